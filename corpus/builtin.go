@@ -1,0 +1,26 @@
+package corpus
+
+import (
+	"fmt"
+
+	"github.com/shaderstat/shaderstat/corpus/internal/builtin"
+)
+
+// addBuiltin adds the shaders that are embedded in the program.
+func (c *collector) addBuiltin() error {
+	modules, err := builtin.Modules()
+	if err != nil {
+		return fmt.Errorf("reading the built-in corpus: %w", err)
+	}
+	for _, m := range modules {
+		b := newBlob("", m.SPIRV, func() ([]byte, error) { return m.SPIRV, nil })
+		shaders, err := moduleShaders(m.App, m.Name, b, m.SPIRV)
+		if err != nil {
+			return fmt.Errorf("reading the built-in corpus: %s/%s: %w", m.App, m.Name, err)
+		}
+		for _, s := range shaders {
+			c.add(s)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+// Package corpus finds and reads shaders: the built-in set, SPIR-V files and
+// Fossilize archives.
+//
+// It checks only that a module is whole and names its entry points. Whether the
+// module is valid SPIR-V is for a compiler to say.
+package corpus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Corpus is a set of shaders, and what could not be read beside them.
+type Corpus struct {
+	// Shaders is sorted by App, Name and Stage, which together are unique.
+	Shaders []Shader
+	// Problems is sorted by file.
+	Problems []Problem
+}
+
+// A Problem is a file, or a part of one, that gave no shaders.
+type Problem struct {
+	File  string
+	Cause string
+	// Warning is set for damage that is normal, such as an archive whose
+	// recording was interrupted.
+	Warning bool
+}
+
+// String returns the file and the cause.
+func (p Problem) String() string { return p.File + ": " + p.Cause }
+
+// Open reads the shaders at paths, or the built-in corpus if there are none.
+// A path is a file, or a folder that is searched recursively for .spv and .foz
+// files.
+//
+// A file that cannot be read is a Problem. Open fails only if a path does not
+// exist or no shader is found at all.
+func Open(paths ...string) (*Corpus, error) {
+	c := &collector{seen: map[identity]int{}}
+	if len(paths) == 0 {
+		if err := c.addBuiltin(); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range paths {
+		if err := c.addPath(path); err != nil {
+			return nil, err
+		}
+	}
+	c.addArchives()
+
+	slices.SortFunc(c.Shaders, func(a, b Shader) int {
+		return cmp.Or(cmp.Compare(a.App, b.App), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Stage, b.Stage))
+	})
+	slices.SortFunc(c.Problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Cause, b.Cause))
+	})
+	c.Problems = slices.Compact(c.Problems)
+	if len(c.Shaders) == 0 {
+		return nil, emptyError(paths, c.Problems)
+	}
+	return &Corpus{Shaders: c.Shaders, Problems: c.Problems}, nil
+}
+
+func emptyError(paths []string, problems []Problem) error {
+	var msg strings.Builder
+	fmt.Fprintf(&msg, "no shaders in %s", strings.Join(paths, ", "))
+	if len(problems) == 0 {
+		msg.WriteString(": expected .spv or .foz files")
+	}
+	for _, p := range problems {
+		fmt.Fprintf(&msg, "\n  %s", p)
+	}
+	return errors.New(msg.String())
+}
+
+type identity struct{ app, name, stage string }
+
+// A collector is a corpus being read.
+type collector struct {
+	Corpus
+	seen map[identity]int // indices into Shaders
+	// archives are read last, because they may depend on one another.
+	archives []string
+}
+
+// add adds a shader unless its identity is taken. An exact repeat is normal.
+func (c *collector) add(s Shader) {
+	id := identity{s.App, s.Name, s.Stage}
+	if i, ok := c.seen[id]; ok {
+		if first := c.Shaders[i]; first.Digest != s.Digest {
+			c.fail(s.File, fmt.Errorf("%s is also the name of a different shader in %s; rename one of the files", s.ID(), first.File))
+		}
+		return
+	}
+	c.seen[id] = len(c.Shaders)
+	c.Shaders = append(c.Shaders, s)
+}
+
+func (c *collector) fail(file string, err error) {
+	c.Problems = append(c.Problems, Problem{File: file, Cause: withoutPath(err).Error()})
+}
+
+func (c *collector) warn(file, cause string) {
+	c.Problems = append(c.Problems, Problem{File: file, Cause: cause, Warning: true})
+}

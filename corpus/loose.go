@@ -1,0 +1,62 @@
+package corpus
+
+import (
+	"os"
+
+	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
+)
+
+// addLoose adds every entry point of a SPIR-V file.
+func (c *collector) addLoose(file, app, name string) {
+	read := func() ([]byte, error) { return readModule(file) }
+	code, err := read()
+	if err != nil {
+		c.fail(file, err)
+		return
+	}
+	shaders, err := moduleShaders(app, name, newBlob(file, code, read), code)
+	if err != nil {
+		c.fail(file, err)
+	}
+	for _, s := range shaders {
+		c.add(s)
+	}
+}
+
+func readModule(file string) ([]byte, error) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := spirv.CheckSize(info.Size()); err != nil {
+		return nil, err
+	}
+	code, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	spirv.ToLittleEndian(code)
+	return code, nil
+}
+
+// moduleShaders returns a shader for each entry point of a module that belongs
+// to no pipeline.
+func moduleShaders(app, name string, b *blob, code []byte) ([]Shader, error) {
+	entries, err := spirv.EntryPoints(code)
+	if err != nil {
+		return nil, err
+	}
+	perStage := map[string]int{}
+	for _, e := range entries {
+		perStage[e.Stage]++
+	}
+	shaders := make([]Shader, len(entries))
+	for i, e := range entries {
+		r := &recipe{code: b, entry: e.Name, stage: e.Stage}
+		shaders[i] = r.shader(app, name, b.file)
+		if perStage[e.Stage] > 1 {
+			shaders[i].Name += ":" + e.Name
+		}
+	}
+	return shaders, nil
+}

@@ -1,0 +1,94 @@
+package corpus
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+)
+
+// A blob stands for a SPIR-V binary that has been read once and can be read again.
+type blob struct {
+	file   string
+	digest Digest
+	size   int
+	read   func() ([]byte, error)
+}
+
+func newBlob(file string, code []byte, read func() ([]byte, error)) *blob {
+	return &blob{file: file, digest: sha256.Sum256(code), size: len(code), read: read}
+}
+
+func (b *blob) load() ([]byte, error) {
+	code, err := b.read()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", b.file, withoutPath(err))
+	}
+	// Results are cached by digest, so other code must not pass for this.
+	if sha256.Sum256(code) != b.digest {
+		return nil, fmt.Errorf("%s has changed since the corpus was opened", b.file)
+	}
+	return code, nil
+}
+
+// A recipe is an Input with blobs in place of its code.
+type recipe struct {
+	code           *blob
+	entry, stage   string
+	specialization map[uint32][]byte
+
+	graphics   bool // whether the fields below apply
+	attributes []Attribute
+	targets    []Target
+	next       *recipe
+}
+
+func (r *recipe) shader(app, name, file string) Shader {
+	return Shader{App: app, Name: name, Stage: r.stage, File: file, Digest: r.digest(), Size: r.code.size, recipe: r}
+}
+
+func (r *recipe) load() (*Input, error) {
+	module, err := r.module()
+	if err != nil {
+		return nil, err
+	}
+	in := &Input{Module: *module}
+	if r.graphics {
+		in.Pipeline = &Pipeline{Attributes: r.attributes, Targets: r.targets}
+	}
+	if r.next != nil {
+		if in.Pipeline.Next, err = r.next.module(); err != nil {
+			return nil, err
+		}
+	}
+	return in, nil
+}
+
+func (r *recipe) module() (*Module, error) {
+	code, err := r.code.load()
+	if err != nil {
+		return nil, err
+	}
+	return &Module{SPIRV: code, Entry: r.entry, Stage: r.stage, Specialization: r.specialization}, nil
+}
+
+// digest hashes everything that load returns.
+func (r *recipe) digest() Digest {
+	h := sha256.New()
+	r.describeModule(h)
+	if r.graphics {
+		_, _ = fmt.Fprintf(h, "pipeline %v %v\n", r.attributes, r.targets)
+	}
+	if r.next != nil {
+		r.next.describeModule(h)
+	}
+	return Digest(h.Sum(nil))
+}
+
+func (r *recipe) describeModule(w io.Writer) {
+	_, _ = fmt.Fprintf(w, "module %s %q %s\n", r.code.digest, r.entry, r.stage)
+	for _, id := range slices.Sorted(maps.Keys(r.specialization)) {
+		_, _ = fmt.Fprintf(w, "constant %d %x\n", id, r.specialization[id])
+	}
+}
