@@ -1,0 +1,93 @@
+package ir
+
+// IsConst reports whether v is a constant. Constants are scalars.
+func (v *Value) IsConst() bool { return v.Op == OpConst }
+
+// Is reports whether v is the constant with these bits.
+func (v *Value) Is(bits uint64) bool { return v.Op == OpConst && v.Imm == bits }
+
+// IsUndef reports whether v may be taken to be any value.
+func (v *Value) IsUndef() bool { return v.Op == OpUndef }
+
+// IsALU reports whether v computes each component from the same component of
+// its operands, and from nothing else. Neither vec nor mov does.
+func (v *Value) IsALU() bool { return ops[v.Op].Eval != nil }
+
+// IsVec reports whether v joins scalars into a vector.
+func (v *Value) IsVec() bool { return v.Op == OpVec }
+
+// IsMov reports whether v picks components of a vector.
+func (v *Value) IsMov() bool { return v.Op == OpMov }
+
+// UsedOnce reports whether exactly one operand is v.
+func (v *Value) UsedOnce() bool { return len(v.Uses) == 1 }
+
+// Has reports whether v's operation has any of the flags.
+func (v *Value) Has(f Flags) bool { return ops[v.Op].Flags&f != 0 }
+
+// HasEffect reports whether v must stay even if nothing uses it.
+func (v *Value) HasEffect() bool {
+	return v.Has(Writes|Effect|Terminator) || v.Access&Volatile != 0
+}
+
+// ReadsMutable reports whether v reads memory that may change while the shader
+// runs.
+func (v *Value) ReadsMutable() bool { return v.Has(Reads) && v.Access&Reorder == 0 }
+
+// NeedsQuad reports whether v reads the other lanes of its 2x2 quad, helper
+// lanes included.
+func (v *Value) NeedsQuad() bool {
+	return v.Has(Quad) || v.Op == OpSample && v.Tex&(TexLod|TexDdx) == 0
+}
+
+// Pinned reports whether v's result or effect depends on where it runs.
+func (v *Value) Pinned() bool {
+	return v.Op == OpPhi || v.HasEffect() || v.ReadsMutable() || v.NeedsQuad() || v.Has(Subgroup|LaneState)
+}
+
+// Swizzle returns the components that a mov or quad_swizzle picks.
+func (v *Value) Swizzle() Swizzle { return Swizzle(v.Imm) }
+
+// Component follows component c of v through vecs and movs, and returns the
+// value and component that define it.
+func (v *Value) Component(c int) (*Value, int) {
+	for {
+		switch v.Op {
+		case OpVec:
+			v, c = v.Args[c], 0
+		case OpMov:
+			v, c = v.Args[0], v.Swizzle().At(c)
+		default:
+			return v, c
+		}
+	}
+}
+
+// UsedComponents returns a mask of the components of v that something reads.
+func (v *Value) UsedComponents() uint8 {
+	var mask uint8
+	for _, u := range v.Uses {
+		if !u.User.IsMov() {
+			return 1<<v.Type.Comps - 1
+		}
+		for c := range int(u.User.Type.Comps) {
+			mask |= 1 << u.User.Swizzle().At(c)
+		}
+	}
+	return mask
+}
+
+// A Swizzle lists up to four component numbers, two bits each.
+type Swizzle uint8
+
+// MakeSwizzle returns the swizzle that picks comps in order.
+func MakeSwizzle(comps ...int) Swizzle {
+	var s Swizzle
+	for i, c := range comps {
+		s |= Swizzle(c) << (2 * i)
+	}
+	return s
+}
+
+// At returns the i-th component number.
+func (s Swizzle) At(i int) int { return int(s >> (2 * i) & 3) }

@@ -1,0 +1,156 @@
+package ir
+
+import "math/bits"
+
+// A Sysval is a value that the hardware or the driver provides. All are 32-bit
+// scalars, except that FrontFacing is a boolean, and a barycentric is a pair.
+type Sysval uint8
+
+// The system values.
+const (
+	VertexIndex   Sysval = iota // includes BaseVertex
+	InstanceIndex               // includes BaseInstance
+	BaseVertex
+	BaseInstance
+	DrawIndex
+	ViewIndex
+
+	FragCoordX
+	FragCoordY
+	FragCoordZ
+	FragCoordW // the interpolated w itself, not its reciprocal
+	FrontFacing
+	SampleID
+	SampleMaskIn
+	PerspectiveCenter
+	PerspectiveCentroid
+	PerspectiveSample
+	LinearCenter
+	LinearCentroid
+	LinearSample
+
+	LocalIDX
+	LocalIDY
+	LocalIDZ
+	WorkgroupIDX
+	WorkgroupIDY
+	WorkgroupIDZ
+	NumWorkgroupsX
+	NumWorkgroupsY
+	NumWorkgroupsZ
+	SubgroupID
+
+	LaneID
+	NumSysvals
+)
+
+var sysvalNames = []string{
+	"vertex_index", "instance_index", "base_vertex", "base_instance", "draw_index", "view_index",
+	"frag_coord_x", "frag_coord_y", "frag_coord_z", "frag_coord_w", "front_facing", "sample_id", "sample_mask_in",
+	"perspective_center", "perspective_centroid", "perspective_sample", "linear_center", "linear_centroid", "linear_sample",
+	"local_id_x", "local_id_y", "local_id_z", "workgroup_id_x", "workgroup_id_y", "workgroup_id_z",
+	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id",
+}
+
+func (s Sysval) String() string { return sysvalNames[s] }
+
+// Type returns the type of the value.
+func (s Sysval) Type() Type {
+	switch {
+	case s == FrontFacing:
+		return Bool
+	case s >= PerspectiveCenter && s <= LinearSample:
+		return Word.Vector(2)
+	}
+	return Word
+}
+
+// Uniform reports whether every lane of a wave has the same value.
+func (s Sysval) Uniform() bool {
+	return s >= BaseVertex && s <= ViewIndex || s >= WorkgroupIDX && s <= SubgroupID
+}
+
+// An Atomic is a read-modify-write operation. Its result is the old value.
+type Atomic uint8
+
+// The atomic operations.
+const (
+	AtomicAdd Atomic = iota
+	AtomicIMin
+	AtomicUMin
+	AtomicIMax
+	AtomicUMax
+	AtomicAnd
+	AtomicOr
+	AtomicXor
+	AtomicSwap
+	// AtomicCompareSwap's data is a pair: the new value, then the expected one.
+	AtomicCompareSwap
+)
+
+var atomicNames = []string{"add", "imin", "umin", "imax", "umax", "and", "or", "xor", "swap", "compare_swap"}
+
+// Apply returns what memory holds after the operation.
+func (a Atomic) Apply(size uint8, old, data, expected uint64) uint64 {
+	switch {
+	case a < AtomicSwap:
+		op := [...]Op{OpIAdd, OpIMin, OpUMin, OpIMax, OpUMax, OpIAnd, OpIOr, OpIXor}[a]
+		return op.Eval(size, size, old, data, 0)
+	case a == AtomicCompareSwap && old != expected:
+		return old
+	}
+	return data
+}
+
+// Barrier says what a barrier orders.
+type Barrier uint8
+
+// The parts of a barrier.
+const (
+	BarrierWorkgroup Barrier = 1 << iota // wait for the whole workgroup
+	BarrierShared                        // order accesses to shared memory
+	BarrierDevice                        // order accesses to buffers and images
+)
+
+var barrierNames = []string{"workgroup", "shared", "device"}
+
+// TexArgs says which operands an image operation has. They come in the order
+// of these bits.
+type TexArgs uint16
+
+// The operands of an image operation.
+const (
+	TexImage   TexArgs = 1 << iota // index into Res
+	TexSampler                     // index into Sampler
+	// TexCoord has the image's axes and then its layer: floats for sample,
+	// gather and query_lod (which has no layer), otherwise integers. Integer
+	// cube coordinates are x, y and face + 6 * layer.
+	TexCoord
+	TexCompare
+	TexBias
+	TexLod // a float, or an integer where the coordinates are
+	TexDdx
+	TexDdy
+	TexOffset // integers, one for each axis
+	TexMinLod
+	TexSample
+	TexData
+
+	// TexFaces is no operand. It says that a cube's float coordinates are the
+	// hardware's: s and t between 1 and 2, and face + 8 * layer. Its
+	// derivatives then have two components.
+	TexFaces
+)
+
+var texArgNames = []string{"image", "sampler", "coord", "compare", "bias", "lod", "ddx", "ddy", "offset", "min_lod", "sample", "data", "faces"}
+
+// Index returns the position of an operand among those in t.
+func (t TexArgs) Index(arg TexArgs) int { return bits.OnesCount16(uint16(t & (arg - 1))) }
+
+// TexArg returns an image operation's operand, or nil if it has none such.
+func (v *Value) TexArg(arg TexArgs) *Value {
+	if v.Tex&arg == 0 {
+		return nil
+	}
+	return v.Args[v.Tex.Index(arg)]
+}
