@@ -1,0 +1,133 @@
+package db
+
+import "database/sql"
+
+// cacheEntries bounds the cache, which would otherwise grow by a whole corpus
+// with each build of the compiler. It is room for three runs of Mesa's
+// fossil-db, in some 130 MiB.
+const cacheEntries = 500_000
+
+// An Outcome is what one compiler made of one source, whichever shaders have
+// that source.
+type Outcome struct {
+	Compiler Digest // of the compiler's identity and configuration
+	Source   Digest
+	Wave     int
+	Stats    []Reading
+	Fired    []Reading // of the kind [Number]
+	Failure  *Failure
+}
+
+// A Reading is a value with its name.
+type Reading struct {
+	Name  string
+	Kind  Kind
+	Value Value
+}
+
+// Cached calls f with each outcome in the cache that is from one of the
+// compilers. The slices of an outcome are reused once f returns.
+//
+// It also makes room: when the cache is full, the other compilers that were
+// used longest ago are forgotten.
+func (d *DB) Cached(compilers []Digest, f func(*Outcome)) error {
+	if err := d.trimCache(compilers, cacheEntries); err != nil {
+		return d.explain(err)
+	}
+	var dec decoder
+	for _, compiler := range compilers {
+		o := Outcome{Compiler: compiler}
+		err := eachRow(d.sql, query("cache-load"), func(row *sql.Rows) error {
+			var source, encoded sql.RawBytes
+			err := row.Scan(&source, &encoded)
+			// Names are read after the query has begun, so that they
+			// cover all of its rows while other processes add more.
+			if err == nil && dec.names == nil {
+				dec.names, err = cacheNames(d.sql)
+			}
+			copy(o.Source[:], source)
+			if err == nil && dec.outcome(encoded, &o) {
+				f(&o)
+			}
+			return err
+		}, compiler[:])
+		if err != nil {
+			return d.explain(err)
+		}
+		dec.names = nil
+	}
+	return nil
+}
+
+func (d *DB) trimCache(keep []Digest, entries int) error {
+	return d.write(func(w *writer) error {
+		for _, compiler := range keep {
+			if _, err := w.find(query("cache-use"), compiler[:]); err != nil {
+				return err
+			}
+		}
+		_, err := w.tx.Exec(query("cache-trim"), len(keep), entries)
+		return err
+	})
+}
+
+// Cache adds outcomes to the cache, in one transaction.
+func (d *DB) Cache(outcomes []Outcome) error {
+	return d.explain(d.write(func(w *writer) error {
+		ids, err := internNames(w, outcomes)
+		if err != nil {
+			return err
+		}
+		compilers := map[Digest]int64{}
+		var encoded []byte
+		for i := range outcomes {
+			o := &outcomes[i]
+			if compilers[o.Compiler] == 0 {
+				if compilers[o.Compiler], err = w.find(query("cache-use"), o.Compiler[:]); err != nil {
+					return err
+				}
+			}
+			encoded = appendOutcome(encoded[:0], o, ids)
+			if _, err := w.insert("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", compilers[o.Compiler], o.Source[:], encoded); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+func cacheNames(q querier) (map[int64]string, error) {
+	names := map[int64]string{}
+	return names, eachRow(q, "SELECT id, name FROM cache_name", func(row *sql.Rows) error {
+		var id int64
+		var name string
+		err := row.Scan(&id, &name)
+		names[id] = name
+		return err
+	})
+}
+
+// internNames returns an id for each name that the outcomes use.
+func internNames(w *writer, outcomes []Outcome) (map[string]int64, error) {
+	names, err := cacheNames(w.tx)
+	if err != nil {
+		return nil, err
+	}
+	ids := make(map[string]int64, len(names))
+	for id, name := range names {
+		ids[name] = id
+	}
+	for i := range outcomes {
+		for _, readings := range [...][]Reading{outcomes[i].Stats, outcomes[i].Fired} {
+			for _, r := range readings {
+				if ids[r.Name] != 0 {
+					continue
+				}
+				if ids[r.Name], err = w.insert("INSERT INTO cache_name (name) VALUES (?)", r.Name); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	return ids, nil
+}

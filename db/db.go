@@ -1,0 +1,169 @@
+// Package db keeps runs, and a cache of compiled shaders, in one SQLite file.
+//
+// Several processes may use a file at once. Every write is one transaction, so
+// a process that dies leaves at worst a run that is marked unfinished.
+// docs/database.md describes the schema.
+package db
+
+import (
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// A DB is an open database. It is safe for concurrent use.
+type DB struct {
+	path string
+	sql  *sql.DB
+}
+
+// Open opens an existing database, and brings its schema up to date.
+func Open(path string) (*DB, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("database %s does not exist: `shaderstat run` or `shaderstat compare` makes it, and --db names another", path)
+	}
+	return Create(path)
+}
+
+// Create is like [Open], but makes the database if there is none.
+func Create(path string) (*DB, error) {
+	d := &DB{path: path}
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, d.explain(err)
+	}
+	// In a URI, a ? or # in the file's name can be escaped.
+	uri := "file:" + (&url.URL{Path: filepath.ToSlash(abs)}).EscapedPath() +
+		"?_busy_timeout=120000&_txlock=immediate&_foreign_keys=on&_synchronous=normal&_cache_size=-65536"
+	if d.sql, err = sql.Open("sqlite3", uri); err != nil {
+		return nil, d.explain(err)
+	}
+	if err := d.migrate(migrations()); err != nil {
+		d.sql.Close()
+		return nil, d.explain(err)
+	}
+	return d, nil
+}
+
+// Close closes the database.
+func (d *DB) Close() error { return d.explain(d.sql.Close()) }
+
+// explain names the file in an error, and adds advice where there is some.
+func (d *DB) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	advice := ""
+	if e, ok := errors.AsType[sqlite3.Error](err); ok {
+		switch e.Code {
+		case sqlite3.ErrNotADB:
+			advice = "; name another file with --db"
+		case sqlite3.ErrCantOpen, sqlite3.ErrReadonly:
+			advice = "; it must be a writable file in a writable folder"
+		case sqlite3.ErrCorrupt:
+			advice = "; restore it from a backup, or try `.recover` in sqlite3"
+		case sqlite3.ErrFull:
+			advice = "; free some space and repeat the command"
+		case sqlite3.ErrBusy:
+			advice = "; another program is holding a transaction open"
+		}
+	}
+	return fmt.Errorf("database %s: %w%s", d.path, err, advice)
+}
+
+//go:embed queries/*.sql
+var queries embed.FS
+
+// query returns the text of queries/NAME.sql. Statements of one line are
+// written where they are used.
+func query(name string) string {
+	text, err := queries.ReadFile("queries/" + name + ".sql")
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
+// A writer is a transaction that prepares each statement once.
+type writer struct {
+	tx       *sql.Tx
+	prepared map[string]*sql.Stmt
+}
+
+// write runs f in a transaction that holds the write lock from its start.
+func (d *DB) write(f func(*writer) error) error {
+	tx, err := d.sql.Begin()
+	if err != nil {
+		return err
+	}
+	if err := f(&writer{tx, map[string]*sql.Stmt{}}); err != nil {
+		_ = tx.Rollback() // err is the cause, and SQLite may have rolled back already
+		return err
+	}
+	return tx.Commit()
+}
+
+func (w *writer) prepare(statement string) (*sql.Stmt, error) {
+	if s, ok := w.prepared[statement]; ok {
+		return s, nil
+	}
+	s, err := w.tx.Prepare(statement)
+	if err == nil {
+		w.prepared[statement] = s
+	}
+	return s, err
+}
+
+// insert runs a statement and returns the id of the row that it added.
+func (w *writer) insert(statement string, args ...any) (int64, error) {
+	s, err := w.prepare(statement)
+	if err != nil {
+		return 0, err
+	}
+	r, err := s.Exec(args...)
+	if err != nil {
+		return 0, err
+	}
+	return r.LastInsertId()
+}
+
+// find runs a query for one id, and returns 0 if there is no such row.
+func (w *writer) find(statement string, args ...any) (int64, error) {
+	s, err := w.prepare(statement)
+	if err != nil {
+		return 0, err
+	}
+	var id int64
+	if err := s.QueryRow(args...).Scan(&id); err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return 0, err
+	}
+	return id, nil
+}
+
+// A querier is a database or a transaction.
+type querier interface {
+	Query(string, ...any) (*sql.Rows, error)
+	QueryRow(string, ...any) *sql.Row
+}
+
+// eachRow calls f on each row of a query.
+func eachRow(q querier, statement string, f func(*sql.Rows) error, args ...any) error {
+	rows, err := q.Query(statement, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := f(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -1,0 +1,3 @@
+INSERT INTO run (name, started, config, definition, compiler, revision, chip, corpus)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+RETURNING id;
