@@ -91,3 +91,96 @@ func MakeSwizzle(comps ...int) Swizzle {
 
 // At returns the i-th component number.
 func (s Swizzle) At(i int) int { return int(s >> (2 * i) & 3) }
+
+// Speculatable reports whether v may run in lanes that would not have reached
+// it. An address or a descriptor index may be valid only where it is used.
+func (v *Value) Speculatable() bool {
+	switch {
+	case v.Pinned() || v.Op == OpLoadGlobal:
+		return false
+	case v.Sampler != nil && !v.TexArg(TexSampler).IsConst():
+		return false
+	}
+	return v.Res == nil || v.Args[0].IsConst()
+}
+
+// IsTextureRead reports whether v reads or queries an image.
+func (v *Value) IsTextureRead() bool { return v.Has(Image) && !v.Has(Writes) }
+
+// A Space is a kind of memory.
+type Space uint8
+
+// The spaces that are addressed by offset.
+const (
+	NoSpace Space = iota
+	SpacePush
+	SpaceConstant
+	SpaceUniform
+	SpaceBuffer
+	SpaceShared
+	SpaceScratch
+	SpaceGlobal
+)
+
+// Space returns the memory that a load, store or atomic with a byte offset
+// accesses, and NoSpace for any other instruction.
+func (v *Value) Space() Space {
+	switch v.Op {
+	case OpLoadPush:
+		return SpacePush
+	case OpLoadConstant:
+		return SpaceConstant
+	case OpLoadUniform:
+		return SpaceUniform
+	case OpLoadBuffer, OpStoreBuffer, OpAtomicBuffer:
+		return SpaceBuffer
+	case OpLoadShared, OpStoreShared, OpAtomicShared:
+		return SpaceShared
+	case OpLoadScratch, OpStoreScratch:
+		return SpaceScratch
+	case OpLoadGlobal, OpStoreGlobal, OpAtomicGlobal:
+		return SpaceGlobal
+	}
+	return NoSpace
+}
+
+// IsLoad reports whether v only reads from a [Space].
+func (v *Value) IsLoad() bool { return v.Space() != NoSpace && !v.Has(Writes) }
+
+// IsStore reports whether v only writes to a [Space].
+func (v *Value) IsStore() bool { return v.Space() != NoSpace && v.Type == Void }
+
+// OffsetArg returns the index of the offset or address of an access to a [Space].
+func (v *Value) OffsetArg() int {
+	if v.Res != nil {
+		return 1
+	}
+	return 0
+}
+
+// Offset returns the offset or address of an access to a [Space], without Base.
+func (v *Value) Offset() *Value { return v.Args[v.OffsetArg()] }
+
+// Data returns what a store or atomic writes.
+func (v *Value) Data() *Value { return v.Args[len(v.Args)-1] }
+
+// Fold returns the result of the scalar ALU operation v, if its operands are
+// constants.
+func (v *Value) Fold() (uint64, bool) {
+	if !v.IsALU() {
+		return 0, false
+	}
+	var x [3]uint64
+	for i, a := range v.Args {
+		if !a.IsConst() {
+			return 0, false
+		}
+		x[i] = a.Imm
+	}
+	return v.Eval(x), true
+}
+
+// Eval computes a component of the ALU operation v from those of its operands.
+func (v *Value) Eval(x [3]uint64) uint64 {
+	return v.Op.Eval(v.Type.Bits, v.Args[v.Op.SizedArg()].Type.Bits, x[0], x[1], x[2])
+}

@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/ranges"
+)
+
+// maxNodes bounds a pattern or a replacement, and with it the time that trying
+// both orders of each commutative operation can take.
+const maxNodes = 32
+
+// A Matcher applies rules to the values of one shader.
+type Matcher struct {
+	shader *ir.Shader
+	ranges *ranges.Analysis
+	rule   *Rule
+	values [maxNodes]*ir.Value // what each pattern node matched
+}
+
+// NewMatcher returns a matcher for s.
+func NewMatcher(s *ir.Shader) *Matcher { return &Matcher{shader: s, ranges: ranges.New(s)} }
+
+// Match returns the first rule in t that matches v, or nil.
+func (m *Matcher) Match(t *Table, v *ir.Value) *Rule {
+	if v.Type.Comps != 1 {
+		return nil
+	}
+	m.values[0] = v
+	for _, m.rule = range t[v.Op] {
+		if hasOperands(v, m.rule.needs) && m.matchFrom(0) {
+			return m.rule
+		}
+	}
+	return nil
+}
+
+// hasOperands is a quick test that rejects most rules.
+func hasOperands(v *ir.Value, ops []ir.Op) bool {
+next:
+	for _, op := range ops {
+		for _, a := range v.Args {
+			if a.Op == op {
+				continue next
+			}
+		}
+		return false
+	}
+	return true
+}
+
+// matchFrom matches the pattern's nodes from i on. In preorder, a node's value
+// has been chosen by its parent, and all that it is compared with comes before
+// it, so going back to try the other order of two operands undoes nothing.
+func (m *Matcher) matchFrom(i int) bool {
+	if i == len(m.rule.pattern) {
+		return true
+	}
+	n, v := &m.rule.pattern[i], m.values[i]
+	if !m.matchNode(n, v) {
+		return false
+	}
+	for k, arg := range n.args {
+		m.values[arg] = v.Args[k]
+	}
+	if m.matchFrom(i + 1) {
+		return true
+	}
+	if len(n.args) == 0 || !v.Has(ir.Commutative) {
+		return false
+	}
+	m.values[n.args[0]], m.values[n.args[1]] = v.Args[1], v.Args[0]
+	return m.matchFrom(i + 1)
+}
+
+func (m *Matcher) matchNode(n *node, v *ir.Value) bool {
+	if n.op != ir.OpInvalid && (v.Op != n.op || v.Exact && m.rule.Inexact) {
+		return false
+	}
+	if v.Type.Bits != m.size(n) || n.float && v.Type.Bits < 16 {
+		return false
+	}
+	switch n.op {
+	case ir.OpConst:
+		x, fits := n.literal.bits(v.Type.Bits)
+		return fits && v.Imm == x
+	case ir.OpInvalid:
+		if first := m.values[n.same]; first != v && (!first.IsConst() || !v.Is(first.Imm)) {
+			return false
+		}
+	}
+	for _, cond := range n.conds {
+		if !cond(m.ranges, v) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *Matcher) size(n *node) uint8 {
+	if n.bits != 0 {
+		return n.bits
+	}
+	return m.values[n.sizeOf].Type.Bits
+}
+
+// Build inserts the replacement for the latest match before the matched value,
+// and returns it. Operations on constants are folded. If any matched operation
+// was exact, the new ones are.
+func (m *Matcher) Build() *ir.Value {
+	b := m.shader.At(ir.Before(m.values[0]))
+	for i := range m.rule.pattern {
+		b.Exact = b.Exact || len(m.rule.pattern[i].args) > 0 && m.values[i].Exact
+	}
+	return m.build(b, &m.rule.replacement[0])
+}
+
+func (m *Matcher) build(b *ir.Builder, n *node) *ir.Value {
+	t := ir.Type{Bits: m.size(n), Comps: 1}
+	switch n.op {
+	case ir.OpInvalid:
+		return m.values[n.same]
+	case ir.OpConst:
+		x, _ := n.literal.bits(t.Bits)
+		return b.Const(t, x)
+	}
+	var args [3]*ir.Value
+	for i, arg := range n.args {
+		args[i] = m.build(b, &m.rule.replacement[arg])
+	}
+	v := b.Emit(n.op, t, ir.Attr{}, args[:len(n.args)]...)
+	if x, ok := v.Fold(); ok {
+		v.Remove()
+		return b.Const(t, x)
+	}
+	return v
+}

@@ -1,0 +1,76 @@
+// Package rules parses and applies algebraic rewrite rules. The language is
+// described in docs/rules.md.
+package rules
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A Rule rewrites one shape of scalar ALU expression.
+type Rule struct {
+	// Name is the name that the rule was given, or else its text.
+	Name string
+	File string
+	Line int
+	// Set is the section that the rule stands in.
+	Set string
+	// Inexact rules may change float results, and leave exact operations alone.
+	Inexact bool
+	// When holds conditions on the stage and the options. All must hold.
+	When []Clause
+
+	// pattern and replacement list their nodes in preorder.
+	pattern, replacement []node
+	// needs lists operations that must define operands of the root.
+	needs []ir.Op
+}
+
+// A Clause asks that the stage or an option has one of some values.
+type Clause struct {
+	Key     string
+	Values  []string
+	Negated bool
+}
+
+// Holds reports whether the clause's key may have this value.
+func (c Clause) Holds(value string) bool { return slices.Contains(c.Values, value) != c.Negated }
+
+// A node is an operation, a variable or a literal.
+type node struct {
+	op      ir.Op // OpInvalid for a variable, OpConst for a literal
+	args    []int // the operands' node numbers
+	name    string
+	literal literal
+	conds   []condition
+	// same is the pattern node that first names a variable.
+	same int
+	// bits is the node's size. If zero, it is that of pattern node sizeOf.
+	bits   uint8
+	sizeOf int
+	float  bool // the size must be that of a float
+
+	line, column int
+}
+
+type literal struct {
+	isFloat bool
+	float   float64
+	int     int64
+}
+
+// bits returns the literal at a size, and whether it fits.
+func (l literal) bits(size uint8) (uint64, bool) {
+	if l.isFloat {
+		return ir.FloatBits(size, l.float), true
+	}
+	x := uint64(l.int) & ir.Ones(size)
+	return x, int64(x) == l.int || ir.Signed(size, x) == l.int
+}
+
+// A Table holds rules by the operation at their root, in order of priority.
+type Table [ir.NumOps][]*Rule
+
+// Add appends a rule.
+func (t *Table) Add(r *Rule) { t[r.pattern[0].op] = append(t[r.pattern[0].op], r) }

@@ -1,0 +1,70 @@
+package rules
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// A token is a word or a punctuation mark. Its text is "\n" at the end of a
+// line, and empty at the end of the file.
+type token struct {
+	text         string
+	line, column int
+}
+
+func (t token) String() string {
+	switch t.text {
+	case "":
+		return "the end of the file"
+	case "\n":
+		return "the end of the line"
+	}
+	return `"` + strings.ToValidUTF8(t.text, "?") + `"`
+}
+
+// decode turns a file into text with Unix line ends, whatever editor saved it.
+func decode(data []byte) string {
+	text := string(data)
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		if len(data) >= 2 && order.Uint16(data) == 0xfeff {
+			units := make([]uint16, len(data)/2)
+			_ = binary.Read(bytes.NewReader(data), order, units) // cannot run short
+			text = string(utf16.Decode(units))
+		}
+	}
+	return strings.NewReplacer("\ufeff", "", "\x1a", "", "\r\n", "\n", "\r", "\n").Replace(text)
+}
+
+func scan(text string) []token {
+	var tokens []token
+	line := 0
+	for text := range strings.Lines(text) {
+		line++
+		text, _, _ = strings.Cut(strings.TrimSuffix(text, "\n"), "#")
+		runes := []rune(text)
+		for i := 0; i < len(runes); {
+			end := i + 1
+			switch pair := string(runes[i:min(i+2, len(runes))]); {
+			case pair == "=>" || pair == "!=":
+				end++
+			case isWord(runes[i]):
+				for end < len(runes) && isWord(runes[end]) {
+					end++
+				}
+			}
+			if !unicode.IsSpace(runes[i]) {
+				tokens = append(tokens, token{string(runes[i:end]), line, i + 1})
+			}
+			i = end
+		}
+		tokens = append(tokens, token{"\n", line, len(runes) + 1})
+	}
+	return append(tokens, token{"", line + 1, 1})
+}
+
+func isWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-+.", r)
+}
