@@ -1,0 +1,194 @@
+// Package compare computes every number that a report shows.
+//
+// The words are Mesa's. A shader is shared if it compiled on both sides, and
+// only shared shaders count in totals. It is affected if any statistic differs,
+// a hash included, and helped or hurt in each statistic that has a direction.
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// A Comparison is the difference between two runs.
+type Comparison struct {
+	Before, After *db.Run
+
+	// Statistics are those that both runs have and that have a direction, in
+	// the order of a commit message.
+	Statistics []Statistic
+	// Unpaired names the statistics that only one run has.
+	Unpaired []string
+
+	All  Group
+	Apps []Group // sorted by name
+
+	Affected []Pair // in the order of Before
+	// Lost shaders compiled only before, and Gained ones only after. Both are
+	// sorted. The other side is a failure, or nil if it was not in the corpus.
+	Lost, Gained []Pair
+	// SourcesChanged counts the shared shaders whose input differs.
+	SourcesChanged int
+
+	hashes []Statistic
+}
+
+// A Statistic is one that both runs have.
+type Statistic struct {
+	db.Statistic
+	before, after int // its positions in the runs
+}
+
+// Values returns the statistic's values in a pair, if both sides have it.
+func (s *Statistic) Values(p Pair) (before, after float64, ok bool) {
+	b, a := p.Before.Value(s.before), p.After.Value(s.after)
+	return b.Float(), a.Float(), b != db.Missing && a != db.Missing
+}
+
+// Helps reports whether a change of the statistic by delta is for the better.
+func (s *Statistic) Helps(delta float64) bool { return (delta > 0) == (s.Better == db.More) }
+
+// A Pair is one shader in both runs.
+type Pair struct {
+	Before, After *db.Result
+}
+
+// Shader returns the pair's shader, whichever side has it.
+func (p Pair) Shader() db.Shader { return cmp.Or(p.Before, p.After).Shader }
+
+// A Group sums a set of shared shaders.
+type Group struct {
+	Name     string
+	Shaders  int
+	Affected int
+	Totals   []Total // in the order of [Comparison.Statistics]
+}
+
+// A Total sums one statistic over a group.
+type Total struct {
+	All      Change // over every shader
+	Affected Change // over the affected ones, even where this statistic is the same
+	Helped   Part
+	Hurt     Part
+}
+
+// Moved reports whether any shader was helped or hurt, though they may cancel.
+func (t *Total) Moved() bool { return t.Helped.Shaders+t.Hurt.Shaders > 0 }
+
+// A Change is a number before and after.
+type Change struct {
+	Before, After float64
+}
+
+func (c *Change) add(before, after float64) {
+	c.Before += before
+	c.After += after
+}
+
+// Ratio returns the relative change, which is not finite if Before is zero.
+func (c Change) Ratio() float64 { return c.After/c.Before - 1 }
+
+// A Part is the helped or the hurt shaders of a total.
+type Part struct {
+	Shaders int
+	Delta   float64 // the sum of after minus before
+}
+
+// Of returns what a total would have become had only this part changed.
+func (p Part) Of(total Change) Change { return Change{total.Before, total.Before + p.Delta} }
+
+// New compares two runs, whose results may be in any order.
+func New(before, after *db.Run) *Comparison {
+	c := &Comparison{Before: before, After: after}
+	c.pairStatistics()
+	c.All.Totals = make([]Total, len(c.Statistics))
+	apps := map[string]*Group{}
+	for p := range pairs(before.Results, after.Results) {
+		switch b, a := compiled(p.Before), compiled(p.After); {
+		case b && a:
+			app := apps[p.Before.Shader.App]
+			if app == nil {
+				app = &Group{Name: p.Before.Shader.App, Totals: make([]Total, len(c.Statistics))}
+				apps[app.Name] = app
+			}
+			c.include(app, p)
+		case b:
+			c.Lost = append(c.Lost, p)
+		case a:
+			c.Gained = append(c.Gained, p)
+		}
+	}
+
+	for _, app := range apps {
+		c.Apps = append(c.Apps, *app)
+	}
+	slices.SortFunc(c.Apps, func(a, b Group) int { return cmp.Compare(a.Name, b.Name) })
+	for i := range c.Apps {
+		c.All.merge(&c.Apps[i])
+	}
+	byShader := func(p, q Pair) int { return p.Shader().Compare(q.Shader()) }
+	slices.SortFunc(c.Lost, byShader)
+	slices.SortFunc(c.Gained, byShader)
+	return c
+}
+
+func compiled(r *db.Result) bool { return r != nil && r.Failure == nil }
+
+func (c *Comparison) include(g *Group, p Pair) {
+	affected := differs(c.hashes, p) || differs(c.Statistics, p)
+	g.Shaders++
+	if affected {
+		g.Affected++
+		c.Affected = append(c.Affected, p)
+	}
+	if b, a := p.Before.Source, p.After.Source; b != a && b != (db.Digest{}) && a != (db.Digest{}) {
+		c.SourcesChanged++
+	}
+	for i := range c.Statistics {
+		s, total := &c.Statistics[i], &g.Totals[i]
+		before, after, ok := s.Values(p)
+		if !ok {
+			continue
+		}
+		total.All.add(before, after)
+		if affected {
+			total.Affected.add(before, after)
+		}
+		if before != after {
+			part := &total.Hurt
+			if s.Helps(after - before) {
+				part = &total.Helped
+			}
+			part.add(Part{1, after - before})
+		}
+	}
+}
+
+func differs(statistics []Statistic, p Pair) bool {
+	for i := range statistics {
+		b, a := p.Before.Value(statistics[i].before), p.After.Value(statistics[i].after)
+		if b != a && b != db.Missing && a != db.Missing {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Part) add(q Part) {
+	p.Shaders += q.Shaders
+	p.Delta += q.Delta
+}
+
+func (g *Group) merge(h *Group) {
+	g.Shaders += h.Shaders
+	g.Affected += h.Affected
+	for i, from := range h.Totals {
+		to := &g.Totals[i]
+		to.All.add(from.All.Before, from.All.After)
+		to.Affected.add(from.Affected.Before, from.Affected.After)
+		to.Helped.add(from.Helped)
+		to.Hurt.add(from.Hurt)
+	}
+}

@@ -1,0 +1,82 @@
+package compare
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// pairs yields each result of before with its partner, then the results that
+// only after has.
+func pairs(before, after []db.Result) iter.Seq[Pair] {
+	return func(yield func(Pair) bool) {
+		// The runs usually list the same shaders in the same order, and then
+		// no index is needed.
+		var index map[db.Shader]int
+		find := func(s db.Shader, guess int) (int, bool) {
+			if guess < len(after) && after[guess].Shader == s {
+				return guess, true
+			}
+			if index == nil {
+				index = make(map[db.Shader]int, len(after))
+				for i := range after {
+					index[after[i].Shader] = i
+				}
+			}
+			i, ok := index[s]
+			return i, ok
+		}
+
+		paired := make([]bool, len(after))
+		next := 0
+		for i := range before {
+			p := Pair{Before: &before[i]}
+			if j, ok := find(before[i].Shader, next); ok {
+				p.After, paired[j], next = &after[j], true, j+1
+			}
+			if !yield(p) {
+				return
+			}
+		}
+		for i := range after {
+			if !paired[i] && !yield(Pair{After: &after[i]}) {
+				return
+			}
+		}
+	}
+}
+
+// pairStatistics matches the runs' statistics by name.
+func (c *Comparison) pairStatistics() {
+	position := func(r *db.Run, name string) int {
+		return slices.IndexFunc(r.Statistics, func(s db.Statistic) bool { return s.Name == name })
+	}
+	for i, s := range c.Before.Statistics {
+		switch j := position(c.After, s.Name); {
+		case j < 0:
+			c.Unpaired = append(c.Unpaired, s.Name)
+		case s.Better == db.Neither || s.Kind == db.Bits:
+			c.hashes = append(c.hashes, Statistic{s, i, j})
+		default:
+			c.Statistics = append(c.Statistics, Statistic{s, i, j})
+		}
+	}
+	for _, s := range c.After.Statistics {
+		if position(c.Before, s.Name) < 0 {
+			c.Unpaired = append(c.Unpaired, s.Name)
+		}
+	}
+	// As unsigned, the place of an unknown statistic is after all others.
+	place := func(s Statistic) uint {
+		_, place := db.Describe(s.Name)
+		return uint(place)
+	}
+	slices.SortStableFunc(c.Statistics, func(s, t Statistic) int { return cmp.Compare(place(s), place(t)) })
+}
+
+// Find returns the index in c.Statistics of a statistic, or -1.
+func (c *Comparison) Find(name string) int {
+	return slices.IndexFunc(c.Statistics, func(s Statistic) bool { return s.Name == name })
+}

@@ -1,0 +1,103 @@
+package layout
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// executables gives the names that RADV has for stages.
+var executables = map[string]string{
+	"vs":      "Vertex Shader",
+	"tcs":     "Tessellation Control Shader",
+	"tes":     "Tessellation Evaluation Shader",
+	"gs":      "Geometry Shader",
+	"fs":      "Fragment Shader",
+	"cs":      "Compute Shader",
+	"task":    "Task Shader",
+	"mesh":    "Mesh Shader",
+	"vs_tcs":  "Vertex + Tessellation Control Shaders",
+	"vs_gs":   "Vertex + Geometry Shader",
+	"tes_gs":  "Tessellation Evaluation + Geometry Shaders",
+	"gs_copy": "GS Copy Shader",
+}
+
+// radvColumns is the order of RADV's statistics. Any others follow.
+var radvColumns = []string{
+	"SGPRs", "VGPRs", "SpillSGPRs", "SpillVGPRs", "CodeSize", "LDS", "Scratch", "MaxWaves", "Hash", "Instrs",
+	"Copies", "Branches", "Latency", "InvThroughput", "VClause", "SClause", "PreSGPRs", "PreVGPRs",
+}
+
+// CSV writes a run as fossilize-replay's --enable-pipeline-stats does.
+func CSV(w io.Writer, r *db.Run) error {
+	columns := make([]int, len(r.Statistics))
+	for i := range columns {
+		columns[i] = i
+	}
+	// As unsigned, an index of -1 is the last.
+	place := func(i int) uint { return uint(slices.Index(radvColumns, r.Statistics[i].Name)) }
+	slices.SortStableFunc(columns, func(i, j int) int { return cmp.Compare(place(i), place(j)) })
+
+	// A driver's hash of a pipeline identifies its input, as our digest does.
+	const sourceHeading = "Driver pipeline hash"
+	withSource := !slices.ContainsFunc(r.Statistics, func(s db.Statistic) bool { return s.Heading == sourceHeading })
+	record := []string{"Database", "Pipeline type", "Pipeline hash", "Executable name", "Subgroup size"}
+	if withSource {
+		record = append(record, sourceHeading)
+	}
+	for _, i := range columns {
+		record = append(record, cell(r.Statistics[i].Heading))
+	}
+	out := csv.NewWriter(w)
+	if err := out.Write(record); err != nil {
+		return err
+	}
+
+	var rows []*db.Result
+	for i := range r.Results {
+		if r.Results[i].Failure == nil {
+			rows = append(rows, &r.Results[i])
+		}
+	}
+	slices.SortFunc(rows, func(a, b *db.Result) int { return a.Shader.Compare(b.Shader) })
+	var scratch []byte
+	for _, row := range rows {
+		s := row.Shader
+		record = append(record[:0], cell(s.App), pipelineType(s.Stage), cell(s.Name), cell(cmp.Or(executables[s.Stage], s.Stage)), strconv.Itoa(row.Wave))
+		if withSource {
+			record = append(record, fmt.Sprintf("0x%x", row.Source[:8]))
+		}
+		for _, i := range columns {
+			scratch = r.Statistics[i].Kind.Append(scratch[:0], row.Value(i))
+			record = append(record, string(scratch))
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func pipelineType(stage string) string {
+	if stage == "cs" {
+		return "COMPUTE"
+	}
+	return "GRAPHICS"
+}
+
+// cell keeps a name from being taken for a formula by a spreadsheet, or for a
+// header by Mesa's script. Names are paths, so ./ does not change their meaning.
+func cell(name string) string {
+	name = Printable(name)
+	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 || name == "Database" {
+		return "./" + name
+	}
+	return name
+}

@@ -1,0 +1,121 @@
+// Package layout writes comparisons and runs, one file for each format. It
+// computes no statistics.
+package layout
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+)
+
+// Printable writes control characters, direction overrides and bytes that are
+// not UTF-8 as Go escapes.
+func Printable(s string) string {
+	hidden := func(r rune) bool { return r == utf8.RuneError || !strconv.IsGraphic(r) }
+	if !strings.ContainsFunc(s, hidden) {
+		return s
+	}
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		text := s[:size]
+		if hidden(r) {
+			quoted := strconv.Quote(text)
+			text = quoted[1 : len(quoted)-1]
+		}
+		b.WriteString(text)
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// number writes a total, less the noise that summing decimals leaves.
+func number(f float64) string {
+	if f != math.Trunc(f) {
+		f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'g', 12, 64), 64)
+	}
+	return strconv.FormatFloat(f, 'f', -1, 64)
+}
+
+// percent writes a change as Mesa's fossil-db reports do.
+func percent(c compare.Change) string {
+	switch {
+	case c.Before == c.After:
+		return "."
+	case c.Before == 0:
+		return "+inf%"
+	case c.After == 0:
+		return "-inf%"
+	}
+	return fmt.Sprintf("%+.2f%%", c.Ratio()*100)
+}
+
+// split writes what the helped and the hurt shaders did to a total, if there
+// are both.
+func split(t *compare.Total, of compare.Change) string {
+	if t.Helped.Shaders == 0 || t.Hurt.Shaders == 0 {
+		return ""
+	}
+	return percent(t.Helped.Of(of)) + ", " + percent(t.Hurt.Of(of))
+}
+
+// share writes the part of a group that is affected.
+func share(g *compare.Group) string {
+	return fmt.Sprintf("%.2f%%", float64(g.Affected)/float64(max(g.Shaders, 1))*100)
+}
+
+// count writes a number of things, given the noun for one.
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// A grid is a table of plain text.
+type grid struct {
+	header []string
+	rows   [][]string
+	// left is how many of the first columns are aligned left. The others hold
+	// numbers.
+	left int
+}
+
+// draw writes the grid for a terminal.
+func (g grid) draw(w io.Writer) error {
+	align := make([]tw.Align, len(g.header))
+	for i := range align {
+		align[i] = tw.AlignRight
+		if i < g.left {
+			align[i] = tw.AlignLeft
+		}
+	}
+	cells := tw.CellAlignment{PerColumn: align}
+	t := tablewriter.NewTable(w,
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithHeaderAlignmentConfig(cells), tablewriter.WithRowAlignmentConfig(cells))
+	t.Header(mapped(g.header, Printable))
+	for _, row := range g.rows {
+		if err := t.Append(mapped(row, Printable)); err != nil {
+			return err
+		}
+	}
+	return t.Render()
+}
+
+func mapped(texts []string, f func(string) string) []string {
+	out := make([]string, len(texts))
+	for i, s := range texts {
+		out[i] = f(s)
+	}
+	return out
+}

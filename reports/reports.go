@@ -1,0 +1,106 @@
+// Package reports compares two runs, and lays out comparisons and runs for
+// people and for Mesa's scripts.
+//
+// Names of apps and shaders come from users' files. Every format keeps them as
+// text, whatever they contain. docs/reports.md describes the formats.
+package reports
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+	"github.com/shaderstat/shaderstat/reports/internal/layout"
+)
+
+// A Comparison is the difference between two runs, computed once for any
+// number of formats.
+type Comparison struct {
+	c *compare.Comparison
+}
+
+// Compare pairs the shaders of two runs by app, name and stage. The runs must
+// not change while the comparison is in use.
+func Compare(before, after *db.Run) *Comparison {
+	return &Comparison{compare.New(before, after)}
+}
+
+// A Format is a way to lay out a comparison. The zero Format is "table".
+type Format struct {
+	index int
+}
+
+var formats = []struct {
+	name  string
+	write func(*bufio.Writer, *compare.Comparison) error
+	// fixed is set for Mesa's formats, which have no place for notices.
+	fixed bool
+}{
+	{"table", layout.Table, false},
+	{"commit", layout.Commit, true},
+	{"shader-db", layout.ShaderDB, true},
+	{"markdown", layout.Markdown, false},
+}
+
+// ParseFormat returns the format that has a name.
+func ParseFormat(name string) (Format, error) {
+	var names []string
+	for i, f := range formats {
+		if f.name == name {
+			return Format{i}, nil
+		}
+		names = append(names, f.name)
+	}
+	return Format{}, fmt.Errorf("unknown format %q: choose one of %s", name, strings.Join(names, ", "))
+}
+
+// Write writes the report. Some formats cannot say all that a reader must know,
+// such as how many shaders failed; that is returned as notices, a line each,
+// for the caller to show.
+func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) {
+	format := formats[f.index]
+	if format.fixed {
+		notices = layout.Notices(c.c)
+	}
+	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, c.c) })
+}
+
+// Export writes the shaders that compiled as fossilize-replay's CSV, sorted,
+// and without the durations. It refuses an unfinished run, which the file
+// would pass off as a whole one.
+func Export(w io.Writer, r *db.Run) error {
+	if r.Finished.IsZero() {
+		return fmt.Errorf("run %d did not finish: repeat its command to complete it", r.ID)
+	}
+	return layout.CSV(w, r)
+}
+
+// ListRuns writes a table of runs.
+func ListRuns(w io.Writer, runs []db.Header) error {
+	return buffered(w, func(w *bufio.Writer) error { return layout.Runs(w, runs) })
+}
+
+// ListFailures writes the shaders of a run that failed, grouped by cause, and
+// the input that could not be read.
+func ListFailures(w io.Writer, r *db.Run) error {
+	return buffered(w, func(w *bufio.Writer) error {
+		layout.Failures(w, r)
+		return nil
+	})
+}
+
+// Printable escapes whatever in s a terminal would not show as text, line
+// breaks included.
+func Printable(s string) string { return layout.Printable(s) }
+
+// buffered lets a layout ignore write errors: the buffer keeps the first.
+func buffered(w io.Writer, write func(*bufio.Writer) error) error {
+	b := bufio.NewWriter(w)
+	if err := write(b); err != nil {
+		return err
+	}
+	return b.Flush()
+}

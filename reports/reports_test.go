@@ -1,0 +1,218 @@
+package reports
+
+import (
+	"bytes"
+	"encoding/csv"
+	"flag"
+	"fmt"
+	"html"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+var update = flag.Bool("update", false, "rewrite the files in testdata")
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// sameText reports the first line that differs.
+func sameText(t *testing.T, got, want string) {
+	t.Helper()
+	g, w := strings.Split(got+"\n(end)", "\n"), strings.Split(want+"\n(end)", "\n")
+	for i := range min(len(g), len(w)) {
+		if g[i] != w[i] {
+			t.Fatalf("line %d:\ngot  %q\nwant %q", i+1, g[i], w[i])
+		}
+	}
+}
+
+func newRun(id int64, config string, statistics ...string) *db.Run {
+	noon := time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
+	r := &db.Run{Header: db.Header{ID: id, Name: "test", Config: config, Chip: "Sienna Cichlid", Compiler: "0123456789abcdef", Started: noon, Finished: noon}}
+	for _, name := range statistics {
+		s, _ := db.Describe(name)
+		r.Statistics = append(r.Statistics, s)
+	}
+	return r
+}
+
+func add(r *db.Run, app, name, stage string, values ...float64) *db.Result {
+	result := db.Result{Shader: db.Shader{App: app, Name: name, Stage: stage}, Wave: 64}
+	for _, v := range values {
+		result.Values = append(result.Values, db.ValueOf(v))
+	}
+	r.Results = append(r.Results, result)
+	r.Shaders++
+	return &r.Results[len(r.Results)-1]
+}
+
+func fail(r *db.Run, app, name, stage string, f db.Failure) {
+	add(r, app, name, stage).Failure = &f
+	r.Failed++
+}
+
+func report(t testing.TB, before, after *db.Run, name string) (text string, notices []string) {
+	t.Helper()
+	format, err := ParseFormat(name)
+	must(t, err)
+	var b strings.Builder
+	notices, err = Compare(before, after).Write(&b, format)
+	must(t, err)
+	return b.String(), notices
+}
+
+// awkwardRuns has a case of each rule: totals from and to zero, changes that
+// cancel, a change of the hash alone, a change of loops, decimals, an unknown
+// statistic, and every way to be on one side only.
+func awkwardRuns() (before, after *db.Run) {
+	names := []string{"Stalls", "Instrs", "MaxWaves", "SpillVGPRs", "LDS", "Copies", "Hash", "Loops", "Branches"}
+	before, after = newRun(1, "dot=any", names...), newRun(2, "default", append(names, "Novel")...)
+	add(before, "bloom", "a", "fs", 0.1, 100, 32, 0, 1024, 5, 1, 0, 1)
+	add(after, "bloom", "a", "fs", 0.2, 90, 24, 4, 0, 7, 2, 0, 1, 9)
+	add(before, "bloom", "b", "fs", 0.2, 200, 20, 0, 0, 5, 3, 1, 1)
+	add(after, "bloom", "b", "fs", 0.25, 230, 32, 0, 0, 3, 4, 0, 1)
+	add(before, "hash-only", "c", "cs", 0, 50, 32, 0, 0, 0, 5, 0, 0).Source[0] = 1
+	add(after, "hash-only", "c", "cs", 0, 50, 32, 0, 0, 0, 6, 0, 0).Source[0] = 2
+	add(before, "bloom", "crashes", "fs", 0, 9999)
+	fail(after, "bloom", "crashes", "fs", db.Failure{Kind: "crash", Detail: "panic: nil map", Trace: "opt.cse\n\topt/cse.go:12"})
+	fail(before, "bloom", "fixed", "fs", db.Failure{Kind: "timeout", Detail: "over 1m0s"})
+	add(after, "bloom", "fixed", "fs", 0, 9999)
+	add(before, "bloom", "removed", "vs", 0, 9999)
+	add(after, "bloom", "added", "vs", 0, 9999)
+	for _, r := range []*db.Run{before, after} {
+		add(r, "same", "d", "vs", 1, 650, 32, 0, 0, 0, 7, 0, 0)
+		fail(r, "same", "e", "gs", db.Failure{Kind: "unsupported", Detail: "geometry shaders"})
+		fail(r, "same", "f", "gs", db.Failure{Kind: "unsupported", Detail: "geometry shaders"})
+		r.Warnings = []string{"empty.spv: the file is empty"}
+	}
+	return before, after
+}
+
+func TestGolden(t *testing.T) {
+	before, after := awkwardRuns()
+	outputs := map[string]string{}
+	for _, f := range formats {
+		text, notices := report(t, before, after, f.name)
+		for _, notice := range notices {
+			text += "notice: " + notice + "\n"
+		}
+		outputs[f.name] = text
+	}
+	for name, write := range map[string]func(io.Writer, *db.Run) error{"export": Export, "failures": ListFailures} {
+		var b strings.Builder
+		must(t, write(&b, after))
+		outputs[name] = b.String()
+	}
+	for name, got := range outputs {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join("testdata", name+".golden")
+			if *update {
+				must(t, os.WriteFile(path, []byte(got), 0o666))
+			}
+			want, err := os.ReadFile(path)
+			must(t, err)
+			sameText(t, got, string(want))
+		})
+	}
+}
+
+func TestUnfinishedRunNeverPassesForWhole(t *testing.T) {
+	before, after := awkwardRuns()
+	after.Finished = time.Time{}
+	for _, f := range formats {
+		if text, notices := report(t, before, after, f.name); !strings.Contains(text+fmt.Sprint(notices), "Run 2 is UNFINISHED") {
+			t.Errorf("%s does not say that the run is unfinished", f.name)
+		}
+	}
+	if err := Export(io.Discard, after); err == nil {
+		t.Error("it was exported")
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	names := []string{"a|b", "`x`", "```", "<script>", "=1+1", " @all", "red\x1b[31m", "two\nlines", "a,\"b\"", "\u202eevil", "bad\xff", "[l](u)", "Database"}
+	before, after := newRun(1, "<b>.toml", "Instrs", "<i>"), newRun(2, "`", "Instrs", "<i>", "<u>")
+	for _, name := range names {
+		add(before, name, name, "fs", 10, 1)
+		add(after, name, name, "fs", 9, 2)
+		add(before, name, "lost", "fs", 10)
+		fail(after, name, "lost", "fs", db.Failure{Kind: "crash", Detail: name, Trace: name})
+	}
+
+	var export, lists strings.Builder
+	must(t, Export(&export, after))
+	must(t, ListFailures(&lists, after))
+	must(t, ListRuns(&lists, []db.Header{{Name: names[6], Corpus: names[9:]}}))
+	all := export.String() + lists.String()
+	for _, f := range formats {
+		text, _ := report(t, before, after, f.name)
+		all += text
+	}
+	for _, raw := range []string{"\x1b", "\u202e", "\xff"} {
+		if strings.Contains(all, raw) {
+			t.Errorf("%q reached the output", raw)
+		}
+	}
+
+	records, err := csv.NewReader(strings.NewReader(export.String())).ReadAll()
+	must(t, err)
+	var apps []string
+	for _, record := range records[1:] {
+		apps = append(apps, record[0])
+	}
+	for _, want := range []string{"./=1+1", "./ @all", "./Database", `a,"b"`, `two\nlines`} {
+		if !slices.Contains(apps, want) {
+			t.Errorf("the export has no app %q among %q", want, apps)
+		}
+	}
+
+	markdown, _ := report(t, before, after, "markdown")
+	var page bytes.Buffer
+	gfm := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
+	must(t, gfm.Convert([]byte(markdown), &page))
+	for _, tag := range []string{"<script>", "<b>", "<i>", "<u>", "<a "} {
+		if strings.Contains(page.String(), tag) {
+			t.Errorf("the page has a %s tag", tag)
+		}
+	}
+	for _, name := range names {
+		if cell := "<code>" + Printable(name) + "</code></td>"; !strings.Contains(html.UnescapeString(page.String()), cell) {
+			t.Errorf("the page has no cell %s", cell)
+		}
+	}
+}
+
+func BenchmarkCompare(b *testing.B) {
+	names := make([]string, 25)
+	for i := range names {
+		names[i] = fmt.Sprint("stat", i)
+	}
+	before, after := newRun(1, "a", names...), newRun(2, "b", names...)
+	values := make([]float64, len(names))
+	for i := range 150_000 {
+		app, name := fmt.Sprint("game", i/2000), fmt.Sprint(i)
+		values[0] = float64(i)
+		add(before, app, name, "fs", values...)
+		values[0] += float64(i%3 - 1)
+		add(after, app, name, "fs", values...)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		report(b, before, after, "table")
+	}
+}
