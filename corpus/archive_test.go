@@ -1,0 +1,230 @@
+package corpus_test
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/corpus/internal/sample"
+)
+
+// Stages that use the entries in modules, and state to go with them.
+const (
+	vsStage = `{"stage":1,"module":"0000000000000001","name":"main"}`
+	fsStage = `{"stage":16,"module":"0000000000000002","name":"main",
+		"specializationInfo":{"data":"AQIDBAUGBwg=","mapEntries":[{"constantID":7,"offset":4,"size":4}]}}`
+	csStage     = `{"stage":32,"module":"0000000000000003","name":"main"}`
+	vertexInput = `"vertexInputState":{
+		"attributes":[{"location":1,"binding":3,"offset":8,"format":103},{"location":0,"binding":0,"offset":0,"format":106}],
+		"bindings":[{"binding":0,"inputRate":0},{"binding":3,"inputRate":1}]}`
+	blend     = `"colorBlendState":{"attachments":[{"colorWriteMask":0,"blendEnable":0},{"colorWriteMask":7,"blendEnable":1}]}`
+	rendering = `{"sType":1000044002,"colorAttachmentFormats":[0,97]}`
+	subpasses = `"attachments":[{"format":44},{"format":97}],
+		"subpasses":[{},{"colorAttachments":[{"attachment":4294967295},{"attachment":1}]}]`
+	whole = `"stages":[` + fsStage + `,` + vsStage + `],` + vertexInput + `,` + blend
+)
+
+var modules = slices.Concat(
+	sample.Deflated(4, 1, sample.ModulePayload(1, vertex)),
+	sample.Raw(4, 2, sample.ModulePayload(2, fragment)),
+	sample.Raw(4, 3, sample.Record("shaderModules", 3,
+		fmt.Sprintf(`"codeSize":%d,"code":%q`, len(compute), base64.StdEncoding.EncodeToString(compute)))),
+)
+
+func graphics(hash uint64, members string) []byte {
+	return sample.Deflated(6, hash, sample.Record("graphicsPipelines", hash, members))
+}
+
+func computePipeline(hash uint64, stage string) []byte {
+	return sample.Deflated(7, hash, sample.Record("computePipelines", hash, `"stage":`+stage))
+}
+
+func openArchive(t *testing.T, entries ...[]byte) *corpus.Corpus {
+	t.Helper()
+	return open(t, files{"game.foz": sample.Archive(entries...)}.write(t))
+}
+
+func TestGraphicsState(t *testing.T) {
+	fs := corpus.Module{SPIRV: fragment, Entry: "main", Stage: "fs", Specialization: map[uint32][]byte{7: {5, 6, 7, 8}}}
+	want := []*corpus.Input{{
+		Module:   fs,
+		Pipeline: &corpus.Pipeline{Targets: []corpus.Target{{}, {Format: 97, WriteMask: 7, Blend: true}}},
+	}, {
+		Module: corpus.Module{SPIRV: vertex, Entry: "main", Stage: "vs"},
+		Pipeline: &corpus.Pipeline{
+			Attributes: []corpus.Attribute{{Format: 106}, {Location: 1, Binding: 3, Format: 103, Offset: 8, PerInstance: true}},
+			Next:       &fs,
+		},
+	}}
+	inPass := graphics(10, whole+`,"renderPass":"0000000000000005","subpass":1`)
+	for name, entries := range map[string][][]byte{
+		"render pass":       {inPass, sample.Raw(5, 5, sample.Record("renderPasses", 5, subpasses))},
+		"render pass 2":     {inPass, sample.Raw(5, 5, sample.Record("renderPasses2", 5, subpasses))},
+		"dynamic rendering": {graphics(10, whole+`,"renderPass":"0000000000000000","pNext":[`+rendering+`]`)},
+		"libraries": {
+			graphics(1, `"flags":2048,`+vertexInput+`,"stages":[`+vsStage+`]`),
+			graphics(10, `"pNext":[{"sType":1000290000,"libraries":["0000000000000001","0000000000000002","0000000000000003"]}]`),
+			graphics(2, `"flags":2048,"stages":[`+fsStage+`]`),
+			graphics(3, `"flags":2048,`+blend+`,"pNext":[{"sType":1000320002,"flags":8},`+rendering+`]`),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := openArchive(t, append(entries, modules)...)
+			wantShaders(t, c, "game/000000000000000a/fs", "game/000000000000000a/vs")
+			wantNoProblems(t, c)
+			for i, s := range c.Shaders {
+				if got := load(t, s); !reflect.DeepEqual(got, want[i]) {
+					t.Errorf("%s = %+v with %+v, want %+v with %+v", s.Stage, got.Module, got.Pipeline, want[i].Module, want[i].Pipeline)
+				}
+			}
+		})
+	}
+}
+
+func TestDynamicBlendState(t *testing.T) {
+	c := openArchive(t, modules, graphics(10, whole+`,"pNext":[`+rendering+`],"dynamicState":{"dynamicState":[1000455010,1000455012]}`))
+	want := []corpus.Target{{WriteMask: 15, Blend: true}, {Format: 97, WriteMask: 15, Blend: true}}
+	if got := load(t, c.Shaders[0]).Pipeline.Targets; !slices.Equal(got, want) {
+		t.Errorf("targets = %v, want %v", got, want)
+	}
+}
+
+func TestDigestFollowsInput(t *testing.T) {
+	base := whole + `,"pNext":[` + rendering + `]`
+	for _, test := range []struct {
+		from, to             string
+		fsChanges, vsChanges bool
+	}{
+		{`"stages"`, `"layout":"0000000000000009","stages"`, false, false},
+		{`"offset":8`, `"offset":12`, false, true},
+		{`"inputRate":1`, `"inputRate":0`, false, true},
+		{`[0,97]`, `[0,44]`, true, false},
+		{`"blendEnable":1`, `"blendEnable":0`, true, false},
+		{`"offset":4`, `"offset":0`, true, true},
+		{`"constantID":7`, `"constantID":8`, true, true},
+	} {
+		s := openArchive(t, modules, graphics(10, base), graphics(11, strings.Replace(base, test.from, test.to, 1))).Shaders
+		if fs, vs := s[0].Digest != s[2].Digest, s[1].Digest != s[3].Digest; fs != test.fsChanges || vs != test.vsChanges {
+			t.Errorf("%s: fs changed: %v, vs changed: %v; want %v, %v", test.to, fs, vs, test.fsChanges, test.vsChanges)
+		}
+	}
+}
+
+func TestLaunchesAreOneApp(t *testing.T) {
+	first := computePipeline(10, csStage)
+	version5 := sample.Archive(modules, first, computePipeline(11, csStage))
+	version5[15] = 5
+	c := open(t, files{
+		"my.game.f93c6e96adcd7946.1.foz": sample.Archive(modules, first, first),
+		"my.game.f93c6e96adcd7946.2.foz": version5,
+	}.write(t))
+	wantShaders(t, c, "my.game/000000000000000a/cs", "my.game/000000000000000b/cs")
+	wantNoProblems(t, c)
+	if a, b := c.Shaders[0].Archive, c.Shaders[1].Archive; a != "my.game.f93c6e96adcd7946.1.foz" || b != "my.game.f93c6e96adcd7946.2.foz" {
+		t.Errorf("archives = %s, %s", a, b)
+	}
+	if in := load(t, c.Shaders[0]); !bytes.Equal(in.Module.SPIRV, compute) || in.Pipeline != nil {
+		t.Errorf("input = %+v, want the compute module alone", in)
+	}
+}
+
+func TestModulesInAnotherArchive(t *testing.T) {
+	root := files{"modules.foz": sample.Archive(modules), "pipelines.foz": sample.Archive(computePipeline(10, csStage))}.write(t)
+	for path, want := range map[string][]string{
+		"pipelines.foz": {"pipelines/000000000000000a/cs"},
+		"modules.foz":   {"modules/0000000000000001/vs", "modules/0000000000000002/fs", "modules/0000000000000003/cs"},
+		".":             {"modules/0000000000000001/vs", "modules/0000000000000002/fs", "pipelines/000000000000000a/cs"},
+	} {
+		c := open(t, filepath.Join(root, path))
+		wantShaders(t, c, want...)
+		wantNoProblems(t, c)
+		if !bytes.Equal(load(t, c.Shaders[len(want)-1]).Module.SPIRV, compute) {
+			t.Errorf("%s: the last shader is not the compute module", path)
+		}
+	}
+}
+
+func TestUnlinkedLibrary(t *testing.T) {
+	wantShaders(t, openArchive(t, modules, graphics(10, `"flags":2048,"stages":[`+vsStage+`]`)), "game/000000000000000a/vs")
+}
+
+func TestRayTracing(t *testing.T) {
+	stage := func(bit int) string {
+		return fmt.Sprintf(`{"stage":%d,"module":"0000000000000003","name":"main"}`, bit)
+	}
+	record := sample.Record("raytracingPipelines", 10, `"stages":[`+stage(0x100)+`,`+stage(0x800)+`,`+stage(0x800)+`]`)
+	wantShaders(t, openArchive(t, modules, sample.Raw(9, 10, record)),
+		"game/000000000000000a/rgen", "game/000000000000000a:1/rmiss", "game/000000000000000a:2/rmiss")
+}
+
+func TestCutShort(t *testing.T) {
+	last := computePipeline(11, csStage)
+	for _, size := range []int{1, 55, 56, len(last) - 1} {
+		c := openArchive(t, modules, computePipeline(10, csStage), last[:size])
+		wantShaders(t, c, "game/000000000000000a/cs")
+		wantProblem(t, c, "game.foz", "cut short", true)
+	}
+}
+
+// patched returns an entry with bytes replaced from the given offset.
+func patched(entry []byte, at int, data ...byte) []byte {
+	entry = slices.Clone(entry)
+	copy(entry[at:], data)
+	return entry
+}
+
+func TestSoundCopyIsUsed(t *testing.T) {
+	sound := computePipeline(10, csStage)
+	c := openArchive(t, modules, patched(sound, 60, 0, 0), sound)
+	wantShaders(t, c, "game/000000000000000a/cs")
+	wantNoProblems(t, c)
+}
+
+func TestBadEntries(t *testing.T) {
+	sound := computePipeline(11, csStage)
+	orphan := strings.Replace(csStage, "03", "09", 1)
+	for cause, entry := range map[string][]byte{
+		"checksum mismatch":         patched(sound, 60, 0, 0),
+		"unknown compression 3":     patched(sound, 44, 3),
+		"its stated 1 bytes":        patched(sound, 52, 1, 0),
+		"over the limit of 128 MiB": patched(sound, 55, 0x7f),
+		"corrupt entry header":      patched(sound, 0, 'z'),
+		"malformed JSON":            sample.Raw(7, 11, []byte("{")),
+		"does not hold the object":  sample.Raw(7, 11, []byte("{}")),
+		"unknown stage 0x3":         computePipeline(11, `{"stage":3}`),
+		"lies outside its data":     computePipeline(11, strings.Replace(fsStage, `"size":4`, `"size":5`, 1)),
+		"more than one vs":          graphics(11, `"stages":[`+vsStage+`,`+vsStage+`]`),
+		"limit of 16 libraries":     graphics(11, `"pNext":[{"sType":1000290000,"libraries":["000000000000000b"]}]`),
+		"has no subpass 2": slices.Concat(
+			graphics(11, whole+`,"renderPass":"0000000000000005","subpass":2`), sample.Raw(5, 5, sample.Record("renderPasses", 5, subpasses))),
+		"skipped 2 entries, the first being pipeline 000000000000000b: module 0000000000000009 is in no archive": slices.Concat(
+			computePipeline(11, orphan), computePipeline(12, orphan)),
+	} {
+		t.Run(cause, func(t *testing.T) {
+			c := openArchive(t, modules, computePipeline(10, csStage), entry)
+			wantShaders(t, c, "game/000000000000000a/cs")
+			wantProblem(t, c, "game.foz", cause, false)
+		})
+	}
+}
+
+func FuzzArchive(f *testing.F) {
+	f.Add(sample.Archive(modules))
+	f.Add(sample.Archive(modules, computePipeline(11, csStage),
+		sample.Raw(5, 5, sample.Record("renderPasses", 5, subpasses)),
+		sample.Raw(6, 10, sample.Record("graphicsPipelines", 10, whole+`,"renderPass":"0000000000000005","subpass":1`))))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		c := open(t, files{"fuzz.foz": data, "good.spv": vertex}.write(t))
+		for _, s := range c.Shaders {
+			if size := len(load(t, s).Module.SPIRV); size != s.Size {
+				t.Errorf("%s loads %d bytes, but its Size is %d", s.ID(), size, s.Size)
+			}
+		}
+	})
+}
