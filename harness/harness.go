@@ -1,0 +1,119 @@
+// Package harness compiles a corpus under one or more configurations and stores
+// the runs.
+//
+// Shaders are compiled in worker processes, which are the running program
+// started again with the single argument "worker". A program that calls [Run]
+// must answer that argument by calling [Serve].
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/harness/internal/config"
+	"github.com/shaderstat/shaderstat/harness/internal/worker"
+)
+
+// Serve makes this process a worker, and returns when the harness is done with it.
+func Serve() error { return worker.Serve(worker.Embedded) }
+
+// A Config says what compiles a corpus.
+type Config struct {
+	c *config.Config
+}
+
+// ParseConfig reads and checks a configuration: "default", a list such as
+// "wave=32,dot=any", or the path of a TOML file. See docs/configuration.md.
+func ParseConfig(text string) (*Config, error) {
+	c, err := config.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return &Config{c}, nil
+}
+
+// String returns the configuration as it was written.
+func (c *Config) String() string { return c.c.Label }
+
+// An Experiment is a named pair of configurations.
+type Experiment struct {
+	Name, Description string
+	Before, After     *Config
+}
+
+// Experiments lists the experiments that ship with the program.
+func Experiments() ([]Experiment, error) {
+	shipped, err := config.Experiments()
+	var all []Experiment
+	for _, e := range shipped {
+		all = append(all, experiment(e))
+	}
+	return all, err
+}
+
+// LoadExperiment reads one of [Experiments] by name, or a TOML file by path.
+func LoadExperiment(ref string) (Experiment, error) {
+	e, err := config.LoadExperiment(ref)
+	if err != nil {
+		return Experiment{}, err
+	}
+	return experiment(e), nil
+}
+
+func experiment(e *config.Experiment) Experiment {
+	return Experiment{e.Name, e.Description, &Config{e.Before}, &Config{e.After}}
+}
+
+// Compile compiles one shader of a corpus. It does so in this process and
+// without limits, where a debugger can follow it. The name is the shader's
+// app/name/stage or any part of that which is unique, and may be empty if there
+// is only one shader.
+func Compile(c *corpus.Corpus, name string, config *Config) (*compiler.Program, error) {
+	s, err := choose(c.Shaders, name)
+	if err != nil {
+		return nil, err
+	}
+	in, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	p, err := config.c.Compiler.Compile(worker.CompilerInput(in))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.ID(), err)
+	}
+	return p, nil
+}
+
+// choose prefers a whole name, then whole components of one, so that "fs" is
+// the stage even in an app called "offscreen".
+func choose(shaders []corpus.Shader, name string) (corpus.Shader, error) {
+	for _, match := range []func(id string) bool{
+		func(id string) bool { return id == name },
+		func(id string) bool { return strings.Contains("/"+id+"/", "/"+name+"/") },
+		func(id string) bool { return strings.Contains(id, name) },
+	} {
+		found := slices.DeleteFunc(slices.Clone(shaders), func(s corpus.Shader) bool { return !match(s.ID()) })
+		switch {
+		case len(found) == 1:
+			return found[0], nil
+		case len(found) > 1:
+			return corpus.Shader{}, fmt.Errorf("%d shaders to choose from; give --shader a unique part of one name:%s", len(found), someNames(found))
+		}
+	}
+	return corpus.Shader{}, fmt.Errorf("no shader has %q in its name; there are:%s", name, someNames(shaders))
+}
+
+func someNames(shaders []corpus.Shader) string {
+	const limit = 30
+	var b strings.Builder
+	for _, s := range shaders[:min(len(shaders), limit)] {
+		b.WriteString("\n  " + s.ID())
+	}
+	if len(shaders) > limit {
+		fmt.Fprintf(&b, "\n  and %d more", len(shaders)-limit)
+	}
+	return b.String()
+}

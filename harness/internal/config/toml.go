@@ -1,0 +1,103 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A table is a configuration in TOML: a whole file, or a side of an experiment.
+type table struct {
+	Options map[string]any `toml:"options"` // TOML's strings, numbers and booleans
+	Disable []string       `toml:"disable"`
+	Rules   []string       `toml:"rules"`
+}
+
+var tableKeys = []string{"options", "disable", "rules"}
+
+func readConfigFile(path string) (settings, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return settings{}, withoutPath(err)
+	}
+	t, err := decode[table](text, explainTableKey)
+	if err != nil {
+		return settings{}, err
+	}
+	return t.settings(filepath.Dir(path))
+}
+
+// settings takes rule files to be relative to dir.
+func (t *table) settings(dir string) (settings, error) {
+	s := settings{options: map[string]string{}, disable: t.Disable}
+	for _, name := range slices.Sorted(maps.Keys(t.Options)) {
+		if slices.Contains(tableKeys, name) {
+			return s, fmt.Errorf("%s is not an option: move it above the heading of the options", name)
+		}
+		if !slices.Contains(optionNames(), name) {
+			return s, unknownOption(name)
+		}
+		switch value := t.Options[name].(type) {
+		case string, int64, float64, bool:
+			s.options[name] = fmt.Sprint(value)
+		default:
+			return s, fmt.Errorf("option %s takes one value: a string, a number or a boolean", name)
+		}
+	}
+	for _, path := range t.Rules {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		s.rules = append(s.rules, path)
+	}
+	return s, nil
+}
+
+// explainTableKey advises on a key that a table does not have.
+func explainTableKey(key toml.Key) string {
+	switch name := key[0]; {
+	case slices.Contains(optionNames(), name):
+		return "it is an option, so put it in the table of options"
+	case slices.Contains(experimentKeys, name):
+		return "it belongs to an experiment, which `compare --experiment` takes"
+	default:
+		return fmt.Sprintf("did you mean %q?", nearest(name, tableKeys))
+	}
+}
+
+// decode reads TOML strictly. It takes the byte order marks and the UTF-16 that
+// Windows programs write.
+func decode[T table | experimentFile](text []byte, explain func(unknown toml.Key) string) (*T, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
+	if err != nil {
+		return nil, err
+	}
+	v := new(T)
+	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(v)
+	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		e := &strict.Errors[0]
+		return nil, at(e, fmt.Sprintf("unknown key %q; %s", strings.Join(e.Key(), "."), explain(e.Key())))
+	}
+	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
+		message := strings.TrimPrefix(e.Error(), "toml: ")
+		if strings.Contains(message, "[]string") {
+			message = `disable and rules take a list of strings, such as ["a", "b"]`
+		}
+		return nil, at(e, message)
+	}
+	return v, err
+}
+
+func at(e *toml.DecodeError, message string) error {
+	line, column := e.Position()
+	return fmt.Errorf("line %d, column %d: %s", line, column, message)
+}

@@ -1,0 +1,112 @@
+// Package identity says which build of the compiler is running.
+package identity
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+)
+
+// procSelf leads to the running program even after it is replaced on disk. Only
+// Linux has it.
+const procSelf = "/proc/self/exe"
+
+// An Executable is the file that this process was started from.
+type Executable struct {
+	// Hash is of its content: `go run` gives the same program a new path each
+	// time, and a rebuild gives a new program the same path.
+	Hash [sha256.Size]byte
+
+	path string
+	info os.FileInfo
+}
+
+// Self reads the running executable.
+func Self() (*Executable, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	f, err := os.Open(procSelf)
+	if err != nil {
+		if f, err = os.Open(path); err != nil {
+			return nil, err
+		}
+	}
+	defer f.Close()
+	e := &Executable{path: path}
+	if e.info, err = f.Stat(); err != nil {
+		return nil, err
+	}
+	h := sha256.New()
+	if _, err := io.Copy(h, f); err != nil {
+		return nil, err
+	}
+	h.Sum(e.Hash[:0])
+	return e, nil
+}
+
+// Command returns a command that runs this very build. People rebuild while a
+// run is going, and a new build's results must not go under the old one's name.
+func (e *Executable) Command(args ...string) (*exec.Cmd, error) {
+	for _, path := range [...]string{e.path, procSelf} {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, e.info) && info.ModTime().Equal(e.info.ModTime()) {
+			cmd := exec.Command(path, args...)
+			cmd.Args[0] = e.path
+			return cmd, nil
+		}
+	}
+	return nil, fmt.Errorf("%s changed while it was running: repeat the command", e.path)
+}
+
+// Revision returns the git commit that this program was built from, with
+// "-dirty" after it if the checkout had changes, or "" if that is not known.
+func Revision() string {
+	var revision string
+	var dirty bool
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, s := range info.Settings {
+			switch s.Key {
+			case "vcs.revision":
+				revision = s.Value
+			case "vcs.modified":
+				dirty = s.Value == "true"
+			}
+		}
+	}
+	if revision == "" {
+		revision, dirty = checkoutRevision()
+	}
+	if dirty {
+		revision += "-dirty"
+	}
+	return revision
+}
+
+// checkoutRevision is for `go run`, which stamps no revision but has only just
+// built the program from the checkout that holds this file.
+func checkoutRevision() (revision string, dirty bool) {
+	self, err := os.Executable()
+	_, source, _, ok := runtime.Caller(0)
+	if err != nil || !ok || !strings.Contains(self, "go-build") {
+		return "", false
+	}
+	git := func(args ...string) string {
+		out, err := exec.Command("git", append([]string{"--no-optional-locks", "-C", filepath.Dir(source)}, args...)...).Output()
+		if err != nil {
+			return ""
+		}
+		return strings.TrimSpace(string(out))
+	}
+	// The module cache may lie within some other repository.
+	if git("ls-files", filepath.Base(source)) == "" {
+		return "", false
+	}
+	return git("rev-parse", "HEAD"), git("status", "--porcelain") != ""
+}

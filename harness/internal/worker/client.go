@@ -1,0 +1,98 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// A Client compiles one shader at a time in a worker, which it starts when it
+// needs one and replaces when it dies.
+type Client struct {
+	Command func() (*exec.Cmd, error) // makes the command that starts a worker
+	Setup   Setup
+
+	process *process
+}
+
+// A Result is what some configurations made of a shader.
+type Result struct {
+	Outcomes []Outcome
+	Time     time.Duration // that the compiler took over all of them
+	// Unrepeated is a crash that happened with the configurations together, but
+	// with none of them alone.
+	Unrepeated *db.Failure
+}
+
+// Compile compiles a shader under some of the configurations of c.Setup.
+// Whatever happens to the worker is a transient failure in an outcome; an error
+// means that ctx has ended or that no worker would start.
+func (c *Client) Compile(ctx context.Context, in *corpus.Input, configs []int) (Result, error) {
+	r, err := c.try(ctx, job{in, configs})
+	if err == nil && r.Fault != nil && r.Fault.Kind == kindKilled {
+		// That was probably nothing to do with this shader.
+		r, err = c.try(ctx, job{in, configs})
+	}
+	switch {
+	case err != nil:
+		return Result{}, err
+	case r.Fault == nil:
+		return Result{Outcomes: r.Outcomes, Time: r.Time}, nil
+	case len(configs) == 1:
+		return Result{Outcomes: []Outcome{{Failure: r.Fault, Transient: true}}}, nil
+	}
+
+	// Find out which configurations are to blame.
+	var all Result
+	for i := range configs {
+		one, err := c.Compile(ctx, in, configs[i:i+1])
+		if err != nil {
+			return Result{}, err
+		}
+		all.Outcomes = append(all.Outcomes, one.Outcomes...)
+		all.Time += one.Time
+	}
+	if r.Fault.Kind == kindCrash && !slices.ContainsFunc(all.Outcomes, func(o Outcome) bool { return o.Transient }) {
+		all.Unrepeated = r.Fault
+	}
+	return all, nil
+}
+
+func (c *Client) try(ctx context.Context, j job) (reply, error) {
+	if err := c.ensureProcess(ctx); err != nil {
+		return reply{}, err
+	}
+	r := c.process.do(ctx, j)
+	if r.Fault == nil {
+		return r, nil
+	}
+	c.process = nil
+	return r, ctx.Err()
+}
+
+func (c *Client) ensureProcess(ctx context.Context) error {
+	for attempt := 1; c.process == nil && ctx.Err() == nil; attempt++ {
+		cmd, err := c.Command()
+		if err == nil {
+			c.process, err = start(ctx, cmd, c.Setup)
+		}
+		if err != nil && ctx.Err() == nil && (!errors.Is(err, errKilled) || attempt == 5) {
+			return fmt.Errorf("starting a worker: %w", err)
+		}
+	}
+	return ctx.Err()
+}
+
+// Close ends the worker.
+func (c *Client) Close() {
+	if c.process != nil {
+		c.process.end()
+		c.process = nil
+	}
+}

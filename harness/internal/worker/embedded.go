@@ -1,0 +1,64 @@
+package worker
+
+import (
+	"errors"
+
+	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// Embedded returns the backend that is this program's own compiler.
+func Embedded(setup Setup) (Backend, error) {
+	compilers := make([]*compiler.Compiler, len(setup.Configs))
+	for i, config := range setup.Configs {
+		var err error
+		if compilers[i], err = compiler.New(config); err != nil {
+			return nil, err
+		}
+	}
+	return func(in *corpus.Input, configs []int) []Outcome {
+		chosen := make([]*compiler.Compiler, len(configs))
+		for i, c := range configs {
+			chosen[i] = compilers[c]
+		}
+		outcomes := make([]Outcome, len(configs))
+		for i, o := range compiler.CompileEach(CompilerInput(in), chosen...) {
+			outcomes[i] = outcomeOf(o)
+		}
+		return outcomes
+	}, nil
+}
+
+// CompilerInput puts a shader in the compiler's terms.
+func CompilerInput(in *corpus.Input) compiler.Shader {
+	s := compiler.Shader{Module: compiler.Module(in.Module)}
+	if p := in.Pipeline; p != nil {
+		s.Pipeline = &compiler.Pipeline{Next: (*compiler.Module)(p.Next)}
+		for _, a := range p.Attributes {
+			s.Pipeline.Attributes = append(s.Pipeline.Attributes, compiler.Attribute(a))
+		}
+		for _, t := range p.Targets {
+			s.Pipeline.Targets = append(s.Pipeline.Targets, compiler.Target(t))
+		}
+	}
+	return s
+}
+
+func outcomeOf(o compiler.Outcome) Outcome {
+	if o.Err == nil {
+		return Outcome{Wave: o.Program.WaveSize, Stats: readings(o.Program.Stats), Fired: readings(o.Program.Fired)}
+	}
+	if f, ok := errors.AsType[*compiler.Failure](o.Err); ok {
+		return Outcome{Failure: &db.Failure{Kind: f.Kind, Detail: f.Detail}}
+	}
+	return Outcome{Failure: &db.Failure{Kind: "internal", Detail: o.Err.Error()}}
+}
+
+func readings(counts []compiler.Count) []db.Reading {
+	out := make([]db.Reading, len(counts))
+	for i, c := range counts {
+		out[i] = db.Reading{Name: c.Name, Kind: db.Number, Value: db.ValueOf(float64(c.Value))}
+	}
+	return out
+}

@@ -1,0 +1,75 @@
+// Package worker compiles shaders in a child process, so that a crash, a hang or
+// a blow-up in a compiler costs one shader.
+//
+// The worker writes a greeting line with its protocol version on its standard
+// output. From there on both sides send gob values, over its standard input and
+// output:
+//
+//	harness: Setup    worker: ready
+//	harness: job      worker: reply     (until the input ends)
+//
+// Gob ignores fields that it does not know and leaves absent ones zero, so a
+// field can be added without a new version if its zero value means what older
+// builds do. Renaming one, here or in a type that these messages contain,
+// needs a new version.
+package worker
+
+import (
+	"time"
+
+	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
+)
+
+const (
+	greeting = "shaderstat worker %d\n"
+	version  = 1
+)
+
+// Setup tells a worker what to compile with.
+type Setup struct {
+	Configs []compiler.Config
+	Limits  Limits
+}
+
+// Limits bound the work on one shader.
+type Limits struct {
+	Time   time.Duration
+	Memory int64 // bytes
+}
+
+type ready struct {
+	Error string // why the worker cannot serve this Setup
+}
+
+type job struct {
+	Input   *corpus.Input
+	Configs []int // indices of Setup.Configs
+}
+
+type reply struct {
+	Outcomes []Outcome // one for each of job.Configs
+	Time     time.Duration
+	// Fault, in place of the outcomes, is the limit that the job passed. The
+	// worker exits after sending it.
+	Fault *db.Failure
+}
+
+// An Outcome is what one configuration made of a shader.
+type Outcome struct {
+	Wave    int
+	Stats   []db.Reading
+	Fired   []db.Reading
+	Failure *db.Failure
+	// Transient marks a failure that may not happen another time.
+	Transient bool
+}
+
+// The kinds of failure that are not a compiler's own answer.
+const (
+	kindCrash   = "crash"
+	kindTimeout = "timeout"
+	kindMemory  = "memory"
+	kindKilled  = "killed"
+)

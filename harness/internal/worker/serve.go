@@ -1,0 +1,80 @@
+package worker
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/shaderstat/shaderstat/corpus"
+)
+
+// A Backend compiles a shader under some of the configurations of a [Setup],
+// and returns an outcome for each. It need not recover from a panic.
+type Backend func(in *corpus.Input, configs []int) []Outcome
+
+// Serve makes this process a worker, until its standard input ends. It takes
+// over the standard streams and the runtime's settings, and exits the process
+// if a shader passes a limit.
+func Serve(open func(Setup) (Backend, error)) error {
+	// Ctrl-C reaches the whole process group, but it is for the harness to act on.
+	signal.Ignore(os.Interrupt)
+	// A print statement in a pass must not break the protocol.
+	out := os.Stdout
+	os.Stdout = os.Stderr
+
+	if _, err := fmt.Fprintf(out, greeting, version); err != nil {
+		return err
+	}
+	requests, replies := gob.NewDecoder(bufio.NewReaderSize(os.Stdin, 64<<10)), gob.NewEncoder(out)
+	var setup Setup
+	if err := requests.Decode(&setup); err != nil {
+		return fmt.Errorf("reading the worker's setup: %w", err)
+	}
+	tuneRuntime(setup.Limits)
+	backend, err := open(setup)
+	if err != nil {
+		return replies.Encode(ready{Error: err.Error()})
+	}
+	if err := replies.Encode(ready{}); err != nil {
+		return err
+	}
+
+	for {
+		var j job
+		if err := requests.Decode(&j); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("reading a job: %w", err)
+		}
+		stop := watch(setup.Limits, func(r reply) {
+			_ = replies.Encode(r) // if this fails, the harness reports the exit
+			os.Exit(1)
+		})
+		start := time.Now()
+		outcomes := backend(j.Input, j.Configs)
+		elapsed := time.Since(start)
+		stop()
+		if err := replies.Encode(reply{Outcomes: outcomes, Time: elapsed}); err != nil {
+			return err
+		}
+	}
+}
+
+func tuneRuntime(l Limits) {
+	// There is a worker for each core, so none has a second to collect garbage on.
+	runtime.GOMAXPROCS(1)
+	// Little outlives a shader, so rare collections are cheap. The soft limit
+	// keeps garbage from counting against the hard one.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(l.Memory / 4 * 3)
+	// Endless recursion should be reported as that, before it fills the memory.
+	debug.SetMaxStack(int(min(l.Memory/4, 1<<30)))
+	debug.SetTraceback("single")
+}

@@ -1,0 +1,111 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness/internal/batch"
+	"github.com/shaderstat/shaderstat/harness/internal/identity"
+	"github.com/shaderstat/shaderstat/harness/internal/worker"
+)
+
+// The limits on one shader, unless a [Plan] sets others.
+const (
+	DefaultTimeout = time.Minute
+	DefaultMemory  = 2 << 30
+)
+
+// A Plan says what to compile and how.
+type Plan struct {
+	Corpus *corpus.Corpus
+	Paths  []string // that Corpus was opened with, for the record
+	Sides  []Side   // each becomes a run
+
+	Workers   int           // 0 means one for each CPU
+	Timeout   time.Duration // for one shader
+	Memory    int64         // for one shader, in bytes
+	Recompile bool          // whether to ignore what is in the cache
+
+	// Progress, if set, is told how many shaders have been compiled of those
+	// that need to be. Calls do not overlap.
+	Progress func(done, total int)
+}
+
+// A Side is a configuration, and the name for its run.
+type Side struct {
+	Name   string
+	Config *Config
+}
+
+// A Summary is what [Run] did.
+type Summary struct {
+	Runs     []*db.Run // one for each side
+	Compiled int       // shaders that went to a worker, duplicates included
+	Cached   int       // shaders that were in the cache for every side
+	Notices  []string  // about crashes that no run shows
+}
+
+// Run compiles the corpus under each configuration and stores the runs. A shader
+// that fails is a result like any other.
+//
+// If ctx ends, Run stores what it has as unfinished runs and returns them along
+// with ctx's error. The same plan then carries on from the cache.
+func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
+	self, err := identity.Self()
+	if err != nil {
+		return nil, fmt.Errorf("identifying the compiler: %w", err)
+	}
+	header, err := p.header()
+	if err != nil {
+		return nil, err
+	}
+	b := batch.New(p.Corpus, self.Hash[:])
+	s := &Summary{}
+	for _, side := range p.Sides {
+		header.Name = side.Name
+		s.Runs = append(s.Runs, b.Add(header, side.Config.c))
+	}
+	if err := d.Begin(s.Runs...); err != nil {
+		return nil, err
+	}
+	if !p.Recompile {
+		if s.Cached, err = b.Recall(d); err != nil {
+			return nil, err
+		}
+	}
+	s.Compiled, err = b.Compile(ctx, d, batch.Pool{
+		Workers:  cmp.Or(p.Workers, runtime.GOMAXPROCS(0)),
+		Command:  func() (*exec.Cmd, error) { return self.Command("worker") },
+		Limits:   worker.Limits{Time: cmp.Or(p.Timeout, DefaultTimeout), Memory: cmp.Or(p.Memory, DefaultMemory)},
+		Progress: p.Progress,
+	})
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		return nil, err
+	}
+	s.Notices = b.Finish(time.Now())
+	if err := d.Store(s.Runs...); err != nil {
+		return nil, err
+	}
+	return s, err
+}
+
+// header returns what the plan's runs have in common.
+func (p *Plan) header() (db.Header, error) {
+	h := db.Header{Started: time.Now(), Revision: identity.Revision()}
+	for _, path := range p.Paths {
+		abs, err := filepath.Abs(path)
+		if err != nil {
+			return h, err
+		}
+		h.Corpus = append(h.Corpus, abs)
+	}
+	return h, nil
+}
