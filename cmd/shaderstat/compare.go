@@ -1,0 +1,61 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shaderstat/shaderstat/harness"
+)
+
+func compareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "compare [PATH...]",
+		Short: "Compile a corpus under two configurations and report the difference",
+		Long: `Compile a corpus under two configurations, store both runs, and report the
+difference. What the cache already has is not compiled again.
+
+` + pathHelp + "\n\n" + configHelp,
+		Example: `  shaderstat compare --experiment dot-reassociation
+  shaderstat compare --after wave=32 ~/fossils
+  shaderstat compare --before dot=any --after tuned.toml --format markdown game.foz`,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	before := flags.String("before", "default", "the configuration `C` before")
+	after := flags.String("after", "default", "the configuration `C` after")
+	experiment := flags.String("experiment", "", "take both from an experiment's `NAME` or file")
+	report := addReportFlags(cmd)
+	beforeName := flags.String("before-name", "before", "the `NAME` of the first run")
+	afterName := flags.String("after-name", "after", "the `NAME` of the second run")
+	work := addCorpusFlags(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := cmp.Or(report.check(), work.check()); err != nil {
+			return err
+		}
+		if flags.Changed("experiment") && (flags.Changed("before") || flags.Changed("after")) {
+			return errors.New("--experiment sets both configurations: leave out --before and --after")
+		}
+		if *beforeName == *afterName {
+			return errors.New("--before-name and --after-name must differ")
+		}
+		var e harness.Experiment
+		var err error
+		if flags.Changed("experiment") {
+			e, err = harness.LoadExperiment(*experiment)
+		} else if e.Before, err = harness.ParseConfig(*before); err == nil {
+			e.After, err = harness.ParseConfig(*after)
+		}
+		if err != nil {
+			return err
+		}
+		runs, err := work.run(cmd.Context(), paths, harness.Side{Name: *beforeName, Config: e.Before}, harness.Side{Name: *afterName, Config: e.After})
+		if err != nil {
+			return err
+		}
+		return report.print(runs[0], runs[1])
+	}
+	return cmd
+}

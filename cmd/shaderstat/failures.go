@@ -1,0 +1,32 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shaderstat/shaderstat/reports"
+)
+
+func failuresCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "failures RUN",
+		Short: "Say which shaders of a run failed, and why",
+		Long: `List the shaders of a run that failed, grouped by cause, with a stack trace for
+each crash. Then list the input that could not be read.
+
+` + runHelp,
+		Example: `  shaderstat failures after
+  shaderstat failures 7`,
+		Args: arguments(1),
+	}
+	path := addDBFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, refs []string) error {
+		runs, err := loadRuns(*path, refs)
+		if err != nil {
+			return err
+		}
+		return reports.ListFailures(os.Stdout, runs[0])
+	}
+	return cmd
+}

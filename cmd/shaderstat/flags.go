@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness"
+	"github.com/shaderstat/shaderstat/reports"
+)
+
+// Paragraphs that the help of several commands has.
+const (
+	pathHelp = `A PATH is a .spv file, a Fossilize .foz archive, or a folder to search for them.
+With no PATH, the built-in corpus is used.`
+
+	configHelp = `A configuration C is "default", a list of settings such as wave=32,dot=any (see
+"shaderstat options"), or a TOML file.`
+
+	runHelp = `A run is given by its number, or by a name, which means the latest finished run
+that has it.`
+)
+
+func addDBFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("db", "shaderstat.db", "the database `FILE`")
+}
+
+// loadRuns reads runs from a database that must exist.
+func loadRuns(path string, refs []string) ([]*db.Run, error) {
+	d, err := db.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	runs := make([]*db.Run, len(refs))
+	for i, ref := range refs {
+		if runs[i], err = d.Load(ref); err != nil {
+			return nil, err
+		}
+	}
+	return runs, nil
+}
+
+// corpusFlags are those of the commands that compile a corpus.
+type corpusFlags struct {
+	db        *string
+	jobs      int
+	timeout   time.Duration
+	memoryMiB int64
+	noCache   bool
+}
+
+func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
+	f := &corpusFlags{db: addDBFlag(cmd)}
+	cmd.Flags().IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "compile in `N` worker processes")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "give up on a shader after this `TIME`")
+	cmd.Flags().Int64Var(&f.memoryMiB, "memory", harness.DefaultMemory>>20, "give up on a shader that needs more `MiB`")
+	cmd.Flags().BoolVar(&f.noCache, "no-cache", false, "compile even what is in the cache")
+	return f
+}
+
+func (f *corpusFlags) check() error {
+	switch {
+	case f.jobs < 1:
+		return errors.New("-j must be at least 1")
+	case f.timeout <= 0 || f.timeout > 1000*time.Hour:
+		return errors.New("--timeout must be more than zero, and at most 1000h")
+	case f.memoryMiB < 32 || f.memoryMiB > 1<<24:
+		return errors.New("--memory is in MiB, from 32 to 16777216")
+	}
+	return nil
+}
+
+// reportFlags are those of the commands that print a comparison.
+type reportFlags struct {
+	formatName string
+	format     reports.Format // set by check
+}
+
+func addReportFlags(cmd *cobra.Command) *reportFlags {
+	f := new(reportFlags)
+	cmd.Flags().StringVar(&f.formatName, "format", "table", "print as `F`: table, commit, shader-db or markdown")
+	return f
+}
+
+func (f *reportFlags) check() (err error) {
+	f.format, err = reports.ParseFormat(f.formatName)
+	return err
+}
+
+func (f *reportFlags) print(before, after *db.Run) error {
+	notices, err := reports.Compare(before, after).Write(os.Stdout, f.format)
+	for _, notice := range notices {
+		notify("%s", notice)
+	}
+	return err
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/shaderstat/shaderstat/corpus"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"shaderstat": main})
+}
+
+// TestScripts runs the files in testdata/script. Beside testscript's own
+// commands, they have those in the table below.
+func TestScripts(t *testing.T) {
+	shared, err := filepath.Abs(filepath.Join("..", "..", "..", "shared"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SHARED", shared)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"shaders":  writeShaders,
+			"status":   wantStatus,
+			"truncate": truncate,
+			"rebuild":  rebuild,
+		},
+		// [have:X] is true if the program X, or for "shared" that folder, is there.
+		Condition: func(cond string) (bool, error) {
+			var name string
+			if _, err := fmt.Sscanf(cond, "have:%s", &name); err != nil {
+				return false, fmt.Errorf("unknown condition %q", cond)
+			}
+			_, err := exec.LookPath(name)
+			if name == "shared" {
+				_, err = os.Stat(shared)
+			}
+			if os.Getenv("CI") == "true" {
+				return true, err
+			}
+			return err == nil, nil
+		},
+	})
+}
+
+// shaders DIR STAGE N writes the N smallest built-in shaders of a stage as
+// DIR/STAGE1.spv and so on.
+func writeShaders(ts *testscript.TestScript, _ bool, args []string) {
+	dir, stage := ts.MkAbs(args[0]), args[1]
+	n, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	c, err := corpus.Open()
+	ts.Check(err)
+	all := slices.DeleteFunc(slices.Clone(c.Shaders), func(s corpus.Shader) bool { return s.Stage != stage })
+	slices.SortStableFunc(all, func(a, b corpus.Shader) int { return cmp.Compare(a.Size, b.Size) })
+	ts.Check(os.MkdirAll(dir, 0o777))
+	for i, s := range all[:n] {
+		in, err := s.Load()
+		ts.Check(err)
+		ts.Check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s%d.spv", stage, i+1)), in.Module.SPIRV, 0o666))
+	}
+}
+
+// status N PROGRAM ARG... is like exec, but requires the exit status N.
+func wantStatus(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// truncate FILE N takes N bytes off the end of a file.
+func truncate(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	text, path := ts.ReadFile(args[0]), ts.MkAbs(args[0])
+	ts.Check(os.Remove(path)) // a copy of a read-only file is read-only
+	ts.Check(os.WriteFile(path, []byte(text[:len(text)-n]), 0o666))
+}
+
+// rebuild DIR [SUFFIX] copies the program to DIR/shaderstat. A suffix is appended
+// to the file, which makes it another build that works the same.
+func rebuild(ts *testscript.TestScript, _ bool, args []string) {
+	self, err := os.Executable()
+	ts.Check(err)
+	program := ts.ReadFile(self)
+	if len(args) > 1 {
+		program += args[1]
+	}
+	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o777))
+	// Another script's fork must not inherit the file while it is open for
+	// writing, or running it fails with ETXTBSY.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "shaderstat"), []byte(program), 0o777))
+}

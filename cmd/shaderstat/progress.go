@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// progress draws a bar on standard error, if that is a terminal. Errors in
+// drawing are ignored: they must not stop a run.
+type progress struct {
+	started bool
+	bar     *progressbar.ProgressBar
+}
+
+func (p *progress) update(done, total int) {
+	if !p.started && term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" {
+		p.bar = progressbar.NewOptions(total,
+			progressbar.OptionSetWriter(os.Stderr),
+			progressbar.OptionSetDescription("Compiling"),
+			progressbar.OptionSetWidth(30),
+			progressbar.OptionShowCount(),
+			// The largest shaders go first, so an estimate would be far too long.
+			progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(true),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish())
+	}
+	p.started = true
+	if p.bar != nil {
+		_ = p.bar.Set(done)
+	}
+}
+
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
