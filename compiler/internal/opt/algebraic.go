@@ -1,0 +1,73 @@
+package opt
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/rules"
+)
+
+// maxRewrites bounds the rewrites that follow from one value. Rules that settle
+// need a handful.
+const maxRewrites = 2000
+
+// algebraic applies one set of rules. It visits operands before their users,
+// and visits what a rule builds at once, so one sweep finds nearly everything.
+func algebraic(c *context, set string) bool {
+	table := &c.rules[ruleKey{set, c.Stage}].table
+	m := rules.NewMatcher(c.Shader)
+	progress := false
+	var work []*ir.Value
+	var settled map[*rules.Rule]int
+	for root := range c.Values() {
+		if len(table[root.Op]) == 0 {
+			continue
+		}
+		work = append(work, root)
+		for rewrites := 0; len(work) > 0; {
+			v := work[len(work)-1]
+			work = work[:len(work)-1]
+			if v.Block == nil || len(v.Uses) == 0 {
+				continue
+			}
+			rule := m.Match(table, v)
+			if rule == nil {
+				continue
+			}
+			last := v.Prev()
+			v.ReplaceUses(m.Build())
+			for built := v.Prev(); built != last; built = built.Prev() {
+				work = append(work, built)
+			}
+			v.RemoveTree()
+			c.result.Rules[rule]++
+			progress = true
+			switch rewrites++; rewrites {
+			case maxRewrites / 2:
+				settled = maps.Clone(c.result.Rules)
+			case maxRewrites:
+				panic(c.unsettled(settled))
+			}
+		}
+	}
+	return progress
+}
+
+// unsettled names the rules that have been applied since the counts were taken.
+func (c *context) unsettled(counts map[*rules.Rule]int) *fault.Error {
+	var names []string
+	for r, n := range c.result.Rules {
+		if n > counts[r] {
+			names = append(names, fmt.Sprintf("%s:%d: %s", r.File, r.Line, r.Name))
+		}
+	}
+	if len(names) == 0 {
+		return fault.Internal.Errorf("the passes never settle")
+	}
+	slices.Sort(names)
+	return fault.Limit.Errorf("rules never settle: %s", strings.Join(names, "; "))
+}

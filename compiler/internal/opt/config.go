@@ -1,0 +1,139 @@
+package opt
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
+	"github.com/shaderstat/shaderstat/compiler/internal/rules"
+	"github.com/shaderstat/shaderstat/compiler/internal/spelling"
+)
+
+// A Config is what the passes are told. It does not change once made.
+type Config struct {
+	Options  options.Set
+	disabled map[*Pass]bool
+	rules    map[ruleKey]*activeRules
+}
+
+type ruleKey struct {
+	set   string
+	stage ir.Stage
+}
+
+// activeRules are the rules of one set whose clauses hold.
+type activeRules struct {
+	list  []*rules.Rule
+	table rules.Table
+}
+
+// NewConfig returns a configuration in which the named passes are off, and
+// extra rules are tried before the built-in ones.
+func NewConfig(opts options.Set, disable []string, extra []*rules.Rule) (*Config, error) {
+	c := &Config{Options: opts, disabled: map[*Pass]bool{}, rules: map[ruleKey]*activeRules{}}
+	for _, name := range disable {
+		p, err := FindPass(name)
+		if err != nil {
+			return nil, err
+		}
+		if !p.Optional {
+			return nil, fmt.Errorf("pass %s cannot be switched off: code generation needs it", name)
+		}
+		c.disabled[p] = true
+	}
+	builtin, err := builtinRules()
+	if err != nil {
+		return nil, err
+	}
+	for stage := ir.Vertex; stage <= ir.Mesh; stage++ {
+		for _, set := range vocabulary.Sets {
+			c.rules[ruleKey{set, stage}] = &activeRules{}
+		}
+		for _, r := range slices.Concat(extra, builtin) {
+			if active := c.rules[ruleKey{r.Set, stage}]; c.allows(r, stage) {
+				active.list = append(active.list, r)
+				active.table.Add(r)
+			}
+		}
+	}
+	return c, nil
+}
+
+// FindPass returns the pass with a name.
+func FindPass(name string) (*Pass, error) {
+	var names []string
+	for _, p := range Passes() {
+		if p.Name == name {
+			return p, nil
+		}
+		names = append(names, p.Name)
+	}
+	return nil, fmt.Errorf("unknown pass %q; %s", name, spelling.Suggest(name, names))
+}
+
+func (c *Config) allows(r *rules.Rule, stage ir.Stage) bool {
+	for _, clause := range r.When {
+		value := stage.String()
+		for id, o := range options.Table {
+			if o.Name == clause.Key {
+				value = c.Options[id]
+			}
+		}
+		if !clause.Holds(value) {
+			return false
+		}
+	}
+	return true
+}
+
+// agrees reports whether a step does the same under c and d.
+func (c *Config) agrees(d *Config, s step, stage ir.Stage) bool {
+	for _, p := range s.passes {
+		key := ruleKey{p.rules, stage}
+		if c.disabled[p] != d.disabled[p] ||
+			p.rules != "" && !slices.Equal(c.rules[key].list, d.rules[key].list) ||
+			slices.ContainsFunc(p.reads, func(id options.ID) bool { return c.Options[id] != d.Options[id] }) {
+			return false
+		}
+	}
+	return c.Options[options.Validate] == d.Options[options.Validate]
+}
+
+var vocabulary = func() rules.Vocabulary {
+	v := rules.Vocabulary{Sets: []string{"early", "range", "late"}, Keys: map[string][]string{}}
+	for stage := ir.Vertex; stage <= ir.Mesh; stage++ {
+		v.Keys["stage"] = append(v.Keys["stage"], stage.String())
+	}
+	for _, o := range options.Table {
+		v.Keys[o.Name] = o.Values
+	}
+	return v
+}()
+
+// ParseRules reads a rule file.
+func ParseRules(name string, text []byte) ([]*rules.Rule, error) {
+	return rules.Parse(name, text, vocabulary)
+}
+
+//go:embed rules/*.rules
+var ruleFiles embed.FS
+
+var builtinRules = sync.OnceValues(func() (all []*rules.Rule, err error) {
+	err = fs.WalkDir(ruleFiles, "rules", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := ruleFiles.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		parsed, err := ParseRules(path, text)
+		all = append(all, parsed...)
+		return err
+	})
+	return all, err
+})

@@ -1,0 +1,76 @@
+package opt
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// cse replaces an instruction with an equal one that dominates it.
+func cse(c *context) bool {
+	// The table is open-addressed, and at most half full.
+	table := make([]*ir.Value, 2<<bits.Len(uint(c.Size())))
+	mask := uint64(len(table) - 1)
+	progress := false
+	for v := range c.Values() {
+		if !reusable(v) {
+			continue
+		}
+		i := hashValue(v) & mask
+		for table[i] != nil && !equalValues(table[i], v) {
+			i = (i + 1) & mask
+		}
+		// In program order, an entry that does not dominate v is in a
+		// construct that has ended, and can be forgotten.
+		if old := table[i]; old != nil && old.Block.Dominates(v.Block) {
+			old.Exact = old.Exact || v.Exact
+			v.Replace(old)
+			progress = true
+		} else {
+			table[i] = v
+		}
+	}
+	return progress
+}
+
+// reusable reports whether v's result depends only on its operands. That holds
+// for derivatives too: a dominating one has at least the same lanes active.
+// Loop phis are left out, because their operands change after they are hashed.
+func reusable(v *ir.Value) bool {
+	if v.Op == ir.OpPhi {
+		return !v.Block.IsLoopHeader()
+	}
+	return !v.HasEffect() && !v.ReadsMutable() && !v.Has(ir.Subgroup|ir.LaneState)
+}
+
+func hashValue(v *ir.Value) uint64 {
+	const prime = 0x9e3779b97f4a7c15
+	h := (uint64(v.Op)<<40 ^ uint64(v.Base)<<8 ^ uint64(v.Type.Bits)) + v.Imm*prime
+	if v.Res != nil {
+		h += uint64(v.Res.ID) << 48
+	}
+	// A sum, so that the order of the operands does not matter.
+	for _, a := range v.Args {
+		x := uint64(a.ID+1) * prime
+		h += x ^ x>>29
+	}
+	return h * prime >> 32
+}
+
+func equalValues(v, w *ir.Value) bool {
+	switch {
+	case v.Op != w.Op || v.Type != w.Type || v.Attr != w.Attr:
+		return false
+	case v.Op == ir.OpPhi:
+		for i, from := range v.From {
+			if v.Block != w.Block || w.Source(from) != v.Args[i] {
+				return false
+			}
+		}
+		return true
+	case v.Has(ir.Commutative) && v.Args[0] == w.Args[1] && v.Args[1] == w.Args[0]:
+		return slices.Equal(v.Args[2:], w.Args[2:])
+	}
+	return slices.Equal(v.Args, w.Args)
+}

@@ -1,0 +1,25 @@
+package opt
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+// fold evaluates arithmetic whose operands are all constants, and the
+// operations across lanes whose result is then the same in any wave.
+func fold(c *context) bool {
+	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if len(v.Args) == 0 || !v.Args[0].IsConst() {
+			return nil
+		}
+		if x, ok := v.Fold(); ok {
+			return b.Const(v.Type, x)
+		}
+		switch v.Op {
+		case ir.OpVoteAny, ir.OpVoteAll, ir.OpReadFirst, ir.OpReadLane, ir.OpShuffle, ir.OpQuadSwizzle:
+			return v.Args[0]
+		case ir.OpDiscardIf, ir.OpDemoteIf:
+			if v.Args[0].Is(0) {
+				return v.Args[0]
+			}
+		}
+		return nil
+	})
+}

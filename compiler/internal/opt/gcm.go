@@ -1,0 +1,78 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
+)
+
+// gcm is global code motion, after Click (1995). An instruction that is not
+// pinned can go anywhere in the dominator tree between the first block that its
+// operands allow and the last that its uses allow. It moves only to leave a
+// loop.
+//
+// With gcm=conservative, arithmetic may sink out of a loop but is not hoisted
+// above one. Compute shaders often derive many buffer offsets from their IDs
+// inside a loop, and keeping all those alive across it makes them spill.
+func gcm(c *context) bool {
+	early := make([]*ir.Block, c.NumValues())
+	for v := range c.Values() {
+		if early[v.ID] = v.Block; v.Speculatable() {
+			early[v.ID] = c.Entry()
+			for _, a := range v.Args {
+				if early[a.ID].ID > early[v.ID].ID {
+					early[v.ID] = early[a.ID]
+				}
+			}
+		}
+	}
+	// Uses are placed before their operands, so what is hoisted into a block
+	// goes in front of what was hoisted there before.
+	hoistTo := make([]ir.Cursor, len(c.Blocks))
+	for i, b := range c.Blocks {
+		hoistTo[i] = b.End()
+	}
+	hoistAll := c.Options[options.GCM] == "aggressive"
+	progress := false
+	for _, v := range slices.Backward(slices.Collect(c.Values())) {
+		if !v.Speculatable() || len(v.Uses) == 0 {
+			continue
+		}
+		switch b := chooseBlock(v, early[v.ID], hoistAll); {
+		case b == v.Block:
+			continue
+		case b.ID < v.Block.ID:
+			v.MoveTo(hoistTo[b.ID])
+			hoistTo[b.ID] = ir.Before(v)
+		default:
+			v.MoveTo(b.Start())
+		}
+		progress = true
+	}
+	return progress
+}
+
+// chooseBlock walks from v's late block up to its early one.
+func chooseBlock(v *ir.Value, early *ir.Block, hoistAll bool) *ir.Block {
+	mayHoist := hoistAll || v.IsConst() || v.IsTextureRead()
+	choice := lateBlock(v)
+	for b := choice; ; b = b.Idom {
+		if b.LoopDepth < choice.LoopDepth && (mayHoist || v.Block.Dominates(b)) ||
+			b == v.Block && b.LoopDepth <= choice.LoopDepth {
+			choice = b
+		}
+		if b == early {
+			return choice
+		}
+	}
+}
+
+// lateBlock returns the common dominator of v's uses.
+func lateBlock(v *ir.Value) *ir.Block {
+	var late *ir.Block
+	for _, u := range v.Uses {
+		late = ir.CommonDominator(late, u.Block())
+	}
+	return late
+}

@@ -1,0 +1,113 @@
+package opt
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+// A countedLoop is a loop with one exit, which it takes after a known number of
+// whole iterations.
+type countedLoop struct {
+	loop *ir.Construct
+	// exit is the side that breaks, of an if that stands directly in the body.
+	// The other side is empty.
+	exit  *ir.List
+	trips int
+	cost  int // instructions in the body
+	// indexesVariable says that unrolling would give a variable constant indices.
+	indexesVariable bool
+}
+
+// countLoop finds a loop's trip count by running its exit test on constants,
+// for at most limit iterations. That covers any step and any comparison,
+// floats too, with the arithmetic that the shader itself would do.
+func countLoop(c *context, loop *ir.Construct, limit int) (info countedLoop, ok bool) {
+	if len(loop.After.Preds) != 1 || !loop.Body.FallsThrough() {
+		return info, false
+	}
+	info = countedLoop{loop: loop, exit: loop.After.Preds[0].List}
+	test := info.exit.Owner
+	if test.IsLoop || test.Before.List != &loop.Body || test.After.HasPhis() || !test.Then.IsEmpty() && !test.Else.IsEmpty() {
+		return info, false
+	}
+	state := simulation{}
+	for phi := range loop.Body.First.Phis() {
+		if start := phi.Source(loop.Before); start.IsConst() {
+			state[phi] = simulated{start.Imm, true}
+		}
+	}
+	for ; info.trips <= limit; info.trips++ {
+		cond := state.eval(test.Cond())
+		if !cond.known {
+			break
+		}
+		if (cond.bits != 0) == (info.exit == &test.Then) {
+			info.measure(c, state)
+			return info, true
+		}
+		state = state.next(loop)
+	}
+	return info, false
+}
+
+func (info *countedLoop) measure(c *context, state simulation) {
+	for _, b := range c.BlocksIn(info.loop) {
+		for v := range b.Values() {
+			if !isFree(v) {
+				info.cost += max(int(v.Type.Comps), 1)
+			}
+			if v.Var != nil && !v.Args[0].IsConst() && state.dependsOnCounter(v.Args[0], 4) {
+				info.indexesVariable = true
+			}
+		}
+	}
+}
+
+// A simulation holds the values of one iteration.
+type simulation map[*ir.Value]simulated
+
+type simulated struct {
+	bits  uint64
+	known bool
+}
+
+func (s simulation) eval(v *ir.Value) simulated {
+	if v.IsConst() {
+		return simulated{v.Imm, true}
+	}
+	result, done := s[v]
+	if done || !v.IsALU() {
+		return result
+	}
+	s[v] = simulated{}
+	var x [3]uint64
+	for i, a := range v.Args {
+		if result = s.eval(a); !result.known {
+			return result
+		}
+		x[i] = result.bits
+	}
+	s[v] = simulated{v.Eval(x), true}
+	return s[v]
+}
+
+func (s simulation) next(loop *ir.Construct) simulation {
+	next := simulation{}
+	for phi := range loop.Body.First.Phis() {
+		if s[phi].known {
+			next[phi] = s.eval(phi.Source(loop.Body.Last))
+		}
+	}
+	return next
+}
+
+// dependsOnCounter reports whether v is computed from a known phi. The rest of
+// it may come from the counter of an outer loop, which can be unrolled next.
+func (s simulation) dependsOnCounter(v *ir.Value, depth int) bool {
+	if !v.IsALU() || depth == 0 {
+		return v.Op == ir.OpPhi && s[v].known
+	}
+	for _, a := range v.Args {
+		if s.dependsOnCounter(a, depth-1) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,121 @@
+// Package opt is the middle end: it optimises a shader, and lowers it to what
+// the back end selects instructions for.
+//
+// Each pass is one file with one entry function, which reports whether it
+// changed anything. A pass may assume valid IR and a current control-flow
+// graph, and must leave both. It may not assume that an optional pass has run,
+// and its result may not depend on value IDs or on the order of a use list,
+// since a shader is cloned where two configurations part.
+package opt
+
+import "github.com/shaderstat/shaderstat/compiler/internal/options"
+
+// A Pass is one transformation.
+type Pass struct {
+	Name     string
+	Optional bool // a configuration may switch it off
+	Doc      string
+	run      func(*context) bool
+	// reads lists the options that run looks at, and rules names the set that
+	// it applies. Configurations share a step for as long as these agree.
+	reads []options.ID
+	rules string
+}
+
+func required(name string, run func(*context) bool, doc string) *Pass {
+	return &Pass{Name: name, Doc: doc, run: run}
+}
+
+func optional(name string, run func(*context) bool, doc string, reads ...options.ID) *Pass {
+	return &Pass{Name: name, Optional: true, Doc: doc, run: run, reads: reads}
+}
+
+func ruleSet(name, set, doc string) *Pass {
+	run := func(c *context) bool { return algebraic(c, set) }
+	return &Pass{Name: name, Optional: true, Doc: doc, run: run, rules: set}
+}
+
+var (
+	passVarsToSSA     = required("vars_to_ssa", varsToSSA, "turn variables with constant indices into values and phis")
+	passVertexFormats = required("vertex_formats", vertexFormats, "supply the components that a vertex format lacks")
+	passScalarize     = required("scalarize", scalarize, "split vector arithmetic and fragment inputs")
+	passHoistSides    = required("hoist_sides", hoistSides, "move code out of an if whose other side breaks")
+	passLowerVars     = required("lower_vars", lowerVars, "put indexed variables in selects, scratch or constant data")
+	passLowerImages   = required("lower_images", lowerImages, "give image operations the hardware's coordinates")
+	passLowerMemory   = required("lower_memory", lowerMemory, "access memory in words, or in single small components")
+	passLowerALU      = required("lower_alu", lowerALU, "expand division, and arithmetic of sizes that the hardware lacks")
+	passWaterfall     = required("waterfall", waterfall, "loop over the values of a non-uniform descriptor index")
+
+	passCopyProp     = optional("copy_prop", copyProp, "look through movs and vecs")
+	passDCE          = optional("dce", dce, "remove instructions that nothing needs")
+	passCSE          = optional("cse", cse, "reuse the result of an equal instruction")
+	passFold         = optional("fold", fold, "evaluate arithmetic on constants")
+	passSplitPhis    = optional("phis_to_scalar", phisToScalar, "split vector phis", options.Phis)
+	passSimplifyPhis = optional("simplify_phis", simplifyPhis, "remove phis that have one value")
+	passDeadCF       = optional("dead_cf", deadCF, "remove ifs and loops that decide or compute nothing")
+	passDiscardIf    = optional("conditional_discard", conditionalDiscard, "turn an if around a discard or demote into its condition")
+	passIfToSelect   = optional("if_to_select", ifToSelect, "turn a small if into selects")
+	passUndef        = optional("undef", propagateUndef, "choose convenient values for undefined ones")
+	passOffsets      = optional("fold_offsets", foldOffsets, "move constant parts of an offset into the access")
+	passForward      = optional("forward", forward, "reuse stored and loaded values")
+	passDeadStores   = optional("dead_stores", deadStores, "remove stores that are overwritten")
+	passUnroll       = optional("unroll", unroll, "unroll loops with a known trip count")
+	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply")
+	passVectorize    = optional("vectorize", vectorize, "merge neighbouring loads and stores")
+	passShrink       = optional("shrink_vectors", shrinkVectors, "drop unused components of loads and phis")
+	passMoveDiscards = optional("move_discards", moveDiscards, "move discards and demotes to the top", options.Discard)
+	passGCM          = optional("gcm", gcm, "move instructions out of loops", options.GCM)
+	passRemat        = optional("remat", rematerialize, "repeat a comparison in each block that uses it")
+	passSink         = optional("sink", sink, "move cheap instructions down to their first use")
+	passKnownBits    = optional("known_bits", knownBits, "drop masks, clamps and comparisons that ranges decide")
+
+	passAlgebraic = ruleSet("algebraic", "early", "apply the early rules")
+	passRanges    = ruleSet("range_rules", "range", "apply the rules that rest on range analysis")
+	passLate      = ruleSet("algebraic_late", "late", "apply the late rules, which fuse multiplies and adds")
+)
+
+// A step runs its passes once, or repeats them until none makes progress.
+type step struct {
+	repeat bool
+	passes []*Pass
+}
+
+func once(passes ...*Pass) step   { return step{false, passes} }
+func repeat(passes ...*Pass) step { return step{true, passes} }
+
+var simplify = repeat(
+	passScalarize, passSplitPhis, passCopyProp, passFold, passSimplifyPhis, passUndef, passDeadCF, passHoistSides,
+	passCSE, passDCE, passAlgebraic, passKnownBits, passRanges, passDiscardIf, passIfToSelect,
+	passOffsets, passForward, passDeadStores, passUnroll, passVarsToSSA,
+)
+
+var pipeline = []step{
+	once(passVarsToSSA, passVertexFormats, passDCE),
+	simplify,
+	// Unrolling has made all the indices constant that it will, and small
+	// components are worth merging while their types still show.
+	once(passVectorize, passLowerVars, passVarsToSSA, passScalarize, passDivConst, passLowerImages, passLowerMemory, passLowerALU),
+	simplify,
+	once(passVectorize, passCopyProp, passDCE, passShrink, passCopyProp),
+	once(passMoveDiscards),
+	once(passGCM),
+	// Fused operations would hide multiplies and adds from the early rules.
+	repeat(passLate, passFold, passCSE, passDCE),
+	// A rule may have brought back an operation that the hardware lacks.
+	// Nothing may move after waterfall, or it could leave its loop.
+	once(passLowerALU, passRemat, passSink, passWaterfall, passHoistSides),
+}
+
+// Passes lists the passes in the order of their first run.
+func Passes() []*Pass {
+	var all []*Pass
+	seen := map[*Pass]bool{}
+	for _, s := range pipeline {
+		for _, p := range s.passes {
+			if !seen[p] {
+				seen[p], all = true, append(all, p)
+			}
+		}
+	}
+	return all
+}

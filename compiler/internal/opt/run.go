@@ -1,0 +1,117 @@
+package opt
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
+	"github.com/shaderstat/shaderstat/compiler/internal/rules"
+)
+
+// A Result is an optimised shader, or why there is none. Configurations that
+// agree throughout share one.
+type Result struct {
+	Shader *ir.Shader
+	Passes map[*Pass]int       // how often each made progress
+	Rules  map[*rules.Rule]int // how often each was applied
+	Err    error
+}
+
+// An Observer is called after each run of a pass. It must not change the result.
+type Observer func(p *Pass, progress bool, r *Result)
+
+// A context is what a pass works on.
+type context struct {
+	*ir.Shader
+	*Config
+	result  *Result
+	observe Observer
+}
+
+func newContext(s *ir.Shader, config *Config) *context {
+	return &context{Shader: s, Config: config, result: &Result{Shader: s, Passes: map[*Pass]int{}, Rules: map[*rules.Rule]int{}}}
+}
+
+// Run optimises s under each configuration, and consumes it. The steps before
+// the first in which two configurations differ are run once.
+func Run(s *ir.Shader, configs ...*Config) map[*Config]*Result {
+	results := make(map[*Config]*Result, len(configs))
+	newContext(s, configs[0]).runShared(pipeline, configs, results)
+	return results
+}
+
+// Trace is [Run] for one configuration, with an observer.
+func Trace(s *ir.Shader, config *Config, observe Observer) *Result {
+	c := newContext(s, config)
+	c.observe = observe
+	c.runShared(pipeline, []*Config{config}, map[*Config]*Result{})
+	return c.result
+}
+
+func (c *context) runShared(steps []step, configs []*Config, results map[*Config]*Result) {
+	for ; len(steps) > 0 && c.result.Err == nil; steps = steps[1:] {
+		differs := func(d *Config) bool { return !c.agrees(d, steps[0], c.Stage) }
+		if slices.ContainsFunc(configs, differs) {
+			others := slices.DeleteFunc(slices.Clone(configs), func(d *Config) bool { return !differs(d) })
+			configs = slices.DeleteFunc(slices.Clone(configs), differs)
+			fork := newContext(c.Clone(), others[0])
+			fork.result.Passes, fork.result.Rules = maps.Clone(c.result.Passes), maps.Clone(c.result.Rules)
+			fork.runShared(steps, others, results)
+		}
+		c.result.Err = c.runStep(steps[0])
+	}
+	for _, config := range configs {
+		results[config] = c.result
+	}
+}
+
+// maxRounds is far more than real shaders need: each round unrolls one level
+// of loops, and most settle in three.
+const maxRounds = 200
+
+func (c *context) runStep(s step) (err error) {
+	defer fault.Catch(&err)
+	if c.NumValues() > 2*c.Size() {
+		c.Renumber()
+	}
+	if !s.repeat {
+		for _, p := range s.passes {
+			c.runPass(p)
+		}
+		return nil
+	}
+	var settled map[*rules.Rule]int
+	for i, idle := 0, 0; idle < len(s.passes); i++ {
+		if idle++; c.runPass(s.passes[i%len(s.passes)]) {
+			idle = 0
+		}
+		switch i / len(s.passes) {
+		case maxRounds / 2:
+			settled = maps.Clone(c.result.Rules)
+		case maxRounds:
+			panic(c.unsettled(settled))
+		}
+	}
+	return nil
+}
+
+func (c *context) runPass(p *Pass) bool {
+	if c.disabled[p] {
+		return false
+	}
+	progress := p.run(c)
+	if progress {
+		c.result.Passes[p]++
+	}
+	if c.Options[options.Validate] == "on" {
+		if err := c.Validate(); err != nil {
+			panic(fault.Internal.Errorf("invalid IR after pass %s: %v", p.Name, err))
+		}
+	}
+	if c.observe != nil {
+		c.observe(p, progress, c.result)
+	}
+	return progress
+}
