@@ -81,6 +81,9 @@ func decode[T table | experimentFile](text []byte, explain func(unknown toml.Key
 	if err != nil {
 		return nil, err
 	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, errors.New("the file is empty")
+	}
 	v := new(T)
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(v)
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
@@ -92,9 +95,17 @@ func decode[T table | experimentFile](text []byte, explain func(unknown toml.Key
 		if strings.Contains(message, "[]string") {
 			message = `disable and rules take a list of strings, such as ["a", "b"]`
 		}
+		if line, _ := e.Position(); hasNoBreakSpace(text, line) {
+			message = "the line has a no-break space, as text pasted from a web page may; retype it"
+		}
 		return nil, at(e, message)
 	}
 	return v, err
+}
+
+func hasNoBreakSpace(text []byte, line int) bool {
+	lines := strings.Split(string(text), "\n")
+	return 0 < line && line <= len(lines) && strings.Contains(lines[line-1], "\u00a0")
 }
 
 func at(e *toml.DecodeError, message string) error {

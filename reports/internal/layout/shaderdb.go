@@ -55,7 +55,7 @@ func ShaderDB(w *bufio.Writer, c *compare.Comparison) error {
 			for _, move := range moves {
 				fmt.Fprintf(w, "%s %s:   %-50s%s", m.name, label, programName(move.Shader())+": ", arrow(move.Change))
 				if !m.isSpill() && spills >= 0 && fills >= 0 {
-					w.WriteString(spillNote(&c.Statistics[spills], &c.Statistics[fills], move.Pair))
+					fmt.Fprint(w, spillNote(&c.Statistics[spills], &c.Statistics[fills], move.Pair))
 				}
 				fmt.Fprintln(w)
 			}
