@@ -41,7 +41,7 @@ func Create(path string) (*DB, error) {
 	}
 	// In a URI, a ? or # in the file's name can be escaped.
 	uri := "file:" + (&url.URL{Path: filepath.ToSlash(abs)}).EscapedPath() +
-		"?_busy_timeout=120000&_txlock=immediate&_foreign_keys=on&_synchronous=normal&_cache_size=-65536"
+		"?_busy_timeout=120000&_txlock=immediate&_foreign_keys=on&_synchronous=normal&_cache_size=-32768&_mutex=no"
 	if d.sql, err = sql.Open("sqlite3", uri); err != nil {
 		return nil, d.explain(err)
 	}

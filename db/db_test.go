@@ -114,6 +114,15 @@ func TestStoreIsAllOrNothing(t *testing.T) {
 	wantError(t, err, "did not finish")
 }
 
+func TestDamagedRunIsAnError(t *testing.T) {
+	d := create(t)
+	save(t, d, sample("a"))
+	_, err := d.sql.Exec("DELETE FROM result WHERE id = 1")
+	must(t, err)
+	_, err = d.Load("a")
+	wantError(t, err, "damaged run")
+}
+
 func TestRefusedFilesAreLeftAlone(t *testing.T) {
 	for script, message := range map[string]string{
 		fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = 99; CREATE TABLE run (x)", applicationID): "newer version",

@@ -86,6 +86,12 @@ func parseValues(text []byte) ([]Value, error) {
 }
 
 func parseValue(field []byte) (Value, error) {
+	// Nearly all are counts, which are read several times faster as such.
+	if len(field) > 0 && '0' <= field[0] && field[0] <= '9' {
+		if n, err := strconv.Atoi(string(field)); err == nil {
+			return ValueOf(float64(n)), nil
+		}
+	}
 	switch string(field) {
 	case "null":
 		return Missing, nil
