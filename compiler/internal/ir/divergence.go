@@ -22,6 +22,11 @@ func (s *Shader) MarkDivergence(uniformIfs bool) {
 			d.mark(v)
 		}
 	}
+	for _, v := range s.kills() {
+		for loop := v.Block.Loop; loop != nil && !loop.Divergent; loop = loop.Before.Loop {
+			d.markLoop(loop)
+		}
+	}
 	for len(d.work) > 0 {
 		v := d.work[len(d.work)-1]
 		d.work = d.work[:len(d.work)-1]
@@ -34,6 +39,17 @@ func (s *Shader) MarkDivergence(uniformIfs bool) {
 			}
 		}
 	}
+}
+
+// kills returns the discards and demotes, which take lanes out of the loops
+// around them as a break would.
+func (s *Shader) kills() (list []*Value) {
+	for v := range s.Values() {
+		if v.IsKill() {
+			list = append(list, v)
+		}
+	}
+	return list
 }
 
 // diverges reports whether v can differ between lanes when its operands do not.

@@ -184,3 +184,6 @@ func (v *Value) Fold() (uint64, bool) {
 func (v *Value) Eval(x [3]uint64) uint64 {
 	return v.Op.Eval(v.Type.Bits, v.Args[v.Op.SizedArg()].Type.Bits, x[0], x[1], x[2])
 }
+
+// IsKill reports whether v is a discard or a demote.
+func (v *Value) IsKill() bool { return v.Op == OpDiscardIf || v.Op == OpDemoteIf }

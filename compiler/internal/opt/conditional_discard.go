@@ -29,4 +29,4 @@ func conditionalDiscard(c *context) bool {
 	})
 }
 
-func isKill(v *ir.Value) bool { return v != nil && (v.Op == ir.OpDiscardIf || v.Op == ir.OpDemoteIf) }
+func isKill(v *ir.Value) bool { return v != nil && v.IsKill() }

@@ -1,0 +1,147 @@
+// Package isa holds facts about RDNA2: its opcodes, its register numbers, the
+// size of the chip, and how a program is launched. It is all that the back end
+// and the emulator share; each has its own idea of how instructions are laid out.
+package isa
+
+// A Format is a family of encodings.
+type Format uint8
+
+// The formats. VOP1, VOP2 and VOPC instructions also have a VOP3 encoding.
+const (
+	Pseudo Format = iota
+	SOP1
+	SOP2
+	SOPK
+	SOPC
+	SOPP
+	SMEM
+	VOP1
+	VOP2
+	VOPC
+	VOP3
+	VINTRP
+	DS
+	MUBUF
+	MTBUF
+	MIMG
+	Global
+	Scratch
+	EXP
+)
+
+// IsVALU reports whether f is vector arithmetic or interpolation.
+func (f Format) IsVALU() bool { return f >= VOP1 && f <= VINTRP }
+
+// IsVMEM reports whether f goes through the vector memory unit.
+func (f Format) IsVMEM() bool { return f >= MUBUF && f <= Scratch }
+
+// A Type says how an ALU instruction reads or writes an operand.
+type Type uint8
+
+// The operand types.
+const (
+	None Type = iota
+	B32
+	B64
+	F16
+	F32
+	F64
+	Mask   // a bit for each lane, in scalar registers
+	Scalar // a word that must be in a scalar register, or constant
+)
+
+// IsFloat reports whether an operand of type t takes float modifiers.
+func (t Type) IsFloat() bool { return t >= F16 && t <= F64 }
+
+// Dwords returns how many registers an operand of type t takes.
+func (t Type) Dwords(waveSize int) int {
+	switch t {
+	case None:
+		return 0
+	case B64, F64:
+		return 2
+	case Mask:
+		return waveSize / 32
+	}
+	return 1
+}
+
+// Flags are the properties of an opcode.
+type Flags uint8
+
+// The properties.
+const (
+	ReadsSCC Flags = 1 << iota
+	WritesSCC
+	WritesExec
+	Stores // writes memory; an atomic also has Loads
+	Loads
+)
+
+// An Op is an opcode.
+type Op struct {
+	Name   string
+	Format Format
+	Code   uint16
+	Class  Class
+	Flags  Flags
+	Dst    Type
+	Src    []Type
+	// Bytes is the size of a memory access, where the opcode fixes it.
+	Bytes int
+	// Swapped does the same with its first two operands exchanged, or is nil.
+	Swapped *Op
+}
+
+// Has reports whether op has any of the flags.
+func (op *Op) Has(f Flags) bool { return op.Flags&f != 0 }
+
+// All lists every opcode of this package.
+var All []*Op
+
+func define(op Op) *Op {
+	All = append(All, &op)
+	return &op
+}
+
+// A Reg is a register, numbered as a vector instruction's source is.
+type Reg uint16
+
+// The registers after s0 to s105.
+const (
+	VCC    Reg = 106
+	M0     Reg = 124
+	Null   Reg = 125
+	Exec   Reg = 126
+	ExecHi Reg = 127
+	V0     Reg = 256
+	// NumRegs is one past the last register.
+	NumRegs = 512
+)
+
+// Hardware registers that s_setreg writes.
+const (
+	FlatScratchLo = 20
+	FlatScratchHi = 21
+)
+
+// Export targets.
+const (
+	ExpMRT0   = 0
+	ExpDepth  = 8
+	ExpNull   = 9
+	ExpPos0   = 12
+	ExpParam0 = 32
+)
+
+// Image dimensions.
+const (
+	Dim1D = iota
+	Dim2D
+	Dim3D
+	DimCube
+	Dim1DArray
+	Dim2DArray
+	Dim2DMSAA
+	Dim2DMSAAArray
+)
