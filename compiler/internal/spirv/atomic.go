@@ -1,0 +1,109 @@
+package spirv
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+const (
+	acquires = memorySemanticsAcquire | memorySemanticsAcquireRelease | memorySemanticsSequentiallyConsistent
+	releases = memorySemanticsRelease | memorySemanticsAcquireRelease | memorySemanticsSequentiallyConsistent
+)
+
+// orderedBy returns the memory that some semantics name.
+func orderedBy(s memorySemantics) (b ir.Barrier) {
+	if s&memorySemanticsWorkgroupMemory != 0 {
+		b |= ir.BarrierShared
+	}
+	if s&(memorySemanticsUniformMemory|memorySemanticsCrossWorkgroupMemory|memorySemanticsImageMemory) != 0 {
+		b |= ir.BarrierDevice
+	}
+	return b
+}
+
+func (t *translator) barrier(b ir.Barrier) {
+	if b != 0 {
+		t.b.Emit(ir.OpBarrier, ir.Void, ir.Attr{Imm: uint64(b)})
+	}
+}
+
+func (t *translator) controlBarrier() {
+	b := orderedBy(memorySemantics(t.literal(2)))
+	if scope(t.literal(0)) == scopeWorkgroup && t.options.Stage == ir.Compute {
+		// Early versions of glslang gave barrier() no semantics.
+		b |= ir.BarrierWorkgroup | ir.BarrierShared
+	}
+	t.barrier(b)
+}
+
+// fence emits the barrier that an atomic instruction's semantics ask for, if
+// they include one of some orders.
+func (t *translator) fence(orders memorySemantics) {
+	if s := memorySemantics(t.literal(2)); s&orders != 0 {
+		t.barrier(orderedBy(s))
+	}
+}
+
+func (t *translator) atomicStore() {
+	p, ty := t.pointer(0)
+	t.fence(releases)
+	t.store(withAccess(p, ir.Coherent|ir.Volatile), ty, t.arg(3))
+}
+
+var (
+	integerAtomics = map[opcode]ir.Atomic{
+		opAtomicExchange: ir.AtomicSwap, opAtomicIAdd: ir.AtomicAdd, opAtomicSMin: ir.AtomicIMin,
+		opAtomicUMin: ir.AtomicUMin, opAtomicSMax: ir.AtomicIMax, opAtomicUMax: ir.AtomicUMax,
+		opAtomicAnd: ir.AtomicAnd, opAtomicOr: ir.AtomicOr, opAtomicXor: ir.AtomicXor,
+	}
+	floatAtomics = map[opcode]ir.Op{opAtomicFAddEXT: ir.OpFAdd, opAtomicFMinEXT: ir.OpFMin, opAtomicFMaxEXT: ir.OpFMax}
+)
+
+func (t *translator) atomic() (old *ir.Value) {
+	p, ty := t.pointer(0)
+	if ty.ssa.Comps != 1 || ty.ssa.Bits < 32 {
+		panic(t.in.unsupported())
+	}
+	data := func(i int) *ir.Value { return t.typed(t.arg(i), ty.ssa) }
+	t.fence(releases)
+	switch op := t.in.op; op {
+	case opAtomicLoad:
+		old = t.load(withAccess(p, ir.Coherent|ir.Volatile), ty).ssa
+	case opAtomicCompareExchange, opAtomicCompareExchangeWeak:
+		old = t.modify(p, ir.AtomicCompareSwap, t.vec(data(4), data(5)))
+	case opAtomicIIncrement:
+		old = t.modify(p, ir.AtomicAdd, t.constant(ty.ssa, 1))
+	case opAtomicIDecrement:
+		old = t.modify(p, ir.AtomicAdd, t.constant(ty.ssa, ^uint64(0)))
+	case opAtomicISub:
+		old = t.modify(p, ir.AtomicAdd, t.alu(ir.OpINeg, data(3)))
+	case opAtomicFAddEXT, opAtomicFMinEXT, opAtomicFMaxEXT:
+		old = t.modifyByRetrying(p, ty, floatAtomics[op], data(3))
+	default:
+		old = t.modify(p, integerAtomics[op], data(3))
+	}
+	t.fence(acquires)
+	return old
+}
+
+func (t *translator) modify(p place, op ir.Atomic, data *ir.Value) *ir.Value {
+	switch p := p.(type) {
+	case memory:
+		return p.emit(t, spaceOps[p.space].atomic, data.Type.Scalar(), uint64(op), data)
+	case texel:
+		p.set(ir.TexData, data)
+		return p.emit(t, ir.OpImageAtomic, data.Type.Scalar(), uint64(op))
+	}
+	panic(t.invalid("the pointer is not to shared memory, a buffer or an image"))
+}
+
+// modifyByRetrying applies any operation atomically, by swapping in its result
+// until no other invocation has come between.
+func (t *translator) modifyByRetrying(p place, ty *typ, op ir.Op, data *ir.Value) *ir.Value {
+	guess := t.snapshot(t.load(withAccess(p, ir.Coherent|ir.Volatile), ty))
+	retry := t.b.Loop()
+	expected := t.load(guess, ty).ssa
+	old := t.modify(p, ir.AtomicCompareSwap, t.vec(t.exactly(op, expected, data), expected))
+	t.store(guess, ty, value{ssa: old})
+	t.b.If(t.alu(ir.OpIEq, old, expected))
+	t.b.Break()
+	t.b.Leave(retry)
+	return old
+}

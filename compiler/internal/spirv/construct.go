@@ -1,0 +1,248 @@
+package spirv
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// The functions in this file follow a function's structured control flow. Those
+// that return a label return the block to go on with at the cursor, or zero
+// when every path has jumped.
+
+// walk translates from a block until every path has jumped.
+func (t *translator) walk(label uint32) {
+	t.descend()
+	for label != 0 {
+		body := t.blockAt(label)
+		if t.frame.visited[label] {
+			panic(body[0].invalid("control flow is not structured"))
+		}
+		t.frame.visited[label] = true
+		if body[len(body)-2].op == opLoopMerge {
+			label = t.loopConstruct(body)
+		} else {
+			label = t.block(body)
+		}
+	}
+	t.ascend()
+}
+
+// blockAt returns a block's instructions, from its label to its terminator.
+func (t *translator) blockAt(label uint32) []instruction {
+	rest := t.instructions[t.find(label, opLabel):]
+	for n := 1; ; n++ {
+		switch rest[n].op {
+		case opBranch, opBranchConditional, opSwitch, opReturn, opReturnValue, opKill, opTerminateInvocation, opUnreachable:
+			t.spend(n)
+			return rest[:n+1]
+		case opLabel, opFunctionEnd, opNop:
+			panic(rest[0].invalid("the block has no terminator"))
+		}
+	}
+}
+
+func (t *translator) block(body []instruction) uint32 {
+	label, last := body[0].result, len(body)-1
+	var merge, control uint32
+	for i := 1; i < last; i++ {
+		switch t.in = &body[i]; t.in.op {
+		case opLoopMerge:
+		case opSelectionMerge:
+			merge, control = t.in.id(0), t.in.word(1)
+		case opFunctionCall:
+			if !t.callInstruction() {
+				return 0
+			}
+		default:
+			t.instruction()
+		}
+	}
+	switch t.in = &body[last]; t.in.op {
+	case opBranch:
+		return t.edge(label, t.in.id(0))
+	case opBranchConditional:
+		return t.selection(label, merge, selectionControl(control))
+	case opSwitch:
+		return t.switchConstruct(label, merge)
+	case opReturnValue:
+		t.returnValue()
+		t.jump(t.frame.exit)
+	case opReturn:
+		t.jump(t.frame.exit)
+	case opKill, opTerminateInvocation:
+		t.kill(ir.OpDiscardIf)
+	}
+	return 0
+}
+
+// edge follows a branch.
+func (t *translator) edge(from, to uint32) uint32 {
+	t.feedPhis(from, to)
+	if target := t.frame.targets[to]; target != nil {
+		t.jump(target)
+		return 0
+	}
+	return to
+}
+
+// expect makes branches to a label jump, until reach is called with the result.
+// That is zero if an enclosing construct expects the label already.
+func (t *translator) expect(label uint32) uint32 {
+	if label == 0 || t.frame.targets[label] != nil {
+		return 0
+	}
+	t.frame.targets[label] = t.newTarget()
+	return label
+}
+
+func (t *translator) reach(label uint32) uint32 {
+	target := t.frame.targets[label]
+	delete(t.frame.targets, label)
+	if target == nil || !t.arrive(target) {
+		return 0
+	}
+	return label
+}
+
+func (t *translator) selection(from, merge uint32, control selectionControl) uint32 {
+	cond, then, otherwise := t.condition(0), t.in.id(1), t.in.id(2)
+	if cond.Is(0) {
+		then = otherwise
+	} else if cond.Is(1) {
+		otherwise = then
+	}
+	// A conditional break or continue has no merge block: the other side is it.
+	if merge == 0 && t.frame.targets[then] != nil {
+		merge = otherwise
+	} else if merge == 0 && t.frame.targets[otherwise] != nil {
+		merge = then
+	}
+	merge = t.expect(merge)
+	if then == otherwise {
+		t.walk(t.edge(from, then))
+		return t.reach(merge)
+	}
+	c := t.b.If(cond)
+	c.DontFlatten = control&selectionControlDontFlatten != 0
+	t.walk(t.edge(from, then))
+	t.b.Else(c)
+	t.walk(t.edge(from, otherwise))
+	return t.reach(merge)
+}
+
+func (t *translator) loopConstruct(header []instruction) uint32 {
+	in := &header[len(header)-2]
+	merge, control := t.expect(in.id(0)), loopControl(in.word(2))
+	c := t.enterLoop(t.frame.targets[in.id(0)])
+	c.Unroll, c.DontUnroll = control&loopControlUnroll != 0, control&loopControlDontUnroll != 0
+	backEdge, continuing := t.expect(header[0].result), t.expect(in.id(1))
+	t.walk(t.block(header))
+	t.walk(t.reach(continuing))
+	t.reach(backEdge)
+	t.leaveLoop()
+	return t.reach(merge)
+}
+
+// A switchCase is a block that a switch selects, with the values that do.
+type switchCase struct {
+	label  uint32
+	values []uint64
+}
+
+// switchCases returns the cases of an OpSwitch other than the default.
+func (t *translator) switchCases(in *instruction) (cases []switchCase) {
+	wide := t.typ(t.instructions[t.index(in.id(0))].typeID).ssa.Bits == 64
+	position := map[uint32]int{}
+	t.spend(len(in.operands))
+	for i := 2; i < len(in.operands); i += 2 {
+		x := uint64(in.word(i))
+		if wide {
+			i++
+			x |= uint64(in.word(i)) << 32
+		}
+		label := in.id(i + 1)
+		if label == in.id(1) {
+			continue
+		}
+		if _, ok := position[label]; !ok {
+			position[label], cases = len(cases), append(cases, switchCase{label: label})
+		}
+		c := &cases[position[label]]
+		c.values = append(c.values, x)
+	}
+	return cases
+}
+
+// switchConstruct emits a ladder of ifs that jump to the cases, and then each
+// case where its paths arrive.
+func (t *translator) switchConstruct(from, merge uint32) uint32 {
+	selector, otherwise, cases := t.scalar(0), t.in.id(1), t.switchCases(t.in)
+	merge = t.expect(merge)
+	labels := []uint32{t.expect(otherwise)}
+	for _, c := range cases {
+		labels = append(labels, t.expect(c.label))
+	}
+	for _, c := range cases {
+		cond := t.with(ir.OpIEq, selector, int64(c.values[0]))
+		for _, x := range c.values[1:] {
+			cond = t.alu(ir.OpIOr, cond, t.with(ir.OpIEq, selector, int64(x)))
+		}
+		rung := t.b.If(cond)
+		t.edge(from, c.label)
+		t.b.Else(rung)
+	}
+	t.edge(from, otherwise)
+
+	// A case must come before the one that it falls into.
+	order := t.postorder()
+	slices.SortStableFunc(labels, func(a, b uint32) int { return cmp.Compare(order[b], order[a]) })
+	for _, label := range labels {
+		t.walk(t.reach(label))
+	}
+	return t.reach(merge)
+}
+
+// postorder numbers the function's blocks so that forward edges lead to lower numbers.
+func (t *translator) postorder() map[uint32]int {
+	f := t.frame
+	if f.order != nil {
+		return f.order
+	}
+	f.order = map[uint32]int{}
+	type visit struct {
+		label    uint32
+		finished bool
+	}
+	for stack, next := []visit{{label: f.entry}}, 1; len(stack) > 0; {
+		v := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if _, seen := f.order[v.label]; v.finished {
+			f.order[v.label] = next
+			next++
+		} else if !seen {
+			f.order[v.label], stack = 0, append(stack, visit{v.label, true})
+			for _, label := range t.successors(v.label) {
+				stack = append(stack, visit{label: label})
+			}
+		}
+	}
+	return f.order
+}
+
+func (t *translator) successors(label uint32) (labels []uint32) {
+	body := t.blockAt(label)
+	switch in := &body[len(body)-1]; in.op {
+	case opBranch:
+		return []uint32{in.id(0)}
+	case opBranchConditional:
+		return []uint32{in.id(1), in.id(2)}
+	case opSwitch:
+		for _, c := range t.switchCases(in) {
+			labels = append(labels, c.label)
+		}
+		return append(labels, in.id(1))
+	}
+	return nil
+}

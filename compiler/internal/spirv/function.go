@@ -1,0 +1,131 @@
+package spirv
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A frame is one inlined call.
+type frame struct {
+	caller   *frame
+	function uint32
+	entry    uint32 // the first block's label
+
+	targets map[uint32]*target // the labels ahead that enclosing constructs name
+	visited map[uint32]bool
+	phis    map[uint32]local
+	order   map[uint32]int // see postorder; made for the first switch
+
+	exit *target
+	// The result is passed in slot if several instructions return one.
+	result value
+	slot   place
+}
+
+// call inlines a function, and reports whether it can return.
+func (t *translator) call(function uint32, args []value) (value, bool) {
+	for f := t.frame; f != nil; f = f.caller {
+		if f.function == function {
+			panic(t.invalid("recursion"))
+		}
+	}
+	site, i := t.in, t.find(function, opFunction)
+	resultType := t.typ(t.instructions[i].typeID)
+	for i++; t.instructions[i].op == opFunctionParameter; i++ {
+		if t.in = &t.instructions[i]; len(args) == 0 {
+			panic(t.invalid("no argument"))
+		}
+		t.define(args[0], t.qualifiers(t.in.result))
+		args = args[1:]
+	}
+	if t.instructions[i].op != opLabel {
+		panic(fault.Invalid.Errorf("function %%%d has no body", function))
+	}
+	f := &frame{
+		caller: t.frame, function: function, entry: t.instructions[i].result,
+		targets: map[uint32]*target{}, visited: map[uint32]bool{},
+	}
+	if t.countResults(i) > 1 {
+		f.slot = t.newLocal(resultType)
+	}
+	t.frame, f.exit = f, t.newTarget()
+	t.walk(f.entry)
+	t.frame, t.in = f.caller, site
+	if !t.arrive(f.exit) {
+		return value{}, false
+	}
+	if f.slot != nil {
+		return t.load(f.slot, resultType), true
+	}
+	return f.result, true
+}
+
+// countResults counts the OpReturnValues from an instruction to its function's end.
+func (t *translator) countResults(first int) (n int) {
+	for _, in := range t.instructions[first:] {
+		t.spend(1)
+		switch in.op {
+		case opReturnValue:
+			n++
+		case opFunctionEnd:
+			return n
+		}
+	}
+	panic(fault.Invalid.Errorf("the last function has no end"))
+}
+
+// callInstruction translates an OpFunctionCall, and reports whether it can return.
+func (t *translator) callInstruction() bool {
+	args := make([]value, len(t.in.from(1)))
+	for i := range args {
+		args[i] = t.arg(i + 1)
+	}
+	result, returns := t.call(t.in.id(0), args)
+	if returns {
+		t.define(result, t.qualifiers(t.in.result))
+	}
+	return returns
+}
+
+func (t *translator) returnValue() {
+	if v := t.arg(0); t.frame.slot != nil {
+		t.store(t.frame.slot, v.typ, v)
+	} else {
+		t.frame.result = v
+	}
+}
+
+// phi returns the variable that carries a phi's operands to it.
+func (t *translator) phi(in *instruction) local {
+	f := t.frame
+	l, ok := f.phis[in.result]
+	if !ok {
+		if f.phis == nil {
+			f.phis = map[uint32]local{}
+		}
+		l = local{storage: t.newStorage(t.typ(in.typeID), 1)}
+		f.phis[in.result] = l
+	}
+	return l
+}
+
+// feedPhis stores the operands that the phis of a block take along an edge.
+func (t *translator) feedPhis(from, to uint32) {
+	branch := t.in
+	for i := t.find(to, opLabel) + 1; t.instructions[i].op == opPhi; i++ {
+		t.in = &t.instructions[i]
+		k := 0
+		for t.in.word(k+1) != from {
+			k += 2
+		}
+		t.spend(1 + k/8)
+		t.store(t.phi(t.in), t.resultType(), t.arg(k))
+	}
+	t.in = branch
+}
+
+// kill ends the lanes that reach it.
+func (t *translator) kill(op ir.Op) {
+	t.requireStage(ir.Fragment)
+	t.b.Emit(op, ir.Void, ir.Attr{}, t.constant(ir.Bool, 1))
+}

@@ -1,0 +1,190 @@
+package spirv
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A varying is a position in an input or output variable.
+type varying struct {
+	qualifiers
+	slot uint64 // in a built-in, the element
+}
+
+func newVarying(q qualifiers) varying { return varying{q, 4*uint64(q.location) + uint64(q.component)} }
+
+// at returns the position of part i of a varying of some type.
+func (v varying) at(ty *typ, i int) varying {
+	switch {
+	case ty.op == opTypeStruct:
+		location := v.slot / 4
+		for k, m := range ty.members[:i+1] {
+			if m.own.has(decorationLocation) {
+				location = uint64(m.own.location)
+			}
+			if k < i {
+				location += m.locations
+			}
+		}
+		q := ty.members[i].own.inherit(&v.qualifiers)
+		if q.has(decorationBuiltIn) {
+			return varying{qualifiers: q}
+		}
+		return varying{q, 4*location + uint64(q.component)}
+	case ty.op == opTypeVector || v.has(decorationBuiltIn):
+		v.slot += uint64(i)
+	default:
+		v.slot += 4 * uint64(i) * ty.elem.locations
+	}
+	return v
+}
+
+// genericSlot returns the first slot of a scalar or vector that has a location.
+func (t *translator) genericSlot(v varying, ty *typ) uint32 {
+	switch {
+	case ty.ssa.Bits == 64:
+		panic(fault.Unsupported.Errorf("64-bit inputs and outputs"))
+	case ty.ssa.Bits < 16 || v.slot%4+uint64(ty.ssa.Comps) > 4:
+		panic(t.invalid("an %s does not fit a location", ty.op))
+	case v.slot/4 >= ir.NumLocations:
+		panic(fault.Limit.Errorf("location %d is past the last, %d", v.slot/4, ir.NumLocations-1))
+	}
+	return uint32(v.slot)
+}
+
+// An input is a place in an input variable.
+type input struct {
+	varying
+	// barycentric is where to interpolate, or nil if the qualifiers say.
+	barycentric *ir.Value
+}
+
+func newInput(q qualifiers) input { return input{varying: newVarying(q)} }
+
+func (in input) part(t *translator, ty *typ, i subscript) place {
+	t.spend(len(ty.members) / 8)
+	if i.ssa == nil && uint64(i.n) < uint64(ty.length) && (ty.isArray() || !in.has(decorationBuiltIn)) {
+		in.varying = in.at(ty, int(i.n))
+		return in
+	}
+	v := t.load(in, ty)
+	if ty.op == opTypeVector {
+		return computed{t.extractAt(v.ssa, i)}
+	}
+	return t.snapshot(v).part(t, ty, i)
+}
+
+func (in input) read(t *translator, ty *typ) value {
+	if in.has(decorationBuiltIn) {
+		return value{ssa: t.builtInInput(in.varying)}
+	}
+	slot, n := t.genericSlot(in.varying, ty), int(ty.ssa.Comps)
+	var v *ir.Value
+	switch {
+	case t.options.Stage == ir.Vertex:
+		v = t.attribute(slot, ty.kind, n)
+	case in.has(decorationFlat) || ty.kind != ir.Float:
+		v = t.fragmentInput(slot, ty.kind, n, nil)
+	case in.barycentric != nil:
+		v = t.fragmentInput(slot, ty.kind, n, in.barycentric)
+	default:
+		v = t.fragmentInput(slot, ty.kind, n, t.barycentric(&in.qualifiers, in.has(decorationCentroid), in.has(decorationSample)))
+	}
+	return value{ssa: t.resize(ty.kind, ty.ssa.Bits, v)}
+}
+
+// A computed is a read-only place that holds a scalar.
+type computed struct{ ssa *ir.Value }
+
+func (computed) part(t *translator, _ *typ, _ subscript) place {
+	panic(t.invalid("the pointer has the wrong type"))
+}
+
+func (c computed) read(*translator, *typ) value { return value{ssa: c.ssa} }
+
+func (t *translator) barycentric(q *qualifiers, centroid, sample bool) *ir.Value {
+	s := ir.PerspectiveCenter
+	if q.has(decorationNoPerspective) {
+		s = ir.LinearCenter
+	}
+	if sample {
+		s += ir.PerspectiveSample - ir.PerspectiveCenter
+	} else if centroid {
+		s += ir.PerspectiveCentroid - ir.PerspectiveCenter
+	}
+	return t.b.Sysval(s)
+}
+
+// fragmentInput reads n components, which are flat if barycentric is nil.
+func (t *translator) fragmentInput(slot uint32, kind ir.Kind, n int, barycentric *ir.Value) *ir.Value {
+	t.requireStage(ir.Fragment)
+	if t.shader.Input(slot/4) == nil {
+		t.shader.Inputs = append(t.shader.Inputs, ir.Input{Location: slot / 4, Kind: kind})
+	}
+	if barycentric == nil {
+		return t.b.Emit(ir.OpLoadInput, ir.Word.Vector(n), ir.Attr{Base: slot})
+	}
+	return t.b.Emit(ir.OpInterpolate, ir.Word.Vector(n), ir.Attr{Base: slot}, barycentric)
+}
+
+func (t *translator) interpolateAt(op glsl) value {
+	p, ty := t.pointer(firstArg)
+	in, ok := p.(input)
+	if !ok || op == glslInterpolateAtSample {
+		panic(fault.Unsupported.Errorf("%s, at a sample or of an input that is indexed at run time", op))
+	}
+	in.barycentric = t.barycentric(&in.qualifiers, op == glslInterpolateAtCentroid, false)
+	if op == glslInterpolateAtOffset {
+		centre, offset := in.barycentric, t.convert(ir.OpF2F, 32, t.ssa(firstArg+1))
+		for c, along := range []ir.Op{ir.OpDdxFine, ir.OpDdyFine} {
+			in.barycentric = t.add(t.mul(t.b.Emit(along, centre.Type, ir.Attr{}, centre), t.extract(offset, c)), in.barycentric)
+		}
+	}
+	return t.load(in, ty)
+}
+
+// attribute reads n components of a vertex input.
+func (t *translator) attribute(slot uint32, kind ir.Kind, n int) *ir.Value {
+	s, location := t.shader, slot/4
+	if s.Input(location) == nil {
+		in := ir.Input{Location: location}
+		if t.options.HasPipeline {
+			i := slices.IndexFunc(t.options.Attributes, func(a ir.Input) bool { return a.Location == location })
+			if i < 0 {
+				return t.undef(ir.Word.Vector(n))
+			}
+			in = t.options.Attributes[i]
+			if _, ok := in.Format.Channels(); !ok {
+				panic(fault.Unsupported.Errorf("vertex format %d", in.Format))
+			}
+		}
+		in.Kind = kind
+		s.Inputs = append(s.Inputs, in)
+	}
+	return t.b.Emit(ir.OpLoadInput, ir.Word.Vector(n), ir.Attr{Base: slot})
+}
+
+// layOutInputs sorts the inputs, and gives attributes their default formats.
+func (t *translator) layOutInputs() {
+	inputs := t.shader.Inputs
+	slices.SortFunc(inputs, func(a, b ir.Input) int { return cmp.Compare(a.Location, b.Location) })
+	if t.options.Stage != ir.Vertex || t.options.HasPipeline {
+		return
+	}
+	declared := t.declaredInputs(func(uint32) bool { return true })
+	var offset uint32
+	for location := range uint32(ir.NumLocations) {
+		n := 4
+		for n > 0 && !declared[4*int(location)+n-1] {
+			n--
+		}
+		if in := t.shader.Input(location); in != nil {
+			n = cmp.Or(n, 4)
+			in.Format, in.Offset = ir.Format32(in.Kind, n), offset
+		}
+		offset += 4 * uint32(n)
+	}
+}

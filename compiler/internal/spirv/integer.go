@@ -1,0 +1,124 @@
+package spirv
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+// signedModulo returns the remainder that has the divisor's sign.
+func (t *translator) signedModulo(a, b *ir.Value) *ir.Value {
+	r := t.alu(ir.OpIRem, a, b)
+	wrongSign := t.alu(ir.OpIAnd, t.isNonZero(r), t.with(ir.OpILt, t.alu(ir.OpIXor, r, b), 0))
+	return t.choose(wrongSign, t.alu(ir.OpIAdd, r, b), r)
+}
+
+// extendedArithmetic returns the low half of a result, and the carry or high half.
+func (t *translator) extendedArithmetic() (low, high *ir.Value) {
+	a, b := t.ssa(0), t.ssa(1)
+	switch t.in.op {
+	case opIAddCarry:
+		low = t.alu(ir.OpIAdd, a, b)
+		return low, t.convert(ir.OpB2I, a.Type.Bits, t.alu(ir.OpULt, low, a))
+	case opISubBorrow:
+		return t.alu(ir.OpISub, a, b), t.convert(ir.OpB2I, a.Type.Bits, t.alu(ir.OpULt, a, b))
+	case opUMulExtended:
+		return t.alu(ir.OpIMul, a, b), t.alu(ir.OpUMulHigh, a, b)
+	}
+	return t.alu(ir.OpIMul, a, b), t.alu(ir.OpIMulHigh, a, b)
+}
+
+// A field may be as wide as its base, which a shift count or a bfe cannot say.
+func (t *translator) fillsBase(base, width *ir.Value) *ir.Value {
+	return t.with(ir.OpUGe, width, int64(base.Type.Bits))
+}
+
+func (t *translator) insertField(base, field, offset, width *ir.Value) *ir.Value {
+	offset = t.spread(offset, base)
+	ones := t.with(ir.OpIAdd, t.alu(ir.OpIShl, t.integer(base, 1), t.spread(width, base)), -1)
+	mask := t.alu(ir.OpIShl, ones, offset)
+	merged := t.alu(ir.OpIOr, t.alu(ir.OpIAnd, t.alu(ir.OpIShl, field, offset), mask), t.alu(ir.OpIAnd, base, t.not(mask)))
+	return t.choose(t.fillsBase(base, width), field, merged)
+}
+
+func (t *translator) extractField(signed bool, base, offset, width *ir.Value) *ir.Value {
+	extract, shift := ir.OpUBfe, ir.OpUShr
+	if signed {
+		extract, shift = ir.OpIBfe, ir.OpIShr
+	}
+	if base.Type.Bits == 32 {
+		return t.choose(t.fillsBase(base, width), base, t.alu(extract, base, t.spread(offset, base), t.spread(width, base)))
+	}
+	spare := t.alu(ir.OpISub, t.uint32(uint32(base.Type.Bits)), width)
+	atTop := t.alu(ir.OpIShl, base, t.spread(t.alu(ir.OpISub, spare, offset), base))
+	return t.choose(t.isNonZero(width), t.alu(shift, atTop, t.spread(spare, base)), t.zero(base.Type))
+}
+
+// bitcast regroups the bits of x into components of another size, lowest first.
+func (t *translator) bitcast(x *ir.Value, bits uint8) *ir.Value {
+	from, to := int(x.Type.Bits), int(bits)
+	switch {
+	case from == to:
+		return x
+	case min(from, to) == 1 || from*int(x.Type.Comps)%to != 0:
+		panic(t.invalid("%s cannot be cut into components of %d bits", x.Type, to))
+	case min(from, to) < 32 && max(from, to) == 64:
+		return t.bitcast(t.bitcast(x, 32), bits)
+	}
+	return t.vector(from*int(x.Type.Comps)/to, func(c int) *ir.Value {
+		first := t.extract(x, c*to/from)
+		switch {
+		case from == 64 && c%2 == 1:
+			return t.alu(ir.OpHigh32, first)
+		case from > to:
+			return t.convert(ir.OpU2U, bits, t.shift(ir.OpUShr, first, c*to%from))
+		case to == 64:
+			return t.alu(ir.OpPack64, first, t.extract(x, 2*c+1))
+		}
+		joined := t.convert(ir.OpU2U, bits, first)
+		for i := 1; i < to/from; i++ {
+			next := t.convert(ir.OpU2U, bits, t.extract(x, c*to/from+i))
+			joined = t.alu(ir.OpIOr, joined, t.shift(ir.OpIShl, next, i*from))
+		}
+		return joined
+	})
+}
+
+// fields cuts a word into n equal fields, each extended to a word.
+func (t *translator) fields(word *ir.Value, n int, signed bool) *ir.Value {
+	op, width := ir.OpUBfe, uint32(32/n)
+	if signed {
+		op = ir.OpIBfe
+	}
+	return t.vector(n, func(c int) *ir.Value { return t.alu(op, word, t.uint32(uint32(c)*width), t.uint32(width)) })
+}
+
+func (t *translator) integerDot() *ir.Value {
+	op, bits := t.in.op, t.numericResult().Bits
+	factor := func(x *ir.Value, signed bool) *ir.Value {
+		if x.Type.Comps == 1 {
+			x = t.fields(x, 4, signed)
+		}
+		if signed {
+			return t.convert(ir.OpI2I, bits, x)
+		}
+		return t.convert(ir.OpU2U, bits, x)
+	}
+	a, b := factor(t.ssa(0), op != opUDot && op != opUDotAccSat), factor(t.ssa(1), op == opSDot || op == opSDotAccSat)
+	dot := t.combine(ir.OpIAdd, t.alu(ir.OpIMul, a, b))
+	if op < opSDotAccSat {
+		return dot
+	}
+	addend := t.scalar(2)
+	sum := t.alu(ir.OpIAdd, dot, addend)
+	if op == opUDotAccSat {
+		return t.choose(t.alu(ir.OpULt, sum, dot), t.integer(sum, -1), sum)
+	}
+	overflows := t.with(ir.OpILt, t.alu(ir.OpIAnd, t.alu(ir.OpIXor, sum, dot), t.alu(ir.OpIXor, sum, addend)), 0)
+	limit := t.with(ir.OpIXor, t.shift(ir.OpIShr, dot, int(bits)-1), int64(ir.Ones(bits)>>1))
+	return t.choose(overflows, limit, sum)
+}
+
+// findMSB finds the highest bit that is set, or that differs from the sign.
+func (t *translator) findMSB(x *ir.Value, signed bool) *ir.Value {
+	if signed {
+		x = t.alu(ir.OpIXor, x, t.shift(ir.OpIShr, x, int(x.Type.Bits)-1))
+	}
+	return t.alu(ir.OpFindMSB, x)
+}

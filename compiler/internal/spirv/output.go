@@ -1,0 +1,196 @@
+package spirv
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// An output is a scalar or vector of an output variable. The shader works on a
+// private copy, which is stored to the real slots at its end.
+type output struct {
+	varying
+	typ  *typ
+	copy local
+}
+
+func (o *output) written() uint8 {
+	return o.copy.written[o.copy.index.constant] & (1<<o.typ.ssa.Comps - 1)
+}
+
+var builtInOutputs = map[builtIn]struct {
+	stage       ir.Stage
+	slot, count uint64
+}{
+	builtInPosition:          {ir.Vertex, ir.SlotPosition, 4},
+	builtInPointSize:         {ir.Vertex, ir.SlotPointSize, 1},
+	builtInLayer:             {ir.Vertex, ir.SlotLayer, 1},
+	builtInViewportIndex:     {ir.Vertex, ir.SlotViewport, 1},
+	builtInClipDistance:      {ir.Vertex, ir.SlotDistance, maxDistances},
+	builtInCullDistance:      {ir.Vertex, ir.SlotDistance, maxDistances},
+	builtInFragDepth:         {ir.Fragment, ir.SlotDepth, 1},
+	builtInFragStencilRefEXT: {ir.Fragment, ir.SlotStencil, 1},
+	builtInSampleMask:        {ir.Fragment, ir.SlotSampleMask, 1},
+}
+
+func (t *translator) newOutput(ty *typ, q qualifiers) local {
+	if t.options.Stage == ir.Compute {
+		panic(t.invalid("an output of a compute shader"))
+	}
+	l := local{storage: t.newStorage(ty, 1)}
+	t.addOutputs(newVarying(q), ty, l)
+	return l
+}
+
+func (t *translator) addOutputs(v varying, ty *typ, l local) {
+	switch {
+	case ty.hasParts():
+		for i := range int(ty.length) {
+			t.spend(1 + len(ty.members)/8)
+			t.addOutputs(v.at(ty, i), ty.part(i), l.part(t, ty, subscript{n: int64(i)}).(local))
+		}
+	case !ty.isNumeric():
+		panic(t.invalid("an output of type %s", ty.op))
+	case len(t.outputs) >= 2*ir.NumSlots || l.variable.Len > ir.NumSlots:
+		panic(fault.Limit.Errorf("more outputs than the %d locations hold", ir.NumLocations))
+	default:
+		if l.written == nil {
+			l.written = make([]uint8, l.variable.Len)
+		}
+		t.outputs = append(t.outputs, output{v, ty, l})
+	}
+}
+
+// storeOutputs stores each component that was written and is wanted.
+func (t *translator) storeOutputs() {
+	var slots [ir.NumSlots]*ir.Value
+	for _, o := range t.outputs {
+		if o.written() == 0 {
+			continue
+		}
+		first, wanted := t.outputSlot(&o)
+		if wanted &= o.written(); wanted == 0 {
+			continue
+		}
+		for c, comp := range t.split(t.resize(o.typ.kind, 32, t.load(o.copy, o.typ).ssa)) {
+			if wanted>>c&1 != 0 {
+				slots[int(first)+c] = comp
+			}
+		}
+	}
+	for slot, v := range slots {
+		if v != nil {
+			t.b.Emit(ir.OpStoreOutput, ir.Void, ir.Attr{Base: uint32(slot)}, v)
+		}
+	}
+	slices.SortFunc(t.shader.Targets, func(a, b ir.Target) int { return cmp.Compare(a.Location, b.Location) })
+}
+
+// outputSlot returns an output's first slot, and which of its components the
+// pipeline takes.
+func (t *translator) outputSlot(o *output) (first uint32, wanted uint8) {
+	if o.has(decorationBuiltIn) {
+		return t.builtInSlot(o), 0xf
+	}
+	first = t.genericSlot(o.varying, o.typ)
+	if t.options.Stage == ir.Fragment {
+		return t.colourSlot(o, first)
+	}
+	for c := range uint32(o.typ.ssa.Comps) {
+		if t.options.Consumed == nil || t.options.Consumed(first+c) {
+			wanted |= 1 << c
+		}
+	}
+	return first, wanted
+}
+
+func (t *translator) builtInSlot(o *output) uint32 {
+	b, ok := builtInOutputs[o.builtIn]
+	if !ok || b.stage != t.options.Stage {
+		panic(fault.Unsupported.Errorf("built-in output %s in stage %s", o.builtIn, t.options.Stage))
+	}
+	element := o.slot
+	if o.builtIn == builtInCullDistance {
+		for _, clip := range t.outputs {
+			if clip.builtIn == builtInClipDistance && clip.written() != 0 {
+				element = max(element, o.slot+clip.slot+1)
+			}
+		}
+	}
+	if element+uint64(o.typ.ssa.Comps) > b.count {
+		panic(fault.Limit.Errorf("built-in output %s has more than %d components", o.builtIn, b.count))
+	}
+	return uint32(b.slot + element)
+}
+
+// maxTargets is the number of colour attachments that the hardware has.
+const maxTargets = 8
+
+func (t *translator) colourSlot(o *output, slot uint32) (first uint32, wanted uint8) {
+	target := ir.Target{Location: slot / 4, Format: ir.FormatRGBA16F, Mask: 0xf}
+	if t.options.HasPipeline {
+		i := slices.IndexFunc(t.options.Targets, func(given ir.Target) bool { return given.Location == target.Location })
+		if i < 0 || t.options.Targets[i].Format == 0 {
+			return 0, 0
+		}
+		target = t.options.Targets[i]
+	} else if o.typ.kind != ir.Float {
+		target.Format = ir.Format32(o.typ.kind, 4)
+	}
+	// The second source of dual-source blending is exported as the next target.
+	if target.Location += min(o.index, 1); target.Location >= maxTargets {
+		panic(fault.Limit.Errorf("colour output %d is past the last, %d", target.Location, maxTargets-1))
+	}
+	wanted = target.Mask >> (slot % 4)
+	if wanted&o.written() != 0 && t.shader.Target(target.Location) == nil {
+		t.shader.Targets = append(t.shader.Targets, target)
+	}
+	return 4*target.Location + slot%4, wanted
+}
+
+// markInvariant makes exact whatever an Invariant output is computed from,
+// including the conditions that decide which stores reach it.
+func (t *translator) markInvariant() {
+	if !slices.ContainsFunc(t.outputs, func(o output) bool { return o.has(decorationInvariant) }) {
+		return
+	}
+	stores := make([][]*ir.Value, len(t.shader.Variables))
+	breaks := map[*ir.Construct][]*ir.Value{}
+	for v := range t.shader.Values() {
+		switch v.Op {
+		case ir.OpStoreVar:
+			stores[v.Var.ID] = append(stores[v.Var.ID], v)
+		case ir.OpBreak:
+			breaks[v.Block.Loop] = append(breaks[v.Block.Loop], v)
+		}
+	}
+	var work []*ir.Value
+	addStores := func(variable *ir.Variable) {
+		work, stores[variable.ID] = append(work, stores[variable.ID]...), nil
+	}
+	for _, o := range t.outputs {
+		if o.has(decorationInvariant) {
+			addStores(o.copy.variable)
+		}
+	}
+	seen := make([]bool, t.shader.NumValues())
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[v.ID] {
+			continue
+		}
+		seen[v.ID], v.Exact = true, v.IsALU()
+		if work = append(work, v.Args...); v.Op == ir.OpLoadVar {
+			addStores(v.Var)
+		}
+		for owner := v.Block.List.Owner; owner != nil; owner = owner.Before.List.Owner {
+			if !owner.IsLoop {
+				work = append(work, owner.Before.Last)
+				break
+			}
+			work, breaks[owner] = append(work, breaks[owner]...), nil
+		}
+	}
+}

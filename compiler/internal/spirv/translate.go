@@ -1,0 +1,186 @@
+// Package spirv translates an entry point of a SPIR-V module to the IR.
+//
+// Calls are inlined as they are met. Pointers, structs, arrays, matrices and
+// handles exist only during translation, as a [value] or a [place]. Private
+// variables and phis become IR variables, which the optimiser turns into SSA.
+// Types, constants and global variables are translated on first use, so a
+// module may hold anything that its entry point does not reach.
+//
+// The module is not trusted. It is not validated in full, but whatever it
+// holds, the result is valid IR or a [*fault.Error].
+package spirv
+
+//go:generate go run grammar_gen.go /usr/include/spirv/unified1
+
+import (
+	"fmt"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// The limits. Those on IDs and nesting are SPIR-V's own universal limits.
+const (
+	MaxModuleBytes  = 32 << 20
+	MaxIDBound      = 1<<22 - 1
+	MaxNesting      = 1023    // of constructs and calls together, and of types and constants
+	MaxInstructions = 1 << 20 // of IR, once calls are inlined and composites split
+	MaxSharedBytes  = 64 << 10
+	MaxInvocations  = 1024 // in a workgroup
+
+	// maxWork bounds the steps that emit nothing, such as calls of an empty
+	// function or copies of a composite.
+	maxWork = 8 * MaxInstructions
+)
+
+// Options say which entry point to translate, and what its pipeline fixes.
+type Options struct {
+	Entry    string
+	Stage    ir.Stage
+	WaveSize int
+	// Specialization holds little-endian values by constant ID.
+	Specialization map[uint32][]byte
+
+	// Without a pipeline, vertex inputs have their declared type and lie one
+	// after another in binding 0; float outputs go to RGBA16F targets, and
+	// integer ones to 32-bit targets.
+	HasPipeline bool
+	Attributes  []ir.Input
+	Targets     []ir.Target
+	// Consumed reports whether the next stage reads a slot. Nil means that it
+	// reads all.
+	Consumed func(slot uint32) bool
+}
+
+// A translator holds the state of one translation.
+type translator struct {
+	*module
+	options Options
+	shader  *ir.Shader
+	b       ir.Builder
+	in      *instruction // the one being translated
+
+	values []value // by the index of the defining instruction
+	types  []*typ  // likewise
+	// prologue is where constants and initial values go, in the entry block.
+	prologue  ir.Cursor
+	constants map[constantKey]*ir.Value
+	// folding is set while a constant is evaluated, and specialized once a
+	// specialization constant has been.
+	folding, specialized bool
+	// preserved has the bit sizes whose NaNs, infinities and zeros must be kept.
+	preserved uint32
+
+	flow
+	frame   *frame
+	outputs []output
+	// sharedBlocks says that shared variables are explicit views of one memory.
+	sharedBlocks bool
+
+	depth, work int
+}
+
+// Translate returns the IR of one entry point. The error is a [*fault.Error].
+func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
+	defer fault.Catch(&err)
+	if o.Stage > ir.Compute {
+		return nil, fault.Unsupported.Errorf("stage %s", o.Stage)
+	}
+	t := newTranslator(parse(binary), o)
+	main := t.entryPoint(o.Entry, o.Stage).id(1)
+	t.executionModes(main)
+	if _, returns := t.call(main, nil); returns {
+		t.storeOutputs()
+	}
+	t.prologue.Before.Remove()
+	t.layOutInputs()
+
+	s = t.shader
+	s.UpdateCFG()
+	s.RepairSSA()
+	t.markInvariant()
+	markReadOnly(s)
+	if err := s.Validate(); err != nil {
+		return nil, fault.Invalid.Errorf("operands do not fit their instruction: %v", err)
+	}
+	return s, nil
+}
+
+func newTranslator(m *module, o Options) *translator {
+	s := ir.NewShader(ir.Interface{Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}})
+	t := &translator{
+		module: m, options: o, shader: s, b: *s.At(s.Entry().End()), in: &instruction{},
+		values: make([]value, len(m.instructions)), types: make([]*typ, len(m.instructions)),
+		constants: map[constantKey]*ir.Value{},
+	}
+	t.prologue = ir.Before(t.b.Undef(ir.Word))
+	return t
+}
+
+func (t *translator) executionModes(main uint32) {
+	size := &t.shader.Workgroup
+	for _, in := range t.modes {
+		if t.in = in; in.id(0) != main {
+			continue
+		}
+		switch mode := executionMode(in.word(1)); mode {
+		case executionModeLocalSize:
+			*size = [3]uint32{in.word(2), in.word(3), in.word(4)}
+		case executionModeLocalSizeId:
+			*size = [3]uint32{t.literal(2), t.literal(3), t.literal(4)}
+		case executionModeSignedZeroInfNanPreserve:
+			t.preserved |= in.word(2)
+		case executionModeOriginLowerLeft:
+			// Early versions of glslang wrote this, but Vulkan has only one origin.
+		case executionModeOriginUpperLeft, executionModeEarlyFragmentTests, executionModePostDepthCoverage,
+			executionModeDepthReplacing, executionModeDepthGreater, executionModeDepthLess, executionModeDepthUnchanged,
+			executionModeStencilRefReplacingEXT, executionModeDenormPreserve, executionModeRoundingModeRTE,
+			executionModeSubgroupUniformControlFlowKHR, executionModeMaximallyReconvergesKHR:
+			// These concern fixed-function state, or ask for what the IR always does.
+		default:
+			panic(fault.Unsupported.Errorf("execution mode %s", mode))
+		}
+	}
+	if t.options.Stage != ir.Compute {
+		*size = [3]uint32{1, 1, 1}
+		return
+	}
+	if t.workgroupSize != 0 {
+		for i, c := range t.split(t.typed(t.value(t.workgroupSize), ir.Word.Vector(3))) {
+			size[i] = uint32(c.Imm)
+		}
+	}
+	if min(size[0], size[1], size[2]) == 0 {
+		panic(fault.Invalid.Errorf("the workgroup is empty"))
+	}
+	if max(size[0], size[1], size[2]) > MaxInvocations || t.shader.Invocations() > MaxInvocations {
+		panic(fault.Limit.Errorf("a workgroup of %v has more than %d invocations", *size, MaxInvocations))
+	}
+}
+
+// invalid returns a fault in the current instruction.
+func (t *translator) invalid(format string, args ...any) *fault.Error {
+	return t.in.invalid(fmt.Sprintf(format, args...))
+}
+
+// spend accounts for n steps of work.
+func (t *translator) spend(n int) {
+	if t.work += n; t.work > maxWork || t.shader.NumValues() > MaxInstructions {
+		panic(fault.Limit.Errorf("the shader grows past %d instructions when calls are inlined and composites split", MaxInstructions))
+	}
+}
+
+// descend accounts for a level of nesting, until ascend.
+func (t *translator) descend() {
+	if t.depth++; t.depth > MaxNesting {
+		panic(fault.Limit.Errorf("constructs, calls or types nest more than %d deep", MaxNesting))
+	}
+}
+
+func (t *translator) ascend() { t.depth-- }
+
+func (t *translator) requireStage(stage ir.Stage) {
+	if t.options.Stage != stage {
+		panic(t.invalid("not allowed in stage %s", t.options.Stage))
+	}
+}

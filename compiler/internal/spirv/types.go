@@ -1,0 +1,190 @@
+package spirv
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A typ is a SPIR-V type.
+type typ struct {
+	op opcode // the instruction that declares it
+	qualifiers
+	// ssa is the IR's type for a scalar, a vector or a buffer address, and Void
+	// for any other.
+	ssa  ir.Type
+	kind ir.Kind // of the components, or of an image's texels
+
+	elem    *typ   // a component, column or element, or a sampled image's image
+	length  uint32 // the number of those or of members; 0 for a run-time array
+	members []member
+
+	class   storageClass // of a pointer
+	pointee uint32       // an ID, since it may be declared later
+
+	dim                            dim
+	arrayed, multisampled, storage bool
+
+	// size and align are for memory that has no explicit layout, and
+	// locations for inputs and outputs. The sums saturate at huge.
+	size, align, locations uint64
+	depth                  int
+}
+
+type member struct {
+	*typ
+	own qualifiers
+	// packed is the offset in memory that has no explicit layout.
+	packed uint64
+}
+
+const huge = 1 << 31
+
+func (ty *typ) isNumeric() bool { return ty.ssa != ir.Void }
+
+func (ty *typ) isArray() bool { return ty.op == opTypeArray || ty.op == opTypeRuntimeArray }
+
+// hasParts reports whether a value of the type is a list of other values.
+func (ty *typ) hasParts() bool { return ty.op == opTypeStruct || ty.op == opTypeMatrix || ty.isArray() }
+
+// part returns the type of a member, element, column or component.
+func (ty *typ) part(i int) *typ {
+	if ty.op == opTypeStruct {
+		return ty.members[i].typ
+	}
+	return ty.elem
+}
+
+func (t *translator) resultType() *typ { return t.typ(t.in.typeID) }
+
+// numericResult returns the IR type of the current instruction's result.
+func (t *translator) numericResult() ir.Type {
+	ty := t.resultType()
+	if !ty.isNumeric() {
+		panic(t.invalid("the result is not a scalar or a vector"))
+	}
+	return ty.ssa
+}
+
+func (t *translator) pointee(pointer *typ) *typ {
+	if pointer.op != opTypePointer {
+		panic(t.invalid("an %s is used as a pointer", pointer.op))
+	}
+	return t.typ(pointer.pointee)
+}
+
+func (t *translator) typ(id uint32) *typ {
+	i := t.index(id)
+	if t.types[i] == nil {
+		user := t.in
+		t.in = &t.instructions[i]
+		t.descend()
+		t.types[i] = t.declareType()
+		t.ascend()
+		t.in = user
+	}
+	return t.types[i]
+}
+
+func (t *translator) declareType() *typ {
+	in := t.in
+	ty := &typ{op: in.op, qualifiers: t.qualifiers(in.result), align: 1}
+	switch in.op {
+	case opTypeVoid, opTypeSampler:
+	case opTypeBool:
+		ty.setScalar(1, ir.Untyped)
+	case opTypeInt, opTypeFloat:
+		t.declareNumber(ty)
+	case opTypeVector, opTypeMatrix:
+		ty.repeat(t.typ(in.id(0)), in.word(1))
+		if ty.length < 2 || ty.length > 4 || !ty.elem.isNumeric() || (ty.elem.op == opTypeVector) != (in.op == opTypeMatrix) {
+			panic(t.invalid("%d of %s", ty.length, ty.elem.op))
+		}
+		if in.op == opTypeVector {
+			ty.ssa, ty.locations = ty.elem.ssa.Vector(int(ty.length)), 1
+		}
+	case opTypeArray:
+		if ty.repeat(t.typ(in.id(0)), t.literal(1)); ty.length == 0 {
+			panic(t.invalid("no elements"))
+		}
+	case opTypeRuntimeArray:
+		ty.repeat(t.typ(in.id(0)), 0)
+	case opTypeStruct:
+		t.declareMembers(ty)
+	case opTypePointer:
+		if ty.class, ty.pointee = storageClass(in.word(0)), in.id(1); ty.class == storageClassPhysicalStorageBuffer {
+			ty.setScalar(64, ir.Address)
+		}
+	case opTypeImage:
+		texel := t.typ(in.id(0))
+		if texel.ssa.Bits == 64 {
+			panic(fault.Unsupported.Errorf("images of 64-bit texels"))
+		}
+		ty.kind, ty.dim = texel.kind, dim(in.word(1))
+		ty.arrayed, ty.multisampled, ty.storage = in.word(3) != 0, in.word(4) != 0, in.word(5) == 2
+	case opTypeSampledImage:
+		if ty.elem = t.typ(in.id(0)); ty.elem.op != opTypeImage {
+			panic(t.invalid("not of an image"))
+		}
+	default:
+		if opcodes[in.op].hasType || in.op == opLabel {
+			panic(t.invalid("used as a type"))
+		}
+		panic(in.unsupported())
+	}
+	if ty.depth > MaxNesting {
+		panic(fault.Limit.Errorf("types nest more than %d deep", MaxNesting))
+	}
+	return ty
+}
+
+func (t *translator) declareNumber(ty *typ) {
+	bits, kind := t.in.word(0), ir.Float
+	switch {
+	case ty.op == opTypeFloat && len(t.in.operands) > 1:
+		panic(fault.Unsupported.Errorf("floats of %d bits in encoding %d", bits, t.in.word(1)))
+	case bits != 16 && bits != 32 && bits != 64 && (bits != 8 || ty.op == opTypeFloat):
+		panic(fault.Unsupported.Errorf("%s of %d bits", ty.op, bits))
+	case ty.op == opTypeInt && t.in.word(1) != 0:
+		kind = ir.Int
+	case ty.op == opTypeInt:
+		kind = ir.Uint
+	}
+	ty.setScalar(uint8(bits), kind)
+}
+
+func (ty *typ) setScalar(bits uint8, kind ir.Kind) {
+	ty.ssa, ty.kind, ty.locations = ir.Type{Bits: bits, Comps: 1}, kind, 1
+	ty.size = uint64(inMemory(ty.ssa).Bytes())
+	ty.align = ty.size
+}
+
+func (ty *typ) repeat(elem *typ, n uint32) {
+	ty.elem, ty.length, ty.kind, ty.depth = elem, n, elem.kind, elem.depth+1
+	ty.size, ty.align, ty.locations = min(elem.size*uint64(n), huge), elem.align, min(elem.locations*uint64(n), huge)
+}
+
+func (t *translator) declareMembers(ty *typ) {
+	ty.length, ty.members = uint32(len(t.in.operands)), make([]member, len(t.in.operands))
+	for i, id := range t.in.operands {
+		m := t.typ(id)
+		ty.members[i] = member{typ: m, packed: alignUp(ty.size, m.align)}
+		ty.size, ty.locations = min(ty.members[i].packed+m.size, huge), min(ty.locations+m.locations, huge)
+		ty.align, ty.depth = max(ty.align, m.align), max(ty.depth, m.depth+1)
+	}
+	ty.size = alignUp(ty.size, ty.align)
+	for n := range t.notesOn(t.in.result) {
+		if n.member < ty.length {
+			ty.members[n.member].own.add(n)
+		}
+	}
+}
+
+func alignUp(n, align uint64) uint64 { return (n + align - 1) / align * align }
+
+// inMemory returns the type that stands for t in memory, where a boolean is a word.
+func inMemory(t ir.Type) ir.Type {
+	if t.Bits == 1 {
+		t.Bits = 32
+	}
+	return t
+}
