@@ -1,63 +1,32 @@
-// Package compiler turns SPIR-V into RDNA2 machine code and measures it.
+// Package compiler turns SPIR-V into RDNA2 machine code, measures that code, and
+// checks it by running it.
 //
 // Compilation is deterministic: the same shader and configuration give the
 // same bytes. Input is not trusted, and what cannot be translated is returned
 // as a [*Failure]. A panic is a bug in a pass, and is not recovered.
 package compiler
 
-// Target is named in the heading of a commit-message block.
+import (
+	"errors"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
+)
+
+// Chip is the target, as the heading of a commit-message block names it.
 const Chip = "Sienna Cichlid"
-
-// Config selects the compiler's behaviour. The zero Config is the default.
-type Config struct {
-	Options map[string]string // by the names that [Options] lists
-	Disable []string          // optional passes to leave out, by the names that [Passes] lists
-	Rules   []RuleFile        // algebraic rules, tried before the built-in ones
-}
-
-// A RuleFile is the text of a file of algebraic rules.
-type RuleFile struct {
-	Name string // for messages
-	Text []byte
-}
-
-// An Option is a choice that a [Config] can make.
-type Option struct {
-	Name    string
-	Default string
-	Values  []string
-	Doc     string
-}
-
-// Options lists the compiler's options.
-func Options() []Option {
-	return []Option{
-		{"dot", "used-once", []string{"used-once", "any"}, "which multiplies the late dot-product rules fold an addend into"},
-		{"wave", "64", []string{"64", "32"}, "lanes per wave"},
-	}
-}
-
-// A Pass is a step of the optimiser.
-type Pass struct {
-	Name     string
-	Optional bool // whether [Config.Disable] may name it
-	Doc      string
-}
-
-// Passes lists the optimiser's passes in the order of their first run.
-func Passes() []Pass { return nil }
 
 // A Compiler compiles shaders under one configuration. It is safe for
 // concurrent use.
-type Compiler struct{}
-
-// New checks a configuration and parses its rule files. An unknown option,
-// value or pass is an error that suggests the nearest known one.
-func New(Config) (*Compiler, error) { return &Compiler{}, nil }
+type Compiler struct{ config *opt.Config }
 
 // Compile compiles one shader. The error is always a [*Failure].
-func (c *Compiler) Compile(Shader) (*Program, error) {
-	return nil, &Failure{Kind: "unsupported", Detail: "code generation"}
+func (c *Compiler) Compile(s Shader) (*Program, error) {
+	out := CompileEach(s, c)[0]
+	return out.Program, out.Err
 }
 
 // An Outcome is what [Compiler.Compile] would return.
@@ -69,11 +38,58 @@ type Outcome struct {
 // CompileEach compiles a shader with each compiler, doing once the work that
 // their configurations share.
 func CompileEach(s Shader, compilers ...*Compiler) []Outcome {
-	out := make([]Outcome, len(compilers))
-	for i, c := range compilers {
-		out[i].Program, out[i].Err = c.Compile(s)
+	outcomes := make([]Outcome, len(compilers))
+	for _, waveSize := range []int{64, 32} {
+		var configs []*opt.Config
+		for _, c := range compilers {
+			if c.config.Options.WaveSize() == waveSize {
+				configs = append(configs, c.config)
+			}
+		}
+		if len(configs) == 0 {
+			continue
+		}
+		shader, err := translate(s, waveSize)
+		var results map[*opt.Config]*opt.Result
+		if err == nil {
+			results = opt.Run(shader, configs...)
+		}
+		var earlier []*Program
+		for i, c := range compilers {
+			switch {
+			case c.config.Options.WaveSize() != waveSize:
+			case err != nil:
+				outcomes[i].Err = failure(err)
+			default:
+				if outcomes[i].Program, outcomes[i].Err = c.finish(results[c.config], earlier); outcomes[i].Err == nil {
+					earlier = append(earlier, outcomes[i].Program)
+				}
+			}
+		}
 	}
-	return out
+	return outcomes
+}
+
+func (c *Compiler) backEnd() rdna.Options {
+	return rdna.Options{UniformIfs: c.config.Options[options.UniformIf] == "on"}
+}
+
+// finish generates code for an optimised shader, unless an earlier program
+// already has that code. Most changes to a pass leave most shaders alone.
+func (c *Compiler) finish(result *opt.Result, earlier []*Program) (*Program, error) {
+	if result.Err != nil {
+		return nil, failure(result.Err)
+	}
+	for _, p := range earlier {
+		if p.backEnd == c.backEnd() && ir.Equal(p.final, result.Shader) {
+			return newProgram(result, p.machine, p.backEnd), nil
+		}
+	}
+	machine, err := rdna.Compile(result.Shader, c.backEnd())
+	if err != nil {
+		return nil, failure(err)
+	}
+	return newProgram(result, machine, c.backEnd()), nil
 }
 
 // A Failure says why a shader has no code.
@@ -87,26 +103,9 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Kind + ": " + f.Detail }
 
-// A Program is a compiled shader.
-type Program struct {
-	Code     []byte
-	WaveSize int
-	// Stats are the statistics of docs/statistics.md, by their short names
-	// and in a fixed order.
-	Stats []Count
-	// Fired says how often each pass ("pass NAME") changed the shader and each
-	// rule ("rule NAME") was applied, sorted by name.
-	Fired []Count
+func failure(err error) *Failure {
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		return &Failure{string(f.Kind), f.Detail}
+	}
+	return &Failure{string(fault.Internal), err.Error()}
 }
-
-// A Count is a named number.
-type Count struct {
-	Name  string
-	Value int64
-}
-
-// Listing returns the code as assembly that LLVM's assembler accepts.
-func (p *Program) Listing() string { return "" }
-
-// IR returns the optimised intermediate representation as text.
-func (p *Program) IR() string { return "" }

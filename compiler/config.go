@@ -1,0 +1,75 @@
+package compiler
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
+	"github.com/shaderstat/shaderstat/compiler/internal/rules"
+)
+
+// Config selects the compiler's behaviour. The zero Config is the default.
+type Config struct {
+	Options map[string]string // by the names that [Options] lists
+	Disable []string          // optional passes to leave out, by the names that [Passes] lists
+	Rules   []RuleFile        // algebraic rules, tried before the built-in ones
+}
+
+// A RuleFile is the text of a file of algebraic rules.
+type RuleFile struct {
+	Name string // for messages
+	Text []byte
+}
+
+// An Option is a choice that a [Config] can make.
+type Option struct {
+	Name    string
+	Default string
+	Values  []string
+	Doc     string
+}
+
+// Options lists the compiler's options.
+func Options() (list []Option) {
+	for _, o := range options.Table {
+		list = append(list, Option{o.Name, o.Values[0], slices.Clone(o.Values), o.Doc})
+	}
+	return list
+}
+
+// A Pass is a step of the optimiser.
+type Pass struct {
+	Name     string
+	Optional bool // whether [Config.Disable] may name it
+	Doc      string
+}
+
+// Passes lists the optimiser's passes in the order of their first run.
+func Passes() (list []Pass) {
+	for _, p := range opt.Passes() {
+		list = append(list, Pass{p.Name, p.Optional, p.Doc})
+	}
+	return list
+}
+
+// New checks a configuration and parses its rule files. An unknown option,
+// value or pass is an error that suggests the nearest known one.
+func New(c Config) (*Compiler, error) {
+	set, err := options.Parse(c.Options)
+	if err != nil {
+		return nil, err
+	}
+	var extra []*rules.Rule
+	for _, file := range c.Rules {
+		parsed, err := opt.ParseRules(file.Name, file.Text)
+		if err != nil {
+			return nil, err
+		}
+		extra = append(extra, parsed...)
+	}
+	config, err := opt.NewConfig(set, c.Disable, extra)
+	if err != nil {
+		return nil, err
+	}
+	return &Compiler{config}, nil
+}

@@ -1,0 +1,245 @@
+package rdna
+
+import (
+	"encoding/binary"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// The instruction cache reads ahead, so code is padded before constant data.
+const (
+	codeEnd      = 0xbf9f0000
+	paddingWords = 32
+)
+
+// encode writes the machine code, and then mends the words that refer forward.
+func encode(p *Program) {
+	type reference struct {
+		in   *instr
+		word int
+	}
+	var references []reference
+	var e encoder
+	for _, b := range p.blocks {
+		b.offset = 4 * len(e.words)
+		for _, in := range b.instrs {
+			if e.instr(in); in.target != nil || in.has(flagConstantData) {
+				references = append(references, reference{in, len(e.words) - 1})
+			}
+		}
+	}
+	p.CodeSize = 4 * len(e.words)
+	for _, r := range references {
+		if r.in.target == nil {
+			// s_getpc gave the address of this instruction.
+			r.in.args[1].value = uint64(p.CodeSize + 4*paddingWords - 4*(r.word-1))
+			e.words[r.word] = uint32(r.in.args[1].value)
+			continue
+		}
+		distance := r.in.target.offset/4 - (r.word + 1)
+		if distance != int(int16(distance)) {
+			panic(fault.Limit.Errorf("a branch spans more than 128 KiB of code"))
+		}
+		e.words[r.word] |= uint32(uint16(distance))
+	}
+	for i := 0; i < paddingWords && len(p.iface.Constants) > 0; i++ {
+		e.words = append(e.words, codeEnd)
+	}
+	p.Code = make([]byte, 0, 4*len(e.words)+len(p.iface.Constants))
+	for _, w := range e.words {
+		p.Code = binary.LittleEndian.AppendUint32(p.Code, w)
+	}
+	p.Code = append(p.Code, p.iface.Constants...)
+}
+
+type encoder struct {
+	words      []uint32
+	literal    uint32
+	hasLiteral bool
+}
+
+func (e *encoder) put(words ...uint32) { e.words = append(e.words, words...) }
+
+func (e *encoder) instr(in *instr) {
+	e.hasLiteral = false
+	switch format := in.op.Format; {
+	case format == isa.Pseudo:
+		panic(fault.Internal.Errorf("%s was not lowered", in.op.Name))
+	case format <= isa.SMEM:
+		e.scalar(in)
+	case format.IsVALU():
+		e.vector(in)
+	default:
+		e.memory(in)
+	}
+	if e.hasLiteral {
+		e.put(e.literal)
+	}
+}
+
+// source returns the nine-bit code of operand i, or zero if there is none.
+func (e *encoder) source(in *instr, i int) uint32 {
+	if i >= len(in.args) {
+		return 0
+	}
+	o := in.args[i]
+	if !o.isConst() {
+		return uint32(o.reg)
+	}
+	code := constantCode(o, sourceType(in, i))
+	if code == codeLiteral {
+		e.literal, e.hasLiteral = uint32(o.value), true
+	}
+	return code
+}
+
+func sourceType(in *instr, i int) isa.Type {
+	if i < len(in.op.Src) {
+		return in.op.Src[i]
+	}
+	return isa.B32
+}
+
+// field returns the eight-bit number of list[i] in its bank, or zero.
+func field(list []operand, i int) uint32 {
+	if i >= len(list) || !list[i].isReg() {
+		return 0
+	}
+	return uint32(list[i].reg) & 0xff
+}
+
+func (in *instr) bit(f instrFlags, position int) uint32 {
+	if in.has(f) {
+		return 1 << position
+	}
+	return 0
+}
+
+func (e *encoder) scalar(in *instr) {
+	code, dst := uint32(in.op.Code), field(in.defs, 0)
+	switch in.op.Format {
+	case isa.SOP2:
+		e.put(0x80000000 | code<<23 | dst<<16 | e.source(in, 1)<<8 | e.source(in, 0))
+	case isa.SOPK:
+		e.put(0xb0000000 | code<<23 | (dst|field(in.args, 0))<<16 | uint32(in.imm))
+	case isa.SOP1:
+		e.put(0xbe800000 | dst<<16 | code<<8 | e.source(in, 0))
+	case isa.SOPC:
+		e.put(0xbf000000 | code<<16 | e.source(in, 1)<<8 | e.source(in, 0))
+	case isa.SOPP:
+		e.put(0xbf800000 | code<<16 | uint32(in.imm))
+	default:
+		e.put(0xf4000000|code<<18|dst<<6|field(in.args, 0)>>1, scalarOrNull(in.args[1])<<25|uint32(in.imm))
+	}
+}
+
+func scalarOrNull(o operand) uint32 {
+	if o.isUndef() {
+		return uint32(isa.Null)
+	}
+	return uint32(o.reg)
+}
+
+// longOpcodes gives where each short format's opcodes start in VOP3.
+var longOpcodes = [...]uint32{isa.VOPC: 0, isa.VOP2: 0x100, isa.VOP1: 0x180, isa.VOP3: 0}
+
+func (e *encoder) vector(in *instr) {
+	format, code, dst := in.op.Format, uint32(in.op.Code), field(in.defs, 0)
+	if format == isa.VINTRP {
+		const p0 = 2
+		source := field(in.args, 0)
+		if in.op == isa.VInterpMov {
+			source = p0
+		}
+		e.put(0xc8000000 | dst<<18 | code<<16 | uint32(in.imm)<<10 | uint32(in.mask)<<8 | source)
+		return
+	}
+	src0, src1, src2 := e.source(in, 0), e.source(in, 1), e.source(in, 2)
+	if format == isa.VOP3 || in.has(flagLong) {
+		var neg, abs uint32
+		for i, o := range in.args {
+			if o.neg {
+				neg |= 1 << i
+			}
+			if o.abs {
+				abs |= 1 << i
+			}
+		}
+		e.put(0xd4000000|(longOpcodes[format]+code)<<16|in.bit(flagClamp, 15)|abs<<8|dst, neg<<29|src2<<18|src1<<9|src0)
+		return
+	}
+	if in.op == isa.VFmaMK {
+		src1 = src2
+	}
+	if in.has(flagDPP) {
+		src0 = codeDPP
+	}
+	switch src1 &= 0xff; format {
+	case isa.VOP1:
+		e.put(0x7e000000 | dst<<17 | code<<9 | src0)
+	case isa.VOPC:
+		e.put(0x7c000000 | code<<17 | src1<<9 | src0)
+	default:
+		e.put(code<<25 | dst<<17 | src1<<9 | src0)
+	}
+	if in.has(flagDPP) {
+		const allRowsAndBanks = 0xff << 24
+		e.put(allRowsAndBanks | in.bit(flagBoundZero, 19) | uint32(in.imm)<<8 | field(in.args, 0))
+	}
+}
+
+func (e *encoder) memory(in *instr) {
+	code, dst, imm, mask := uint32(in.op.Code), field(in.defs, 0), uint32(in.imm), uint32(in.mask)
+	arg := func(i int) uint32 { return field(in.args, i) }
+	switch in.op.Format {
+	case isa.DS:
+		e.put(0xd8000000|code<<18|mask<<8|imm, dst<<24|arg(2)<<16|arg(1)<<8|arg(0))
+	case isa.MUBUF, isa.MTBUF:
+		head := 0xe0000000 | code<<18
+		if in.op.Format == isa.MTBUF {
+			head = 0xe8000000 | mask<<19 | code<<16
+		}
+		e.put(head|in.bit(flagDLC, 15)|in.bit(flagGLC, 14)|in.bit(flagIdxen, 13)|in.bit(flagOffen, 12)|imm,
+			e.source(in, 2)<<24|arg(0)>>2<<16|(dst|arg(3))<<8|arg(1))
+	case isa.MIMG:
+		e.image(in)
+	case isa.Global, isa.Scratch:
+		segment, base := uint32(2), scalarOrNull(in.args[1])
+		if in.op.Format == isa.Scratch {
+			if segment = 1; in.args[0].isUndef() && in.args[1].isUndef() {
+				base = uint32(isa.ExecHi) // no address at all
+			}
+		}
+		e.put(0xdc000000|code<<18|in.bit(flagGLC, 16)|segment<<14|in.bit(flagDLC, 12)|imm, dst<<24|base<<16|arg(2)<<8|arg(0))
+	default:
+		e.put(0xf8000000|in.bit(flagValidMask, 12)|in.bit(flagDone, 11)|in.bit(flagCompressed, 10)|imm<<4|mask,
+			arg(3)<<24|arg(2)<<16|arg(1)<<8|arg(0))
+	}
+}
+
+// adjacentCoordinates returns an image instruction's coordinates as one
+// operand, if they happen to form one.
+func adjacentCoordinates(in *instr) (operand, bool) {
+	address := in.args[3:]
+	for i, o := range address {
+		if o.reg != address[0].reg+isa.Reg(i) {
+			return operand{}, false
+		}
+	}
+	return register(address[0].reg, len(address)), len(address) <= 4
+}
+
+func (e *encoder) image(in *instr) {
+	var more []uint32 // the coordinates after the first, four to a word
+	if _, adjacent := adjacentCoordinates(in); !adjacent {
+		more = make([]uint32, (len(in.args)-1)/4)
+		for i := range in.args[4:] {
+			more[i/4] |= field(in.args, 4+i) << (i % 4 * 8)
+		}
+	}
+	e.put(0xf0000000|uint32(in.op.Code)<<18|in.bit(flagGLC, 13)|in.bit(flagUnorm, 12)|uint32(in.mask)<<8|
+		in.bit(flagDLC, 7)|uint32(in.dim)<<3|uint32(len(more))<<1,
+		field(in.args, 1)>>2<<21|field(in.args, 0)>>2<<16|(field(in.defs, 0)|field(in.args, 2))<<8|field(in.args, 3))
+	e.put(more...)
+}

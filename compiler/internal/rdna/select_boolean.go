@@ -1,0 +1,96 @@
+package rdna
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+var (
+	maskOps = map[ir.Op]isa.Pair{
+		ir.OpIAnd: isa.SAnd, ir.OpIOr: isa.SOr, ir.OpIXor: isa.SXor, ir.OpINe: isa.SXor, ir.OpIEq: isa.SXnor,
+	}
+	// negatingOps invert their second operand.
+	negatingOps     = map[ir.Op]isa.Pair{ir.OpIAnd: isa.SAndN2, ir.OpIOr: isa.SOrN2}
+	negatedCompares = map[ir.Op]isa.Sized{ir.OpFLt: isa.VCmpNLt, ir.OpFGe: isa.VCmpNGe}
+)
+
+// logic selects an operation on booleans.
+func (s *selector) logic(v *ir.Value) operand {
+	x := v.Args[0]
+	switch v.Op {
+	case ir.OpINot:
+		if ops, ok := negatedCompares[x.Op]; ok && fusible(v, x) {
+			op := ops.For(x.Args[0].Type.Bits)
+			return s.valu(op, s.sources(op, x.Args)...)
+		}
+		return s.masks(isa.SNot, s.mask(x))
+	case ir.OpSelect:
+		yes := s.masks(isa.SAnd, s.mask(v.Args[1]), s.mask(x))
+		return s.masks(isa.SOr, yes, s.masks(isa.SAndN2, s.mask(v.Args[2]), s.mask(x)))
+	}
+	op, ok := maskOps[v.Op]
+	if !ok {
+		panic(unsupported(v))
+	}
+	for i, a := range v.Args {
+		if op, ok := negatingOps[v.Op]; ok && a.Op == ir.OpINot {
+			return s.masks(op, s.mask(v.Args[1-i]), s.mask(a.Args[0]))
+		}
+	}
+	return s.masks(op, s.mask(x), s.mask(v.Args[1]))
+}
+
+// maskFromSCC returns SCC, or its inverse, in all lanes.
+func (s *selector) maskFromSCC(inverted bool) operand {
+	return s.masks(isa.SCselect, s.maskOf(!inverted), s.maskOf(inverted))
+}
+
+// isScalarCompare reports whether v compares two words outside VGPRs.
+func (s *selector) isScalarCompare(v *ir.Value) bool {
+	op := integerOps[v.Op].scalar
+	return op != nil && op.Format == isa.SOPC && v.Args[0].Type == ir.Word && !s.word(v.Args[0]).inVGPR() && !s.word(v.Args[1]).inVGPR()
+}
+
+// test puts a uniform boolean in SCC, or its inverse if it says so. A scalar
+// comparison is done again, which is as cheap as testing its mask and makes the
+// mask unnecessary.
+func (s *selector) test(cond *ir.Value) (inverted bool) {
+	for ; cond.Op == ir.OpINot; cond = cond.Args[0] {
+		inverted = !inverted
+	}
+	mask := s.mask(cond)
+	if s.isScalarCompare(cond) {
+		s.salu(integerOps[cond.Op].scalar, s.word(cond.Args[0]), s.word(cond.Args[1]))
+	} else if in := s.producer[cond.ID]; len(s.block.instrs) > 0 && in == s.last() && in.op.Has(isa.ReadsSCC) {
+		return inverted != (in.args[0] == s.maskOf(false))
+	} else {
+		s.setSCC(isa.SAnd, mask, s.exec())
+	}
+	return inverted
+}
+
+// setSCC emits an operation on masks only to learn whether its result is empty.
+func (s *selector) setSCC(op isa.Pair, x, y operand) {
+	s.emit(op.For(s.WaveSize), []operand{register(isa.Null, s.WaveSize/32)}, x, y)
+}
+
+func (s *selector) selectWord(v *ir.Value) operand {
+	cond, yes, no := v.Args[0], s.word(v.Args[1]), s.word(v.Args[2])
+	if v.Type.Bits == 32 && (cond.Divergent || yes.inVGPR() || no.inVGPR()) {
+		return s.valu(isa.VCndmask, s.source(v.Args[2]), s.source(v.Args[1]), s.mask(cond))
+	}
+	return s.choose(cond, yes, no)
+}
+
+func (s *selector) choose(cond *ir.Value, yes, no operand) operand {
+	if cond.Divergent || yes.inVGPR() || no.inVGPR() {
+		return s.valu(isa.VCndmask, no, yes, s.mask(cond))
+	}
+	if isLiteral(yes, isa.B32) && isLiteral(no, isa.B32) {
+		yes = s.define(opCopy, s1, yes) // not between the test and its reader
+	}
+	if s.test(cond) {
+		yes, no = no, yes
+	}
+	return s.salu(isa.SCselect.B32, yes, no)
+}

@@ -1,0 +1,300 @@
+package rdna
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// flow is where selection stands in the control flow.
+//
+// Code never runs with EXEC empty, unless it is only masks and copies. Other
+// code may then take for granted that there is a first lane, and that a loop ends.
+type flow struct {
+	// block is where the wave is, and is nil after a uniform jump. lanes is the
+	// last block that lanes ran, and is nil after any jump.
+	block, lanes *block
+	depth        nesting
+	variables    []operand // see variable
+	// saved holds the lanes that each enclosing divergent if or loop will resume.
+	saved []variable
+	loop  *loopContext
+	scope int // the cache's length at the start of the current list
+	// maybeEmpty says that the lanes may all have left.
+	maybeEmpty bool
+	kills      int // how many discards and demotes have been selected
+}
+
+type loopContext struct {
+	exit *join
+	// ifs is where the ifs inside the loop start in flow.saved.
+	ifs             int
+	divergentBreaks int
+}
+
+// startBlock begins a block that has one predecessor, or none, in each graph.
+func (s *selector) startBlock(wave, lanes *block) {
+	s.block = &block{index: len(s.blocks), depth: s.depth}
+	s.blocks = append(s.blocks, s.block)
+	if wave != nil {
+		link(wave, s.block)
+	}
+	if lanes != nil {
+		s.block.preds[vgpr], s.lanes = []*block{lanes}, s.block
+	}
+}
+
+func link(from, to *block) {
+	from.succs, to.preds[sgpr] = append(from.succs, to), append(to.preds[sgpr], from)
+}
+
+// list selects l, and takes the lanes that reach its end to next.
+func (s *selector) list(l *ir.List, next *join) {
+	outerScope := s.scope
+	s.scope, s.maybeEmpty = len(s.cache), false
+	var skips []*ifContext
+	guard := func() {
+		switch {
+		case !s.maybeEmpty:
+		case l.Owner.IsLoop:
+			s.leaveLoopIf(isa.SBranchExecNZ, s.lanes)
+		default:
+			skips = append(skips, s.beginUniformThen(isa.SBranchExecZ, &join{}))
+		}
+		s.maybeEmpty = false
+	}
+	for b := l.First; b.Reachable; b = b.Next.After {
+		for v := range b.Values() {
+			if v.Op == ir.OpPhi || v.Op == ir.OpBranch {
+				continue
+			}
+			if !v.IsConst() && !v.IsUndef() {
+				guard()
+			}
+			if s.leaveQuadsAt(v); v.Op == ir.OpBreak {
+				s.breakLoop(v.Block)
+			} else {
+				s.value(v)
+			}
+		}
+		if b.Next == nil {
+			break
+		}
+		guard()
+		s.construct(b.Next)
+	}
+	if next != nil && l.FallsThrough() {
+		if l.Owner.IsLoop {
+			guard()
+		}
+		s.lanesArrive(next, l.Last)
+	}
+	for _, skip := range slices.Backward(skips) {
+		s.beginUniformElse(skip, nil)
+		s.endUniformIf(skip)
+	}
+	s.cache, s.scope = s.cache[:s.scope], outerScope
+}
+
+func (s *selector) construct(c *ir.Construct) {
+	kills, breaks := s.kills, 0
+	if s.loop != nil {
+		breaks = s.loop.divergentBreaks
+	}
+	switch {
+	case c.IsLoop:
+		s.selectLoop(c)
+	case c.Divergent:
+		s.divergentIf(c)
+	default:
+		s.uniformIf(c)
+	}
+	// The last lane to break leaves the loop, and the last to be killed ends
+	// the wave, but lanes that wait elsewhere keep either from happening.
+	s.maybeEmpty = s.kills > kills && len(s.saved) > 0 ||
+		s.loop != nil && s.loop.divergentBreaks > breaks && len(s.saved) > s.loop.ifs
+}
+
+// An ifContext carries an if from one of its three steps to the next.
+type ifContext struct {
+	merge *join
+	fork  waveEdge // the block that ends in the branch
+	depth nesting  // of the block before the if
+	saved variable // of a divergent if
+}
+
+func (s *selector) uniformIf(c *ir.Construct) {
+	merge := s.newJoin(c.After, false)
+	skip := isa.SBranchSCC0
+	if inverted := s.test(c.Cond()); inverted {
+		skip = isa.SBranchSCC1
+	}
+	ic := s.beginUniformThen(skip, merge)
+	s.enterSide(&s.depth.uniformIfs)
+	s.list(&c.Then, merge)
+	s.beginUniformElse(ic, ic.fork.from)
+	s.list(&c.Else, merge)
+	s.endUniformIf(ic)
+}
+
+// enterSide counts the block just begun, and those after it, as one level deeper.
+func (s *selector) enterSide(level *int) {
+	*level++
+	s.block.depth = s.depth
+}
+
+// beginUniformThen ends the block with a branch that skips the first side.
+func (s *selector) beginUniformThen(skip *isa.Op, merge *join) *ifContext {
+	s.block.branch = skip
+	ic := &ifContext{merge: merge, fork: s.here(), depth: s.depth}
+	if merge.phis == nil {
+		merge.variables = len(s.variables)
+	}
+	s.startBlock(s.block, s.lanes)
+	return ic
+}
+
+// beginUniformElse begins the second side, which lanes reach from a block, or
+// never do. A side that ended in a uniform jump has no edge to the merge block;
+// one whose lanes all left by divergent jumps has only a linear edge.
+func (s *selector) beginUniformElse(ic *ifContext, lanes *block) {
+	s.waveArrives(ic.merge)
+	s.variables, s.lanes = append(s.variables[:0], ic.fork.variables...), nil
+	s.startBlock(ic.fork.from, lanes)
+}
+
+// endUniformIf begins the merge block, if either side reaches it.
+func (s *selector) endUniformIf(ic *ifContext) {
+	s.waveArrives(ic.merge)
+	s.depth = ic.depth
+	s.enter(ic.merge)
+}
+
+func (s *selector) divergentIf(c *ir.Construct) {
+	ic := s.beginDivergentThen(s.mask(c.Cond()), s.newJoin(c.After, true), worthSkipping(&c.Then))
+	s.list(&c.Then, ic.merge)
+	s.beginDivergentElse(ic, worthSkipping(&c.Else))
+	s.list(&c.Else, ic.merge)
+	s.endDivergentIf(ic)
+}
+
+// worthSkipping reports whether a side has any code but masks and copies.
+func worthSkipping(side *ir.List) bool {
+	for v := range side.First.Values() {
+		if !v.IsConst() && !v.IsUndef() && !v.IsMov() && !v.IsVec() && v.Op != ir.OpBreak {
+			return true
+		}
+	}
+	return side.First != side.Last
+}
+
+// beginDivergentThen leaves in EXEC the lanes for which cond holds.
+func (s *selector) beginDivergentThen(cond operand, merge *join, skip bool) *ifContext {
+	ic := &ifContext{merge: merge, depth: s.depth, saved: s.newVariable(s.masks(isa.SAndSaveExec, cond))}
+	s.saved = append(s.saved, ic.saved)
+	merge.fork = s.lanes
+	s.beginDivergentSide(ic, skip)
+	return ic
+}
+
+// beginDivergentElse inverts EXEC, in a block between the two sides.
+func (s *selector) beginDivergentElse(ic *ifContext, skip bool) {
+	s.endDivergentSide(ic, &join{variables: len(s.variables)})
+	s.setExec(isa.SAndN2, s.variables[ic.saved], s.exec())
+	s.beginDivergentSide(ic, skip)
+}
+
+// endDivergentIf brings back the lanes that have not left for good.
+func (s *selector) endDivergentIf(ic *ifContext) {
+	s.resume(ic.merge, func() { s.endDivergentSide(ic, ic.merge) })
+}
+
+// resume runs enter, which begins j's block, and then restores the innermost
+// saved lanes.
+func (s *selector) resume(j *join, enter func()) {
+	saved, keep := s.saved[len(s.saved)-1], j.variables
+	s.saved, j.variables = s.saved[:len(s.saved)-1], int(saved)+1
+	if enter(); s.block != nil {
+		restore := s.newInstr(isa.SMov.For(s.WaveSize), []operand{s.exec()}, s.variables[saved])
+		restore.flags = flagResume
+		s.block.instrs = slices.Insert(s.block.instrs, len(s.block.phis()), restore)
+	}
+	s.variables = s.variables[:keep]
+}
+
+func (s *selector) beginDivergentSide(ic *ifContext, skip bool) {
+	if ic.fork = (waveEdge{}); skip {
+		s.block.branch, ic.fork = isa.SBranchExecZ, s.here()
+	}
+	s.startBlock(s.block, ic.merge.fork)
+	s.enterSide(&s.depth.divergentIfs)
+}
+
+// endDivergentSide joins the wave that ran a side with the one that skipped it.
+func (s *selector) endDivergentSide(ic *ifContext, next *join) {
+	if s.waveArrives(next); ic.fork.from != nil {
+		s.variables = append(s.variables[:0], ic.fork.variables...)
+		s.startBlock(ic.fork.from, nil)
+		s.waveArrives(next)
+	}
+	s.depth = ic.depth
+	s.enter(next)
+}
+
+func (s *selector) selectLoop(c *ir.Construct) {
+	outer, exit := s.loop, s.newJoin(c.After, c.Divergent)
+	if c.Divergent {
+		s.saved = append(s.saved, s.newVariable(s.masks(isa.SMov, s.exec())))
+	}
+	s.loop = &loopContext{exit: exit, ifs: len(s.saved)}
+	header := s.newJoin(c.Body.First, false)
+	s.lanesArrive(header, c.Before)
+	s.waveArrives(header)
+	if header.isHeader = c.Body.FallsThrough(); header.isHeader {
+		s.depth.loops++
+		s.Stats.Loops++
+	}
+	s.enter(header)
+	if s.list(&c.Body, header); header.isHeader {
+		s.closeLoop(header)
+		s.depth.loops--
+	} else {
+		s.waveArrives(exit)
+	}
+	if s.loop = outer; c.Divergent {
+		s.resume(exit, func() { s.enter(exit) })
+	} else {
+		s.enter(exit)
+	}
+}
+
+// breakLoop takes the active lanes out of the loop. The wave follows at once,
+// unless other lanes wait in an if.
+func (s *selector) breakLoop(from *ir.Block) {
+	s.lanesArrive(s.loop.exit, from)
+	waiting := s.saved[s.loop.ifs:]
+	if len(waiting) == 0 {
+		s.waveArrives(s.loop.exit)
+		return
+	}
+	// The outermost if resumes all that are still in the loop, and sets SCC last.
+	for _, saved := range slices.Backward(waiting) {
+		s.variables[saved] = s.masks(isa.SAndN2, s.variables[saved], s.exec())
+	}
+	s.leaveLoopIf(isa.SBranchSCC1, nil)
+	s.loop.divergentBreaks++
+	if !from.List.Owner.Divergent {
+		s.setExec(isa.SMov, s.maskOf(false))
+	}
+}
+
+// leaveLoopIf takes the wave, but no lane, out of the loop unless a branch is
+// taken. The block after that continues the lanes of a block, or none.
+func (s *selector) leaveLoopIf(stay *isa.Op, lanes *block) {
+	fork := s.block
+	fork.branch = stay
+	s.startBlock(fork, nil)
+	s.waveArrives(s.loop.exit)
+	s.startBlock(fork, lanes)
+}

@@ -1,0 +1,207 @@
+package rdna
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// room returns an empty list with room for n operands.
+func (p *Program) room(n int) []operand {
+	if len(p.operands) < n {
+		p.operands = make([]operand, max(n, 256))
+	}
+	list := p.operands[:0:n]
+	p.operands = p.operands[n:]
+	return list
+}
+
+func (p *Program) one(o operand) []operand           { return append(p.room(1), o) }
+func (p *Program) several(list ...operand) []operand { return append(p.room(len(list)), list...) }
+
+func (s *selector) emit(op *isa.Op, defs []operand, args ...operand) *instr {
+	in := s.newInstr(op, defs, args...)
+	s.block.instrs = append(s.block.instrs, in)
+	return in
+}
+
+// effect emits an instruction that has no result, and must stay.
+func (s *selector) effect(op *isa.Op, args ...operand) *instr {
+	in := s.emit(op, nil, args...)
+	in.flags |= flagEffect
+	return in
+}
+
+// define emits an instruction with one new result, and returns that.
+func (s *selector) define(op *isa.Op, c class, args ...operand) operand {
+	def := s.newTemp(c)
+	s.emit(op, []operand{def}, args...)
+	return def
+}
+
+// last returns the instruction that was just emitted.
+func (s *selector) last() *instr { return s.block.instrs[len(s.block.instrs)-1] }
+
+// salu emits a scalar instruction, which has room for one literal.
+func (s *selector) salu(op *isa.Op, args ...operand) operand {
+	if len(args) == 2 && isLiteral(args[0], op.Src[0]) && isLiteral(args[1], op.Src[1]) && args[0].value != args[1].value {
+		args[0] = s.define(opCopy, s1, args[0]) // leaves SCC alone
+	}
+	if op.Dst == isa.None {
+		s.emit(op, nil, args...)
+		return operand{}
+	}
+	return s.define(op, class{sgpr, uint8(op.Dst.Dwords(s.WaveSize))}, args...)
+}
+
+// masks emits an operation on lane masks.
+func (s *selector) masks(op isa.Pair, args ...operand) operand {
+	return s.salu(op.For(s.WaveSize), args...)
+}
+
+// setExec emits an operation on lane masks whose result goes to EXEC.
+func (s *selector) setExec(op isa.Pair, args ...operand) {
+	s.emit(op.For(s.WaveSize), []operand{s.exec()}, args...)
+}
+
+// valu emits a vector instruction. It can read two scalar values, of which one
+// may be a literal; others are copied to VGPRs.
+func (s *selector) valu(op *isa.Op, args ...operand) operand {
+	var room [3]operand
+	scalars, literal := room[:0], -1
+	for i := range args {
+		if o := args[i].bare(); isLiteral(o, op.Src[i]) && literal >= 0 && args[literal].value != o.value {
+			args[i] = s.define(opCopy, s1, o)
+		} else if isLiteral(o, op.Src[i]) {
+			literal = i
+		}
+		if o := args[i].bare(); (o.isReg() && o.bank == sgpr || isLiteral(o, op.Src[i])) && !slices.Contains(scalars, o) {
+			scalars = append(scalars, o)
+		}
+	}
+	if len(scalars) > 2 {
+		// Prefer one that has a copy already. A mask, which is last, must stay.
+		i := max(slices.IndexFunc(args, func(o operand) bool { return s.lookUp(copyKey(s.block, o)) >= 0 }), 0)
+		moved := s.vector(args[i].bare())
+		moved.neg, moved.abs = args[i].neg, args[i].abs
+		args[i] = moved
+	}
+	c := class{vgpr, uint8(op.Dst.Dwords(s.WaveSize))}
+	if op.Dst == isa.Mask || op.Dst == isa.Scalar {
+		c.bank = sgpr
+	}
+	return s.define(op, c, args...)
+}
+
+// vector returns o in VGPRs.
+func (s *selector) vector(o operand) operand {
+	if o.inVGPR() {
+		return o
+	}
+	o = orZero(o)
+	return s.cached(copyKey(s.block, o), func() operand { return s.define(opCopy, class{vgpr, o.size}, o) })
+}
+
+// scalar returns a word that is the same in all lanes as a scalar operand.
+func (s *selector) scalar(o operand) operand {
+	if o.inVGPR() {
+		return s.define(isa.VReadFirstLane, s1, o)
+	}
+	return o
+}
+
+// tuple joins words in adjacent registers. SGPRs come in powers of two.
+func (s *selector) tuple(b bank, words ...operand) operand {
+	if len(words) == 1 && b == vgpr {
+		return s.vector(words[0])
+	}
+	return s.freshTuple(b, words...)
+}
+
+func scalarSize(words int) uint8 { return 1 << bits.Len(uint(words-1)) }
+
+// freshTuple is tuple for an operand that its instruction overwrites.
+func (s *selector) freshTuple(b bank, words ...operand) operand {
+	size := len(words)
+	if b == sgpr {
+		size = int(scalarSize(size))
+	}
+	args := s.room(size)[:size]
+	for i, o := range words {
+		if args[i] = o; b == sgpr {
+			args[i] = s.scalar(o)
+		}
+	}
+	return s.define(opVector, class{b, uint8(size)}, args...)
+}
+
+// split returns the words of a temporary.
+func (s *selector) split(o operand) []operand {
+	if o.size == 1 {
+		return s.one(o)
+	}
+	words := s.room(int(o.size))
+	for range o.size {
+		words = append(words, s.newTemp(class{o.bank, 1}))
+	}
+	s.emit(opSplit, words, o)
+	return words
+}
+
+// The cache holds values that selection makes up, and that later code in the
+// same list can use again. It forgets the older ones, so that they do not hold
+// registers throughout the shader.
+type cacheEntry struct {
+	key   cacheKey
+	value operand
+}
+
+type cacheKey struct {
+	kind uint8
+	a, b uint32
+	temp temp
+}
+
+const (
+	cachedCopy = iota
+	cachedPointer
+	cachedDescriptor
+	cachedRawBuffer
+	cachedIndex
+)
+
+// cacheReach is how many registers of each bank the cache may hold.
+var cacheReach = [...]int{sgpr: 48, vgpr: 6}
+
+func copyKey(b *block, o operand) cacheKey {
+	return cacheKey{kind: cachedCopy, a: uint32(b.index)<<2 | uint32(o.kind), b: uint32(o.value), temp: o.temp}
+}
+
+func (s *selector) lookUp(key cacheKey) int {
+	var held [len(banks)]int
+	for i := len(s.cache) - 1; i >= max(len(s.cache)-64, 0); i-- {
+		e := &s.cache[i]
+		if held[e.value.bank] += int(e.value.size); e.key == key {
+			if held[e.value.bank] > cacheReach[e.value.bank] {
+				break
+			}
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *selector) cached(key cacheKey, compute func() operand) operand {
+	i := s.lookUp(key)
+	if i < 0 {
+		value := compute()
+		s.cache = append(s.cache, cacheEntry{key, value})
+		return value
+	}
+	e := s.cache[i]
+	if i >= s.scope {
+		s.cache = append(slices.Delete(s.cache, i, i+1), e)
+	}
+	return e.value
+}

@@ -1,0 +1,113 @@
+package rdna
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+func (s *selector) endProgram() {
+	if s.block != nil {
+		switch s.iface.Stage {
+		case ir.Vertex:
+			s.exportVertex()
+		case ir.Fragment:
+			s.exportFragment()
+		}
+		s.effect(isa.SEndpgm)
+	}
+	if s.earlyExit != nil {
+		s.block = s.earlyExit
+		s.export(isa.ExpNull, make([]operand, 4)).flags |= flagDone | flagValidMask
+		s.effect(isa.SEndpgm)
+	}
+}
+
+// written returns four slots, and whether any of them has a value.
+func (s *selector) written(first uint32) ([]operand, bool) {
+	values := s.outputs[first:][:4]
+	return values, slices.ContainsFunc(values, func(o operand) bool { return !o.isUndef() })
+}
+
+// export emits an export of those of four values that are defined.
+func (s *selector) export(target int, values []operand) *instr {
+	var args [4]operand
+	var mask uint8
+	for i, o := range values {
+		if !o.isUndef() {
+			args[i], mask = s.vector(o), mask|1<<i
+		}
+	}
+	in := s.effect(isa.Export, args[:]...)
+	in.imm, in.mask = int32(target), mask
+	return in
+}
+
+func (s *selector) exportVertex() {
+	var last *instr
+	for slot := uint32(ir.SlotPosition); slot < ir.SlotDepth; slot += 4 {
+		// The hardware waits for a position, even if the shader has none.
+		if values, used := s.written(slot); used || slot == ir.SlotPosition {
+			last = s.export(isa.ExpPos0+len(s.Positions), values)
+			s.Positions = append(s.Positions, slot)
+		}
+	}
+	last.flags |= flagDone
+	for location := range uint32(ir.NumLocations) {
+		if values, used := s.written(4 * location); used {
+			s.export(isa.ExpParam0+len(s.Locations), values)
+			s.Locations = append(s.Locations, location)
+		}
+	}
+}
+
+// numTargets is how many colour attachments the hardware has.
+const numTargets = 8
+
+func (s *selector) exportFragment() {
+	if s.demotes {
+		s.leaveQuads()
+	}
+	var last *instr
+	if values, used := s.written(ir.SlotDepth); used {
+		last = s.export(isa.ExpDepth, values)
+	}
+	for location := range uint32(numTargets) {
+		values, used := s.written(4 * location)
+		switch target := s.iface.Target(location); {
+		case !used || target == nil:
+		case fitsHalf(target.Format):
+			last = s.exportHalves(int(location), values)
+		default:
+			last = s.export(isa.ExpMRT0+int(location), values)
+		}
+	}
+	// Only an export tells the hardware which lanes were killed.
+	if last == nil && s.kills > 0 {
+		last = s.export(isa.ExpNull, make([]operand, 4))
+	}
+	if last != nil {
+		last.flags |= flagDone | flagValidMask
+	}
+}
+
+// fitsHalf reports whether half precision is enough for a target, which halves
+// the cost of exporting to it.
+func fitsHalf(f ir.Format) bool {
+	c, known := f.Channels()
+	return known && c.Numeric.Kind() == ir.Float && (c.Bits < 16 || c.Bits == 16 && c.Numeric == ir.Floating)
+}
+
+func (s *selector) exportHalves(location int, values []operand) *instr {
+	packed := make([]operand, 4)
+	var mask uint8
+	for i := range 2 {
+		if low, high := values[2*i], values[2*i+1]; !low.isUndef() || !high.isUndef() {
+			packed[i], mask = s.valu(isa.VCvtPkRTZ, orZero(low), orZero(high)), mask|3<<(2*i)
+		}
+	}
+	in := s.export(isa.ExpMRT0+location, packed)
+	in.mask, in.flags = mask, in.flags|flagCompressed
+	return in
+}

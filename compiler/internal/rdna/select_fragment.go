@@ -1,0 +1,110 @@
+package rdna
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// fragment is the state of a fragment shader's helper lanes.
+//
+// A wave starts with only its live lanes in EXEC. If anything reads other
+// lanes, it enters whole-quad mode, and stays in it through the last top-level
+// instruction or construct that does. Meanwhile, stores leave the helpers out.
+type fragment struct {
+	wholeQuads bool
+	// live holds the lanes that are neither helpers nor discarded.
+	live variable
+	// quadsEnd is the first top-level value that needs no helpers, if the
+	// shader has stores that make it worth dropping them there.
+	quadsEnd *ir.Value
+	demotes  bool
+	// countsHelpers says that subgroup operations would notice a dead quad.
+	countsHelpers bool
+}
+
+func (s *selector) beginFragment() {
+	stores := false
+	for v := range s.shader.Values() {
+		switch {
+		case v.NeedsQuad() || v.Has(ir.Subgroup|ir.LaneState):
+			s.wholeQuads, s.quadsEnd = true, nil
+		case s.quadsEnd == nil && v.Block.AtTopLevel() && v.Op != ir.OpPhi && v.Op != ir.OpBranch:
+			s.quadsEnd = v
+		}
+		stores = stores || v.Has(ir.Visible)
+		s.demotes = s.demotes || v.Op == ir.OpDemoteIf
+		s.countsHelpers = s.countsHelpers || v.Has(ir.Subgroup)
+		if (v.Op == ir.OpInterpolate || v.Op == ir.OpLoadInput) && !slices.Contains(s.Locations, v.Base/4) {
+			s.Locations = append(s.Locations, v.Base/4)
+		}
+	}
+	if slices.Sort(s.Locations); !stores {
+		s.quadsEnd = nil
+	}
+	s.live = s.newVariable(s.masks(isa.SMov, s.exec()))
+	if s.wholeQuads {
+		s.setExec(isa.SWQM, s.exec())
+		s.last().flags |= flagResume
+	}
+	if len(s.Locations) > 0 {
+		s.emit(isa.SMov.B32, []operand{register(isa.M0, 1)}, s.arg(isa.ArgPrimitive, 0)[0]).flags |= flagEffect
+	}
+}
+
+func (s *selector) leaveQuadsAt(v *ir.Value) {
+	if v == s.quadsEnd {
+		s.leaveQuads()
+	}
+}
+
+func (s *selector) leaveQuads() {
+	if s.wholeQuads {
+		s.setExec(isa.SMov, s.variables[s.live])
+		s.wholeQuads = false
+	}
+}
+
+// excludeHelpers keeps helper lanes from running a store. It takes one
+// instruction until registers are allocated, so that no copy loses them too.
+func (s *selector) excludeHelpers(in *instr) {
+	if s.wholeQuads {
+		in.args, in.defs = append(in.args, s.variables[s.live]), append(in.defs, s.newTemp(s.maskClass()))
+		in.flags |= flagNoHelpers
+	}
+}
+
+func (s *selector) isHelper() operand { return s.masks(isa.SNot, s.variables[s.live]) }
+
+// kill selects a discard or a demote. Without helpers, they are the same.
+func (s *selector) kill(v *ir.Value) {
+	if s.earlyExit == nil {
+		s.earlyExit = &block{}
+	}
+	s.kills++
+	killed := s.mask(v.Args[0])
+	if !s.wholeQuads && len(s.saved) == 0 {
+		s.setExec(isa.SAndN2, s.exec(), killed)
+		s.effect(isa.SBranchSCC0).target = s.earlyExit
+		s.variables[s.live] = s.masks(isa.SMov, s.exec())
+		return
+	}
+	if len(s.saved) > 0 {
+		killed = s.masks(isa.SAnd, killed, s.exec())
+	}
+	live := s.masks(isa.SAndN2, s.variables[s.live], killed)
+	s.variables[s.live] = live
+	s.effect(isa.SBranchSCC0).target = s.earlyExit
+	op, mask := isa.SAndN2, killed
+	if s.wholeQuads && (v.Op == ir.OpDemoteIf || s.countsHelpers) {
+		if op, mask = isa.SAnd, s.masks(isa.SWQM, live); v.Op == ir.OpDiscardIf {
+			mask = s.masks(isa.SAndN2, mask, killed)
+		}
+	}
+	for _, saved := range s.saved {
+		s.variables[saved] = s.masks(op, s.variables[saved], mask)
+	}
+	s.setExec(op, s.exec(), mask)
+	s.maybeEmpty = len(s.saved) > 0
+}

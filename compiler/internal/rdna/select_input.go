@@ -1,0 +1,118 @@
+package rdna
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+func (s *selector) sysval(id ir.Sysval) []operand {
+	switch id {
+	case ir.VertexIndex, ir.InstanceIndex:
+		return s.one(s.fetchIndex(id == ir.InstanceIndex))
+	case ir.FrontFacing:
+		return s.one(s.valu(isa.VCmpNeU, word(0), s.sysvalArg(id)[0]))
+	case ir.SampleID:
+		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgSampleNumber, 0)[0], word(8), word(4)))
+	case ir.SubgroupID:
+		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgWaveInfo, 0)[0], word(6), word(6)))
+	case ir.LaneID:
+		return s.one(s.laneID())
+	}
+	return s.sysvalArg(id)
+}
+
+func (s *selector) laneID() operand {
+	all := word(^uint32(0))
+	id := s.valu(isa.VMbcntLo, all, word(0))
+	if s.WaveSize == 64 {
+		id = s.valu(isa.VMbcntHi, all, id)
+	}
+	return id
+}
+
+// fetchIndex returns the index of the vertex or of the instance.
+func (s *selector) fetchIndex(perInstance bool) operand {
+	id, base := isa.ArgVertexID, ir.BaseVertex
+	if perInstance {
+		id, base = isa.ArgInstanceID, ir.BaseInstance
+	}
+	return s.cached(cacheKey{kind: cachedIndex, a: uint32(id)}, func() operand {
+		return s.valu(isa.VAddU, s.sysvalArg(base)[0], s.arg(id, 0)[0])
+	})
+}
+
+func (s *selector) input(v *ir.Value) []operand {
+	if s.iface.Stage == ir.Vertex {
+		return s.fetchAttribute(v)
+	}
+	var result operand
+	if v.Op == ir.OpInterpolate {
+		ij := s.words(v.Args[0])
+		result = s.define(opInterp, v1, s.vector(ij[0]), s.vector(ij[1]))
+		s.last().flags |= flagEarlyDefs
+	} else {
+		result = s.define(isa.VInterpMov, v1)
+	}
+	s.last().imm, s.last().mask = int32(slices.Index(s.Locations, v.Base/4)), uint8(v.Base%4)
+	return s.one(result)
+}
+
+// fetchAttribute loads the channels of a vertex attribute that v uses.
+func (s *selector) fetchAttribute(v *ir.Value) []operand {
+	input := s.iface.Input(v.Base / 4)
+	format, known := input.Format.Channels()
+	if !known {
+		panic(fault.Unsupported.Errorf("vertex format %d", input.Format))
+	}
+	channelOf := func(comp int) int {
+		if comp += int(v.Base % 4); format.BGR && comp < 3 {
+			return 2 - comp
+		}
+		return comp
+	}
+	var wanted uint8
+	for comp := range int(v.Type.Comps) {
+		wanted |= v.UsedComponents() >> comp & 1 << channelOf(comp)
+	}
+	var channels []operand
+	if !format.Packed {
+		channels = make([]operand, min(bits.TrailingZeros8(wanted), 4))
+	}
+	for end := bits.Len8(wanted); len(channels) < end; {
+		part := format
+		if part.BGR = false; !format.Packed {
+			part.Count = end - len(channels)
+		}
+		if part.Count == 3 && !format.Packed && format.Bits < 32 {
+			part.Count = 2 // the hardware has no such format
+		}
+		channels = append(channels, s.fetchChannels(input, part, uint32(len(channels)*format.Bits/8))...)
+	}
+	channels = append(channels, make([]operand, 4)...)
+	words := s.room(int(v.Type.Comps))
+	for comp := range int(v.Type.Comps) {
+		words = append(words, channels[channelOf(comp)])
+	}
+	return words
+}
+
+func (s *selector) fetchChannels(input *ir.Input, format ir.Channels, skip uint32) []operand {
+	number, known := isa.BufferFormatNumbers[format]
+	if !known {
+		panic(fault.Unsupported.Errorf("vertex format %d", input.Format))
+	}
+	buffer := s.cached(cacheKey{kind: cachedDescriptor, b: input.Binding}, func() operand {
+		return s.scalarLoad(isa.SLoad[isa.BufferDescriptorBytes], s.pointer(isa.ArgVertexBuffers, 0), operand{}, input.Binding*isa.BufferDescriptorBytes)
+	})
+	offset, excess := input.Offset+skip, word(0)
+	if offset > maxBufferOffset {
+		offset, excess = 0, s.define(opCopy, s1, word(offset))
+	}
+	result := s.define(isa.TBufferLoadFormat[4*format.Count], class{vgpr, uint8(format.Count)}, buffer, s.fetchIndex(input.PerInstance), excess, operand{})
+	s.last().imm, s.last().mask, s.last().flags = int32(offset), uint8(number), flagIdxen
+	return s.split(result)
+}

@@ -1,0 +1,274 @@
+package rdna
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// The largest offsets that instructions hold.
+const (
+	maxScalarOffset = 1<<20 - 1
+	maxBufferOffset = 1<<12 - 1
+	maxFlatOffset   = 1<<11 - 1
+	maxSharedOffset = 1<<16 - 1
+)
+
+// isScalarLoad reports whether v can go through the scalar cache, which stores
+// do not update.
+func isScalarLoad(v *ir.Value) bool {
+	return v.IsLoad() && !v.Divergent && !v.ReadsMutable() && v.Type.Bits == 32 && v.Access&(ir.Coherent|ir.Volatile) == 0 &&
+		v.Space() != ir.SpaceShared && v.Space() != ir.SpaceScratch
+}
+
+func (s *selector) memory(v *ir.Value) []operand {
+	space := v.Space()
+	switch {
+	case isScalarLoad(v):
+		return s.loadUniformly(v)
+	case space == ir.SpaceShared:
+		return s.shared(v)
+	case space == ir.SpaceGlobal || space == ir.SpaceScratch:
+		return s.flat(v)
+	}
+	offset, scalar := s.word(v.Offset()), word(0)
+	imm := v.Base
+	if offset.isConst() {
+		offset, imm = operand{}, imm+uint32(offset.value)
+	} else if !offset.inVGPR() {
+		offset, scalar = operand{}, offset
+	}
+	if scalar = s.add(scalar, imm&^maxBufferOffset); isLiteral(scalar, isa.B32) {
+		scalar = s.define(opCopy, s1, scalar)
+	}
+	in, result := s.access(v, &isa.BufferOps, s.buffer(v), offset, scalar)
+	if in.imm = int32(imm & maxBufferOffset); offset.isTemp() {
+		in.flags |= flagOffen
+	}
+	return result
+}
+
+func (s *selector) buffer(v *ir.Value) operand {
+	if v.Res == nil {
+		return s.rawBuffer(v.Space())
+	}
+	return s.descriptor(v.Res, v.Args[0], false)
+}
+
+// access emits a vector load, store or atomic, given its address operands.
+func (s *selector) access(v *ir.Value, ops *isa.Accesses, address ...operand) (*instr, []operand) {
+	switch {
+	case v.IsLoad():
+		return s.finishAccess(v, ops.Load[int(v.Type.Bytes())], dwords(v.Type), append(address, operand{})...)
+	case v.IsStore():
+		return s.finishAccess(v, ops.Store[int(v.Data().Type.Bytes())], 0, append(address, s.tuple(vgpr, s.words(v.Data())...))...)
+	}
+	op := ops.Atomic[v.Imm][int(v.Type.Bytes())]
+	if op == nil {
+		panic(unsupported(v))
+	}
+	data := s.freshTuple(vgpr, s.words(v.Data())...)
+	return s.finishAccess(v, op, atomicResult(v, op, data), append(address, data)...)
+}
+
+// atomicResult returns the size of an atomic's result. Except in global memory
+// it replaces the data, both halves of a compare-and-swap's.
+func atomicResult(v *ir.Value, op *isa.Op, data operand) int {
+	switch {
+	case len(v.Uses) == 0:
+		return 0
+	case op.Format == isa.Global:
+		return dwords(v.Type)
+	}
+	return int(data.size)
+}
+
+// finishAccess emits the instruction for v with a result of some size, and
+// gives it the flags that follow from v.
+func (s *selector) finishAccess(v *ir.Value, op *isa.Op, size int, args ...operand) (*instr, []operand) {
+	in := s.emit(op, nil, args...)
+	if v.ReadsMutable() {
+		in.flags |= flagMutable
+	}
+	switch isAtomic := op.Has(isa.Loads) && op.Has(isa.Stores); {
+	case op.Format == isa.DS:
+	case isAtomic && size > 0 && op.Format == isa.Global:
+		in.flags |= flagGLC
+	case isAtomic && size > 0:
+		in.flags |= flagGLC | flagTied
+	case !op.Has(isa.Stores) && v.Access&(ir.Coherent|ir.Volatile) != 0:
+		in.flags |= flagGLC | flagDLC
+	}
+	if v.Access&ir.Volatile != 0 {
+		in.flags |= flagEffect
+	}
+	var result []operand
+	if size > 0 {
+		in.defs = s.one(s.newTemp(class{vgpr, uint8(size)}))
+		result = s.split(in.defs[0])
+	}
+	if v.Has(ir.Visible) {
+		s.excludeHelpers(in)
+	}
+	return in, result[:min(len(result), dwords(v.Type))]
+}
+
+func (s *selector) loadUniformly(v *ir.Value) []operand {
+	n, offset := dwords(v.Type), s.word(v.Offset())
+	if v.Space() == ir.SpaceGlobal {
+		return s.loadExactly(s.tuple(sgpr, s.addWide(s.words(v.Offset()), v.Base&^maxScalarOffset)...), v.Base&maxScalarOffset, n)
+	}
+	base := v.Base
+	switch offset = s.scalar(offset); {
+	case offset.isConst() && v.Space() == ir.SpacePush && uint64(base)+offset.value < uint64(s.iface.Push.Size()):
+		return s.pushConstants(base+uint32(offset.value), v)
+	case offset.isConst():
+		offset, base = operand{}, base+uint32(offset.value)
+	case v.Space() == ir.SpaceBuffer && s.ranges.Int(v.Offset()).Max >= 1<<31:
+		// The sum may wrap, which it would not in the instruction.
+		offset, base = s.add(offset, base), 0
+	}
+	loaded := s.scalarLoad(isa.SBufferLoad[4*int(scalarSize(n))], s.buffer(v), offset, base)
+	if offset.isTemp() {
+		s.last().flags |= flagSlow
+	}
+	return s.split(loaded)[:n]
+}
+
+// loadExactly loads n words from an address, and none past them.
+func (s *selector) loadExactly(address operand, offset uint32, n int) []operand {
+	if n == 3 {
+		return append(s.loadExactly(address, offset, 2), s.loadExactly(address, offset+8, 1)...)
+	}
+	return s.split(s.scalarLoad(isa.SLoad[4*n], address, operand{}, offset))
+}
+
+// pushConstants takes words from SGPRs, as long as there are some to spare.
+func (s *selector) pushConstants(offset uint32, v *ir.Value) []operand {
+	used, missing := v.UsedComponents(), 0
+	for i := range uint32(v.Type.Comps) {
+		if used>>i&1 != 0 && s.args[argKey{isa.ArgPushWord, offset/4 + i}] == nil {
+			missing++
+		}
+	}
+	if s.pushWords+missing > maxInlinePush {
+		return s.loadExactly(s.pointer(isa.ArgPushAddress, 0), offset, int(v.Type.Comps))
+	}
+	s.pushWords += missing
+	words := make([]operand, v.Type.Comps)
+	for i := range words {
+		if used>>i&1 != 0 {
+			words[i] = s.arg(isa.ArgPushWord, offset/4+uint32(i))[0]
+		}
+	}
+	return words
+}
+
+func (s *selector) scalarLoad(op *isa.Op, base, offset operand, imm uint32) operand {
+	if imm > maxScalarOffset {
+		if offset, imm = s.add(offset, imm), 0; offset.isConst() {
+			offset = s.define(opCopy, s1, offset)
+		}
+	}
+	result := s.define(op, class{sgpr, uint8(op.Bytes / 4)}, base, offset)
+	s.last().imm = int32(imm)
+	return result
+}
+
+// addWide adds a constant to an address of two words.
+func (s *selector) addWide(address []operand, n uint32) []operand {
+	if n == 0 {
+		return address
+	}
+	low := s.binary(ir.OpIAdd, word(n), address[0])
+	carry := s.valu(isa.VCndmask, word(0), word(1), s.binary(ir.OpULt, low, word(n)))
+	return s.several(low, s.binary(ir.OpIAdd, carry, address[1]))
+}
+
+// flat selects an access to global or scratch memory.
+func (s *selector) flat(v *ir.Value) []operand {
+	var vector, scalar operand
+	ops, imm := &isa.GlobalOps, v.Base&maxFlatOffset
+	if v.Space() == ir.SpaceScratch {
+		ops = &isa.ScratchOps
+		switch offset := s.add(s.word(v.Offset()), v.Base&^maxFlatOffset); {
+		case offset.inVGPR():
+			vector = offset
+		case offset.isTemp():
+			scalar = offset
+		case offset.value != 0:
+			scalar = s.define(opCopy, s1, offset)
+		}
+	} else if address := s.words(v.Offset()); address[0].inVGPR() || address[1].inVGPR() {
+		vector = s.tuple(vgpr, s.addWide(address, v.Base&^maxFlatOffset)...)
+	} else {
+		vector, scalar = s.vector(word(v.Base&^maxFlatOffset)), s.tuple(sgpr, address...)
+	}
+	in, result := s.access(v, ops, vector, scalar)
+	in.imm = int32(imm)
+	return result
+}
+
+func (s *selector) shared(v *ir.Value) []operand {
+	offset, base := s.word(v.Offset()), v.Base
+	if offset.isConst() {
+		offset, base = word(0), base+uint32(offset.value)
+	}
+	if base > maxSharedOffset-16 {
+		offset, base = s.add(offset, base), 0
+	}
+	address := s.vector(offset)
+	if !v.IsLoad() && !v.IsStore() {
+		return s.sharedAtomic(v, address, base)
+	}
+	t, alignment := v.Type, s.ranges.Alignment(v)
+	var data, result []operand
+	if v.IsStore() {
+		t, data = v.Data().Type, s.words(v.Data())
+	}
+	for done, total := uint32(0), t.Bytes(); done < total; {
+		bytes, at := total-done, base+done
+		paired := bytes >= 8 && alignment < 8 && at%4 == 0 && at/4 < 255
+		switch {
+		case bytes > 8 && alignment >= 16:
+		case bytes >= 8 && (alignment >= 8 || paired):
+			bytes = 8
+		default:
+			bytes = min(bytes, 4)
+		}
+		var in *instr
+		var words []operand
+		switch n := int(bytes+3) / 4; {
+		case v.IsLoad() && paired:
+			in, words = s.finishAccess(v, isa.DSRead2, n, address)
+		case v.IsLoad():
+			in, words = s.finishAccess(v, isa.SharedOps.Load[int(bytes)], n, address)
+		case paired:
+			in, _ = s.finishAccess(v, isa.DSWrite2, 0, address, s.vector(data[done/4]), s.vector(data[done/4+1]))
+		default:
+			in, _ = s.finishAccess(v, isa.SharedOps.Store[int(bytes)], 0, address, s.tuple(vgpr, data[done/4:][:n]...))
+		}
+		if in.imm = int32(at); paired {
+			in.imm, in.mask = int32(at/4), uint8(at/4+1)
+		}
+		result, done = append(result, words...), done+bytes
+	}
+	return result
+}
+
+func (s *selector) sharedAtomic(v *ir.Value, address operand, base uint32) []operand {
+	n, data := dwords(v.Type), s.words(v.Data())
+	op, size := isa.SharedAtomicNoReturn[v.Imm][int(v.Type.Bytes())], 0
+	if op == nil || len(v.Uses) > 0 {
+		op, size = isa.SharedOps.Atomic[v.Imm][int(v.Type.Bytes())], n
+	}
+	if op == nil {
+		panic(unsupported(v))
+	}
+	args := []operand{address, s.tuple(vgpr, data[len(data)-n:]...)}
+	if len(data) > n {
+		args = append(args, s.tuple(vgpr, data[:n]...)) // here the expected value comes first
+	}
+	in, result := s.finishAccess(v, op, size, args...)
+	in.imm = int32(base)
+	return result
+}

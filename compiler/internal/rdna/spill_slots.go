@@ -1,0 +1,78 @@
+package rdna
+
+import (
+	"slices"
+)
+
+// A lifetime is the stretch of the program in which a spill slot is in use.
+type lifetime struct {
+	first, last int
+	size        int
+	transfers   []*instr
+}
+
+// assignSlots lets the spill slots of a bank share memory where their lifetimes
+// do not overlap. It leaves in each spill and reload the place of its first
+// word, and returns how many words there are.
+func assignSlots(p *Program, k bank, count int) (words int) {
+	lives := lifetimes(p, k, count)
+	slices.SortStableFunc(lives, func(a, b lifetime) int { return a.first - b.first })
+	var busyUntil []int
+	for _, life := range lives {
+		place := 0
+		for i := 0; i < min(place+life.size, len(busyUntil)); i++ {
+			if busyUntil[i] >= life.first {
+				place = i + 1
+			}
+		}
+		for i := place; i < place+life.size; i++ {
+			if i == len(busyUntil) {
+				busyUntil = append(busyUntil, 0)
+			}
+			busyUntil[i] = life.last
+		}
+		for _, in := range life.transfers {
+			in.imm = int32(place)
+		}
+	}
+	return len(busyUntil)
+}
+
+func lifetimes(p *Program, k bank, count int) []lifetime {
+	lives := make([]lifetime, count)
+	starts := make([]int, len(p.blocks)+1)
+	for _, b := range p.blocks {
+		starts[b.index+1] = starts[b.index] + len(b.instrs)
+		for i, in := range b.instrs {
+			if in.op != opSpill && in.op != opReload || in.transferred().bank != k {
+				continue
+			}
+			life := &lives[in.imm]
+			if life.transfers == nil {
+				life.first, life.size = starts[b.index]+i, int(in.transferred().size)
+			}
+			life.last, life.transfers = starts[b.index]+i, append(life.transfers, in)
+		}
+	}
+	// A slot that is in use at either end of a loop is in use throughout.
+	for _, b := range slices.Backward(p.blocks) {
+		if !b.isLoopHeader() {
+			continue
+		}
+		start, end := starts[b.index], starts[b.preds[sgpr][1].index+1]
+		for i := range lives {
+			if life := &lives[i]; life.first < end && life.last >= start && (life.first < start || life.last >= end) {
+				life.first, life.last = min(life.first, start), max(life.last, end)
+			}
+		}
+	}
+	return lives
+}
+
+// transferred returns what a spill stores or a reload defines.
+func (in *instr) transferred() operand {
+	if in.op == opSpill {
+		return in.args[0]
+	}
+	return in.defs[0]
+}
