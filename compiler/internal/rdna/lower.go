@@ -66,7 +66,7 @@ func (l *lowerer) lower(in *instr) {
 	case opConstants:
 		low, high := register(in.defs[0].reg, 1), register(in.defs[0].reg+1, 1)
 		l.emit(isa.SGetPC, in.defs[0])
-		l.emit(isa.SAdd, low, low, word(1<<30)).flags = flagConstantData
+		l.emit(isa.SAdd, low, low, word(1<<20)).flags = flagConstantData // encode replaces the literal
 		l.emit(isa.SAddC, high, high, word(0))
 	case opSpill, opReload:
 		l.transfer(in)
