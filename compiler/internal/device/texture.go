@@ -1,0 +1,145 @@
+package device
+
+import (
+	"math"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A Lookup holds the operands of a filtered read. Those that it lacks are zero,
+// so a read at level zero equals one that states no level.
+type Lookup struct {
+	// Coord has the image's axes. A cube has two, s and t between 1 and 2.
+	Coord [3]float32
+	// Layer is rounded to the nearest even. A cube's is face + 8 * layer.
+	Layer                      float32
+	Compare, Bias, Lod, MinLod float32
+	Ddx, Ddy                   [3]float32 // given, or set by [Differentiate]
+	Offset                     [3]int32   // only the low six bits count
+}
+
+// Differentiate gives the lookups of a quad their implicit derivatives.
+func Differentiate(quad *[4]Lookup) {
+	for lane := range quad {
+		for axis, origin := range quad[0].Coord {
+			quad[lane].Ddx[axis], quad[lane].Ddy[axis] = quad[1].Coord[axis]-origin, quad[2].Coord[axis]-origin
+		}
+	}
+}
+
+// Slope bounds how fast a float that a [Texture] returns changes with any one
+// float operand, other than the layer.
+const Slope = 2
+
+const (
+	numOperands = 17
+	// The channels of the waveform: four each for samples and for the gathers
+	// of each component, and then the two of a level query.
+	gatherChannel = 4
+	lodChannel    = 20
+)
+
+// A Texture is an image seen through a sampler. It holds no texels: each result
+// is a periodic function of a weighted sum of all operands. So a wrong operand
+// shows, and a small error stays small.
+type Texture struct {
+	seed    uint64
+	integer bool
+	weights [numOperands]float64
+}
+
+// Texture pairs an image with a sampler. A combined descriptor is both.
+func (w *World) Texture(image, sampler Descriptor) *Texture {
+	kind := w.resource(image, false).Texel
+	t := &Texture{seed: w.values.hash(forTextures, image.hash(), sampler.hash()), integer: kind == ir.Int || kind == ir.Uint}
+	for i := range t.weights {
+		t.weights[i] = 0.1 + 0.25*unit(mix(t.seed, uint64(i)))
+	}
+	return t
+}
+
+func (t *Texture) phase(l *Lookup) (sum float64) {
+	operands := [numOperands]float32{
+		l.Coord[0], l.Coord[1], l.Coord[2], float32(math.RoundToEven(float64(l.Layer))), l.Compare, l.Bias, l.Lod, l.MinLod,
+		l.Ddx[0], l.Ddx[1], l.Ddx[2], l.Ddy[0], l.Ddy[1], l.Ddy[2],
+		float32(l.Offset[0] & 63), float32(l.Offset[1] & 63), float32(l.Offset[2] & 63),
+	}
+	for i, x := range operands {
+		sum += float64(float64(x) * t.weights[i])
+	}
+	if sum-sum != 0 {
+		return 0
+	}
+	return sum
+}
+
+// wave is a triangle wave between 0.02 and 0.98.
+func (t *Texture) wave(phase float64, channel int) float64 {
+	h := mix(t.seed, uint64(numOperands+channel))
+	x := float64(phase*(1+float64(h&0xff)/0x100)) + unit(h)
+	return 0.02 + float64(1.92*math.Abs(x-math.Floor(x)-0.5))
+}
+
+func (t *Texture) texels(l *Lookup, first int) (texels [4]uint32) {
+	phase := t.phase(l)
+	for c := range texels {
+		if x := t.wave(phase, first+c); t.integer {
+			texels[c] = uint32(x * 8)
+		} else {
+			texels[c] = math.Float32bits(float32(x))
+		}
+	}
+	return texels
+}
+
+// Sample returns a filtered texel. A comparison's result is its first component.
+func (t *Texture) Sample(l *Lookup) [4]uint32 { return t.texels(l, 0) }
+
+// Gather returns a component of four texels. A comparison gathers component 0.
+func (t *Texture) Gather(l *Lookup, component int) [4]uint32 {
+	return t.texels(l, gatherChannel+4*component)
+}
+
+// QueryLod returns the level that would be read, and the one before clamping.
+func (t *Texture) QueryLod(l *Lookup) [4]uint32 {
+	phase := t.phase(l)
+	return [4]uint32{math.Float32bits(float32(t.wave(phase, lodChannel))), math.Float32bits(float32(t.wave(phase, lodChannel+1)))}
+}
+
+// TexelAddress returns where a texel lies in [World.Image]. coord has the axes,
+// then the layer, then zeros. Coordinates wrap at 16 bits.
+func TexelAddress(coord [3]uint32, level, sample uint32) uint64 {
+	return uint64(uint16(coord[0]))<<4 | uint64(uint16(coord[1]))<<20 | uint64(uint16(coord[2]))<<36 |
+		uint64(level&31)<<52 | uint64(sample&31)<<57
+}
+
+// An Extent is what an image's descriptor says.
+type Extent struct {
+	Size            [3]uint32 // of level 0, along each axis that the image has
+	Layers          uint32    // for a cube, the number of cubes
+	Levels, Samples uint32
+}
+
+// Extent returns an image's dimensions.
+func (w *World) Extent(image Descriptor) Extent {
+	draw := func(key, n uint64) uint32 { return uint32(w.values.hash(forSizes, image.hash(), key) % n) }
+	e := Extent{Size: [3]uint32{24 + draw(0, 64), 24 + draw(1, 64), 8 + draw(2, 16)}, Layers: 2 + draw(3, 6), Levels: 2 + draw(4, 3), Samples: 1}
+	if w.resource(image, false).Multisampled {
+		e.Levels, e.Samples = 1, 2<<draw(5, 2)
+	}
+	return e
+}
+
+// ImageSize returns what image_size does: the axes at a level, then the layers.
+func (w *World) ImageSize(image Descriptor, level uint32) (size [4]uint32) {
+	e, dim := w.Extent(image), w.resource(image, false).Dim
+	axes := dim.Axes()
+	if dim == ir.DimCube {
+		axes = 2
+	}
+	for i := range axes {
+		size[i] = max(e.Size[i]>>level, 1)
+	}
+	size[axes] = e.Layers
+	return size
+}

@@ -1,0 +1,129 @@
+// Package device models everything around a running shader: memory, images,
+// vertex data and the waves that are launched. The IR interpreter and the
+// machine-code emulator share it, so that their results can be compared.
+//
+// All contents are a function of a seed, shaped by the types that the shader
+// declares. A [World] is used for one run, which leaves its writes in it.
+//
+// Executors agree bit for bit if they keep to one order. Workgroups run one
+// after another. Within one, each wave in turn runs until its next workgroup
+// barrier. Within an instruction, lanes store and apply atomics from the lowest
+// to the highest.
+package device
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// MaxLanes is the size of the widest wave.
+const MaxLanes = 64
+
+// OpenArrayLength is the number of descriptors in an array of unstated length.
+const OpenArrayLength = 1024
+
+// ErrStepLimit is what an executor returns when it gives up on a run.
+var ErrStepLimit = errors.New("the step limit was reached")
+
+// A World is the surroundings of one run.
+type World struct {
+	// Workgroups lists the waves to run. Outside compute shaders it has one wave.
+	Workgroups [][]*Launch
+
+	iface    *ir.Interface
+	values   values
+	memories map[Key]*Memory
+}
+
+// New returns the world that a seed gives a shader.
+func New(iface *ir.Interface, seed uint64) *World {
+	w := &World{iface: iface, values: newValues(seed), memories: map[Key]*Memory{}}
+	w.launch()
+	return w
+}
+
+// Fresh returns the world as it was made, for another run.
+func (w *World) Fresh() *World {
+	return &World{Workgroups: w.Workgroups, iface: w.iface, values: w.values, memories: map[Key]*Memory{}}
+}
+
+// A Result is what a run produced, besides its writes to the [World].
+type Result struct {
+	Waves []*WaveResult // one for each launch, in order
+}
+
+// A WaveResult is what one wave exported.
+type WaveResult struct {
+	// Live has the lanes that reached the end, neither discarded nor helpers.
+	Live uint64
+	// Outputs has each lane's value by slot, and nil where nothing was stored.
+	Outputs [ir.NumSlots]*[MaxLanes]uint32
+	// Half says that a slot's 32-bit floats have passed through [TowardHalf].
+	Half [ir.NumSlots]bool
+}
+
+// Store sets one lane of an output.
+func (r *WaveResult) Store(slot uint32, lane int, bits uint32) {
+	if r.Outputs[slot] == nil {
+		r.Outputs[slot] = new([MaxLanes]uint32)
+	}
+	r.Outputs[slot][lane] = bits
+}
+
+// TowardHalf rounds a 32-bit float toward zero to one that 16 bits can hold, as
+// a compressed export does.
+func TowardHalf(bits uint32) uint32 {
+	x := ir.FloatValue(32, uint64(bits))
+	half := ir.FloatBits(16, x)
+	if y := ir.FloatValue(16, half); x > 0 && y > x || x < 0 && y < x {
+		half--
+	}
+	return uint32(ir.FloatBits(32, ir.FloatValue(16, half)))
+}
+
+// Memory returns the memory that a key names.
+func (w *World) Memory(key Key) *Memory {
+	m := w.memories[key]
+	if m == nil {
+		m = w.newMemory(key)
+		w.memories[key] = m
+	}
+	return m
+}
+
+// Push returns the push constants.
+func (w *World) Push() *Memory { return w.Memory(Key{Class: PushConstants}) }
+
+// Global returns the memory that addresses refer to. Every address is valid.
+func (w *World) Global() *Memory { return w.Memory(Key{Class: GlobalMemory}) }
+
+// Buffer returns a uniform or storage buffer.
+func (w *World) Buffer(d Descriptor) *Memory { return w.Memory(Key{Buffer, d}) }
+
+// Image returns the texels that loads, stores and atomics see: four words
+// each, at [TexelAddress]. Every coordinate is valid.
+func (w *World) Image(d Descriptor) *Memory { return w.Memory(Key{Image, d}) }
+
+// Written lists the memories that have been stored to, in a fixed order.
+func (w *World) Written() []Key {
+	keys := slices.DeleteFunc(slices.Collect(maps.Keys(w.memories)), func(k Key) bool { return !w.memories[k].written })
+	slices.SortFunc(keys, func(a, b Key) int {
+		return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Set, b.Set), cmp.Compare(a.Binding, b.Binding), cmp.Compare(a.Index, b.Index))
+	})
+	return keys
+}
+
+// resource returns the shader's first declaration of a buffer or an image at a
+// binding, or an empty one.
+func (w *World) resource(d Descriptor, buffer bool) *ir.Resource {
+	for _, r := range w.iface.Resources {
+		if r.Set == d.Set && r.Binding == d.Binding && r.IsBuffer() == buffer && r.Kind != ir.Sampler {
+			return r
+		}
+	}
+	return &ir.Resource{}
+}
