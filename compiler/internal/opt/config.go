@@ -137,3 +137,20 @@ var builtinRules = sync.OnceValues(func() (all []*rules.Rule, err error) {
 	})
 	return all, err
 })
+
+// Without returns a configuration that differs from c by lacking a rule.
+func (c *Config) Without(rule *rules.Rule) *Config {
+	d := *c
+	d.rules = make(map[ruleKey]*activeRules, len(c.rules))
+	for key, active := range c.rules {
+		kept := &activeRules{}
+		for _, r := range active.list {
+			if r != rule {
+				kept.list = append(kept.list, r)
+				kept.table.Add(r)
+			}
+		}
+		d.rules[key] = kept
+	}
+	return &d
+}

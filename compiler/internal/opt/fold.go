@@ -1,9 +1,14 @@
 package opt
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
 
 // fold evaluates arithmetic whose operands are all constants, and the
-// operations across lanes whose result is then the same in any wave.
+// operations across lanes whose result is then the same in any wave. Where
+// operands commute, it puts a constant second.
 func fold(c *context) bool {
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if len(v.Args) == 0 || !v.Args[0].IsConst() {
@@ -11,6 +16,9 @@ func fold(c *context) bool {
 		}
 		if x, ok := v.Fold(); ok {
 			return b.Const(v.Type, x)
+		}
+		if v.Has(ir.Commutative) && !v.Args[1].IsConst() {
+			return b.ALU(v.Op, slices.Concat(v.Args[1:2], v.Args[:1], v.Args[2:])...)
 		}
 		switch v.Op {
 		case ir.OpVoteAny, ir.OpVoteAll, ir.OpReadFirst, ir.OpReadLane, ir.OpShuffle, ir.OpQuadSwizzle:

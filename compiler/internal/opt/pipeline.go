@@ -62,6 +62,7 @@ var (
 	passUnroll       = optional("unroll", unroll, "unroll loops with a known trip count")
 	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply")
 	passVectorize    = optional("vectorize", vectorize, "merge neighbouring loads and stores")
+	passMergeWords   = optional("vectorize_words", vectorizeWords, "merge the loads and stores of words that lowering made")
 	passShrink       = optional("shrink_vectors", shrinkVectors, "drop unused components of loads and phis")
 	passMoveDiscards = optional("move_discards", moveDiscards, "move discards and demotes to the top", options.Discard)
 	passGCM          = optional("gcm", gcm, "move instructions out of loops", options.GCM)
@@ -96,7 +97,7 @@ var pipeline = []step{
 	// components are worth merging while their types still show.
 	once(passVectorize, passLowerVars, passVarsToSSA, passScalarize, passDivConst, passLowerImages, passLowerMemory, passLowerALU),
 	simplify,
-	once(passVectorize, passCopyProp, passDCE, passShrink, passCopyProp),
+	once(passMergeWords, passCopyProp, passDCE, passShrink, passCopyProp),
 	once(passMoveDiscards),
 	once(passGCM),
 	// Fused operations would hide multiplies and adds from the early rules.

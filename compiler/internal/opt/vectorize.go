@@ -10,11 +10,18 @@ import (
 // vectorize merges loads of neighbouring components in one block into a load of
 // up to four, at the place of the first, and stores likewise at the place of
 // the last.
-func vectorize(c *context) bool {
+func vectorize(c *context) bool { return vectorizeIf(c, func(ir.Type) bool { return true }) }
+
+// vectorizeWords is vectorize for after lowerMemory, whose work it must not undo.
+func vectorizeWords(c *context) bool {
+	return vectorizeIf(c, func(t ir.Type) bool { return t.Bits == 32 })
+}
+
+func vectorizeIf(c *context, wanted func(ir.Type) bool) bool {
 	progress := false
 	for _, b := range c.Blocks {
 		for _, group := range accessGroups(b) {
-			progress = mergeGroup(c, group) || progress
+			progress = wanted(accessType(group[0].Value)) && mergeGroup(c, group) || progress
 		}
 	}
 	return progress
