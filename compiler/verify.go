@@ -1,5 +1,11 @@
 package compiler
 
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/check"
+	"github.com/shaderstat/shaderstat/compiler/internal/emu"
+	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+)
+
 // The outcomes of [Compiler.Verify].
 const (
 	StatusOK          = "ok"
@@ -19,10 +25,10 @@ type Verdict struct {
 	// The rest describes a miscompile: the first wrong output, and the inputs
 	// that show it.
 	Output    string
-	Lane      int
+	Lane      int // -1 for memory that no lane should have written
 	Want, Got string
 	Seed      uint64
-	// Pass is the first pass at fault, or "back end", and Rules are the rules
+	// Pass is the first pass at fault, or "the back end", and Rules are the rules
 	// that it applied in that run.
 	Pass  string
 	Rules []string
@@ -31,8 +37,20 @@ type Verdict struct {
 // Verify compiles a shader and runs it on the inputs that each seed gives, or
 // on a few fixed ones if there is no seed. It fails as [Compiler.Compile] does.
 func (c *Compiler) Verify(s Shader, seeds ...uint64) (*Verdict, error) {
-	if _, err := c.Compile(s); err != nil {
+	source, err := translate(s, c.config.Options.WaveSize())
+	if err != nil {
+		return nil, failure(err)
+	}
+	p, err := c.finish(opt.Run(source.Clone(), c.config)[c.config], nil)
+	if err != nil {
 		return nil, err
 	}
-	return &Verdict{Status: StatusNotChecked, Reason: "no executor"}, nil
+	machine := emu.New(&p.machine.Binary, p.final)
+	r := check.Run(check.Subject{Source: source, Final: p.final, Config: c.config, Machine: machine.Run}, check.Options{Seeds: seeds})
+	v := &Verdict{Status: string(r.Verdict), Reason: r.Reason, Blocks: r.Blocks, BlocksRun: r.Covered}
+	if m := r.Mismatch; m != nil {
+		v.Reason, v.Output, v.Lane, v.Want, v.Got = m.Failure, m.Output, m.Lane, m.Want, m.Got
+		v.Seed, v.Pass, v.Rules = m.Seed, m.Pass, m.Rules
+	}
+	return v, nil
 }

@@ -19,6 +19,7 @@ func (s *selector) endProgram() {
 	}
 	if s.earlyExit != nil {
 		s.block = s.earlyExit
+		s.setExec(isa.SMov, s.maskOf(false))
 		s.export(isa.ExpNull, make([]operand, 4)).flags |= flagDone | flagValidMask
 		s.effect(isa.SEndpgm)
 	}

@@ -1,0 +1,118 @@
+// Package emu runs RDNA2 machine code from its bytes, a wave at a time.
+//
+// It is stricter than the hardware. It is an error to touch a register before a
+// wait has drained the instruction that is still using it, to compute with a
+// register that was never written, and to use anything but a whole, genuine
+// descriptor. Moves and spills may carry an unwritten value along.
+//
+// Of the back end it knows only the opcode table and the launch state in
+// package isa. Arithmetic has the results that the IR's operation table gives.
+package emu
+
+import (
+	"fmt"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// A Machine runs one binary, any number of times but not concurrently.
+type Machine struct {
+	// lenient lets code compute with unwritten registers, which hold arbitrary
+	// bits. A shader that has undefined values needs that.
+	lenient bool
+
+	binary  *isa.Binary
+	iface   *ir.Interface
+	decoded []*instruction // by word, once reached
+	code    *device.Memory // for reads of constant data
+	spare   []*wave
+}
+
+// New returns a machine for a binary. Of the shader that it was made from, it
+// looks at the interface, and at whether any value is undefined.
+func New(binary *isa.Binary, shader *ir.Shader) *Machine {
+	m := &Machine{binary: binary, iface: &shader.Interface, decoded: make([]*instruction, binary.CodeSize/4)}
+	for v := range shader.Values() {
+		m.lenient = m.lenient || v.IsUndef() && len(v.Uses) > 0
+	}
+	return m
+}
+
+// Reached reports whether any run has executed the instruction at a byte offset.
+func (m *Machine) Reached(offset int) bool { return m.decoded[offset/4] != nil }
+
+// A run is one dispatch.
+type run struct {
+	*Machine
+	world   *device.World
+	steps   int // that are left
+	handles []handle
+	shared  *sharedMemory
+}
+
+// A violation is raised as a panic when code does what it must not.
+type violation string
+
+// Run executes the waves of a world, and leaves their writes in it. After
+// stepLimit instructions it returns [device.ErrStepLimit].
+func (m *Machine) Run(world *device.World, stepLimit int) (*device.Result, error) {
+	r := &run{Machine: m, world: world, steps: stepLimit}
+	result := new(device.Result)
+	for _, launches := range world.Workgroups {
+		r.shared = newSharedMemory(m.binary.LDSBytes)
+		var waves []*wave
+		for _, launch := range launches {
+			w := r.launch(launch)
+			waves, result.Waves = append(waves, w), append(result.Waves, w.result)
+		}
+		for len(waves) > 0 {
+			waiting := waves[:0]
+			for _, w := range waves {
+				if err := w.runToBarrier(); err != nil {
+					return nil, err
+				} else if w.ended {
+					m.spare = append(m.spare, w)
+				} else {
+					waiting = append(waiting, w)
+				}
+			}
+			waves = waiting
+		}
+	}
+	return result, nil
+}
+
+func (w *wave) runToBarrier() (err error) {
+	var in *instruction
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case violation:
+			if err = fmt.Errorf("the code at %#x %s", 4*w.pc, cause); in != nil {
+				err = fmt.Errorf("%s at %#x %s", in.op.Name, 4*in.at, cause)
+			}
+		default:
+			panic(cause)
+		}
+	}()
+	for !w.ended {
+		if w.steps--; w.steps < 0 {
+			return device.ErrStepLimit
+		}
+		if in = nil; w.pc < 0 || w.pc >= len(w.decoded) {
+			panic(violation("is outside the program"))
+		}
+		if w.decoded[w.pc] == nil {
+			w.decoded[w.pc] = decode(w.binary.Code[:w.binary.CodeSize], w.pc)
+		}
+		in = w.decoded[w.pc]
+		if w.pc += in.words; in.op == isa.SBarrier {
+			w.shared.arrive(w)
+			break
+		}
+		in.execute(w, in)
+	}
+	return nil
+}

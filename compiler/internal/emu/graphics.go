@@ -1,0 +1,86 @@
+package emu
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+func (w *wave) interpolate(in *instruction) {
+	if in.imm >= len(w.binary.Locations) || w.iface.Stage != ir.Fragment || w.scalarValue(int(isa.M0), 1, allLanes) != primitiveToken {
+		panic(violation("has no such attribute, or no primitive in M0"))
+	}
+	active, slot := w.exec(), 4*w.binary.Locations[in.imm]+uint32(in.mask)
+	var weights, partial lanes
+	if in.op == isa.VInterpMov {
+		const p0 = 2
+		unused(in.src[0] - v0 - p0)
+	} else if weights = *w.source(in.src[0], active); in.op == isa.VInterpP2 {
+		partial = *w.source(in.dst, active)
+	}
+	target, primitive := w.target(in.dst, active), -1
+	var a device.Attribute
+	for lane := range lanesOf(active) {
+		if p := w.start.Primitive[lane]; int(p) != primitive {
+			a, primitive = w.world.Attribute(p, slot), int(p)
+		}
+		switch in.op {
+		case isa.VInterpP1:
+			target[lane] = uint32(ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P10), uint64(a.P0)))
+		case isa.VInterpP2:
+			target[lane] = uint32(ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P20), uint64(partial[lane])))
+		default:
+			target[lane] = a.P0
+		}
+	}
+}
+
+// exportSlot returns the first slot of an export's target.
+func (w *wave) exportSlot(target int) uint32 {
+	fragment := w.iface.Stage == ir.Fragment
+	switch position, parameter := target-isa.ExpPos0, target-isa.ExpParam0; {
+	case fragment && target < isa.ExpDepth:
+		return 4 * uint32(target)
+	case fragment && target <= isa.ExpNull:
+		return ir.SlotDepth
+	case !fragment && position >= 0 && position < len(w.binary.Positions):
+		return w.binary.Positions[position]
+	case !fragment && parameter >= 0 && parameter < len(w.binary.Locations):
+		return 4 * w.binary.Locations[parameter]
+	}
+	panic(violation("has a target that was not set up"))
+}
+
+func (w *wave) export(in *instruction) {
+	if w.exportedDone && in.imm < isa.ExpParam0 {
+		panic(violation("follows the export that said it was the last"))
+	}
+	// Helper lanes are in EXEC in whole-quad mode, but cover nothing.
+	first, covered := w.exportSlot(in.imm), w.exec()&w.start.Live
+	w.issued[exports]++
+	for c := range lanesOf(uint64(in.mask)) {
+		reg := in.src[c]
+		if in.compressed {
+			reg = in.src[c/2]
+		}
+		slot, values := first+uint32(c), w.source(reg, covered)
+		w.exporter[reg], w.result.Half[slot] = w.issued[exports], in.compressed
+		for lane := range lanesOf(covered) {
+			x := values[lane]
+			if in.compressed {
+				x = uint32(ir.OpF2F.Eval(32, 16, uint64(uint16(x>>(c%2*16))), 0, 0))
+			}
+			w.result.Store(slot, lane, x)
+		}
+	}
+	if w.exportedDone = w.exportedDone || in.done; in.validMask {
+		w.result.Live = covered
+	}
+}
+
+func (w *wave) end() {
+	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.Stage == ir.Vertex) {
+		panic(violation("ends the wave before an export has said that it is the last"))
+	}
+	w.ended = true
+}

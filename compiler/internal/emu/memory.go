@@ -1,0 +1,217 @@
+package emu
+
+import (
+	"math"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+func (w *wave) scalarLoad(in *instruction) {
+	n, offset := in.op.Bytes/4, w.scalarValue(in.src[2], 1, allLanes)&^3+uint64(in.imm)&^3
+	var read func(offset uint64) uint32
+	if in.op == isa.SBufferLoad[in.op.Bytes] {
+		buffer := w.buffer(in.src[1])
+		read = func(offset uint64) uint32 { return uint32(buffer.load(offset, 4)) }
+	} else if base := w.scalarValue(in.src[1], 2, allLanes); base>>32 == isa.AddressHigh {
+		read = func(offset uint64) uint32 { return w.driverWord(uint32(base + offset)) }
+	} else {
+		read = func(offset uint64) uint32 { return uint32(w.world.Global().Load(base+offset, 4)) }
+	}
+	checkAlignment(in.dst, n)
+	for i := range n {
+		w.setScalar(in.dst+i, 1, uint64(read(offset+4*uint64(i))))
+	}
+	w.issue(scalarMemory, in.dst, n)
+}
+
+// atomics gives the operation of each atomic opcode, from its mnemonic.
+var atomics = func() map[*isa.Op]ir.Atomic {
+	names := map[string]ir.Atomic{
+		"add": ir.AtomicAdd, "and": ir.AtomicAnd, "or": ir.AtomicOr, "xor": ir.AtomicXor,
+		"smin": ir.AtomicIMin, "mini": ir.AtomicIMin, "umin": ir.AtomicUMin, "minu": ir.AtomicUMin,
+		"smax": ir.AtomicIMax, "maxi": ir.AtomicIMax, "umax": ir.AtomicUMax, "maxu": ir.AtomicUMax,
+		"swap": ir.AtomicSwap, "wrxchg": ir.AtomicSwap, "cmpswap": ir.AtomicCompareSwap, "cmpst": ir.AtomicCompareSwap,
+	}
+	table := map[*isa.Op]ir.Atomic{}
+	for _, op := range isa.All {
+		if parts := strings.Split(op.Name, "_"); op.Has(isa.Loads) && op.Has(isa.Stores) {
+			name := parts[2]
+			if op.Format == isa.DS {
+				if name = parts[1]; name == "min" || name == "max" {
+					name += parts[len(parts)-1][:1]
+				}
+			}
+			table[op] = names[name]
+		}
+	}
+	return table
+}()
+
+// An access is a load, store or atomic whose addresses are known.
+type access struct {
+	window
+	addresses column
+	wrap      uint64 // a mask for the addresses of later words
+	unit      unit
+	// An atomic's operands are in data and expected, and it may return a result.
+	data, expected int
+	returns        bool
+}
+
+func (w *wave) perform(in *instruction, a *access) {
+	op, active := in.op, w.exec()
+	size, n := min(op.Bytes, 4), (op.Bytes+3)/4
+	switch atomic, isAtomic := atomics[op]; {
+	case isAtomic:
+		w.performAtomic(in, a, atomic)
+	case op.Has(isa.Loads):
+		for i := range n {
+			target := w.target(in.dst+i, active)
+			for lane := range lanesOf(active) {
+				target[lane] = uint32(a.load((a.addresses[lane]+4*uint64(i))&a.wrap, size))
+			}
+		}
+		w.issue(a.unit, in.dst, n)
+	default:
+		var data [4]*lanes
+		for i := range n {
+			// A spill may hold a value that is undefined.
+			if op.Format == isa.Scratch {
+				data[i] = w.source(a.data+i, 0)
+			} else {
+				data[i] = w.source(a.data+i, active)
+			}
+		}
+		for lane := range lanesOf(active) {
+			for i := range n {
+				a.store((a.addresses[lane]+4*uint64(i))&a.wrap, size, uint64(data[i][lane]))
+			}
+		}
+	}
+}
+
+// wide returns n VGPRs as one value in each lane.
+func (w *wave) wide(reg, n int) (x column) {
+	for i := range n {
+		for lane, word := range w.source(reg+i, w.exec()) {
+			x[lane] |= uint64(word) << (32 * i)
+		}
+	}
+	return x
+}
+
+func (w *wave) performAtomic(in *instruction, a *access, atomic ir.Atomic) {
+	size, n := in.op.Bytes, in.op.Bytes/4
+	data, expected := w.wide(a.data, n), column{}
+	if atomic == ir.AtomicCompareSwap {
+		expected = w.wide(a.expected, n)
+	}
+	for lane := range lanesOf(w.exec()) {
+		old := a.load(a.addresses[lane], size)
+		a.store(a.addresses[lane], size, atomic.Apply(uint8(8*size), old, data[lane], expected[lane]))
+		data[lane] = old
+	}
+	if !a.returns {
+		return
+	}
+	for i := range n {
+		target := w.target(in.dst+i, w.exec())
+		for lane := range lanesOf(w.exec()) {
+			target[lane] = uint32(data[lane] >> (32 * i))
+		}
+	}
+	w.issue(a.unit, in.dst, n)
+}
+
+// vectorAccess starts an access through the vector memory unit.
+func vectorAccess(in *instruction, memory window, wrap uint64) *access {
+	return &access{window: memory, wrap: wrap, data: in.src[3], expected: in.src[3] + in.op.Bytes/4, returns: in.glc}
+}
+
+func whole(m *device.Memory) window { return window{memory: m, size: m.Size} }
+
+func (w *wave) accessBuffer(in *instruction) {
+	if !in.op.Has(isa.Loads | isa.Stores) {
+		return // there is no cache to invalidate
+	}
+	offset := w.uniformSource(in, in.src[2], isa.B32, allLanes) + uint64(in.imm)
+	var a *access
+	switch typed := strings.Contains(in.op.Name, "format"); {
+	case in.idxen && !in.offen && offset == 0 && (typed || in.op.Has(isa.Loads) && in.op.Has(isa.Stores)):
+		a = vectorAccess(in, whole(w.world.Image(w.descriptor(in.src[1], 4).Descriptor)), math.MaxUint64)
+		for lane, index := range w.source(in.src[0], w.exec()) {
+			a.addresses[lane] = device.TexelAddress([3]uint32{index}, 0, 0)
+		}
+	case in.idxen || typed:
+		panic(violation("indexes a buffer in a way that is not emulated"))
+	default:
+		if a = vectorAccess(in, w.buffer(in.src[1]), math.MaxUint32); in.offen {
+			a.addresses = w.wide(in.src[0], 1)
+		}
+		for lane := range a.addresses {
+			a.addresses[lane] = (a.addresses[lane] + offset) & a.wrap
+		}
+	}
+	w.perform(in, a)
+}
+
+func (w *wave) fetchVertex(in *instruction) {
+	h, n := w.descriptor(in.src[1], 4), in.op.Bytes/4
+	format, known := isa.BufferFormats[in.mask]
+	if !known || !h.vertices || !in.idxen || in.offen || n > format.Channels.Count {
+		panic(violation("is no vertex fetch"))
+	}
+	indices, offset := *w.source(in.src[0], w.exec()), uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes))+uint32(in.imm)
+	for i := range n {
+		target := w.target(in.dst+i, w.exec())
+		for lane := range lanesOf(w.exec()) {
+			target[lane] = w.world.Vertex(h.Binding, indices[lane], offset+device.ChannelOffset(format.Channels, i), format.Channels.Numeric)
+		}
+	}
+	w.issue(vectorMemory, in.dst, n)
+}
+
+func (w *wave) accessFlat(in *instruction) {
+	if in.op.Format == isa.Scratch {
+		w.accessScratch(in)
+		return
+	}
+	a, base := vectorAccess(in, whole(w.world.Global()), math.MaxUint64), w.scalarValue(in.src[1], 2, allLanes)
+	if in.src[1] == int(isa.Null) {
+		a.addresses = w.wide(in.src[0], 2)
+	} else {
+		a.addresses = w.wide(in.src[0], 1)
+	}
+	for lane := range a.addresses {
+		a.addresses[lane] += base + uint64(in.imm)
+	}
+	w.perform(in, a)
+}
+
+// accessScratch gives each lane its own bytes. A store past them is lost, and a
+// load finds arbitrary bits.
+func (w *wave) accessScratch(in *instruction) {
+	if uint64(w.scratchBase[0])|uint64(w.scratchBase[1])<<32 != scratchAddress+scratchOffset {
+		panic(violation("runs before the scratch address is set"))
+	}
+	if w.scratch == nil {
+		w.scratch = device.NewMemory(device.MaxLanes << 32)
+	}
+	a, base := vectorAccess(in, whole(w.scratch), math.MaxUint64), uint64(in.imm)
+	if in.src[1] == int(isa.Null) {
+		a.addresses = w.wide(in.src[0], 1)
+	} else if in.src[1] != int(isa.ExecHi) {
+		base += w.scalarValue(in.src[1], 1, allLanes)
+	}
+	for lane, offset := range a.addresses {
+		if offset = uint64(uint32(offset + base)); offset+uint64(in.op.Bytes) > uint64(w.binary.ScratchBytes) {
+			a.addresses[lane] = a.size
+		} else {
+			a.addresses[lane] = uint64(lane)<<32 | offset
+		}
+	}
+	w.perform(in, a)
+}

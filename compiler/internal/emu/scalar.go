@@ -1,0 +1,113 @@
+package emu
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+const allLanes = ^uint64(0)
+
+// scalar executes the SOP1, SOP2 and SOPC formats.
+func (w *wave) scalar(in *instruction) {
+	op, n := in.op, in.op.Dst.Dwords(0)
+	switch op {
+	case isa.SMov.B32, isa.SMov.B64:
+		w.moveScalar(in, in.src[0], n)
+		return
+	case isa.SCselect.B32, isa.SCselect.B64:
+		if w.scc {
+			w.moveScalar(in, in.src[0], n)
+		} else {
+			w.moveScalar(in, in.src[1], n)
+		}
+		return
+	}
+	var x [2]uint64
+	// A swap by three exclusive ors is a move too.
+	swaps := op == isa.SXor.B32 && (in.dst == in.src[0] || in.dst == in.src[1])
+	for i, t := range op.Src {
+		if swaps {
+			x[i] = w.uniformSource(in, in.src[i], t, 0)
+		} else {
+			x[i] = w.uniformSource(in, in.src[i], t, allLanes)
+		}
+	}
+	if op.Has(isa.WritesExec) {
+		old := w.scalarValue(int(isa.Exec), n, allLanes)
+		w.setScalar(in.dst, n, old)
+		w.setScalar(int(isa.Exec), n, in.compute(x[0], old, 0))
+		w.scc = w.exec() != 0
+		return
+	}
+	result, scc := w.scalarResult(in, x[0], x[1])
+	if op.Has(isa.WritesSCC) {
+		w.scc = scc
+	}
+	if n > 0 {
+		w.setScalar(in.dst, n, result)
+	}
+}
+
+// scalarResult returns an instruction's result, and its SCC if it sets that.
+func (w *wave) scalarResult(in *instruction, a, b uint64) (uint64, bool) {
+	switch in.op {
+	case isa.SGetPC:
+		return codeAddress + 4*uint64(w.pc), false
+	case isa.SAddC:
+		if w.scc {
+			a++
+		}
+		fallthrough
+	case isa.SAdd:
+		return a + b, a+b > ir.Ones(32)
+	}
+	result := in.compute(a, b, 0)
+	switch in.op {
+	case isa.SSub:
+		return result, b > a
+	case isa.SMinI, isa.SMinU, isa.SMaxI, isa.SMaxU:
+		return result, result != b
+	}
+	return result, result != 0
+}
+
+func (w *wave) moveScalar(in *instruction, from, n int) {
+	written := [2]uint64{allLanes, allLanes}
+	x := w.uniformSource(in, from, in.op.Dst, 0)
+	if from < sourceZero && from != int(isa.Null) {
+		copy(written[:n], w.written[from:])
+	}
+	if w.setScalar(in.dst, n, x); in.dst < int(isa.M0) {
+		copy(w.written[in.dst:], written[:n])
+	} else if written[0]&written[1] == 0 {
+		panic(violation("sets a special register from one that was never written"))
+	}
+}
+
+// control executes the SOPP and SOPK formats.
+func (w *wave) control(in *instruction) {
+	taken := false
+	switch in.op {
+	case isa.SMovK:
+		w.setScalar(in.dst, 1, uint64(in.imm))
+	case isa.SSetReg:
+		half := bitField(in.imm).bits(5, 0) - isa.FlatScratchLo
+		if half&^1 != 0 || bitField(in.imm).bits(15, 6) != 31<<5 {
+			panic(violation("sets an unknown hardware register"))
+		}
+		w.scratchBase[half] = uint32(w.scalarValue(in.dst, 1, allLanes))
+	case isa.SWaitcnt:
+		w.wait(bitField(in.imm))
+	case isa.SEndpgm:
+		w.end()
+	case isa.SBranch:
+		taken = true
+	case isa.SBranchSCC0, isa.SBranchSCC1:
+		taken = w.scc == (in.op == isa.SBranchSCC1)
+	case isa.SBranchExecZ, isa.SBranchExecNZ:
+		taken = (w.exec() == 0) == (in.op == isa.SBranchExecZ)
+	}
+	if taken {
+		w.pc += in.imm
+	}
+}

@@ -1,0 +1,223 @@
+package emu
+
+import (
+	"fmt"
+	"iter"
+	"math/bits"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// lanes holds a word for each lane.
+type lanes [device.MaxLanes]uint32
+
+// A wave is the state of one wave.
+type wave struct {
+	*run
+	start  *device.Launch
+	result *device.WaveResult
+	pc     int // in words
+	ended  bool
+
+	sgprs [sourceZero]uint32
+	vgprs []lanes
+	scc   bool
+	// written has the lanes in which each register has been written; an SGPR has
+	// all or none.
+	written [isa.NumRegs]uint64
+	counters
+
+	scratch      *device.Memory
+	scratchBase  [2]uint32
+	exportedDone bool
+	sharedStores []sharedStore // since the last barrier
+}
+
+// Addresses that the launch state hands out.
+const (
+	codeAddress    = 0x7000<<32 - 0x100 // so that adding to the PC carries
+	scratchAddress = 0x6000<<32 - 0x400
+	scratchOffset  = 0x800
+	primitiveToken = 0x5a17
+)
+
+// junk returns the arbitrary bits of a register that has not been written.
+func junk(reg, lane int) uint32 { return uint32(reg*device.MaxLanes+lane+1) * 0x9e3779b1 }
+
+func (r *run) launch(l *device.Launch) *wave {
+	w := &wave{}
+	if n := len(r.spare); n > 0 {
+		w, r.spare = r.spare[n-1], r.spare[:n-1]
+	} else {
+		w.vgprs = make([]lanes, min(r.binary.VGPRs+r.binary.SharedVGPRs, v0))
+		for reg := range w.vgprs {
+			for lane := range w.vgprs[reg] {
+				w.vgprs[reg][lane] = junk(v0+reg, lane)
+			}
+		}
+	}
+	*w = wave{run: r, start: l, result: &device.WaveResult{Live: l.Live}, vgprs: w.vgprs}
+	for reg := range w.sgprs {
+		w.sgprs[reg] = junk(reg, 0)
+	}
+	w.setScalar(int(isa.Exec), 2, l.Live)
+	for i, a := range r.binary.Args {
+		w.setArg(a, i)
+	}
+	return w
+}
+
+func (w *wave) setArg(a isa.Arg, number int) {
+	reg, sysvals := int(a.Reg), &w.start.Sysvals
+	// Helper lanes get their inputs too, though they start outside EXEC.
+	set := func(reg int, value func(lane int) uint32) {
+		if reg < v0 {
+			w.setScalar(reg, 1, uint64(value(0)))
+			return
+		}
+		target := w.target(reg, w.start.Active)
+		for lane := range lanesOf(w.start.Active) {
+			target[lane] = value(lane)
+		}
+	}
+	switch a.Kind {
+	case isa.ArgSet, isa.ArgVertexBuffers, isa.ArgPushAddress:
+		w.setScalar(reg, 1, uint64(number+1)<<regionBits)
+	case isa.ArgPushWord:
+		w.setScalar(reg, 1, w.world.Push().Load(4*uint64(a.Index), 4))
+	case isa.ArgSysval:
+		for c := range int(ir.Sysval(a.Index).Type().Comps) {
+			set(reg+c, func(lane int) uint32 { return sysvals[a.Index][lane][c] })
+		}
+	case isa.ArgPrimitive:
+		w.setScalar(reg, 1, primitiveToken)
+	case isa.ArgWaveInfo:
+		w.setScalar(reg, 1, uint64(sysvals[ir.SubgroupID][0][0]<<6|junk(reg, 0)&^0xfc0))
+	case isa.ArgScratch:
+		w.setScalar(reg, 1, scratchAddress&(1<<32-1))
+		w.setScalar(reg+1, 1, scratchAddress>>32)
+	case isa.ArgScratchWave:
+		w.setScalar(reg, 1, scratchOffset)
+	case isa.ArgVertexID:
+		set(reg, func(lane int) uint32 { return sysvals[ir.VertexIndex][lane][0] - sysvals[ir.BaseVertex][lane][0] })
+	case isa.ArgInstanceID:
+		set(reg, func(lane int) uint32 { return sysvals[ir.InstanceIndex][lane][0] - sysvals[ir.BaseInstance][lane][0] })
+	case isa.ArgSampleNumber:
+		set(reg, func(lane int) uint32 { return sysvals[ir.SampleID][lane][0]<<8 | junk(reg, lane)&^0xf00 })
+	}
+}
+
+func lanesOf(mask uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; mask != 0 && yield(bits.TrailingZeros64(mask)); mask &= mask - 1 {
+		}
+	}
+}
+
+func (w *wave) maskWords() int { return w.binary.WaveSize / 32 }
+
+func (w *wave) exec() uint64 {
+	return (uint64(w.sgprs[isa.Exec]) | uint64(w.sgprs[isa.ExecHi])<<32) & ir.Ones(uint8(w.binary.WaveSize))
+}
+
+func registerName(reg int) string {
+	if reg >= v0 {
+		return fmt.Sprintf("v%d", reg-v0)
+	}
+	return fmt.Sprintf("s%d", reg)
+}
+
+// check faults unless a register exists, is not awaited, and has been written
+// in some lanes.
+func (w *wave) check(reg int, needed uint64) {
+	if reg >= v0+len(w.vgprs) || reg < v0 && reg >= sourceZero {
+		panic(violation("uses " + registerName(reg) + ", which the wave does not have"))
+	}
+	if w.isAwaited(reg) {
+		panic(violation("uses " + registerName(reg) + " before its wait count has drained"))
+	}
+	// With no lane active, masks are computed from whatever a skipped block left.
+	if needed&^w.written[reg] != 0 && !w.lenient && w.exec() != 0 {
+		panic(violation("reads " + registerName(reg) + ", which was never written"))
+	}
+}
+
+// source returns a VGPR, which must have been written in some lanes.
+func (w *wave) source(reg int, needed uint64) *lanes {
+	if w.check(reg, needed); reg < v0 {
+		panic(violation("has a scalar where it needs a VGPR"))
+	}
+	return &w.vgprs[reg-v0]
+}
+
+// target returns a VGPR that is about to be written in some lanes.
+func (w *wave) target(reg int, mask uint64) *lanes {
+	w.claim(reg)
+	w.written[reg] |= mask
+	return &w.vgprs[reg-v0]
+}
+
+func (w *wave) claim(reg int) {
+	if w.check(reg, 0); w.isBeingExported(reg) {
+		panic(violation("overwrites " + registerName(reg) + " before its export has drained"))
+	}
+}
+
+// checkAlignment faults unless n SGPRs from reg on can be one operand.
+func checkAlignment(reg, n int) {
+	if reg%min(n, 4) != 0 {
+		panic(violation("uses a misaligned " + registerName(reg)))
+	}
+}
+
+// scalarValue returns one or two SGPRs, which a move need not have written.
+func (w *wave) scalarValue(reg, n int, needed uint64) (x uint64) {
+	if reg == int(isa.Null) {
+		return 0
+	}
+	checkAlignment(reg, n)
+	for i := range n {
+		w.check(reg+i, needed)
+		x |= uint64(w.sgprs[reg+i]) << (32 * i)
+	}
+	return x
+}
+
+func (w *wave) setScalar(reg, n int, x uint64) {
+	if reg == int(isa.Null) {
+		return
+	}
+	checkAlignment(reg, n)
+	for i := range n {
+		w.claim(reg + i)
+		w.sgprs[reg+i], w.written[reg+i] = uint32(x>>(32*i)), ^uint64(0)
+	}
+}
+
+var inlineFloats = [...]float64{0.5, -0.5, 1, -1, 2, -2, 4, -4, 0x1.45f306dc9c882p-3}
+
+// uniformSource returns a source that is no VGPR, as an operand of a type.
+func (w *wave) uniformSource(in *instruction, code int, t isa.Type, needed uint64) uint64 {
+	n := t.Dwords(w.binary.WaveSize)
+	size := uint8(32 * n)
+	if t == isa.F16 {
+		size = 16
+	}
+	switch {
+	case code < sourceZero:
+		return w.scalarValue(code, n, needed)
+	case code <= sourceZero+64:
+		return uint64(code - sourceZero)
+	case code <= sourceZero+80:
+		return uint64(sourceZero+64-code) & ir.Ones(size)
+	case code >= sourceFloats && code < sourceFloats+len(inlineFloats):
+		return ir.FloatBits(size, inlineFloats[code-sourceFloats])
+	case code == sourceLiteral && t == isa.F64:
+		return uint64(in.literal) << 32
+	case code == sourceLiteral:
+		return uint64(in.literal)
+	}
+	panic(violation("has an unknown source"))
+}
