@@ -83,8 +83,10 @@ func (w *World) launchFragments() *Launch {
 			return at(0)*(1-2*pixel) + pixel*(at(1)*float64(x)+at(2)*float64(y))
 		}
 		l.Primitive[lane] = uint8(lane * w.values.variety / w.iface.WaveSize)
-		l.setFloat(ir.FragCoordX, lane, 0, float64(w.draw(ir.FragCoordX, quad)%32*2+x)+0.5)
-		l.setFloat(ir.FragCoordY, lane, 0, float64(w.draw(ir.FragCoordY, quad)%32*2+y)+0.5)
+		// Some quads lie at the origin, where modest floats can bound them.
+		screen := 1 + 31*min(quad%8, 1)
+		l.setFloat(ir.FragCoordX, lane, 0, float64(w.draw(ir.FragCoordX, quad)%screen*2+x)+0.5)
+		l.setFloat(ir.FragCoordY, lane, 0, float64(w.draw(ir.FragCoordY, quad)%screen*2+y)+0.5)
 		l.setFloat(ir.FragCoordZ, lane, 0, plane(ir.FragCoordZ, 0))
 		l.setFloat(ir.FragCoordW, lane, 0, 0.5+plane(ir.FragCoordW, 0))
 		l.set(ir.FrontFacing, lane, w.draw(ir.FrontFacing, uint64(l.Primitive[lane]))%2)

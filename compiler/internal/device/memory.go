@@ -137,9 +137,9 @@ func (m *Memory) WrittenPages() (addresses []uint64) {
 	return addresses
 }
 
-// openElements is the length of a buffer's run-time array: room for a few
+// openElements is the length of a buffer's run-time array: room for many
 // elements for each invocation.
-const openElements = 4096
+const openElements = 1 << 14
 
 func (w *World) newMemory(key Key) *Memory {
 	v := w.values

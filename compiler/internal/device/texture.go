@@ -32,7 +32,8 @@ func Differentiate(quad *[4]Lookup) {
 const Slope = 2
 
 const (
-	numOperands = 17
+	numOperands   = 17
+	integerLevels = 8
 	// The channels of the waveform: four each for samples and for the gathers
 	// of each component, and then the two of a level query.
 	gatherChannel = 4
@@ -84,7 +85,7 @@ func (t *Texture) texels(l *Lookup, first int) (texels [4]uint32) {
 	phase := t.phase(l)
 	for c := range texels {
 		if x := t.wave(phase, first+c); t.integer {
-			texels[c] = uint32(x * 8)
+			texels[c] = uint32(x * integerLevels)
 		} else {
 			texels[c] = math.Float32bits(float32(x))
 		}
@@ -94,6 +95,18 @@ func (t *Texture) texels(l *Lookup, first int) (texels [4]uint32) {
 
 // Sample returns a filtered texel. A comparison's result is its first component.
 func (t *Texture) Sample(l *Lookup) [4]uint32 { return t.texels(l, 0) }
+
+// Steady reports whether an integer sample stays the same when the errors of
+// its operands add up to at most e.
+func (t *Texture) Steady(l *Lookup, e float64) bool {
+	phase := t.phase(l)
+	for c := range 4 {
+		if x := t.wave(phase, c); math.Floor(integerLevels*(x-Slope*e)) != math.Floor(integerLevels*(x+Slope*e)) {
+			return false
+		}
+	}
+	return true
+}
 
 // Gather returns a component of four texels. A comparison gathers component 0.
 func (t *Texture) Gather(l *Lookup, component int) [4]uint32 {

@@ -405,8 +405,8 @@ var ops = [NumOps]Info{
 	OpImageSamples: intrinsic("image_samples", Image, immNone, u32),
 
 	// A discarded lane stops. A demoted one goes on as a helper lane: it feeds
-	// its quad, but writes nothing visible and takes no part in the subgroup
-	// operations.
+	// its quad and takes part in subgroup operations, but writes nothing visible.
+	// A quad stops at the discard or demote that takes its last live lane.
 	OpDiscardIf: intrinsic("discard_if", Effect, immNone, nil, b1),
 	OpDemoteIf:  intrinsic("demote_if", Effect, immNone, nil, b1),
 	OpIsHelper:  intrinsic("is_helper", LaneState|Varying, immNone, b1),

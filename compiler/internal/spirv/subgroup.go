@@ -157,11 +157,14 @@ func (t *translator) reduction(combine ir.Op) *ir.Value {
 	return t.acrossLanes(op, attr, x, nil)
 }
 
-func (t *translator) laneMaskType() ir.Type { return ir.Type{Bits: uint8(t.shader.WaveSize), Comps: 1} }
+// laneMaskType is the whole words that hold a bit for each lane.
+func (t *translator) laneMaskType() ir.Type {
+	return ir.Type{Bits: uint8(max(t.shader.WaveSize, 32)), Comps: 1}
+}
 
 // laneMask returns operand i, a ballot, as an integer with a bit for each lane.
 func (t *translator) laneMask(i int) *ir.Value {
-	words := t.leading(t.typed(t.arg(i), ir.Word.Vector(4)), t.shader.WaveSize/32)
+	words := t.leading(t.typed(t.arg(i), ir.Word.Vector(4)), int(t.laneMaskType().Bits/32))
 	return t.bitcast(words, t.laneMaskType().Bits)
 }
 

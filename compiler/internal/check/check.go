@@ -1,0 +1,210 @@
+// Package check decides whether a shader was compiled correctly, by executing it.
+//
+// For each of a few seeds it compares the optimised IR with the unoptimised,
+// within the error that inexact float rewrites are allowed, and the machine code
+// with the optimised IR, bit for bit. docs/verify.md describes the method.
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/interp"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+)
+
+// An Executor runs machine code in a world, and leaves its writes there. It
+// returns [device.ErrStepLimit] once it has executed stepLimit instructions. Any
+// other error says that the code did something that the hardware forbids.
+type Executor func(world *device.World, stepLimit int) (*device.Result, error)
+
+// A Subject is a shader at each stage of its compilation. None of it is changed.
+type Subject struct {
+	Source *ir.Shader  // before optimisation
+	Final  *ir.Shader  // after it
+	Config *opt.Config // that led from one to the other
+	// Machine may be nil, to check only the optimiser.
+	Machine Executor
+}
+
+// Options control a check. The zero value is the default.
+type Options struct {
+	// Seeds lists the inputs to try. By default they count from zero.
+	Seeds []uint64
+	// StepLimit bounds the instructions in one run of the source.
+	StepLimit int
+}
+
+const (
+	// DefaultStepLimit is enough for a few thousand instructions in each of a
+	// large workgroup's waves, or for long loops in one wave.
+	DefaultStepLimit = 200_000
+	// expansion is how many times the source's steps its translations may take.
+	// A 64-bit division, the worst case, becomes a loop of about 2,000.
+	expansion, maxExpansion = 20, 2000
+
+	maxSeeds = 8 * device.Profiles
+)
+
+// A Verdict is the outcome of a check.
+type Verdict string
+
+// The verdicts.
+const (
+	OK          Verdict = "ok"
+	Miscompiled Verdict = "miscompiled"
+	NotChecked  Verdict = "not checked"
+)
+
+// A Report is what a check found.
+type Report struct {
+	Verdict Verdict
+	// Reason says why a shader is not checked, or how it is miscompiled.
+	Reason   string
+	Mismatch *Mismatch // of a miscompile
+	// Blocks counts the reachable blocks of the final IR, and Covered those
+	// that some lane entered.
+	Blocks, Covered int
+	// Results counts the outputs of each lane and the scalars left in memory,
+	// over all seeds. Compared counts those that were known closely enough for a
+	// mistake to show.
+	Results, Compared int
+	// Undefined says that the source's behaviour depended on an undefined value.
+	Undefined bool
+}
+
+type checker struct {
+	Subject
+	stepLimit     int
+	source, final *interp.Program
+	covered       []bool
+	report        Report
+	finished      int // seeds whose runs all ended
+	steps         int // of the source, over all seeds
+}
+
+// Run checks a shader.
+func Run(s Subject, o Options) Report {
+	c := checker{
+		Subject: s, stepLimit: o.StepLimit,
+		source: interp.Prepare(s.Source), final: interp.Prepare(s.Final), covered: make([]bool, len(s.Final.Blocks)),
+	}
+	if c.stepLimit == 0 {
+		c.stepLimit = DefaultStepLimit
+	}
+	for _, b := range s.Final.Blocks {
+		if b.Reachable {
+			c.report.Blocks++
+		}
+	}
+	seeds := slices.Values(o.Seeds)
+	if o.Seeds == nil {
+		seeds = c.defaultSeeds
+	}
+	for seed := range seeds {
+		if c.report.Mismatch = c.try(seed); c.report.Mismatch != nil {
+			c.report.Mismatch.Seed = seed
+			break
+		}
+	}
+	return c.conclude()
+}
+
+// defaultSeeds yields a seed for each distribution, and more while no result
+// has been compared, or while runs are cheap and a block has not been entered.
+func (c *checker) defaultSeeds(yield func(uint64) bool) {
+	for seed := range uint64(maxSeeds) {
+		wanted := !c.convinced() && c.steps < 4*c.stepLimit || c.report.Covered < c.report.Blocks && c.steps < c.stepLimit/20
+		if seed >= uint64(device.Profiles) && !wanted || !yield(seed) {
+			return
+		}
+	}
+}
+
+// convinced reports whether a result has been compared, if the shader has any.
+func (c *checker) convinced() bool {
+	if c.report.Compared > 0 || c.finished == 0 {
+		return c.report.Compared > 0
+	}
+	for v := range c.Final.Values() {
+		if v.Op == ir.OpStoreOutput || v.Has(ir.Visible) && v.Space() != ir.SpaceShared {
+			return false
+		}
+	}
+	return c.report.Results == 0
+}
+
+func (c *checker) conclude() Report {
+	r := c.report
+	r.Verdict = NotChecked
+	switch {
+	case r.Mismatch != nil:
+		r.Verdict, r.Reason = Miscompiled, r.Mismatch.String()
+	case c.convinced():
+		r.Verdict = OK
+	case c.finished == 0:
+		r.Reason = fmt.Sprintf("no run ended within %d steps", c.stepLimit)
+	case r.Results == 0:
+		r.Reason = "no input made it write anything"
+	case r.Undefined:
+		r.Reason = "every result depends on an undefined value"
+	default:
+		r.Reason = "every result depends on rounding, a NaN or an infinity"
+	}
+	return r
+}
+
+// try runs everything on one seed.
+func (c *checker) try(seed uint64) *Mismatch {
+	world := device.New(&c.Source.Interface, seed)
+	source, err := c.source.Run(world, interp.Options{StepLimit: c.stepLimit, Bound: true})
+	if c.steps += source.Steps; err != nil {
+		return nil
+	}
+	c.report.Undefined = c.report.Undefined || source.Undefined
+	limit := min(expansion*c.stepLimit, maxExpansion*source.Steps)
+	final, outcome := rerun(c.final, source, limit)
+	if outcome.mismatch != nil {
+		c.blame(outcome.mismatch, source, limit)
+		return outcome.mismatch
+	}
+	if final == nil {
+		return nil
+	}
+	if c.Machine != nil {
+		world = world.Fresh()
+		result, err := c.Machine(world, expansion*final.Steps+c.stepLimit)
+		machine := compare(final, world, result, err)
+		if machine.mismatch != nil {
+			machine.mismatch.Pass = BackEnd
+			return machine.mismatch
+		}
+		if err != nil {
+			return nil
+		}
+		outcome.compared = min(outcome.compared, machine.compared)
+	}
+	c.finished++
+	c.report.Results += outcome.results
+	c.report.Compared += outcome.compared
+	for id, covered := range final.Covered {
+		if covered && !c.covered[id] {
+			c.covered[id] = true
+			c.report.Covered++
+		}
+	}
+	return nil
+}
+
+// rerun runs a program on the inputs of an earlier run, and compares the two.
+// The new run is nil if it did not end.
+func rerun(p *interp.Program, want *interp.Run, stepLimit int) (*interp.Run, comparison) {
+	got, err := p.Run(want.World.Fresh(), interp.Options{StepLimit: stepLimit})
+	outcome := compare(want, got.World, &got.Result, err)
+	if err != nil {
+		return nil, outcome
+	}
+	return got, outcome
+}

@@ -1,0 +1,82 @@
+package interp
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+// An operation is an ALU operation at fixed sizes.
+type operation struct {
+	op       ir.Op
+	info     *ir.Info
+	dst, src uint8
+	// bounded says that float results get error bounds, and inexact that the
+	// operation has an error of its own.
+	bounded, inexact bool
+	// partial says that some operands that are certain give an undefined result.
+	partial bool
+	// reflexive says that the first two operands are one value.
+	reflexive bool
+}
+
+// exactOperation returns an operation whose result has the size of its operands.
+func (w *wave) exactOperation(op ir.Op, size uint8) operation {
+	info := op.Info()
+	return operation{op: op, info: info, dst: size, src: size, bounded: w.options.Bound && info.Args[0].Kind == ir.Float}
+}
+
+func (w *wave) alu(v *ir.Value) {
+	o := w.exactOperation(v.Op, v.Args[v.Op.SizedArg()].Type.Bits)
+	o.dst, o.inexact, o.partial = v.Type.Bits, !v.Exact, v.Op >= ir.OpUDiv && v.Op <= ir.OpIRem
+	o.reflexive = len(v.Args) > 1 && v.Args[0] == v.Args[1]
+	var absent register
+	for c := range int(v.Type.Comps) {
+		args := [3]*register{&absent, &absent, &absent}
+		for i, a := range v.Args {
+			args[i] = w.register(a, c)
+		}
+		x, y, z := args[0], args[1], args[2]
+		if !x.varying && !y.varying && !z.varying {
+			w.setAll(v, c, o.apply(x.all, y.all, z.all))
+			continue
+		}
+		cells := w.cells(v, c)
+		for lane := range lanesOf(w.exec) {
+			cells[lane] = o.apply(x.at(lane), y.at(lane), z.at(lane))
+		}
+	}
+}
+
+func (o *operation) apply(x, y, z cell) cell {
+	bits := o.info.Eval(o.dst, o.src, x.bits, y.bits, z.bits) & ir.Ones(o.dst)
+	switch {
+	case o.bounded:
+		return cell{bits, o.bound(x, y, z, bits)}
+	case o.partial && y.bits == 0:
+		return undefined(o.dst)
+	case x.slack == 0 && y.slack == 0 && z.slack == 0:
+		return cell{bits: bits}
+	}
+	return cell{bits, o.propagate(x, y, z)}
+}
+
+// propagate returns the slack of a result that is not bounded as a float.
+func (o *operation) propagate(x, y, z cell) Slack {
+	decides := func(bits uint64) bool { return x == cell{bits: bits} || y == cell{bits: bits} }
+	switch {
+	case o.op == ir.OpSelect && x.slack != 0:
+		return max(x.slack, y.slack, z.slack)
+	case o.op == ir.OpSelect && x.bits != 0:
+		return y.slack
+	case o.op == ir.OpSelect:
+		return z.slack
+	case o.op == ir.OpIAnd && decides(0), o.op == ir.OpIOr && decides(ir.Ones(o.dst)):
+		return 0
+	}
+	var s Slack
+	for i, operand := range o.info.Args {
+		size := operand.Bits
+		if size == 0 {
+			size = o.src
+		}
+		s = max(s, [...]cell{x, y, z}[i].asBits(size))
+	}
+	return s
+}

@@ -1,0 +1,79 @@
+package interp
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+func (w *wave) sysval(v *ir.Value) {
+	values := &w.launch.Sysvals[v.Imm]
+	if ir.Sysval(v.Imm).Uniform() {
+		w.setAll(v, 0, cell{bits: uint64(values[0][0])})
+		return
+	}
+	for c := range int(v.Type.Comps) {
+		cells := w.cells(v, c)
+		for lane := range lanesOf(w.exec) {
+			cells[lane] = cell{bits: uint64(values[lane][c])}
+		}
+	}
+}
+
+func (w *wave) input(v *ir.Value) {
+	for c := range int(v.Type.Comps) {
+		if slot := v.Base + uint32(c); w.program.shader.Stage == ir.Fragment {
+			w.fragmentInput(v, slot, w.cells(v, c))
+		} else {
+			w.vertexInput(slot, w.cells(v, c))
+		}
+	}
+}
+
+func (w *wave) vertexInput(slot uint32, cells *[device.MaxLanes]cell) {
+	in, channel := w.program.shader.Input(slot/4), int(slot%4)
+	format, _ := in.Format.Channels()
+	var absent uint64
+	if channel == 3 && format.Numeric.Kind() == ir.Float {
+		absent = ir.FloatBits(32, 1)
+	} else if channel == 3 {
+		absent = 1
+	} else if format.BGR {
+		channel = 2 - channel
+	}
+	indices := &w.launch.Sysvals[ir.VertexIndex]
+	if in.PerInstance {
+		indices = &w.launch.Sysvals[ir.InstanceIndex]
+	}
+	for lane := range lanesOf(w.exec) {
+		if cells[lane] = (cell{bits: absent}); channel < format.Count {
+			offset := in.Offset + device.ChannelOffset(format, channel)
+			cells[lane].bits = uint64(w.World.Vertex(in.Binding, indices[lane][0], offset, format.Numeric))
+		}
+	}
+}
+
+func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]cell) {
+	fma, primitive := w.exactOperation(ir.OpFFma, 32), -1
+	var p0, p10, p20 cell
+	for lane := range lanesOf(w.exec) {
+		if p := w.launch.Primitive[lane]; int(p) != primitive {
+			a := w.World.Attribute(p, slot)
+			primitive, p0.bits, p10.bits, p20.bits = int(p), uint64(a.P0), uint64(a.P10), uint64(a.P20)
+		}
+		if cells[lane] = p0; v.Op == ir.OpInterpolate {
+			i, j := w.register(v.Args[0], 0).at(lane), w.register(v.Args[0], 1).at(lane)
+			cells[lane] = fma.apply(j, p20, fma.apply(i, p10, p0))
+		}
+	}
+}
+
+func (w *wave) storeOutput(v *ir.Value) {
+	slacks := new([device.MaxLanes]Slack)
+	w.doubt.Outputs[v.Base] = slacks
+	for lane := range lanesOf(w.exec & w.live) {
+		x := w.arg(v, 0).at(lane)
+		w.result.Store(v.Base, lane, uint32(x.bits))
+		slacks[lane] = x.slack
+		w.observe(x.slack)
+	}
+}

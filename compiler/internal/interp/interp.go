@@ -1,0 +1,114 @@
+// Package interp executes the IR, a whole wave at a time.
+//
+// Beside its bits, every value carries a [Slack], which says how far another
+// correct execution may differ: not at all, by a rounding error, or in any way
+// because the value is undefined. Undefined values have arbitrary bits, so code
+// that wrongly depends on one gives a wrong result.
+//
+// The shader must be valid. It is not changed.
+package interp
+
+import (
+	"iter"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// Options control a run.
+type Options struct {
+	// StepLimit bounds the instructions that all waves execute together.
+	StepLimit int
+	// Bound makes inexact float operations add the error that rewriting them
+	// may cause. Without it, a slack is zero or [Undefined].
+	Bound bool
+}
+
+// A Run is the outcome of executing a shader.
+type Run struct {
+	device.Result
+	World *device.World
+	// Doubts has an entry for each of Result.Waves.
+	Doubts []*Doubt
+	Steps  int
+	// Covered says, by ID, which blocks some lane entered.
+	Covered []bool
+	// Erratic says that an unknown value decided a branch or an address, so that
+	// another execution need not even end.
+	Erratic bool
+	// Undefined says that an undefined value decided one, or was written to an
+	// output, a buffer or an image.
+	Undefined bool
+
+	program *Program
+	options Options
+	// spoiled has the memories that a store may or may not have changed anywhere.
+	spoiled   map[region]Slack
+	shadows   map[*device.Memory]*shadow
+	constants *shadow
+	// texture is the one last read.
+	texture    *device.Texture
+	textureKey [2]device.Descriptor
+	// intervals counts the stretches that a wave runs between barriers.
+	intervals uint32
+}
+
+// A Doubt says what is not certain about a wave's result.
+type Doubt struct {
+	Fate    uint64 // lanes that may or may not have survived
+	Outputs [ir.NumSlots]*[device.MaxLanes]Slack
+}
+
+// stepLimitReached unwinds a wave.
+type stepLimitReached struct{}
+
+// Run executes the waves of a world. Its only error is [device.ErrStepLimit].
+func (p *Program) Run(world *device.World, o Options) (r *Run, err error) {
+	r = &Run{
+		World: world, Covered: make([]bool, len(p.blocks)), program: p, options: o,
+		spoiled: map[region]Slack{}, shadows: map[*device.Memory]*shadow{},
+	}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case stepLimitReached:
+			err = device.ErrStepLimit
+		default:
+			panic(cause)
+		}
+	}()
+	for _, launches := range world.Workgroups {
+		r.workgroup(launches)
+	}
+	return r, nil
+}
+
+// workgroup runs each wave in turn up to its next barrier, until all have ended.
+func (r *Run) workgroup(launches []*device.Launch) {
+	shared := r.newPrivateMemory(uint64(r.program.shader.SharedBytes))
+	delete(r.spoiled, region{space: ir.SpaceShared})
+	var waiting []func() (struct{}, bool)
+	for _, launch := range launches {
+		resume, stop := iter.Pull(r.newWave(launch, shared).run)
+		defer stop()
+		waiting = append(waiting, resume)
+	}
+	for len(waiting) > 0 {
+		running := waiting[:0]
+		for _, resume := range waiting {
+			if _, more := resume(); more {
+				running = append(running, resume)
+			}
+		}
+		waiting = running
+	}
+}
+
+// observe notes that a value has left the shader.
+func (r *Run) observe(s Slack) { r.Undefined = r.Undefined || s == Undefined }
+
+// goAstray notes that an unknown value has steered execution.
+func (r *Run) goAstray(s Slack) {
+	r.Erratic = true
+	r.observe(s)
+}

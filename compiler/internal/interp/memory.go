@@ -1,0 +1,249 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A location is where one lane accesses memory.
+type location struct {
+	memory  *shadow
+	address uint64
+	wrap    uint64 // a mask for the addresses of components
+	// slack is zero if the location is certain and valid.
+	slack Slack
+}
+
+// descriptor returns the descriptor that operand i of v selects in a lane, and
+// its slack.
+func (w *wave) descriptor(v *ir.Value, i int, r *ir.Resource, lane int) (device.Descriptor, Slack) {
+	count, index := r.Count, w.arg(v, i)
+	if count == 0 {
+		count = device.OpenArrayLength
+	}
+	return device.Element(r, uint32(index.at(lane).bits)), indexSlack(index.at(lane), count)
+}
+
+// uniformity returns zero if v may use the descriptor indices that its lanes have.
+func (w *wave) uniformity(v *ir.Value) (s Slack) {
+	for i, r := range [...]*ir.Resource{v.Res, v.Sampler} {
+		if r != nil && v.Access&ir.NonUniform == 0 {
+			s = max(s, w.sameInAllLanes(w.arg(v, i)))
+		}
+	}
+	if s != 0 {
+		w.goAstray(s)
+	}
+	return s
+}
+
+// sameInAllLanes returns zero if the lanes of exec are certain to hold one word.
+func (w *wave) sameInAllLanes(r *register) (s Slack) {
+	if !r.varying {
+		return r.all.asBits(32)
+	}
+	for lane := range lanesOf(w.exec) {
+		if x := r.at(lane); x.asBits(32) != 0 {
+			s = max(s, x.asBits(32))
+		} else if x.bits != r.at(w.firstLane()).bits {
+			return Undefined
+		}
+	}
+	return s
+}
+
+// A locator finds the locations of one instruction.
+type locator struct {
+	*wave
+	v      *ir.Value
+	slack  Slack
+	key    device.Key
+	memory *shadow // of key
+}
+
+func (l *locator) described(class device.Class, lane int) (*shadow, Slack) {
+	d, s := l.descriptor(l.v, 0, l.v.Res, lane)
+	if key := (device.Key{Class: class, Descriptor: d}); l.memory == nil || key != l.key {
+		l.key, l.memory = key, l.shadow(key)
+	}
+	if s != 0 {
+		l.goAstray(s)
+	}
+	return l.memory, max(s, l.slack)
+}
+
+func (l *locator) locate(lane int) location {
+	v := l.v
+	if v.Has(ir.Image) {
+		return l.locateTexel(lane)
+	}
+	t, offset := accessType(v), l.register(v.Offset(), 0).at(lane)
+	at := location{address: offset.bits + uint64(v.Base), wrap: math.MaxUint32}
+	bounded := true
+	switch v.Space() {
+	case ir.SpaceUniform, ir.SpaceBuffer:
+		at.memory, at.slack = l.described(device.Buffer, lane)
+		bounded = false
+	case ir.SpaceShared:
+		at.memory = l.shared
+	case ir.SpaceScratch:
+		at.memory = l.scratchMemory()
+	default:
+		if l.memory == nil {
+			l.memory = l.fixedMemory(v.Space())
+		}
+		at.memory = l.memory
+	}
+	if !v.Has(ir.Reads|ir.Writes) || v.Space() == ir.SpaceGlobal {
+		at.wrap = math.MaxUint64
+	}
+	at.address &= at.wrap
+	size := at.memory.Size
+	if v.Space() == ir.SpaceScratch {
+		size = uint64(l.program.shader.ScratchBytes)
+	}
+	if at.slack = max(at.slack, offset.asBits(v.Offset().Type.Bits)); at.slack == 0 &&
+		(at.address%uint64(t.Bits/8) != 0 || bounded && at.address+uint64(t.Bits/8) > size) {
+		at.slack = Undefined
+	}
+	if at.address &^= uint64(t.Bits/8) - 1; v.Space() == ir.SpaceScratch {
+		at.address, at.wrap = at.address|uint64(lane)<<32, math.MaxUint64
+	}
+	return at
+}
+
+func (w *wave) scratchMemory() *shadow {
+	if w.scratch == nil {
+		w.scratch = w.newPrivateMemory(device.MaxLanes << 32)
+	}
+	return w.scratch
+}
+
+func (w *wave) fixedMemory(space ir.Space) *shadow {
+	switch space {
+	case ir.SpacePush:
+		return w.shadow(device.Key{Class: device.PushConstants})
+	case ir.SpaceGlobal:
+		return w.shadow(device.Key{Class: device.GlobalMemory})
+	}
+	if w.constants == nil {
+		w.constants = &shadow{Memory: device.NewMemory(uint64(len(w.program.shader.Constants)))}
+		for i, b := range w.program.shader.Constants {
+			w.constants.Store(uint64(i), 1, uint64(b))
+		}
+	}
+	return w.constants
+}
+
+func accessType(v *ir.Value) ir.Type {
+	if v.Type == ir.Void {
+		return v.Data().Type
+	}
+	return v.Type
+}
+
+// agent identifies a lane's access to component c. When lanes of one instruction
+// store the same component to one address, the highest wins however the
+// instruction is split or merged; so each component counts as a step of its own.
+func (w *wave) agent(v *ir.Value, lane, c int) agent {
+	ordered := v.Access&ir.Volatile != 0 || v.Has(ir.Reads) && v.Has(ir.Writes)
+	return agent{w.interval, uint32(4*w.Steps + c), uint8(lane), ordered}
+}
+
+// access executes a load, a store or an atomic, on memory or on an image.
+func (w *wave) access(v *ir.Value) {
+	l := locator{wave: w, v: v, slack: w.uniformity(v)}
+	if !v.Has(ir.Writes) {
+		l.load()
+		return
+	}
+	lanes := w.exec
+	if v.Has(ir.Visible) {
+		lanes &= w.live
+	}
+	if v.Type != ir.Void {
+		w.setAll(v, 0, undefined(v.Type.Bits)) // for helpers
+	}
+	for lane := range lanesOf(lanes) {
+		at := l.locate(lane)
+		if at.slack != 0 {
+			w.goAstray(at.slack)
+			w.spoil(regionOf(v), unsure{1 << lane, at.slack})
+		}
+		if v.Type == ir.Void {
+			l.store(lane, at)
+		} else {
+			l.atomic(lane, at)
+		}
+	}
+}
+
+func (l *locator) read(lane int, at location, c int, spoiled Slack) cell {
+	size := int(l.v.Type.Bits / 8)
+	x := at.memory.load((at.address+uint64(c*size))&at.wrap, size, l.agent(l.v, lane, c))
+	if l.v.Op == ir.OpLoadScratch && l.unsureScratch>>lane&1 != 0 {
+		spoiled = Undefined
+	}
+	if s := max(at.slack, spoiled); s != 0 {
+		x.slack = s
+	}
+	return x
+}
+
+func (l *locator) load() {
+	v, spoiled := l.v, l.spoiled[regionOf(l.v)]
+	if !v.Has(ir.Image|ir.Varying) && !l.register(v.Offset(), 0).varying && !l.arg(v, 0).varying {
+		if at := l.locate(l.firstLane()); at.memory.pages == nil {
+			for c := range int(v.Type.Comps) {
+				l.setAll(v, c, l.read(l.firstLane(), at, c, spoiled))
+			}
+			return
+		}
+	}
+	var cells [4]*[device.MaxLanes]cell
+	for c := range int(v.Type.Comps) {
+		cells[c] = l.cells(v, c)
+	}
+	for lane := range lanesOf(l.exec) {
+		at := l.locate(lane)
+		for c := range int(v.Type.Comps) {
+			cells[c][lane] = l.read(lane, at, c, spoiled)
+		}
+	}
+}
+
+func (l *locator) store(lane int, at location) {
+	data := l.v.Data()
+	size := int(data.Type.Bits / 8)
+	for c := range int(data.Type.Comps) {
+		x := l.register(data, c).at(lane)
+		if !at.memory.private {
+			l.observe(x.slack)
+		}
+		at.memory.store((at.address+uint64(c*size))&at.wrap, size, x, l.agent(l.v, lane, c))
+	}
+}
+
+func (l *locator) atomic(lane int, at location) {
+	v, size := l.v, l.v.Type.Bits
+	old, data, expected := l.read(lane, at, 0, l.spoiled[regionOf(v)]), l.register(v.Data(), 0).at(lane), cell{}
+	if ir.Atomic(v.Imm) == ir.AtomicCompareSwap {
+		expected = l.register(v.Data(), 1).at(lane)
+	}
+	x := cell{ir.Atomic(v.Imm).Apply(size, old.bits, data.bits, expected.bits), data.slack}
+	if ir.Atomic(v.Imm) != ir.AtomicSwap {
+		x.slack = max(old.asBits(size), data.asBits(size), expected.asBits(size))
+	}
+	at.memory.store(at.address, int(size/8), x, l.agent(v, lane, 0))
+	l.register(v, 0).spread()[lane] = old
+}
+
+func (w *wave) bufferSize(v *ir.Value) {
+	l, cells := locator{wave: w, v: v, slack: w.uniformity(v)}, w.cells(v, 0)
+	for lane := range lanesOf(w.exec) {
+		memory, s := l.described(device.Buffer, lane)
+		cells[lane] = cell{memory.Size, s}
+	}
+}

@@ -1,0 +1,147 @@
+package interp
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// otherLane returns the cell of any lane, which is undefined unless it executes.
+func (w *wave) otherLane(r *register, lane uint64, size uint8) cell {
+	if w.exec>>lane&1 == 0 {
+		return undefined(size)
+	}
+	return r.at(int(lane))
+}
+
+// blurred returns x, made unknown if s is not zero.
+func (x cell) blurred(s Slack) cell {
+	if s != 0 {
+		x.slack = max(x.slack, s)
+	}
+	return x
+}
+
+func (w *wave) quad(v *ir.Value) {
+	add, size := w.exactOperation(ir.OpFAdd, 32), v.Type.Bits
+	for c := range int(v.Type.Comps) {
+		source, cells := w.register(v.Args[0], c), w.cells(v, c)
+		for lane := range lanesOf(w.exec) {
+			first := lane &^ 3
+			from := func(i int) cell { return w.otherLane(source, uint64(first+i), size) }
+			difference := func(origin, step int) cell {
+				x := from(origin)
+				return add.apply(from(origin+step), cell{x.bits ^ ir.SignBit(32), x.slack}, cell{})
+			}
+			var x cell
+			switch v.Op {
+			case ir.OpQuadSwizzle:
+				x = from(v.Swizzle().At(lane % 4))
+			case ir.OpDdxFine:
+				x = difference(lane&2, 1)
+			case ir.OpDdyFine:
+				x = difference(lane&1, 2)
+			case ir.OpDdxCoarse:
+				x = difference(0, 1)
+			default:
+				x = difference(0, 2)
+			}
+			cells[lane] = x.blurred(w.unsureOf(0xf << first))
+		}
+	}
+}
+
+func (w *wave) subgroup(v *ir.Value) {
+	doubt, size := w.unsureOf(^uint64(0)), v.Type.Bits
+	switch v.Op {
+	case ir.OpVoteAny, ir.OpVoteAll, ir.OpBallot:
+		w.vote(v, doubt)
+	case ir.OpReadFirst:
+		w.setAll(v, 0, w.arg(v, 0).at(w.firstLane()).blurred(doubt))
+	case ir.OpReadLane:
+		x := w.otherLane(w.arg(v, 0), w.arg(v, 1).at(w.firstLane()).bits, size)
+		w.setAll(v, 0, x.blurred(max(doubt, w.sameInAllLanes(w.arg(v, 1)))))
+	case ir.OpElect:
+		cells := w.cells(v, 0)
+		for lane := range lanesOf(w.exec) {
+			cells[lane] = cell{(w.exec & -w.exec) >> lane & 1, doubt}
+		}
+	case ir.OpShuffle:
+		cells := w.cells(v, 0)
+		for lane := range lanesOf(w.exec) {
+			from := w.arg(v, 1).at(lane)
+			cells[lane] = w.otherLane(w.arg(v, 0), from.bits, size).blurred(max(doubt, from.asBits(32)))
+		}
+	default:
+		sums, cells := w.combine(v), w.cells(v, 0)
+		for lane := range lanesOf(w.exec) {
+			cells[lane] = sums[lane].blurred(doubt)
+		}
+	}
+}
+
+func (w *wave) vote(v *ir.Value, doubt Slack) {
+	holds, u := w.test(w.arg(v, 0))
+	if v.Op == ir.OpBallot {
+		w.setAll(v, 0, cell{holds & ir.Ones(32), max(doubt, u.slack)})
+		w.setAll(v, 1, cell{holds >> 32, max(doubt, u.slack)})
+		return
+	}
+	// One lane that is certain can decide the vote.
+	deciding, outcome := holds, uint64(1)
+	if v.Op == ir.OpVoteAll {
+		deciding, outcome = w.exec&^holds, 0
+	}
+	if deciding == 0 {
+		outcome ^= 1
+	} else if deciding&^u.lanes != 0 {
+		u.slack = 0
+	}
+	w.setAll(v, 0, cell{outcome, max(doubt, u.slack)})
+}
+
+// combine computes a reduction or a scan, in the order that the IR defines.
+func (w *wave) combine(v *ir.Value) (sums [device.MaxLanes]cell) {
+	o, identity := w.exactOperation(v.Combine, v.Type.Bits), cell{bits: v.Combine.Identity(v.Type.Bits)}
+	for lane := range sums {
+		if sums[lane] = identity; w.exec>>lane&1 != 0 {
+			sums[lane] = w.arg(v, 0).at(lane)
+		}
+	}
+	// round has each lane take in another, unless that is negative.
+	round := func(partner func(lane int) int) {
+		before := sums
+		for lane := range w.program.shader.WaveSize {
+			if other := partner(lane); other >= 0 {
+				sums[lane] = o.apply(before[lane], before[other], cell{})
+			}
+		}
+	}
+	if v.Op == ir.OpReduce {
+		for step := 1; step < int(v.Imm); step *= 2 {
+			round(func(lane int) int { return lane ^ step })
+		}
+		return sums
+	}
+	const row = 16
+	for step := 1; step < row; step *= 2 {
+		round(func(lane int) int {
+			if lane%row < step {
+				return -1
+			}
+			return lane - step
+		})
+	}
+	for _, span := range []int{row, 2 * row} {
+		round(func(lane int) int {
+			if lane&span == 0 {
+				return -1
+			}
+			return lane&^(span-1) - 1
+		})
+	}
+	if v.Op == ir.OpScanExclusive {
+		copy(sums[1:], sums[:])
+		sums[0] = identity
+	}
+	return sums
+}

@@ -1,0 +1,259 @@
+package interp
+
+import (
+	"math/bits"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A wave is the state of one wave.
+type wave struct {
+	*Run
+	launch *device.Launch
+	result *device.WaveResult
+	doubt  *Doubt
+
+	// running has the lanes that have not stopped, live those of them that are
+	// not helpers, and exec those that execute the current instruction.
+	running, live, exec uint64
+
+	registers []register
+	copies    []register // of the operands of phis
+	variables [][]register
+	shared    *shadow
+	scratch   *shadow
+	// unsureScratch has the lanes whose scratch memory is unknown.
+	unsureScratch uint64
+	interval      uint32
+	loop          *loopState
+	pause         func(struct{}) bool
+}
+
+type loopState struct {
+	*ir.Construct
+	left   uint64 // lanes that have broken out
+	unsure unsure // lanes that might have done so at another time
+}
+
+func (r *Run) newWave(launch *device.Launch, shared *shadow) *wave {
+	w := &wave{
+		Run: r, launch: launch, result: &device.WaveResult{}, doubt: &Doubt{}, running: launch.Active, live: launch.Live,
+		variables: make([][]register, len(r.program.shader.Variables)), shared: shared,
+	}
+	r.Waves, r.Doubts = append(r.Waves, w.result), append(r.Doubts, w.doubt)
+	return w
+}
+
+// run executes the shader, and pauses at each workgroup barrier.
+func (w *wave) run(pause func(struct{}) bool) {
+	p := w.program
+	file, _ := p.files.Get().(*[]register)
+	if file == nil {
+		file = new(make([]register, p.numRegisters))
+	}
+	defer p.files.Put(file)
+	w.registers, w.pause = *file, pause
+	w.startInterval()
+	w.list(&p.shader.Body, w.running)
+	w.result.Live = w.live
+}
+
+func (w *wave) startInterval() {
+	w.intervals++
+	w.interval = w.intervals
+}
+
+func (w *wave) register(v *ir.Value, c int) *register { return &w.registers[w.program.homes[v.ID][c]] }
+
+// arg returns the first component of operand i.
+func (w *wave) arg(v *ir.Value, i int) *register { return w.register(v.Args[i], 0) }
+
+// cells returns a component of v's result, in which to set the lanes of exec.
+func (w *wave) cells(v *ir.Value, c int) *[device.MaxLanes]cell {
+	if w.program.outlives[v.ID] {
+		return w.register(v, c).spread()
+	}
+	return w.register(v, c).overwrite()
+}
+
+// setAll gives all lanes of exec the same component.
+func (w *wave) setAll(v *ir.Value, c int, x cell) {
+	if r := w.register(v, c); w.program.outlives[v.ID] {
+		r.assign(&register{all: x}, w.exec, w.running)
+	} else {
+		r.varying, r.all = false, x
+	}
+}
+
+// firstLane returns the lowest lane that executes.
+func (w *wave) firstLane() int { return bits.TrailingZeros64(w.exec) }
+
+// list runs a list for some lanes, and returns those that reach its end.
+func (w *wave) list(l *ir.List, mask uint64) uint64 {
+	for b := l.First; ; b = b.Next.After {
+		if mask = w.block(b, mask); mask == 0 {
+			return 0
+		}
+		switch {
+		case b.Breaks():
+			w.enter(w.loop.After, b, mask)
+			w.loop.left |= mask
+			return 0
+		case b.Next == nil:
+			return mask
+		case b.Next.IsLoop:
+			mask = w.repeat(b.Next, mask)
+		default:
+			mask = w.branch(b.Next, mask)
+		}
+	}
+}
+
+func (w *wave) block(b *ir.Block, mask uint64) uint64 {
+	if w.exec = mask & w.running; w.exec == 0 {
+		return 0
+	}
+	w.Covered[b.ID] = true
+	for _, v := range w.program.blocks[b.ID] {
+		w.Steps++
+		if w.execute(v); w.exec == 0 {
+			break
+		}
+	}
+	if w.Steps++; w.Steps > w.options.StepLimit {
+		panic(stepLimitReached{})
+	}
+	return w.exec
+}
+
+// enter gives the phis of a block their values for lanes that take an edge.
+func (w *wave) enter(to, from *ir.Block, mask uint64) {
+	if mask == 0 || !to.HasPhis() {
+		return
+	}
+	// Phis read together, and at a loop's header may read each other.
+	n := 0
+	for phi := range to.Phis() {
+		source := phi.Source(from)
+		for c := range int(phi.Type.Comps) {
+			if n == len(w.copies) {
+				w.copies = append(w.copies, register{})
+			}
+			w.copies[n].assign(w.register(source, c), mask, 0)
+			n++
+		}
+	}
+	n = 0
+	for phi := range to.Phis() {
+		for c := range int(phi.Type.Comps) {
+			w.register(phi, c).assign(&w.copies[n], mask, w.running)
+			n++
+		}
+	}
+}
+
+// test returns the lanes of exec in which a condition holds, and in which that
+// is not certain.
+func (w *wave) test(cond *register) (holds uint64, u unsure) {
+	if !cond.varying && cond.all.slack == 0 {
+		return w.exec * cond.all.bits, u
+	}
+	for lane := range lanesOf(w.exec) {
+		x := cond.at(lane)
+		if holds |= x.bits << lane; x.slack != 0 {
+			u = u.with(unsure{1 << lane, x.slack})
+		}
+	}
+	return holds, u
+}
+
+func (w *wave) branch(c *ir.Construct, mask uint64) uint64 {
+	holds, u := w.test(w.register(c.Cond(), 0))
+	if u.lanes != 0 {
+		u = w.branchBlindly(c, u)
+	}
+	then := w.list(&c.Then, holds)
+	w.enter(c.After, c.Then.Last, then)
+	otherwise := w.list(&c.Else, mask&^holds)
+	w.enter(c.After, c.Else.Last, otherwise)
+	w.blurResults(c, u)
+	return then | otherwise
+}
+
+func (w *wave) repeat(c *ir.Construct, mask uint64) uint64 {
+	outer, state := w.loop, &loopState{Construct: c}
+	w.loop = state
+	for from := c.Before; mask != 0; from = c.Body.Last {
+		w.enter(c.Body.First, from, mask)
+		mask = w.list(&c.Body, mask)
+	}
+	w.loop = outer
+	w.blurResults(c, state.unsure)
+	return state.left
+}
+
+func (w *wave) execute(v *ir.Value) {
+	switch {
+	case v.IsALU():
+		w.alu(v)
+	case v.Op == ir.OpConst:
+		w.setAll(v, 0, cell{bits: v.Imm})
+	case v.Op == ir.OpLoadVar:
+		w.loadVariable(v)
+	case v.Op == ir.OpStoreVar:
+		w.storeVariable(v)
+	case v.Space() != ir.NoSpace:
+		w.access(v)
+	case v.Has(ir.Image):
+		w.image(v)
+	case v.Has(ir.Quad):
+		w.quad(v)
+	case v.Has(ir.Subgroup):
+		w.subgroup(v)
+	default:
+		w.intrinsic(v)
+	}
+}
+
+func (w *wave) intrinsic(v *ir.Value) {
+	switch v.Op {
+	case ir.OpUndef:
+		for c := range int(v.Type.Comps) {
+			w.setAll(v, c, undefined(v.Type.Bits))
+		}
+	case ir.OpSysval:
+		w.sysval(v)
+	case ir.OpLoadInput, ir.OpInterpolate:
+		w.input(v)
+	case ir.OpStoreOutput:
+		w.storeOutput(v)
+	case ir.OpBufferSize:
+		w.bufferSize(v)
+	case ir.OpBarrier:
+		// A wave that is told not to resume has been abandoned.
+		if ir.Barrier(v.Imm)&ir.BarrierWorkgroup != 0 && !w.pause(struct{}{}) {
+			w.running, w.exec = 0, 0
+		}
+		w.startInterval()
+	case ir.OpDiscardIf, ir.OpDemoteIf:
+		w.kill(v)
+	case ir.OpIsHelper:
+		cells := w.cells(v, 0)
+		for lane := range lanesOf(w.exec) {
+			cells[lane] = cell{^w.live >> lane & 1, w.unsureOf(1 << lane)}
+		}
+	default:
+		panic("interp: no semantics for " + v.Op.String())
+	}
+}
+
+func (w *wave) kill(v *ir.Value) {
+	killed, u := w.test(w.arg(v, 0))
+	w.killBlindly(u)
+	if w.live &^= killed; v.Op == ir.OpDiscardIf {
+		w.running &^= killed
+	}
+	w.running &= wholeQuads(w.live)
+	w.exec &= w.running
+}
