@@ -15,7 +15,17 @@ type Outcome struct {
 	Wave     int
 	Stats    []Reading
 	Fired    []Reading // of the kind [Number]
-	Failure  *Failure
+	// Executables stand in place of Wave and Stats if the source is a whole
+	// pipeline, which a driver may split into stages as it likes.
+	Executables []Executable
+	Failure     *Failure
+}
+
+// An Executable is one of the programs that a driver made of a pipeline.
+type Executable struct {
+	Stage string
+	Wave  int
+	Stats []Reading
 }
 
 // A Reading is a value with its name.
@@ -118,7 +128,11 @@ func internNames(w *writer, outcomes []Outcome) (map[string]int64, error) {
 		ids[name] = id
 	}
 	for i := range outcomes {
-		for _, readings := range [...][]Reading{outcomes[i].Stats, outcomes[i].Fired} {
+		lists := [][]Reading{outcomes[i].Stats, outcomes[i].Fired}
+		for _, e := range outcomes[i].Executables {
+			lists = append(lists, e.Stats)
+		}
+		for _, readings := range lists {
 			for _, r := range readings {
 				if ids[r.Name] != 0 {
 					continue

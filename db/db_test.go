@@ -218,7 +218,7 @@ func TestViewsInSQLite3(t *testing.T) {
 		"SELECT stage, kind, trace FROM failures WHERE run=2":                                            "gs|crash|main.go:1",
 		"SELECT times, shaders FROM firings WHERE run=2":                                                 "7|2",
 		"SELECT count(*) FROM warnings WHERE run=2":                                                      "2",
-		"SELECT after_value, verdict FROM changes WHERE before_run=1 AND after_run=2 ORDER BY statistic": "0xff|changed 12|hurt 1|helped",
+		"SELECT after_value, verdict FROM changes WHERE before_run=1 AND after_run=2 ORDER BY statistic": "0x00000000000000ff|changed 12|hurt 1|helped",
 	} {
 		out, err := exec.Command("sqlite3", "-init", os.DevNull, "-batch", d.path, statement).CombinedOutput()
 		if got := strings.Join(strings.Fields(string(out)), " "); err != nil || got != want {

@@ -22,6 +22,9 @@ func (d *DB) Load(ref string) (*Run, error) {
 	if err := d.loadSummary(r); err != nil {
 		return nil, d.explain(err)
 	}
+	if err := d.loadVerdicts(r); err != nil {
+		return nil, d.explain(err)
+	}
 	// A run that is still going has no results, though it may have by now.
 	if r.Shaders > 0 {
 		if err := d.loadResults(r); err != nil {
@@ -95,7 +98,7 @@ func (d *DB) fillResults(results []Result, ids []int64) ([]int64, error) {
 	var failure int64
 	err := d.eachByID(query("results-by-id"), ids, func(i int, row *sql.Rows) (err error) {
 		r := &results[i]
-		if err := row.Scan(&shaders[i], &source, &r.Wave, &vals, &failure); err != nil {
+		if err := row.Scan(&shaders[i], &source, &r.Wave, &vals, &failure, &r.Schedule); err != nil {
 			return err
 		}
 		copy(r.Source[:], source)

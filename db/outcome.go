@@ -4,7 +4,7 @@ import "encoding/binary"
 
 // The cache holds an outcome as unsigned varints:
 //
-//	outcome  = wave readings readings (0 | 1 failure)
+//	outcome  = wave readings readings count {string wave readings} (0 | 1 failure)
 //	readings = count {nameID<<2|form value}
 //	failure  = string string string
 //	string   = length bytes
@@ -25,6 +25,11 @@ func appendOutcome(b []byte, o *Outcome, ids map[string]int64) []byte {
 	b = binary.AppendUvarint(b, uint64(o.Wave))
 	b = appendReadings(b, o.Stats, ids)
 	b = appendReadings(b, o.Fired, ids)
+	b = binary.AppendUvarint(b, uint64(len(o.Executables)))
+	for _, e := range o.Executables {
+		b = binary.AppendUvarint(appendText(b, e.Stage), uint64(e.Wave))
+		b = appendReadings(b, e.Stats, ids)
+	}
 	if o.Failure == nil {
 		return append(b, 0)
 	}
@@ -51,9 +56,13 @@ func appendReadings(b []byte, readings []Reading, ids map[string]int64) []byte {
 
 func appendFailure(b []byte, f *Failure) []byte {
 	for _, s := range [...]string{f.Kind, f.Detail, f.Trace} {
-		b = append(binary.AppendUvarint(b, uint64(len(s))), s...)
+		b = appendText(b, s)
 	}
 	return b
+}
+
+func appendText(b []byte, s string) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(s))), s...)
 }
 
 type decoder struct {
@@ -69,7 +78,10 @@ func (d *decoder) outcome(encoded []byte, o *Outcome) bool {
 	o.Wave = int(d.uvarint())
 	o.Stats = d.readings(o.Stats[:0])
 	o.Fired = d.readings(o.Fired[:0])
-	o.Failure = nil
+	o.Executables, o.Failure = nil, nil
+	for n := d.uvarint(); n > 0 && !d.damaged; n-- {
+		o.Executables = append(o.Executables, Executable{d.text(), int(d.uvarint()), d.readings(nil)})
+	}
 	if d.uvarint() != 0 {
 		o.Failure = &Failure{Kind: d.text(), Detail: d.text(), Trace: d.text()}
 	}

@@ -18,7 +18,8 @@ type Run struct {
 	Statistics []Statistic
 	Results    []Result // at most one for each shader
 	Fired      []Firing
-	Warnings   []string // about input that could not be read
+	Warnings   []string  // about input that could not be read
+	Verdicts   []Verdict // for the shaders that were executed
 }
 
 // A Header says what a run is, without its results.
@@ -34,11 +35,22 @@ type Header struct {
 	Revision   string   // its git revision, if known
 	Chip       string   // what it compiled for, if known
 	Corpus     []string // paths; none for the built-in corpus
+	Origin     Origin
 
 	Shaders int           // how many results there are
 	Failed  int           // how many of them are failures
 	CPUTime time.Duration // zero if it was not measured
 }
+
+// An Origin says where a run's numbers came from.
+type Origin string
+
+// The origins of a run.
+const (
+	Compiled Origin = ""
+	FromCSV  Origin = "csv" // of fossilize-replay
+	FromLog  Origin = "log" // of shader-db
+)
 
 // A Shader is what stays the same about a shader from run to run.
 type Shader struct {
@@ -68,6 +80,8 @@ type Result struct {
 	Wave    int      // lanes per wave; 0 if unknown
 	Values  []Value  // in the order of [Run.Statistics], and perhaps fewer
 	Failure *Failure // nil if it compiled
+	// Schedule is the scheduling mode that Intel's compiler logs.
+	Schedule string
 }
 
 // Value returns the i'th statistic of the run, or [Missing].
@@ -107,7 +121,7 @@ func (d *DB) Begin(runs ...*Run) error {
 				return err
 			}
 			r.ID, err = w.find(query("run-begin"), r.Name, timestamp(r.Started),
-				r.Config, r.Definition, r.Compiler, r.Revision, r.Chip, string(corpus))
+				r.Config, r.Definition, r.Compiler, r.Revision, r.Chip, string(corpus), r.Origin)
 			if err != nil {
 				return err
 			}
@@ -139,7 +153,7 @@ func scanHeader(row *sql.Rows) (Header, error) {
 		seconds  sql.NullFloat64
 	)
 	err := row.Scan(&h.ID, &h.Name, &started, &finished, &h.Config, &h.Definition,
-		&h.Compiler, &h.Revision, &h.Chip, &corpus, &h.Shaders, &h.Failed, &seconds)
+		&h.Compiler, &h.Revision, &h.Chip, &corpus, &h.Origin, &h.Shaders, &h.Failed, &seconds)
 	if err != nil {
 		return h, err
 	}

@@ -1,6 +1,10 @@
 package db
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // A Statistic is something that a compiler measures on each shader.
 type Statistic struct {
@@ -39,6 +43,7 @@ var catalogue = []Statistic{
 	{"VGPRs", "VGPRs", Number, Less},
 	{"SpillSGPRs", "Spilled SGPRs", Number, Less},
 	{"SpillVGPRs", "Spilled VGPRs", Number, Less},
+	{"PrivVGPRs", "PrivMem VGPRs", Number, Less},
 	{"LDS", "LDS size", Number, Less},
 	{"Scratch", "Scratch size", Number, Less},
 	{"Latency", "Latency", Number, Less},
@@ -57,15 +62,68 @@ var catalogue = []Statistic{
 	{"Spills", "Spills", Number, Less},
 	{"Fills", "Fills", Number, Less},
 	{"Loops", "Loops", Number, Less},
+
+	// ANV's, and those that ACO once had.
+	{"Sends", "SEND Count", Number, Less},
+	{"Cycles", "Cycle Count", Number, Less},
+	{"VMEMScore", "VMEM Score", Number, More},
+	{"SMEMScore", "SMEM Score", Number, More},
+
+	// Turnip's.
+	{"NOPs", "NOPs Count", Number, Less},
+	{"MOVs", "MOV Count", Number, Less},
+	{"Full", "Registers used", Number, Less},
+	{"Half", "Half-registers used", Number, Less},
+	{"(ss)", "Instructions with SS sync bit", Number, Less},
+	{"(sy)", "Instructions with SY sync bit", Number, Less},
+	{"(ss)-stall", "Estimated cycles stalled on SS", Number, Less},
+	{"(sy)-stall", "Estimated cycles stalled on SY", Number, Less},
+	{"STPs", "STP Count", Number, Less},
+	{"LDPs", "LDP Count", Number, Less},
+	{"Cat0", "cat0 instructions", Number, Less},
+	{"Cat1", "cat1 instructions", Number, Less},
+	{"Cat2", "cat2 instructions", Number, Less},
+	{"Cat3", "cat3 instructions", Number, Less},
+	{"Cat4", "cat4 instructions", Number, Less},
+	{"Cat5", "cat5 instructions", Number, Less},
+	{"Cat6", "cat6 instructions", Number, Less},
+	{"Cat7", "cat7 instructions", Number, Less},
 }
 
+// synonyms gives the names of known statistics by the headings, in lower case,
+// that other drivers have for them.
+var synonyms = map[string]string{
+	"max waves per core": "MaxWaves",
+	"instruction count":  "Instrs",
+	"spill count":        "Spills",
+	"fill count":         "Fills",
+	"loop count":         "Loops",
+	"busy cycles":        "Cycles",
+}
+
+// occupancy matches the names that drivers give to how much runs at once.
+var occupancy = regexp.MustCompile(`(?i)^(max ?)?(waves|threads|warps)\b|occupancy|dispatch width`)
+
 // Describe returns the statistic that has a name or heading, and its place in
-// the order of a commit message. The set is open: any other name is a number
-// of which less is better, and its place is -1.
+// the order of a commit message. The set is open: any other name is a number,
+// and its place is -1. Less of it is better, unless the name is that of a hash
+// or of occupancy.
 func Describe(name string) (s Statistic, place int) {
-	place = slices.IndexFunc(catalogue, func(s Statistic) bool { return s.Name == name || s.Heading == name })
-	if place < 0 {
-		return Statistic{name, name, Number, Less}, place
+	lower := strings.ToLower(name)
+	synonym := synonyms[lower]
+	place = slices.IndexFunc(catalogue, func(s Statistic) bool {
+		return s.Name == name || s.Name == synonym || strings.EqualFold(s.Heading, name)
+	})
+	switch {
+	case place >= 0:
+		if s = catalogue[place]; synonym != "" {
+			s.Heading = name
+		}
+		return s, place
+	case strings.Contains(lower, "hash"):
+		return Statistic{name, name, Number, Neither}, place
+	case occupancy.MatchString(name):
+		return Statistic{name, name, Number, More}, place
 	}
-	return catalogue[place], place
+	return Statistic{name, name, Number, Less}, place
 }

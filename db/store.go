@@ -21,7 +21,7 @@ const slotSize = 16
 // Finished time is set.
 func (d *DB) Store(runs ...*Run) error {
 	return d.explain(d.write(func(w *writer) error {
-		s := &storer{writer: w, apps: map[string]bool{}, shaders: map[Shader]int64{}, failures: map[Failure]int64{}}
+		s := newStorer(w)
 		for _, r := range runs {
 			if err := s.storeRun(r); err != nil {
 				return fmt.Errorf("storing run %q: %w", r.Name, err)
@@ -37,6 +37,10 @@ type storer struct {
 	apps     map[string]bool // those whose shaders have been read
 	shaders  map[Shader]int64
 	failures map[Failure]int64
+}
+
+func newStorer(w *writer) *storer {
+	return &storer{writer: w, apps: map[string]bool{}, shaders: map[Shader]int64{}, failures: map[Failure]int64{}}
 }
 
 // A member is a result on its way into a chunk.
@@ -165,6 +169,7 @@ func (s *storer) resultRow(statistics []Statistic, m member) (resultRow, error) 
 	for _, n := range [...]int64{m.shader, int64(m.Wave), failure.Int64} {
 		content = binary.AppendVarint(content, n)
 	}
+	content = appendText(content, m.Schedule)
 	start := len(content)
 	content = appendValues(content, statistics, m.Values)
 	row.vals, row.digest = content[start:], digestOf(content)
@@ -192,8 +197,8 @@ func (s *storer) chunkID(statistics []Statistic, members []member) (int64, error
 	for i, r := range rows {
 		id, err := s.find("SELECT id FROM result WHERE digest = ?", r.digest)
 		if err == nil && id == 0 {
-			id, err = s.insert("INSERT INTO result (digest, shader, source, wave, vals, failure) VALUES (?, ?, ?, ?, ?, ?)",
-				r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure)
+			id, err = s.insert("INSERT INTO result (digest, shader, source, wave, vals, failure, schedule) VALUES (?, ?, ?, ?, ?, ?, ?)",
+				r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure, members[i].Schedule)
 		}
 		if err != nil {
 			return 0, err

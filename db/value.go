@@ -35,7 +35,7 @@ func (k Kind) Append(b []byte, v Value) []byte {
 	case v == Missing:
 		return b
 	case k == Bits:
-		return strconv.AppendUint(append(b, "0x"...), uint64(v), 16)
+		return fmt.Appendf(b, "0x%016x", uint64(v))
 	case k == Boolean:
 		return strconv.AppendBool(b, f != 0)
 	case isSmallInteger(f):

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
 )
@@ -46,8 +45,8 @@ func openFake(setup worker.Setup) (worker.Backend, error) {
 		return nil, errors.New("no such device")
 	}
 	log, err := os.OpenFile(filepath.Join(os.Getenv(fakeDir), "jobs"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
-	return func(in *corpus.Input, configs []int) []worker.Outcome {
-		entry := in.Module.Entry
+	return func(j *worker.Job) []worker.Outcome {
+		entry, configs := j.Input.Module.Entry, j.Configs
 		fmt.Fprintf(log, "%s*%d\n", entry, len(configs))
 		if entry == "crash-together" && len(configs) > 1 {
 			panic("shared prefix")

@@ -38,6 +38,15 @@ func ParseConfig(text string) (*Config, error) {
 // String returns the configuration as it was written.
 func (c *Config) String() string { return c.c.Label }
 
+// CheckEmbedded fails unless the configuration is one of the embedded compiler,
+// which alone can execute shaders and show its passes.
+func (c *Config) CheckEmbedded() error {
+	if c.c.Compiler == nil {
+		return fmt.Errorf("configuration %q: only the embedded compiler can do this", c)
+	}
+	return nil
+}
+
 // An Experiment is a named pair of configurations.
 type Experiment struct {
 	Name, Description string
@@ -70,8 +79,11 @@ func experiment(e *config.Experiment) Experiment {
 // Compile compiles one shader of a corpus. It does so in this process and
 // without limits, where a debugger can follow it. The name is the shader's
 // app/name/stage or any part of that which is unique, and may be empty if there
-// is only one shader.
-func Compile(c *corpus.Corpus, name string, config *Config) (*compiler.Program, error) {
+// is only one shader. If visit is not nil, it sees the shader after each pass.
+func Compile(c *corpus.Corpus, name string, config *Config, visit func(*compiler.Step)) (*compiler.Program, error) {
+	if err := config.CheckEmbedded(); err != nil {
+		return nil, err
+	}
 	s, err := choose(c.Shaders, name)
 	if err != nil {
 		return nil, err
@@ -80,11 +92,23 @@ func Compile(c *corpus.Corpus, name string, config *Config) (*compiler.Program, 
 	if err != nil {
 		return nil, err
 	}
-	p, err := config.c.Compiler.Compile(worker.CompilerInput(in))
+	if visit == nil {
+		visit = func(*compiler.Step) {}
+	}
+	p, err := config.c.Compiler.Trace(worker.CompilerInput(in), visit)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.ID(), err)
 	}
 	return p, nil
+}
+
+// Only returns a corpus of the one shader that has a name, as [Compile] takes it.
+func Only(c *corpus.Corpus, name string) (*corpus.Corpus, error) {
+	s, err := choose(c.Shaders, name)
+	if err != nil {
+		return nil, err
+	}
+	return &corpus.Corpus{Shaders: []corpus.Shader{s}}, nil
 }
 
 // choose prefers a whole name, then whole components of one, so that "fs" is

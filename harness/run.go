@@ -81,12 +81,7 @@ func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
 			return nil, err
 		}
 	}
-	s.Compiled, err = b.Compile(ctx, d, batch.Pool{
-		Workers:  cmp.Or(p.Workers, runtime.GOMAXPROCS(0)),
-		Command:  func() (*exec.Cmd, error) { return self.Command("worker") },
-		Limits:   worker.Limits{Time: cmp.Or(p.Timeout, DefaultTimeout), Memory: cmp.Or(p.Memory, DefaultMemory)},
-		Progress: p.Progress,
-	})
+	s.Compiled, err = b.Compile(ctx, d, p.pool(self, worker.Setup{}, nil))
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
@@ -95,6 +90,21 @@ func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
 		return nil, err
 	}
 	return s, err
+}
+
+// pool returns workers with a setup. Their environment is ours if env is nil.
+func (p *Plan) pool(self *identity.Executable, setup worker.Setup, env []string) batch.Pool {
+	setup.Limits = worker.Limits{Time: cmp.Or(p.Timeout, DefaultTimeout), Memory: cmp.Or(p.Memory, DefaultMemory)}
+	return batch.Pool{
+		Workers: cmp.Or(p.Workers, runtime.GOMAXPROCS(0)), Setup: setup, Progress: p.Progress,
+		Command: func() (*exec.Cmd, error) {
+			cmd, err := self.Command("worker")
+			if err == nil {
+				cmd.Env = env
+			}
+			return cmd, err
+		},
+	}
 }
 
 // header returns what the plan's runs have in common.

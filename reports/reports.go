@@ -9,6 +9,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
@@ -26,6 +27,24 @@ type Comparison struct {
 // not change while the comparison is in use.
 func Compare(before, after *db.Run) *Comparison {
 	return &Comparison{compare.New(before, after)}
+}
+
+// Changed lists the shaders that are affected, lost or gained, in order.
+func (c *Comparison) Changed() []db.Shader {
+	var shaders []db.Shader
+	for _, p := range slices.Concat(c.c.Affected, c.c.Lost, c.c.Gained) {
+		shaders = append(shaders, p.Shader())
+	}
+	slices.SortFunc(shaders, db.Shader.Compare)
+	return shaders
+}
+
+// Miscompiles counts the miscompiles that are known in some runs.
+func Miscompiles(runs ...*db.Run) (n int) {
+	for _, r := range runs {
+		n += len(compare.Verified(r).Miscompiles)
+	}
+	return n
 }
 
 // A Format is a way to lay out a comparison. The zero Format is "table".
@@ -88,6 +107,15 @@ func ListRuns(w io.Writer, runs []db.Header) error {
 func ListFailures(w io.Writer, r *db.Run) error {
 	return buffered(w, func(w *bufio.Writer) error {
 		layout.Failures(w, r)
+		return nil
+	})
+}
+
+// ListVerdicts writes what executing the shaders of a run showed, the
+// miscompiles first.
+func ListVerdicts(w io.Writer, r *db.Run) error {
+	return buffered(w, func(w *bufio.Writer) error {
+		layout.Verdicts(w, r)
 		return nil
 	})
 }

@@ -3,10 +3,13 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
+	"github.com/shaderstat/shaderstat/reports"
 )
 
 func compareCommand() *cobra.Command {
@@ -26,6 +29,8 @@ difference. What the cache already has is not compiled again.
 	before := flags.String("before", "default", "the configuration `C` before")
 	after := flags.String("after", "default", "the configuration `C` after")
 	experiment := flags.String("experiment", "", "take both from an experiment's `NAME` or file")
+	verify := flags.Bool("verify", false, "execute the shaders that changed, on both sides, and check their results")
+	identical := flags.Bool("expect-identical", false, "exit with status 1, and name the shaders, if any code changed")
 	report := addReportFlags(cmd)
 	beforeName := flags.String("before-name", "before", "the `NAME` of the first run")
 	afterName := flags.String("after-name", "after", "the `NAME` of the second run")
@@ -48,14 +53,35 @@ difference. What the cache already has is not compiled again.
 		} else if e.Before, err = harness.ParseConfig(*before); err == nil {
 			e.After, err = harness.ParseConfig(*after)
 		}
+		if err == nil && *verify {
+			err = cmp.Or(e.Before.CheckEmbedded(), e.After.CheckEmbedded())
+		}
 		if err != nil {
 			return err
 		}
-		runs, err := work.run(cmd.Context(), paths, harness.Side{Name: *beforeName, Config: e.Before}, harness.Side{Name: *afterName, Config: e.After})
+		j, err := work.start(cmd.Context(), paths, "", harness.Side{Name: *beforeName, Config: e.Before}, harness.Side{Name: *afterName, Config: e.After})
 		if err != nil {
 			return err
 		}
-		return report.print(runs[0], runs[1])
+		defer j.close()
+		runs, err := j.compile()
+		if err == nil && *verify {
+			err = j.verify(runs, among(reports.Compare(runs[0], runs[1]).Changed()))
+		}
+		if err != nil {
+			return err
+		}
+		if err = report.print(runs[0], runs[1]); *identical {
+			err = errors.Join(err, identicalGate(reports.Compare(runs[0], runs[1])))
+		}
+		return err
 	}
 	return cmd
+}
+
+func among(sorted []db.Shader) func(db.Shader) bool {
+	return func(s db.Shader) bool {
+		_, found := slices.BinarySearchFunc(sorted, s, db.Shader.Compare)
+		return found
+	}
 }

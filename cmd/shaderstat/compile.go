@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -38,11 +39,13 @@ reports print it (app/name/stage), or by any unique part of that.
 ` + configHelp,
 		Example: `  shaderstat compile blur.frag.spv
   shaderstat compile blur.frag.spv --config wave=32 --emit stats
-  shaderstat compile bloom.foz --shader 44517d93e149b398/fs --emit ir`,
+  shaderstat compile bloom.foz --shader 44517d93e149b398/fs --emit ir
+  shaderstat compile blur.frag.spv --print-after cse --emit stats`,
 	}
 	cmd.Flags().SortFlags = false
 	emit := cmd.Flags().String("emit", "asm", "`WHAT` to print: ir, asm, bin or stats")
 	name := cmd.Flags().String("shader", "", "the shader's `NAME`, or a unique part of it")
+	printAfter := cmd.Flags().StringSlice("print-after", nil, "first print the IR after each run of a `PASS`, or of all")
 	configText := cmd.Flags().String("config", "default", "the configuration `C`")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -60,11 +63,15 @@ reports print it (app/name/stage), or by any unique part of that.
 		if err != nil {
 			return err
 		}
+		visit, err := passPrinter(*printAfter)
+		if err != nil {
+			return err
+		}
 		c, err := openCorpus(paths...)
 		if err != nil {
 			return err
 		}
-		program, err := harness.Compile(c, *name, config)
+		program, err := harness.Compile(c, *name, config, visit)
 		if err != nil {
 			return err
 		}
@@ -72,4 +79,23 @@ reports print it (app/name/stage), or by any unique part of that.
 		return err
 	}
 	return cmd
+}
+
+// passPrinter returns a function that prints the IR after the named passes.
+func passPrinter(passes []string) (func(*compiler.Step), error) {
+	for _, name := range passes {
+		known := slices.ContainsFunc(compiler.Passes(), func(p compiler.Pass) bool { return p.Name == name })
+		if !known && name != "all" && name != "spirv" {
+			return nil, fmt.Errorf("--print-after: there is no pass %q: give all, spirv, or one that `shaderstat options` lists", name)
+		}
+	}
+	return func(s *compiler.Step) {
+		switch {
+		case !slices.Contains(passes, s.Pass) && !slices.Contains(passes, "all"):
+		case s.Changed:
+			fmt.Printf("; after %s\n%s\n", s.Pass, s.IR())
+		default:
+			fmt.Printf("; after %s: no change\n", s.Pass)
+		}
+	}, nil
 }

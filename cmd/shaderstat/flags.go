@@ -97,5 +97,8 @@ func (f *reportFlags) print(before, after *db.Run) error {
 	for _, notice := range notices {
 		notify("%s", notice)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return miscompileGate(before, after)
 }

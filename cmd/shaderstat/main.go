@@ -18,6 +18,7 @@ import (
 
 // Exit statuses, other than 0.
 const (
+	exitGate        = 1 // a gate failed or a miscompile was found
 	exitBadInput    = 2 // wrong usage or unreadable input
 	exitInterrupted = 130
 )
@@ -33,6 +34,9 @@ func main() {
 	if errors.Is(err, errInterrupted) {
 		os.Exit(exitInterrupted)
 	}
+	if _, ok := errors.AsType[gateError](err); ok {
+		os.Exit(exitGate)
+	}
 	os.Exit(exitBadInput)
 }
 
@@ -45,8 +49,8 @@ func rootCommand() *cobra.Command {
 and reports which shaders were helped and which were hurt.
 
 Reports go to standard output, and progress and notices to standard error. The
-exit status is 0 even if some shaders fail to compile, and 2 for wrong usage or
-unreadable input.`,
+exit status is 0 even if some shaders fail to compile, 1 for a miscompile or a
+failed gate, and 2 for wrong usage or unreadable input.`,
 		Example: `  shaderstat compare --experiment dot-reassociation
   shaderstat compare --after wave=32 ~/fossils
   shaderstat report before after --format commit`,
@@ -55,7 +59,7 @@ unreadable input.`,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
-		compareCommand(), runCommand(), reportCommand(), runsCommand(), failuresCommand(),
+		compareCommand(), runCommand(), reportCommand(), verifyCommand(), runsCommand(), failuresCommand(),
 		exportCommand(), compileCommand(), experimentsCommand(), optionsCommand(),
 		&cobra.Command{
 			Use:    "worker",

@@ -11,6 +11,7 @@ import (
 // progress draws a bar on standard error, if that is a terminal. Errors in
 // drawing are ignored: they must not stop a run.
 type progress struct {
+	label   string
 	started bool
 	bar     *progressbar.ProgressBar
 }
@@ -19,7 +20,7 @@ func (p *progress) update(done, total int) {
 	if !p.started && term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" {
 		p.bar = progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(os.Stderr),
-			progressbar.OptionSetDescription("Compiling"),
+			progressbar.OptionSetDescription(p.label),
 			progressbar.OptionSetWidth(30),
 			progressbar.OptionShowCount(),
 			// The largest shaders go first, so an estimate would be far too long.

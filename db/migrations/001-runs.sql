@@ -13,6 +13,7 @@ CREATE TABLE run (
     revision    TEXT NOT NULL,
     chip        TEXT NOT NULL,
     corpus      TEXT NOT NULL, -- JSON array of paths, empty for the built-in corpus
+    origin      TEXT NOT NULL, -- the family of file that it was imported from, or ''
     shaders     INTEGER NOT NULL DEFAULT 0,
     failed      INTEGER NOT NULL DEFAULT 0,
     cpu_seconds REAL
@@ -75,7 +76,8 @@ CREATE TABLE result (
     source  BLOB,             -- a hash of the compiler's input, NULL if unknown
     wave    INTEGER NOT NULL, -- 0 if unknown
     vals    TEXT NOT NULL,    -- JSON array of numbers, booleans, "0x…" and nulls
-    failure INTEGER REFERENCES failure
+    failure INTEGER REFERENCES failure,
+    schedule TEXT NOT NULL    -- Intel's scheduling mode, or ''
 ) STRICT;
 
 -- A chunk lists results for the shaders whose id / 16 is the same: their slot.
@@ -90,6 +92,25 @@ CREATE TABLE run_chunk (
     slot  INTEGER NOT NULL,
     chunk INTEGER NOT NULL REFERENCES chunk,
     PRIMARY KEY (run, slot)
+) STRICT, WITHOUT ROWID;
+
+-- What executing a shader showed. The columns from output on describe a miscompile.
+CREATE TABLE verdict (
+    run        INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    shader     INTEGER NOT NULL REFERENCES shader,
+    status     TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    blocks     INTEGER NOT NULL,
+    blocks_run INTEGER NOT NULL,
+    output     TEXT NOT NULL,
+    lane       INTEGER NOT NULL,
+    want       TEXT NOT NULL,
+    got        TEXT NOT NULL,
+    seed       INTEGER NOT NULL, -- its 64 bits, as a signed number
+    pass       TEXT NOT NULL,
+    rules      TEXT NOT NULL,    -- JSON array of names
+    command    TEXT NOT NULL,
+    PRIMARY KEY (run, shader)
 ) STRICT, WITHOUT ROWID;
 
 -- The result cache. No run refers to it.
@@ -117,7 +138,7 @@ CREATE TABLE cache (
 
 CREATE VIEW runs AS
 SELECT id AS run, name, started, finished, config, definition, compiler,
-       revision, chip, corpus, shaders, failed, cpu_seconds
+       revision, chip, corpus, origin, shaders, failed, cpu_seconds
 FROM run;
 
 CREATE VIEW results AS
@@ -174,6 +195,12 @@ FROM (
     WHERE br.id <> ar.id OR bst.position <> ast.position
 )
 WHERE before_value <> after_value;
+
+CREATE VIEW verdicts AS
+SELECT v.run, s.app, s.name AS shader, s.stage, v.status, v.reason, v.blocks, v.blocks_run,
+       v.output, v.lane, v.want, v.got, v.seed, v.pass, v.rules, v.command
+FROM verdict v
+CROSS JOIN shader s ON s.id = v.shader;
 
 CREATE VIEW firings AS
 SELECT run, name, times, shaders FROM fired;

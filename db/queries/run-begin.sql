@@ -1,3 +1,3 @@
-INSERT INTO run (name, started, config, definition, compiler, revision, chip, corpus)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO run (name, started, config, definition, compiler, revision, chip, corpus, origin)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 RETURNING id;

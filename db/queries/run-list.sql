@@ -1,4 +1,4 @@
 SELECT id, name, started, finished, config, definition, compiler, revision, chip,
-       corpus, shaders, failed, cpu_seconds
+       corpus, origin, shaders, failed, cpu_seconds
 FROM run
 ORDER BY id;

@@ -34,6 +34,9 @@ type source struct {
 	shaders int
 }
 
+// NameOf returns the name that a shader has in runs.
+func NameOf(s *corpus.Shader) db.Shader { return db.Shader{App: s.App, Name: s.Name, Stage: s.Stage} }
+
 // New returns a batch without runs, for the executable that has a hash.
 func New(c *corpus.Corpus, executable []byte) *Batch {
 	b := &Batch{corpus: c, executable: executable, sourceOf: make(map[db.Digest]int, len(c.Shaders))}
@@ -110,7 +113,7 @@ func (b *Batch) Finish(now time.Time) []string {
 			digest := db.Digest(s.Digest[:])
 			if e := &t.entries[b.sourceOf[digest]]; e.done {
 				results = append(results, db.Result{
-					Shader: db.Shader{App: s.App, Name: s.Name, Stage: s.Stage},
+					Shader: NameOf(s),
 					Source: digest, Wave: e.wave, Values: e.values, Failure: e.failure,
 				})
 			}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 )
 
@@ -30,28 +29,29 @@ type Result struct {
 	Unrepeated *db.Failure
 }
 
-// Compile compiles a shader under some of the configurations of c.Setup.
-// Whatever happens to the worker is a transient failure in an outcome; an error
-// means that ctx has ended or that no worker would start.
-func (c *Client) Compile(ctx context.Context, in *corpus.Input, configs []int) (Result, error) {
-	r, err := c.try(ctx, job{in, configs})
+// Do does a job. Whatever happens to the worker is a transient failure in an
+// outcome; an error means that ctx has ended or that no worker would start.
+func (c *Client) Do(ctx context.Context, j Job) (Result, error) {
+	r, err := c.try(ctx, j)
 	if err == nil && r.Fault != nil && r.Fault.Kind == kindKilled {
 		// That was probably nothing to do with this shader.
-		r, err = c.try(ctx, job{in, configs})
+		r, err = c.try(ctx, j)
 	}
 	switch {
 	case err != nil:
 		return Result{}, err
 	case r.Fault == nil:
 		return Result{Outcomes: r.Outcomes, Time: r.Time}, nil
-	case len(configs) == 1:
+	case len(j.Configs) == 1:
 		return Result{Outcomes: []Outcome{{Failure: r.Fault, Transient: true}}}, nil
 	}
 
 	// Find out which configurations are to blame.
 	var all Result
-	for i := range configs {
-		one, err := c.Compile(ctx, in, configs[i:i+1])
+	for _, config := range j.Configs {
+		alone := j
+		alone.Configs = []int{config}
+		one, err := c.Do(ctx, alone)
 		if err != nil {
 			return Result{}, err
 		}
@@ -64,7 +64,7 @@ func (c *Client) Compile(ctx context.Context, in *corpus.Input, configs []int) (
 	return all, nil
 }
 
-func (c *Client) try(ctx context.Context, j job) (reply, error) {
+func (c *Client) try(ctx context.Context, j Job) (reply, error) {
 	if err := c.ensureProcess(ctx); err != nil {
 		return reply{}, err
 	}

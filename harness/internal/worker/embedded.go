@@ -17,17 +17,34 @@ func Embedded(setup Setup) (Backend, error) {
 			return nil, err
 		}
 	}
-	return func(in *corpus.Input, configs []int) []Outcome {
-		chosen := make([]*compiler.Compiler, len(configs))
-		for i, c := range configs {
+	return func(j *Job) []Outcome {
+		chosen := make([]*compiler.Compiler, len(j.Configs))
+		for i, c := range j.Configs {
 			chosen[i] = compilers[c]
 		}
-		outcomes := make([]Outcome, len(configs))
-		for i, o := range compiler.CompileEach(CompilerInput(in), chosen...) {
+		shader, outcomes := CompilerInput(j.Input), make([]Outcome, len(chosen))
+		if j.Verify {
+			for i, c := range chosen {
+				outcomes[i] = verify(c, shader, j.Seeds)
+			}
+			return outcomes
+		}
+		for i, o := range compiler.CompileEach(shader, chosen...) {
 			outcomes[i] = outcomeOf(o)
 		}
 		return outcomes
 	}, nil
+}
+
+func verify(c *compiler.Compiler, s compiler.Shader, seeds []uint64) Outcome {
+	v, err := c.Verify(s, seeds...)
+	if err != nil {
+		return outcomeOf(compiler.Outcome{Err: err})
+	}
+	return Outcome{Verdict: &db.Verdict{
+		Status: db.Status(v.Status), Reason: v.Reason, Blocks: v.Blocks, BlocksRun: v.BlocksRun,
+		Output: v.Output, Lane: v.Lane, Want: v.Want, Got: v.Got, Seed: v.Seed, Pass: v.Pass, Rules: v.Rules,
+	}}
 }
 
 // CompilerInput puts a shader in the compiler's terms.

@@ -95,7 +95,7 @@ func (p *process) kill() {
 }
 
 // do runs a job. If the reply has a fault, the process has ended.
-func (p *process) do(ctx context.Context, j job) reply {
+func (p *process) do(ctx context.Context, j Job) reply {
 	p.stderr.take()
 	// A worker that is stopped, or stuck in the kernel, cannot time itself out.
 	deadline := time.Now().Add(p.limits.Time + grace)

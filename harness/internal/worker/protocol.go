@@ -6,7 +6,7 @@
 // output:
 //
 //	harness: Setup    worker: ready
-//	harness: job      worker: reply     (until the input ends)
+//	harness: Job      worker: reply     (until the input ends)
 //
 // Gob ignores fields that it does not know and leaves absent ones zero, so a
 // field can be added without a new version if its zero value means what older
@@ -43,13 +43,18 @@ type ready struct {
 	Error string // why the worker cannot serve this Setup
 }
 
-type job struct {
+// A Job is a shader to compile under some configurations.
+type Job struct {
 	Input   *corpus.Input
 	Configs []int // indices of Setup.Configs
+	// Verify asks for a verdict in place of statistics, on the inputs that the
+	// Seeds give.
+	Verify bool
+	Seeds  []uint64
 }
 
 type reply struct {
-	Outcomes []Outcome // one for each of job.Configs
+	Outcomes []Outcome // one for each of Job.Configs
 	Time     time.Duration
 	// Fault, in place of the outcomes, is the limit that the job passed. The
 	// worker exits after sending it.
@@ -61,6 +66,7 @@ type Outcome struct {
 	Wave    int
 	Stats   []db.Reading
 	Fired   []db.Reading
+	Verdict *db.Verdict
 	Failure *db.Failure
 	// Transient marks a failure that may not happen another time.
 	Transient bool

@@ -11,13 +11,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"time"
-
-	"github.com/shaderstat/shaderstat/corpus"
 )
 
-// A Backend compiles a shader under some of the configurations of a [Setup],
-// and returns an outcome for each. It need not recover from a panic.
-type Backend func(in *corpus.Input, configs []int) []Outcome
+// A Backend does a job, and returns an outcome for each of its
+// configurations. It need not recover from a panic.
+type Backend func(*Job) []Outcome
 
 // Serve makes this process a worker, until its standard input ends. It takes
 // over the standard streams and the runtime's settings, and exits the process
@@ -47,7 +45,7 @@ func Serve(open func(Setup) (Backend, error)) error {
 	}
 
 	for {
-		var j job
+		var j Job
 		if err := requests.Decode(&j); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -58,7 +56,7 @@ func Serve(open func(Setup) (Backend, error)) error {
 			os.Exit(1)
 		})
 		start := time.Now()
-		outcomes := backend(j.Input, j.Configs)
+		outcomes := backend(&j)
 		elapsed := time.Since(start)
 		stop()
 		if err := replies.Encode(reply{Outcomes: outcomes, Time: elapsed}); err != nil {

@@ -31,8 +31,23 @@ type Comparison struct {
 	Lost, Gained []Pair
 	// SourcesChanged counts the shared shaders whose input differs.
 	SourcesChanged int
+	// Firings are the passes and rules that fired differently.
+	Firings []Firing
 
-	hashes []Statistic
+	hashes   []Statistic
+	verified [2]Verification
+}
+
+// A Side is one of the two runs.
+type Side struct {
+	Name     string // "before" or "after"
+	Run      *db.Run
+	Verified Verification
+}
+
+// Sides returns the run before and the run after.
+func (c *Comparison) Sides() [2]Side {
+	return [2]Side{{"before", c.Before, c.verified[0]}, {"after", c.After, c.verified[1]}}
 }
 
 // A Statistic is one that both runs have.
@@ -101,7 +116,8 @@ func (p Part) Of(total Change) Change { return Change{total.Before, total.Before
 
 // New compares two runs, whose results may be in any order.
 func New(before, after *db.Run) *Comparison {
-	c := &Comparison{Before: before, After: after}
+	c := &Comparison{Before: before, After: after, Firings: firings(before.Fired, after.Fired)}
+	c.verified = [2]Verification{Verified(before), Verified(after)}
 	c.pairStatistics()
 	c.All.Totals = make([]Total, len(c.Statistics))
 	apps := map[string]*Group{}

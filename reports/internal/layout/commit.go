@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
@@ -13,9 +14,8 @@ var shaderDBOnly = []string{"Spills", "Fills", "Loops"}
 
 // Commit writes the fossil-db block of a Mesa commit message.
 func Commit(w *bufio.Writer, c *compare.Comparison) error {
-	for _, line := range commitLines(c) {
-		fmt.Fprintln(w, line)
-	}
+	writeMiscompiles(w, c)
+	fmt.Fprintln(w, strings.Join(commitLines(c), "\n"))
 	return nil
 }
 

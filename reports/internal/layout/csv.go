@@ -12,22 +12,6 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 )
 
-// executables gives the names that RADV has for stages.
-var executables = map[string]string{
-	"vs":      "Vertex Shader",
-	"tcs":     "Tessellation Control Shader",
-	"tes":     "Tessellation Evaluation Shader",
-	"gs":      "Geometry Shader",
-	"fs":      "Fragment Shader",
-	"cs":      "Compute Shader",
-	"task":    "Task Shader",
-	"mesh":    "Mesh Shader",
-	"vs_tcs":  "Vertex + Tessellation Control Shaders",
-	"vs_gs":   "Vertex + Geometry Shader",
-	"tes_gs":  "Tessellation Evaluation + Geometry Shaders",
-	"gs_copy": "GS Copy Shader",
-}
-
 // radvColumns is the order of RADV's statistics. Any others follow.
 var radvColumns = []string{
 	"SGPRs", "VGPRs", "SpillSGPRs", "SpillVGPRs", "CodeSize", "LDS", "Scratch", "MaxWaves", "Hash", "Instrs",
@@ -69,7 +53,7 @@ func CSV(w io.Writer, r *db.Run) error {
 	var scratch []byte
 	for _, row := range rows {
 		s := row.Shader
-		record = append(record[:0], cell(s.App), pipelineType(s.Stage), cell(s.Name), cell(cmp.Or(executables[s.Stage], s.Stage)), strconv.Itoa(row.Wave))
+		record = append(record[:0], cell(s.App), pipelineType(s.Stage), cell(s.Name), cell(s.Executable()), strconv.Itoa(row.Wave))
 		if withSource {
 			record = append(record, fmt.Sprintf("0x%x", row.Source[:8]))
 		}

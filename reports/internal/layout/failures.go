@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
 // Failures writes each cause of failure with its shaders, the commonest first.
@@ -26,6 +27,9 @@ func Failures(w *bufio.Writer, r *db.Run) {
 	fmt.Fprintf(w, "Run %d (%s): %d of %s failed.\n", r.ID, Printable(r.Config), r.Failed, count(r.Shaders, "shader"))
 	if r.Finished.IsZero() {
 		fmt.Fprintln(w, "The run is UNFINISHED: it has only some of its shaders.")
+	}
+	for _, v := range compare.Verified(r).Miscompiles {
+		fmt.Fprintf(w, "\n%s\n", strings.Join(miscompile("under "+r.Config, v), "\n"))
 	}
 	for _, c := range causes {
 		fmt.Fprintf(w, "\n%s (%s)\n", Printable(c), count(len(groups[c]), "shader"))

@@ -16,7 +16,12 @@ const markdownApps = 200
 // dialect. Text that is not ours is always in a code span or block, where
 // neither markup nor mentions and links to issues are recognised.
 func Markdown(w *bufio.Writer, c *compare.Comparison) error {
-	fmt.Fprintf(w, "## Shader statistics: %s → %s\n\n**%s**\n", code(c.Before.Config), code(c.After.Config), verdict(c))
+	fmt.Fprintf(w, "## Shader statistics: %s → %s\n", code(c.Before.Config), code(c.After.Config))
+	if lines := miscompiles(c); len(lines) > 0 {
+		fmt.Fprintln(w, "\n**Miscompiled: the statistics below are of wrong code.**")
+		codeBlock(w, lines[:len(lines)-1])
+	}
+	fmt.Fprintf(w, "\n**%s**\n", verdict(c))
 	if list := notices(c, code); len(list) > 0 {
 		fmt.Fprintf(w, "\n- %s\n", strings.Join(list, "\n- "))
 	}
@@ -51,6 +56,15 @@ func Markdown(w *bufio.Writer, c *compare.Comparison) error {
 		if changed > markdownApps {
 			fmt.Fprintf(w, "\nAnd %d more, which `--format table` lists.\n", changed-markdownApps)
 		}
+		fmt.Fprintln(w, "\n</details>")
+	}
+
+	if title, g := firingGrid(c); len(g.rows) > 0 {
+		fmt.Fprintf(w, "\n<details>\n<summary>%s</summary>\n", title)
+		for _, row := range g.rows {
+			row[0] = code(row[0])
+		}
+		g.markdown(w)
 		fmt.Fprintln(w, "\n</details>")
 	}
 

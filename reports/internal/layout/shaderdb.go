@@ -48,6 +48,7 @@ func measurements(c *compare.Comparison) []measurement {
 
 // ShaderDB writes what shader-db's report.py would.
 func ShaderDB(w *bufio.Writer, c *compare.Comparison) error {
+	writeMiscompiles(w, c)
 	all := measurements(c)
 	spills, fills := c.Find("Spills"), c.Find("Fills")
 	for _, m := range all {

@@ -17,7 +17,7 @@ func Notices(c *compare.Comparison) []string { return notices(c, Printable) }
 
 // notices applies quote to text that is not ours.
 func notices(c *compare.Comparison, quote func(string) string) []string {
-	var lines []string
+	lines := verificationNotices(c, quote)
 	b, a := c.Before, c.After
 	for _, r := range [...]*db.Run{b, a} {
 		if r.Finished.IsZero() {

@@ -18,6 +18,7 @@ func Table(w *bufio.Writer, c *compare.Comparison) error {
 		}
 		fmt.Fprintln(w, ")")
 	}
+	writeMiscompiles(w, c)
 	side("Before:", c.Before)
 	side("After:", c.After)
 	fmt.Fprintf(w, "\n%s\n", verdict(c))
@@ -42,6 +43,12 @@ func Table(w *bufio.Writer, c *compare.Comparison) error {
 			return err
 		}
 	}
+	if title, g := firingGrid(c); len(g.rows) > 0 {
+		fmt.Fprintf(w, "\n%s:\n", title)
+		if err := g.draw(w); err != nil {
+			return err
+		}
+	}
 	list := func(title string, pairs []compare.Pair) {
 		if len(pairs) > 0 {
 			fmt.Fprintf(w, "\n%s:\n  %s\n", title, strings.Join(oneSided(pairs), "\n  "))
@@ -49,8 +56,8 @@ func Table(w *bufio.Writer, c *compare.Comparison) error {
 	}
 	list("Lost", c.Lost)
 	list("Gained", c.Gained)
-	fmt.Fprintln(w)
-	return Commit(w, c)
+	fmt.Fprintf(w, "\n%s\n", strings.Join(commitLines(c), "\n"))
+	return nil
 }
 
 // wrap breaks text at spaces into lines of about the given width.

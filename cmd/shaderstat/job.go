@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness"
+	"github.com/shaderstat/shaderstat/reports"
+)
+
+// A job is work on a corpus that keeps the user informed, and that Ctrl-C ends.
+type job struct {
+	ctx  context.Context
+	stop context.CancelFunc
+	db   *db.DB
+	plan harness.Plan
+}
+
+// start opens the corpus and the database. If only is not empty, it names the
+// one shader to work on.
+func (f *corpusFlags) start(ctx context.Context, paths []string, only string, sides ...harness.Side) (*job, error) {
+	c, err := openCorpus(paths...)
+	if err != nil {
+		return nil, err
+	}
+	if only != "" {
+		if c, err = harness.Only(c, only); err != nil {
+			return nil, err
+		}
+	}
+	j := &job{plan: harness.Plan{
+		Corpus: c, Paths: paths, Sides: sides,
+		Workers: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20, Recompile: f.noCache,
+	}}
+	if j.db, err = db.Create(*f.db); err != nil {
+		return nil, err
+	}
+	j.ctx, j.stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(j.ctx, j.stop) // a second Ctrl-C ends the program at once
+	return j, nil
+}
+
+func (j *job) close() {
+	j.stop()
+	j.db.Close()
+}
+
+func (j *job) compile() ([]*db.Run, error) {
+	start, bar := time.Now(), &progress{label: "Compiling"}
+	j.plan.Progress = bar.update
+	s, err := harness.Run(j.ctx, j.db, j.plan)
+	bar.clear()
+	if errors.Is(err, context.Canceled) {
+		if s == nil {
+			return nil, errInterrupted
+		}
+		return nil, fmt.Errorf("%w with %d of %s done; they are kept, and the same command carries on from there",
+			errInterrupted, s.Compiled+s.Cached, shaders(len(j.plan.Corpus.Shaders)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, notice := range s.Notices {
+		notify("warning: %s", notice)
+	}
+	switch seconds := time.Since(start).Seconds(); {
+	case s.Compiled == 0:
+		notify("Compiled nothing: all results for %s came from the cache.", shaders(s.Cached))
+	case s.Cached > 0:
+		notify("Compiled %s in %.1f s; %d more came from the cache.", shaders(s.Compiled), seconds, s.Cached)
+	default:
+		notify("Compiled %s in %.1f s.", shaders(s.Compiled), seconds)
+	}
+	return s.Runs, nil
+}
+
+func (j *job) verify(runs []*db.Run, wanted func(db.Shader) bool, seeds ...uint64) error {
+	start, bar := time.Now(), &progress{label: "Verifying"}
+	j.plan.Progress = bar.update
+	err := harness.Verify(j.ctx, j.db, j.plan, runs, wanted, seeds...)
+	bar.clear()
+	switch {
+	case errors.Is(err, context.Canceled):
+		return fmt.Errorf("%w while verifying; the runs are stored without verdicts", errInterrupted)
+	case err == nil:
+		notify("Executed %s in %.1f s.", shaders(len(runs[0].Verdicts)), time.Since(start).Seconds())
+	}
+	return err
+}
+
+// openCorpus names the files that could not be read.
+func openCorpus(paths ...string) (*corpus.Corpus, error) {
+	c, err := corpus.Open(paths...)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range c.Problems {
+		notify("warning: %s", reports.Printable(p.String()))
+	}
+	return c, nil
+}
+
+func shaders(n int) string {
+	if n == 1 {
+		return "1 shader"
+	}
+	return fmt.Sprintf("%d shaders", n)
+}

@@ -1,0 +1,5 @@
+SELECT app, shader, stage, status, reason, blocks, blocks_run,
+       output, lane, want, got, seed, pass, rules, command
+FROM verdicts
+WHERE run = ?
+ORDER BY app, shader, stage;

@@ -1,0 +1,81 @@
+package db
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+)
+
+// A Status is what running a shader's code showed.
+type Status string
+
+// The statuses of a [Verdict].
+const (
+	Correct     Status = "ok"
+	Miscompiled Status = "miscompiled"
+	NotChecked  Status = "not checked"
+)
+
+// A Verdict says whether a shader's code computes what its source says.
+type Verdict struct {
+	Shader Shader
+	Status Status
+	// Reason says why the shader was not checked, or what went wrong if that
+	// was not a value.
+	Reason            string
+	Blocks, BlocksRun int
+
+	// The rest describes a miscompile.
+	Output    string // the first that is wrong
+	Lane      int
+	Want, Got string
+	Seed      uint64
+	Pass      string   // the first at fault
+	Rules     []string // that it applied
+	Command   string   // that repeats the check
+}
+
+// StoreVerdicts writes the Verdicts of runs that have been stored, all or none.
+func (d *DB) StoreVerdicts(runs ...*Run) error {
+	return d.explain(d.write(func(w *writer) error {
+		s := newStorer(w)
+		for _, r := range runs {
+			for i := range r.Verdicts {
+				if err := s.storeVerdict(r.ID, &r.Verdicts[i]); err != nil {
+					return fmt.Errorf("storing the verdicts of run %q: %w", r.Name, err)
+				}
+			}
+		}
+		return nil
+	}))
+}
+
+func (s *storer) storeVerdict(run int64, v *Verdict) error {
+	shader, err := s.shaderID(v.Shader)
+	if err != nil {
+		return err
+	}
+	rules, err := json.Marshal(append([]string{}, v.Rules...))
+	if err != nil {
+		return err
+	}
+	_, err = s.insert(query("verdict-store"), run, shader, v.Status, v.Reason, v.Blocks, v.BlocksRun,
+		v.Output, v.Lane, v.Want, v.Got, int64(v.Seed), v.Pass, string(rules), v.Command)
+	return err
+}
+
+func (d *DB) loadVerdicts(r *Run) error {
+	return eachRow(d.sql, query("verdict-load"), func(row *sql.Rows) error {
+		var v Verdict
+		var seed int64
+		var rules []byte
+		err := row.Scan(&v.Shader.App, &v.Shader.Name, &v.Shader.Stage, &v.Status, &v.Reason, &v.Blocks, &v.BlocksRun,
+			&v.Output, &v.Lane, &v.Want, &v.Got, &seed, &v.Pass, &rules, &v.Command)
+		if err == nil && string(rules) != "[]" {
+			err = json.Unmarshal(rules, &v.Rules)
+		}
+		v.Seed = uint64(seed)
+		r.Verdicts = append(r.Verdicts, v)
+		return err
+	}, r.ID)
+}

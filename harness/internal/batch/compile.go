@@ -1,0 +1,131 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness/internal/worker"
+)
+
+// Outcomes are written to the cache when this many have gathered, and at least
+// this often, which bounds what a kill -9 loses.
+const (
+	flushSize     = 2000
+	flushInterval = time.Second
+)
+
+// A task is a source and the configurations that it has no outcome for.
+type task struct {
+	source  int
+	configs []int // indices of Batch.tallies
+}
+
+type completion struct {
+	task
+	worker.Result
+}
+
+// pending returns the work that is left, and how many shaders it is for.
+func (b *Batch) pending() (tasks []task, shaders int) {
+	for i := range b.sources {
+		var configs []int
+		for c, t := range b.tallies {
+			if !t.entries[i].done {
+				configs = append(configs, c)
+			}
+		}
+		if len(configs) > 0 {
+			tasks = append(tasks, task{i, configs})
+			shaders += b.sources[i].shaders
+		}
+	}
+	return tasks, shaders
+}
+
+// Compile compiles what has no outcome yet, caches it, and returns how many
+// shaders that was. If ctx ends first, it keeps what was done and returns
+// ctx's error.
+func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
+	tasks, total := b.pending()
+	// A large shader that started last would leave the other workers idle.
+	slices.SortStableFunc(tasks, func(s, t task) int {
+		return cmp.Compare(b.sources[t.source].first.Size, b.sources[s.source].first.Size)
+	})
+	for _, t := range b.tallies {
+		p.Setup.Configs = append(p.Setup.Configs, t.settings)
+	}
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	completions := make(chan completion, flushSize)
+	var workErr error
+	go func() {
+		defer close(completions)
+		workErr = p.each(ctx, len(tasks), func(ctx context.Context, client *worker.Client, i int) error {
+			in, err := b.sources[tasks[i].source].first.Load()
+			result, err := perform(ctx, client, worker.Job{Input: in, Configs: tasks[i].configs}, err)
+			if err == nil {
+				completions <- completion{tasks[i], result}
+			}
+			return err
+		})
+	}()
+
+	done, err := b.collect(d, completions, func(done int) { p.report(done, total) })
+	if err != nil {
+		cancel()
+		for range completions { // until the workers have ended
+		}
+		return done, err
+	}
+	return done, workErr
+}
+
+// collect records completions until there are no more or the cache fails, and
+// returns how many shaders they were for.
+func (b *Batch) collect(d *db.DB, completions <-chan completion, progress func(done int)) (done int, err error) {
+	ticker := time.NewTicker(flushInterval)
+	defer ticker.Stop()
+	var unsaved []db.Outcome
+	for open := true; open && err == nil; {
+		var c completion
+		select {
+		case <-ticker.C:
+		case c, open = <-completions:
+			if open {
+				unsaved = b.record(c, unsaved)
+				done += b.sources[c.source].shaders
+				progress(done)
+				if len(unsaved) < flushSize {
+					continue
+				}
+			}
+		}
+		if len(unsaved) > 0 {
+			err, unsaved = d.Cache(unsaved), unsaved[:0]
+		}
+	}
+	return done, err
+}
+
+// record tallies a completion, and appends what can be cached to unsaved.
+func (b *Batch) record(c completion, unsaved []db.Outcome) []db.Outcome {
+	s := &b.sources[c.source]
+	for i, o := range c.Outcomes {
+		t := b.tallies[c.configs[i]]
+		t.add(c.source, s.shaders, o)
+		t.time += c.Time
+		t.untimed = t.untimed || len(c.configs) > 1
+		if !o.Transient {
+			unsaved = append(unsaved, db.Outcome{Compiler: t.key, Source: s.digest, Wave: o.Wave, Stats: o.Stats, Fired: o.Fired, Failure: o.Failure})
+		}
+	}
+	if f := c.Unrepeated; f != nil {
+		b.notices = append(b.notices, fmt.Sprintf("%s crashed the compiler, but not when tried again under each configuration alone: %s\n%s", s.first.ID(), f.Detail, f.Trace))
+	}
+	return unsaved
+}

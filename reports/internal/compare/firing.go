@@ -1,0 +1,43 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// A Firing is a pass or a rule that did not fire alike in the two runs.
+type Firing struct {
+	Name          string
+	Before, After db.Firing
+}
+
+func (f Firing) distance() int64 {
+	return max(f.After.Times-f.Before.Times, f.Before.Times-f.After.Times)
+}
+
+// firings returns the counts that differ, the largest difference first. A run
+// with no counts at all is from a compiler that does not keep them.
+func firings(before, after []db.Firing) []Firing {
+	if len(before) == 0 || len(after) == 0 {
+		return nil
+	}
+	both := map[string]Firing{}
+	for _, f := range before {
+		both[f.Name] = Firing{Name: f.Name, Before: f}
+	}
+	for _, f := range after {
+		both[f.Name] = Firing{f.Name, both[f.Name].Before, f}
+	}
+	var changed []Firing
+	for _, f := range both {
+		if f.Before != f.After {
+			changed = append(changed, f)
+		}
+	}
+	slices.SortFunc(changed, func(a, b Firing) int {
+		return cmp.Or(cmp.Compare(b.distance(), a.distance()), cmp.Compare(a.Name, b.Name))
+	})
+	return changed
+}

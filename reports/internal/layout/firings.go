@@ -1,0 +1,26 @@
+package layout
+
+import (
+	"fmt"
+
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+)
+
+// firingLimit is how many passes and rules a summary names.
+const firingLimit = 15
+
+// firingGrid has a row for each of the passes and rules whose counts changed most.
+func firingGrid(c *compare.Comparison) (title string, g grid) {
+	g = grid{header: []string{"Pass or rule", "Before", "After", "Change", "Shaders"}, left: 1}
+	for _, f := range c.Firings[:min(len(c.Firings), firingLimit)] {
+		g.rows = append(g.rows, []string{
+			f.Name, fmt.Sprint(f.Before.Times), fmt.Sprint(f.After.Times), fmt.Sprintf("%+d", f.After.Times-f.Before.Times),
+			fmt.Sprintf("%d -> %d", f.Before.Shaders, f.After.Shaders),
+		})
+	}
+	title = "Passes and rules that fired differently"
+	if len(c.Firings) > firingLimit {
+		title += fmt.Sprintf(" (the %d largest of %d)", firingLimit, len(c.Firings))
+	}
+	return title, g
+}

@@ -1,0 +1,99 @@
+package layout
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+)
+
+// miscompileLimit is how many miscompiles of each side a comparison describes.
+const miscompileLimit = 10
+
+// Verdicts writes what executing the shaders of one run showed.
+func Verdicts(w *bufio.Writer, r *db.Run) {
+	const examples = 3
+	v := compare.Verified(r)
+	for _, m := range v.Miscompiles {
+		fmt.Fprintf(w, "%s\n\n", strings.Join(miscompile("under "+r.Config, m), "\n"))
+	}
+	fmt.Fprintf(w, "Verified %s under %s: %s\n", count(v.Shaders, "shader"), Printable(r.Config), verdictCounts(&v))
+	if r.Failed > 0 {
+		fmt.Fprintf(w, "%s failed to compile: `shaderstat failures %d` says why.\n", count(r.Failed, "shader"), r.ID)
+	}
+	for _, reason := range v.Reasons {
+		fmt.Fprintf(w, "\nNot checked: %s (%s)\n", Printable(reason.Text), count(len(reason.Shaders), "shader"))
+		for _, s := range reason.Shaders[:min(len(reason.Shaders), examples)] {
+			fmt.Fprintf(w, "  %s\n", Printable(s.String()))
+		}
+		if more := len(reason.Shaders) - examples; more > 0 {
+			fmt.Fprintf(w, "  and %d more\n", more)
+		}
+	}
+}
+
+func verdictCounts(v *compare.Verification) string {
+	text := fmt.Sprintf("%d ok, %d miscompiled, %d not checked", v.Correct, len(v.Miscompiles), v.NotChecked)
+	if v.Blocks > 0 {
+		text += fmt.Sprintf("; block coverage %.1f%% (%d of %d)", float64(v.BlocksRun)/float64(v.Blocks)*100, v.BlocksRun, v.Blocks)
+	}
+	return text + "."
+}
+
+func miscompile(where string, v *db.Verdict) []string {
+	lines := []string{fmt.Sprintf("MISCOMPILED %s: %s", where, v.Shader)}
+	field := func(label, text string) {
+		if text != "" {
+			lines = append(lines, fmt.Sprintf("  %-7s %s", label+":", text))
+		}
+	}
+	field("reason", v.Reason)
+	if v.Output != "" {
+		field("output", fmt.Sprintf("%s, lane %d", v.Output, v.Lane))
+	}
+	field("want", v.Want)
+	field("got", v.Got)
+	field("seed", fmt.Sprint(v.Seed))
+	field("pass", v.Pass)
+	field("rules", strings.Join(v.Rules, ", "))
+	field("repeat", v.Command)
+	return mapped(lines, Printable)
+}
+
+// miscompiles returns the lines that stand at the top of every format, if any.
+func miscompiles(c *compare.Comparison) (lines []string) {
+	for _, side := range c.Sides() {
+		all := side.Verified.Miscompiles
+		for _, v := range all[:min(len(all), miscompileLimit)] {
+			lines = append(append(lines, miscompile(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), v)...), "")
+		}
+		if more := len(all) - miscompileLimit; more > 0 {
+			lines = append(lines, fmt.Sprintf("And %d more miscompiled %s: `shaderstat failures %d` lists them.", more, side.Name, side.Run.ID), "")
+		}
+	}
+	return lines
+}
+
+func writeMiscompiles(w *bufio.Writer, c *compare.Comparison) {
+	for _, line := range miscompiles(c) {
+		fmt.Fprintln(w, line)
+	}
+}
+
+// verificationNotices applies quote to text that is not ours.
+func verificationNotices(c *compare.Comparison, quote func(string) string) (lines []string) {
+	const reasons = 3
+	for _, side := range c.Sides() {
+		v := &side.Verified
+		if v.Shaders == 0 {
+			continue
+		}
+		lines = append(lines, fmt.Sprintf("Verified %s %s: %s", count(v.Shaders, "shader"), side.Name, verdictCounts(v)))
+		for _, r := range v.Reasons[:min(len(v.Reasons), reasons)] {
+			lines = append(lines, fmt.Sprintf("Not checked %s: %s (%s).", side.Name, quote(r.Text), count(len(r.Shaders), "shader")))
+		}
+	}
+	return lines
+}
