@@ -28,6 +28,9 @@ import (
 type flow struct {
 	open []openEnd
 	loop *loop // the innermost
+	// transit has the lists that a path runs out of between setting a flag and
+	// the if that tests it. Nothing more may be put at their ends unguarded.
+	transit map[*ir.List]bool
 }
 
 // A target is a point ahead that paths may jump to.
@@ -144,8 +147,8 @@ func (t *translator) arrive(at *target) bool {
 	}
 	t.spend(len(crossed))
 	list := t.commonList(arriving, root)
-	if !crossed[list] {
-		for !crossed[enclosing(list)] {
+	if !crossed[list] && !t.transit[list] {
+		for !crossed[enclosing(list)] && !t.transit[enclosing(list)] {
 			list = enclosing(list)
 		}
 		t.b.Cursor = list.Last.End()
@@ -154,6 +157,10 @@ func (t *translator) arrive(at *target) bool {
 	flag := t.newFlag(at.start)
 	for _, b := range arriving {
 		t.setFlag(flag, b, 1)
+		for l := b.List; l != list; l = enclosing(l) {
+			t.spend(1)
+			t.transit[l] = true
+		}
 	}
 	t.b.Cursor = list.Last.End()
 	t.ifFlag(flag)

@@ -111,7 +111,7 @@ func newTranslator(m *module, o Options) *translator {
 	t := &translator{
 		module: m, options: o, shader: s, b: *s.At(s.Entry().End()), in: &instruction{},
 		values: make([]value, len(m.instructions)), types: make([]*typ, len(m.instructions)),
-		constants: map[constantKey]*ir.Value{},
+		constants: map[constantKey]*ir.Value{}, flow: flow{transit: map[*ir.List]bool{}},
 	}
 	t.prologue = ir.Before(t.b.Undef(ir.Word))
 	return t
