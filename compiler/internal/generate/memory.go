@@ -26,7 +26,11 @@ func (g *generator) memory() {
 		base := g.Emit(ir.OpLoadPush, ir.Type{Bits: 64, Comps: 1}, ir.Attr{Base: addressOffset}, g.Word(0))
 		return g.ALU(ir.OpIAdd, base, g.Convert(ir.OpU2U, 64, own))
 	}
-	switch g.rand.IntN(9) {
+	kind := g.rand.IntN(9)
+	if g.Shader.Stage == ir.Fragment && (kind == 3 || kind == 4) {
+		kind = 5 // a helper lane cannot read back what it stores
+	}
+	switch kind {
 	case 0, 1:
 		g.Emit(ir.OpStoreBuffer, ir.Void, ir.Attr{Res: g.output}, g.Word(0), own, g.vector(c, int(t.Comps), g.oneIn(4)))
 	case 2:
@@ -100,11 +104,11 @@ func (g *generator) shared() {
 func (g *generator) image() {
 	attr := ir.Attr{Res: g.storageImage, Tex: ir.TexImage | ir.TexCoord}
 	own := g.Vec(g.unique, g.index(3, false))
-	switch g.rand.IntN(5) {
-	case 0:
+	switch kind := g.rand.IntN(5); {
+	case kind == 0:
 		attr.Tex |= ir.TexData
 		g.Emit(ir.OpImageStore, ir.Void, attr, g.Word(0), own, g.vector(word, 4, false))
-	case 1:
+	case kind == 1 && g.Shader.Stage != ir.Fragment:
 		g.absorb(g.Emit(ir.OpImageLoad, ir.Word.Vector(4), attr, g.Word(0), own), word)
 	default:
 		g.absorb(g.Extract(g.sample(), g.rand.IntN(4)), single)

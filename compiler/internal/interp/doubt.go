@@ -135,9 +135,9 @@ func (w *wave) unsureOf(lanes uint64) Slack {
 
 // spoil accounts for lanes that may have stored anywhere in a region.
 func (w *wave) spoil(r region, u unsure) {
-	if r.space == ir.SpaceScratch {
-		w.unsureScratch |= u.lanes
-	} else if u.lanes&w.live != 0 {
+	if r.space == ir.SpaceScratch || u.lanes&w.live == 0 {
+		w.dropped[r] |= u.lanes
+	} else {
 		w.spoiled[r] = max(w.spoiled[r], u.slack)
 	}
 }

@@ -59,6 +59,7 @@ type locator struct {
 	*wave
 	v      *ir.Value
 	slack  Slack
+	lost   uint64 // see wave.dropped
 	key    device.Key
 	memory *shadow // of key
 }
@@ -154,14 +155,16 @@ func (w *wave) agent(v *ir.Value, lane, c int) agent {
 
 // access executes a load, a store or an atomic, on memory or on an image.
 func (w *wave) access(v *ir.Value) {
-	l := locator{wave: w, v: v, slack: w.uniformity(v)}
+	l := locator{wave: w, v: v, slack: w.uniformity(v), lost: w.dropped[regionOf(v)]}
 	if !v.Has(ir.Writes) {
 		l.load()
 		return
 	}
 	lanes := w.exec
 	if v.Has(ir.Visible) {
-		lanes &= w.live
+		if lanes &= w.live; lanes != w.exec {
+			w.dropped[regionOf(v)] |= w.exec &^ lanes
+		}
 	}
 	if v.Type != ir.Void {
 		w.setAll(v, 0, undefined(v.Type.Bits)) // for helpers
@@ -183,7 +186,7 @@ func (w *wave) access(v *ir.Value) {
 func (l *locator) read(lane int, at location, c int, spoiled Slack) cell {
 	size := int(l.v.Type.Bits / 8)
 	x := at.memory.load((at.address+uint64(c*size))&at.wrap, size, l.agent(l.v, lane, c))
-	if l.v.Op == ir.OpLoadScratch && l.unsureScratch>>lane&1 != 0 {
+	if l.lost>>lane&1 != 0 {
 		spoiled = Undefined
 	}
 	if s := max(at.slack, spoiled); s != 0 {
@@ -194,7 +197,7 @@ func (l *locator) read(lane int, at location, c int, spoiled Slack) cell {
 
 func (l *locator) load() {
 	v, spoiled := l.v, l.spoiled[regionOf(l.v)]
-	if !v.Has(ir.Image|ir.Varying) && !l.register(v.Offset(), 0).varying && !l.arg(v, 0).varying {
+	if !v.Has(ir.Image|ir.Varying) && l.lost == 0 && !l.register(v.Offset(), 0).varying && !l.arg(v, 0).varying {
 		if at := l.locate(l.firstLane()); at.memory.pages == nil {
 			for c := range int(v.Type.Comps) {
 				l.setAll(v, c, l.read(l.firstLane(), at, c, spoiled))

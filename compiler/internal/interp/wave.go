@@ -23,11 +23,12 @@ type wave struct {
 	variables [][]register
 	shared    *shadow
 	scratch   *shadow
-	// unsureScratch has the lanes whose scratch memory is unknown.
-	unsureScratch uint64
-	interval      uint32
-	loop          *loopState
-	pause         func(struct{}) bool
+	// dropped has the lanes that cannot know what they would read from a region:
+	// helpers whose store was ignored, and lanes whose own store may have gone astray.
+	dropped  map[region]uint64
+	interval uint32
+	loop     *loopState
+	pause    func(struct{}) bool
 }
 
 type loopState struct {
@@ -39,7 +40,7 @@ type loopState struct {
 func (r *Run) newWave(launch *device.Launch, shared *shadow) *wave {
 	w := &wave{
 		Run: r, launch: launch, result: &device.WaveResult{}, doubt: &Doubt{}, running: launch.Active, live: launch.Live,
-		variables: make([][]register, len(r.program.shader.Variables)), shared: shared,
+		variables: make([][]register, len(r.program.shader.Variables)), shared: shared, dropped: map[region]uint64{},
 	}
 	r.Waves, r.Doubts = append(r.Waves, w.result), append(r.Doubts, w.doubt)
 	return w
