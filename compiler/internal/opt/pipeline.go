@@ -37,7 +37,7 @@ func ruleSet(name, set, doc string) *Pass {
 
 var (
 	passVarsToSSA     = required("vars_to_ssa", varsToSSA, "turn variables with constant indices into values and phis")
-	passVertexFormats = required("vertex_formats", vertexFormats, "supply the components that a vertex format lacks")
+	passVertexFormats = required("vertex_formats", vertexFormats, "fetch attributes whole, and supply what their formats lack")
 	passScalarize     = required("scalarize", scalarize, "split vector arithmetic and fragment inputs")
 	passHoistSides    = required("hoist_sides", hoistSides, "move code out of an if whose other side breaks")
 	passLowerVars     = required("lower_vars", lowerVars, "put indexed variables in selects, scratch or constant data")

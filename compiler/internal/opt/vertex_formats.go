@@ -2,8 +2,9 @@ package opt
 
 import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 
-// vertexFormats replaces the components that a vertex attribute's format does
-// not have with their defaults, 0, 0, 0 and 1, so that they fold.
+// vertexFormats makes each read of a vertex attribute load all that its format
+// has, so that reads of different components become one fetch. The components
+// that the format lacks become their defaults, 0, 0, 0 and 1.
 func vertexFormats(c *context) bool {
 	return c.Stage == ir.Vertex && c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpLoadInput {
@@ -11,23 +12,15 @@ func vertexFormats(c *context) bool {
 		}
 		channels, known := c.Input(v.Base / 4).Format.Channels()
 		first, n := int(v.Base%4), int(v.Type.Comps)
-		if !known || first+n <= channels.Count {
+		if !known || first == 0 && n == channels.Count {
 			return nil
 		}
-		var comps []*ir.Value
-		if first < channels.Count {
-			comps = b.Split(b.Emit(v.Op, ir.Word.Vector(channels.Count-first), v.Attr))
+		one := b.Word(1)
+		if channels.Numeric.Kind() == ir.Float {
+			one = b.Float(ir.Word, 1)
 		}
-		for len(comps) < n {
-			switch {
-			case first+len(comps) < 3:
-				comps = append(comps, b.Word(0))
-			case channels.Numeric.Kind() == ir.Float:
-				comps = append(comps, b.Float(ir.Word, 1))
-			default:
-				comps = append(comps, b.Word(1))
-			}
-		}
-		return b.Vec(comps...)
+		comps := append(b.Split(b.Const(ir.Word.Vector(3), 0)), one)
+		copy(comps, b.Split(b.Emit(v.Op, ir.Word.Vector(channels.Count), ir.Attr{Base: v.Base &^ 3})))
+		return b.Vec(comps[first:][:n]...)
 	})
 }
