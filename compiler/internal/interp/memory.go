@@ -109,6 +109,10 @@ func (l *locator) locate(lane int) location {
 		(at.address%uint64(t.Bits/8) != 0 || bounded && at.address+uint64(t.Bits/8) > size) {
 		at.slack = Undefined
 	}
+	// A scalar load does not wrap a negative index around, but a vector load does.
+	if v.Space() == ir.SpaceUniform && at.address > math.MaxUint32-16 {
+		at.slack = Undefined
+	}
 	if at.address &^= uint64(t.Bits/8) - 1; v.Space() == ir.SpaceScratch {
 		at.address, at.wrap = at.address|uint64(lane)<<32, math.MaxUint64
 	}
