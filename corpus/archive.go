@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -29,7 +30,8 @@ type archive struct {
 	// The objects that the file holds, without repeats.
 	pipelines, modules []foz.Key
 	// libraries wait until it is known whether a pipeline links them.
-	libraries []foz.Key
+	libraries   []foz.Key
+	application *foz.Key // the first that the file describes
 
 	skipped    int // pipelines and modules that could not be read
 	firstCause error
@@ -100,6 +102,8 @@ func (c *collector) openArchive(s *shelf, file string) *archive {
 		switch e.Tag {
 		case foz.TagGraphics, foz.TagCompute, foz.TagRayTracing:
 			a.pipelines = append(a.pipelines, e.Key)
+		case foz.TagApplication:
+			a.application = cmp.Or(a.application, &e.Key)
 		case foz.TagModule:
 			a.modules = append(a.modules, e.Key)
 		}
@@ -135,12 +139,15 @@ func (c *collector) addPipeline(a *archive, key foz.Key, evenLibrary bool) error
 	for _, r := range recipes {
 		perStage[r.stage]++
 	}
+	pipeline := &recorded{a, key}
 	for i, r := range recipes {
 		name := key.Hash.String()
 		if perStage[r.stage] > 1 {
 			name = fmt.Sprintf("%s:%d", name, i)
 		}
-		c.add(a.claim(r.shader(a.app, name, a.file)))
+		s := a.claim(r.shader(a.app, name, a.file))
+		s.pipeline = pipeline
+		c.add(s)
 	}
 	return nil
 }

@@ -1,5 +1,5 @@
-// Package corpus finds and reads shaders: the built-in set, SPIR-V files and
-// Fossilize archives.
+// Package corpus finds and reads shaders: the built-in set, SPIR-V files,
+// Fossilize archives, and sources that Khronos's tools turn into SPIR-V.
 //
 // It checks only that a module is whole and names its entry points. Whether the
 // module is valid SPIR-V is for a compiler to say.
@@ -35,7 +35,7 @@ func (p Problem) String() string { return p.File + ": " + p.Cause }
 
 // Open reads the shaders at paths, or the built-in corpus if there are none.
 // A path is a file, or a folder that is searched recursively for .spv and .foz
-// files.
+// files and for sources.
 //
 // A file that cannot be read is a Problem. Open fails only if a path does not
 // exist or no shader is found at all.
@@ -51,6 +51,7 @@ func Open(paths ...string) (*Corpus, error) {
 			return nil, err
 		}
 	}
+	c.addSources()
 	c.addArchives()
 
 	slices.SortFunc(c.Shaders, func(a, b Shader) int {
@@ -70,7 +71,7 @@ func emptyError(paths []string, problems []Problem) error {
 	var msg strings.Builder
 	fmt.Fprintf(&msg, "no shaders in %s", strings.Join(paths, ", "))
 	if len(problems) == 0 {
-		msg.WriteString(": expected .spv or .foz files")
+		msg.WriteString(": expected .spv or .foz files, or sources such as .frag, .comp.hlsl, .shader_test or .spvasm")
 	}
 	for _, p := range problems {
 		fmt.Fprintf(&msg, "\n  %s", p)
@@ -86,6 +87,7 @@ type collector struct {
 	seen map[identity]int // indices into Shaders
 	// archives are read last, because they may depend on one another.
 	archives []string
+	sources  []sourceFile
 }
 
 // add adds a shader unless its identity is taken. An exact repeat is normal.

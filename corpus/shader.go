@@ -25,7 +25,8 @@ type Shader struct {
 	// Size is the size of the module in bytes.
 	Size int
 
-	recipe *recipe
+	recipe   *recipe
+	pipeline *recorded // nil for a module by itself
 }
 
 // A Digest is a SHA-256 hash.

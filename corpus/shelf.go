@@ -20,7 +20,8 @@ type shelf struct {
 
 	modules map[foz.Hash]*blob // those that pipelines have used
 	passes  map[foz.Hash]*foz.RenderPass
-	linked  map[foz.Hash]bool // libraries that pipelines have used
+	objects map[foz.Key]*foz.Object // those that pipelines may share
+	linked  map[foz.Hash]bool       // libraries that pipelines have used
 }
 
 // A location is one copy of an object.
@@ -36,6 +37,7 @@ func newShelf(dir string) *shelf {
 		copies:  map[foz.Key][]location{},
 		modules: map[foz.Hash]*blob{},
 		passes:  map[foz.Hash]*foz.RenderPass{},
+		objects: map[foz.Key]*foz.Object{},
 		linked:  map[foz.Hash]bool{},
 	}
 }
@@ -127,6 +129,18 @@ func (s *shelf) module(hash foz.Hash) (*blob, error) {
 		s.modules[hash] = b
 	}
 	return s.modules[hash], nil
+}
+
+// object returns the recorded state of anything but a module.
+func (s *shelf) object(key foz.Key) (*foz.Object, error) {
+	if o := s.objects[key]; o != nil {
+		return o, nil
+	}
+	o, _, err := find(s, key, foz.Entry.Object)
+	if err == nil && key.Tag < foz.TagGraphics {
+		s.objects[key] = o
+	}
+	return o, err
 }
 
 // renderPass returns nil for the zero hash, which means dynamic rendering.

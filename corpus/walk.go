@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
+	"github.com/shaderstat/shaderstat/corpus/internal/source"
 	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
 )
 
@@ -49,7 +50,7 @@ func (c *collector) walk(dir, below string, inside []fs.FileInfo, visit func(fil
 	}
 	for _, entry := range entries {
 		file, below := filepath.Join(dir, entry.Name()), path.Join(below, entry.Name())
-		wanted := hasExtension(file, ".spv") || hasExtension(file, ".foz")
+		wanted := hasExtension(file, ".spv") || hasExtension(file, ".foz") || source.IsShader(file)
 		if !wanted && entry.Type().IsRegular() {
 			continue
 		}
@@ -86,6 +87,10 @@ func (c *collector) addFile(file string, info fs.FileInfo, app, name string) {
 		c.archives = append(c.archives, file)
 	case hasExtension(file, ".spv"):
 		c.addLoose(file, app, name)
+	case source.IsShader(file):
+		c.sources = append(c.sources, sourceFile{file: file, app: app, name: name})
+	case hasExtension(file, ".glsl"), hasExtension(file, ".hlsl"):
+		c.fail(file, errors.New("its name must give its stage, as in blur.frag.glsl or blur.ps.hlsl"))
 	default:
 		c.fail(file, errors.New("neither a SPIR-V module nor a Fossilize archive"))
 	}

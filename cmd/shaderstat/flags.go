@@ -15,8 +15,9 @@ import (
 
 // Paragraphs that the help of several commands has.
 const (
-	pathHelp = `A PATH is a .spv file, a Fossilize .foz archive, or a folder to search for them.
-With no PATH, the built-in corpus is used.`
+	pathHelp = `A PATH is a .spv file, a Fossilize .foz archive, a source (GLSL, HLSL,
+.shader_test, .spvasm), or a folder to search for them. With no PATH, the
+built-in corpus is used.`
 
 	configHelp = `A configuration C is "default", a list of settings such as wave=32,dot=any (see
 "shaderstat options"), or a TOML file.`

@@ -60,7 +60,7 @@ failed gate, and 2 for wrong usage or unreadable input.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		compareCommand(), runCommand(), reportCommand(), verifyCommand(), runsCommand(), failuresCommand(),
-		exportCommand(), compileCommand(), experimentsCommand(), optionsCommand(),
+		exportCommand(), compileCommand(), corpusCommand(), experimentsCommand(), optionsCommand(),
 		&cobra.Command{
 			Use:    "worker",
 			Short:  "Compile shaders for another shaderstat process",

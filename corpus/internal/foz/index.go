@@ -32,16 +32,26 @@ type Tag uint32
 
 // The kinds of entry that shape a shader's input.
 const (
-	TagModule     Tag = 4
-	TagRenderPass Tag = 5
-	TagGraphics   Tag = 6
-	TagCompute    Tag = 7
-	TagRayTracing Tag = 9
+	TagApplication Tag = 0
+	TagSampler     Tag = 1
+	TagSetLayout   Tag = 2
+	TagLayout      Tag = 3
+	TagModule      Tag = 4
+	TagRenderPass  Tag = 5
+	TagGraphics    Tag = 6
+	TagCompute     Tag = 7
+	TagRayTracing  Tag = 9
 )
 
 // String returns the tag's name for messages.
 func (t Tag) String() string {
 	switch t {
+	case TagSampler:
+		return "sampler"
+	case TagSetLayout:
+		return "set layout"
+	case TagLayout:
+		return "pipeline layout"
 	case TagModule:
 		return "module"
 	case TagRenderPass:

@@ -1,0 +1,67 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shaderstat/shaderstat/corpus/internal/source"
+)
+
+// A sourceFile is a file that a tool must turn into SPIR-V.
+type sourceFile struct {
+	file, app, name string
+
+	shaders []Shader
+	err     error
+}
+
+// addSources converts the source files, several at once.
+func (c *collector) addSources() {
+	converter := source.NewConverter()
+	var conversions errgroup.Group
+	conversions.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range c.sources {
+		conversions.Go(func() error {
+			c.sources[i].err = c.sources[i].convert(converter)
+			return nil
+		})
+	}
+	_ = conversions.Wait() // each file keeps its own error
+
+	stranded := map[source.MissingToolError][]string{}
+	for _, f := range c.sources {
+		if missing, ok := errors.AsType[*source.MissingToolError](f.err); ok {
+			stranded[*missing] = append(stranded[*missing], f.file)
+		} else if f.err != nil {
+			c.fail(f.file, f.err)
+		}
+		for _, s := range f.shaders {
+			c.add(s)
+		}
+	}
+	for missing, files := range stranded {
+		var err error = &missing
+		if len(files) > 1 {
+			err = fmt.Errorf("skipped with %d more, since %w", len(files)-1, err)
+		}
+		c.fail(files[0], err)
+	}
+}
+
+func (f *sourceFile) convert(converter *source.Converter) error {
+	modules, err := converter.Convert(f.file)
+	if err != nil {
+		return err
+	}
+	for _, m := range modules {
+		shaders, err := moduleShaders(f.app, f.name, newBlob(f.file, m.Code, m.Read), m.Code)
+		if err != nil {
+			return err
+		}
+		f.shaders = append(f.shaders, shaders...)
+	}
+	return nil
+}
