@@ -57,3 +57,20 @@ func checkAll(t *testing.T, shaders []testcorpus.Shader) {
 		t.Errorf("only %d of %d shaders were checked", ok, compiled)
 	}
 }
+
+func BenchmarkCheck(b *testing.B) {
+	config := testcorpus.Config(b, nil)
+	var subjects []check.Subject
+	for _, shader := range testcorpus.BuiltIn(b) {
+		source, err := shader.Translate(64)
+		if err != nil {
+			b.Fatal(err)
+		}
+		subjects = append(subjects, optimised(b, source, config))
+	}
+	for b.Loop() {
+		for _, s := range subjects {
+			check.Run(s, check.Options{})
+		}
+	}
+}

@@ -66,7 +66,7 @@ func miscompiledBy(config *opt.Config) func(*ir.Shader) bool {
 }
 
 func TestSeedDecidesProgram(t *testing.T) {
-	if generate.Program(7).String() != generate.Program(7).String() {
+	if once, again := generate.Program(7), generate.Program(7); once.String() != again.String() {
 		t.Error("one seed gave two programs")
 	}
 }

@@ -27,10 +27,11 @@ type precision struct {
 	tail uint64
 }
 
+// precisions is indexed by the size in whole words.
 var precisions = [...]precision{
-	16 / 32: {0x1p-11, 0x1p-24, 65504, 1<<6 - 1},
-	32 / 32: {0x1p-24, 0x1p-149, math.MaxFloat32, 1<<12 - 1},
-	64 / 32: {0x1p-53, 0x1p-1074, math.MaxFloat64, 1<<27 - 1},
+	{0x1p-11, 0x1p-24, 65504, 1<<6 - 1},
+	{0x1p-24, 0x1p-149, math.MaxFloat32, 1<<12 - 1},
+	{0x1p-53, 0x1p-1074, math.MaxFloat64, 1<<27 - 1},
 }
 
 // bound returns the slack of the result of an operation on floats.

@@ -43,3 +43,14 @@ func translateAll(t *testing.T, shaders []testcorpus.Shader, mayBeUnsupported bo
 		t.Errorf("only %d of %d shaders translated", translated, len(shaders))
 	}
 }
+
+func BenchmarkTranslate(b *testing.B) {
+	shaders := testcorpus.BuiltIn(b)
+	for b.Loop() {
+		for _, shader := range shaders {
+			if _, err := shader.Translate(64); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}

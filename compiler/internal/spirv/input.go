@@ -66,7 +66,7 @@ func newInput(q qualifiers) input { return input{varying: newVarying(q)} }
 
 func (in input) part(t *translator, ty *typ, i subscript) place {
 	t.spend(len(ty.members) / 8)
-	if i.ssa == nil && uint64(i.n) < uint64(ty.length) && (ty.isArray() || !in.has(decorationBuiltIn)) {
+	if i.ssa == nil && uint64(i.n) < uint64(ty.length) && (ty.hasParts() || !in.has(decorationBuiltIn)) {
 		in.varying = in.at(ty, int(i.n))
 		return in
 	}
