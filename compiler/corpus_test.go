@@ -74,7 +74,7 @@ func mustCompile(t testing.TB, c *compiler.Compiler, s named) *compiler.Program 
 	return p
 }
 
-func stat(p *compiler.Program, name string) int64 {
+func statistic(p *compiler.Program, name string) int64 {
 	for _, s := range p.Stats {
 		if s.Name == name {
 			return s.Value

@@ -1,7 +1,9 @@
 package compiler_test
 
 import (
+	"bytes"
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,4 +48,94 @@ func TestExtraCorpus(t *testing.T) {
 	shaders := load(t, testcorpus.Open(t, *extraCorpus))
 	options := strings.FieldsFunc(*extraOptions, func(r rune) bool { return r == ',' || r == '=' })
 	t.Logf("%d of %d shaders checked", verifyAll(t, newCompiler(t, options...), shaders), len(shaders))
+}
+
+// every returns each n-th shader, starting from a different one for each offset.
+func every(shaders []named, n, offset int) (sample []named) {
+	for i := offset % n; i < len(shaders); i += n {
+		sample = append(sample, shaders[i])
+	}
+	return sample
+}
+
+var long = flag.Bool("long", false, "verify every shader under every configuration, not a sample")
+
+func TestEveryConfigurationVerifies(t *testing.T) {
+	var settings [][2]string
+	for _, o := range compiler.Options() {
+		for _, value := range o.Values[1:] {
+			if o.Name != "validate" && value != "across-subgroups" {
+				settings = append(settings, [2]string{o.Name, value})
+			}
+		}
+	}
+	for _, p := range compiler.Passes() {
+		if p.Optional {
+			settings = append(settings, [2]string{"disable", p.Name})
+		}
+	}
+	forBothCorpora(t, func(t *testing.T, shaders []named) {
+		for i, setting := range settings {
+			t.Run(setting[0]+"="+setting[1], func(t *testing.T) {
+				t.Parallel()
+				sample := shaders
+				if !*long {
+					sample = every(shaders, 16, i)
+				}
+				if checked := verifyAll(t, newCompiler(t, "validate", "on", setting[0], setting[1]), sample); checked*10 < len(sample)*8 {
+					t.Errorf("only %d of %d shaders were checked", checked, len(sample))
+				}
+			})
+		}
+	})
+}
+
+// miscompiles returns the verdicts on the built-in shaders that c gets wrong,
+// of those whose code differs from the default's.
+func miscompiles(t *testing.T, c *compiler.Compiler, shaders []named) (affected int, wrong []*compiler.Verdict) {
+	plain := newCompiler(t)
+	for _, s := range shaders {
+		if bytes.Equal(mustCompile(t, plain, s).Code, mustCompile(t, c, s).Code) {
+			continue
+		}
+		affected++
+		if v, _ := c.Verify(s.Shader); v.Status == compiler.StatusMiscompiled {
+			if again, _ := c.Verify(s.Shader, v.Seed); again.Output != v.Output || again.Got != v.Got {
+				t.Errorf("%s: seed %d does not repeat it", s.id, v.Seed)
+			}
+			wrong = append(wrong, v)
+		}
+	}
+	return affected, wrong
+}
+
+func TestDiscardsAcrossSubgroupsAreCaught(t *testing.T) {
+	affected, wrong := miscompiles(t, newCompiler(t, "discard", "across-subgroups"), load(t, testcorpus.BuiltIn(t)))
+	if t.Logf("%d of %d affected shaders are miscompiled", len(wrong), affected); len(wrong) == 0 {
+		t.Error("none was caught")
+	}
+	for _, v := range wrong {
+		if v.Pass != "move_discards" {
+			t.Errorf("%s was blamed", v.Pass)
+		}
+	}
+}
+
+func TestAWrongRuleIsNamed(t *testing.T) {
+	shaders := every(load(t, testcorpus.BuiltIn(t)), 12, 0)
+	for _, rule := range []string{"wrong: (fmax a b) => (fmin a b)", "wrong: ~(fadd (fadd a b) c) => (fadd a b)"} {
+		c, err := compiler.New(compiler.Config{Rules: []compiler.RuleFile{{Name: "mine.rules", Text: []byte(rule)}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		affected, wrong := miscompiles(t, c, shaders)
+		if len(wrong)*2 <= affected {
+			t.Errorf("%s: caught in %d of %d shaders", rule, len(wrong), affected)
+		}
+		for _, v := range wrong {
+			if v.Pass != "algebraic" || !slices.Contains(v.Rules, "mine.rules:1: wrong") {
+				t.Errorf("%s: %s and %q were blamed", rule, v.Pass, v.Rules)
+			}
+		}
+	}
 }

@@ -60,11 +60,11 @@ type Binding struct {
 
 // Sizes and places within descriptors.
 const (
-	BufferDescriptorBytes  = 16 // address, address, size, format; a sampler's is as large
-	ImageDescriptorBytes   = 32 // a combined descriptor's sampler follows
-	BufferSizeWord         = 2
-	ImageSamplesWord       = 3 // has their base 2 logarithm in bits 16 to 19
-	RawBufferFormat uint32 = 0x31016fac
+	BufferDescriptorBytes        = 16 // address, address, size, format; a sampler's is as large
+	ImageDescriptorBytes         = 32 // a combined descriptor's sampler follows
+	BufferSizeWord               = 2
+	ImageSamplesWord             = 3 // has their base 2 logarithm in bits 16 to 19
+	RawBufferFormat       uint32 = 0x31016fac
 )
 
 // DescriptorBytes returns the size of a resource's descriptor.

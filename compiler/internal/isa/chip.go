@@ -86,7 +86,9 @@ var Navi21 = Chip{
 func roundUp(n, granule int) int { return (n + granule - 1) / granule * granule }
 
 // AllocatedVGPRs returns how many registers a wave gets if it uses n.
-func (c *Chip) AllocatedVGPRs(n, waveSize int) int { return roundUp(max(n, 1), c.GranuleLanes/waveSize) }
+func (c *Chip) AllocatedVGPRs(n, waveSize int) int {
+	return roundUp(max(n, 1), c.GranuleLanes/waveSize)
+}
 
 // AllocatedLDS returns how many bytes a workgroup gets if it uses n.
 func (c *Chip) AllocatedLDS(n int) int { return roundUp(n, c.LDSGranule) }

@@ -13,8 +13,8 @@ func halve(b *ir.Builder, x *ir.Value) halves {
 	return halves{b.Convert(ir.OpU2U, 32, x), b.ALU(ir.OpHigh32, x)}
 }
 
-// lowerInt64 does a 64-bit integer operation in words. It returns nil for those
-// that it has no expansion for, which the back end then names.
+// lowerInt64 does a 64-bit integer operation in words. It returns nil for
+// reductions and scans, which the back end does itself.
 func lowerInt64(b *ir.Builder, v *ir.Value) *ir.Value {
 	pack := func(lo, hi *ir.Value) *ir.Value { return b.ALU(ir.OpPack64, lo, hi) }
 	switch v.Op {
@@ -43,6 +43,8 @@ func lowerInt64(b *ir.Builder, v *ir.Value) *ir.Value {
 	case ir.OpIAdd, ir.OpISub, ir.OpIMul:
 		x := arithmetic64(b, v.Op, halve(b, v.Args[0]), halve(b, v.Args[1]))
 		return pack(x.lo, x.hi)
+	case ir.OpUMulHigh, ir.OpIMulHigh:
+		return multiplyHigh64(b, v)
 	case ir.OpIEq, ir.OpINe, ir.OpILt, ir.OpIGe, ir.OpULt, ir.OpUGe:
 		return compare64(b, v.Op, halve(b, v.Args[0]), halve(b, v.Args[1]))
 	}
@@ -60,6 +62,24 @@ func arithmetic64(b *ir.Builder, op ir.Op, x, y halves) halves {
 		carry = b.ALU(ir.OpULt, x.lo, y.lo)
 	}
 	return halves{lo, b.ALU(op, b.ALU(op, x.hi, y.hi), b.Convert(ir.OpB2I, 32, carry))}
+}
+
+// multiplyHigh64 is long multiplication. No partial sum can wrap.
+func multiplyHigh64(b *ir.Builder, v *ir.Value) *ir.Value {
+	x, y := halve(b, v.Args[0]), halve(b, v.Args[1])
+	mulAdd := func(p, q, addend *ir.Value) halves {
+		product := b.ALU(ir.OpPack64, b.ALU(ir.OpIMul, p, q), b.ALU(ir.OpUMulHigh, p, q))
+		return halve(b, b.ALU(ir.OpIAdd, product, b.Convert(ir.OpU2U, 64, addend)))
+	}
+	first := mulAdd(x.hi, y.lo, b.ALU(ir.OpUMulHigh, x.lo, y.lo))
+	second := mulAdd(x.lo, y.hi, first.lo)
+	top := mulAdd(x.hi, y.hi, first.hi)
+	high := b.ALU(ir.OpIAdd, b.ALU(ir.OpPack64, top.lo, top.hi), b.Convert(ir.OpU2U, 64, second.hi))
+	for i := 0; i < 2 && v.Op == ir.OpIMulHigh; i++ {
+		// A negative factor was read as 2^64 too much.
+		high = b.ALU(ir.OpISub, high, b.ALU(ir.OpIAnd, b.ALU(ir.OpIShr, v.Args[i], b.Word(63)), v.Args[1-i]))
+	}
+	return high
 }
 
 func compare64(b *ir.Builder, op ir.Op, x, y halves) *ir.Value {

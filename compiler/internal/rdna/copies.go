@@ -15,10 +15,8 @@ type move struct {
 // movesOf breaks a copy, the building of a vector or its splitting into words.
 func movesOf(in *instr, moves []move) []move {
 	add := func(to isa.Reg, from operand, n int) {
-		if from.isConst() {
-			moves = append(moves, move{to, word(uint32(from.value >> (32 * n)))})
-		} else if r := from.reg + isa.Reg(n); from.isReg() && r != to {
-			moves = append(moves, move{to, register(r, 1)})
+		if from.isConst() || from.isReg() && from.reg+isa.Reg(n) != to {
+			moves = append(moves, move{to, from.part(n)})
 		}
 	}
 	for i, def := range in.defs {

@@ -210,7 +210,7 @@ func (l *line) export(in *instr) {
 }
 
 var (
-	specialNames     = map[isa.Reg]string{isa.VCC: "vcc", isa.M0: "m0", isa.Null: "null", isa.Exec: "exec", isa.ExecHi: "exec_hi"}
+	specialNames     = map[isa.Reg]string{isa.VCC: "vcc", isa.VCC + 1: "vcc_hi", isa.M0: "m0", isa.Null: "null", isa.Exec: "exec", isa.ExecHi: "exec_hi"}
 	inlineFloatNames = [inlineFloatsN]string{"0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"}
 )
 

@@ -6,19 +6,29 @@ import (
 )
 
 // A combiner emits a reduction or a scan, in the order that the IR specifies.
-// It works with all lanes enabled, in two linear VGPRs.
+// It works with all lanes enabled, on two values in linear VGPRs.
 type combiner struct {
 	*lowerer
-	op              *isa.Op
-	sum, other      operand
-	spare, identity operand
+	op                ir.Op
+	bits              uint8
+	sum, other, spare operand
+}
+
+// part returns word i of a constant or of some registers.
+func (o operand) part(i int) operand {
+	if o.isConst() {
+		return word(uint32(o.value >> (32 * i)))
+	}
+	return register(o.reg+isa.Reg(i), 1)
 }
 
 func (l *lowerer) combineLanes(in *instr) {
-	result, saved := in.defs[0], in.defs[1]
-	c := combiner{l, in.combine, register(l.firstLinear, 1), register(l.firstLinear+1, 1), in.defs[2], in.args[1]}
+	result, saved, n := in.defs[0], in.defs[1], int(in.args[0].size)
+	c := combiner{l, in.combine, in.mask, register(l.firstLinear, n), register(l.firstLinear+isa.Reg(n), n), in.defs[2]}
 	l.emit(isa.SOrSaveExec.For(l.WaveSize), saved, l.maskOf(true))
-	l.emit(isa.VCndmask, c.sum, c.identity, in.args[0], saved)
+	for i := range n {
+		l.emit(isa.VCndmask, c.sum.part(i), c.identity().part(i), in.args[0].part(i), saved)
+	}
 	total := c.sum
 	if in.op == opReduce {
 		c.reduce(int(in.imm))
@@ -26,31 +36,95 @@ func (l *lowerer) combineLanes(in *instr) {
 		c.shiftUp()
 		total = c.other
 	}
-	l.move(l.exec(), saved)
-	if result.bank == sgpr {
-		l.emit(isa.VReadLane, result, total, word(uint32(l.WaveSize-1)))
+	if l.move(l.exec(), saved); result.bank == sgpr {
+		c.each(isa.VReadLane, result, total, word(uint32(l.WaveSize-1)))
 	} else {
-		l.move(result, total)
+		c.each(isa.VMov, result, total)
+	}
+}
+
+func (c *combiner) identity() operand { return operand{kind: constant, value: c.op.Identity(c.bits)} }
+
+// each emits an instruction for each word of a result and a first operand.
+func (c *combiner) each(op *isa.Op, to, from operand, more ...operand) []*instr {
+	for i := range int(c.sum.size) {
+		c.emit(op, to.part(i), append([]operand{from.part(i)}, more...)...)
+	}
+	return c.out[len(c.out)-int(c.sum.size):]
+}
+
+// instruction returns the one that combines two values, if there is one.
+func (c *combiner) instruction() *isa.Op {
+	if op := floatOps[c.op].For(c.bits); op != nil || c.bits == 64 {
+		return op
+	}
+	return integerOps[c.op].vector
+}
+
+// accumulate combines other, which it may overwrite, into sum.
+func (c *combiner) accumulate() {
+	if op := c.instruction(); op != nil {
+		c.emit(op, c.sum, c.other, c.sum)
+		return
+	}
+	lo, hi, otherLo, otherHi := c.sum.part(0), c.sum.part(1), c.other.part(0), c.other.part(1)
+	mask := register(c.spare.reg, c.WaveSize/32)
+	switch c.op {
+	case ir.OpIAdd:
+		c.emit(isa.VAddU, lo, lo, otherLo)
+		c.emit(isa.VCmpLtU, mask, lo, otherLo)
+		c.emit(isa.VCndmask, otherLo, word(0), word(1), mask)
+		c.emit(isa.VAdd3, hi, hi, otherHi, otherLo)
+	case ir.OpIMul:
+		c.emit(isa.VMulLo, hi, hi, otherLo)
+		c.emit(isa.VMulLo, otherHi, lo, otherHi)
+		c.emit(isa.VAddU, hi, hi, otherHi)
+		c.emit(isa.VMulHiU, otherHi, lo, otherLo)
+		c.emit(isa.VAddU, hi, hi, otherHi)
+		c.emit(isa.VMulLo, lo, lo, otherLo)
+	case ir.OpIMin, ir.OpIMax, ir.OpUMin, ir.OpUMax:
+		less, x, y := isa.VCmpLtU64, c.other, c.sum
+		if c.op == ir.OpIMin || c.op == ir.OpIMax {
+			less = isa.VCmpLtI64
+		}
+		if c.op == ir.OpIMax || c.op == ir.OpUMax {
+			x, y = y, x
+		}
+		c.emit(less, mask, x, y)
+		c.emit(isa.VCndmask, lo, lo, otherLo, mask)
+		c.emit(isa.VCndmask, hi, hi, otherHi, mask)
+	default:
+		c.emit(integerOps[c.op].vector, lo, lo, otherLo)
+		c.emit(integerOps[c.op].vector, hi, hi, otherHi)
 	}
 }
 
 // takeIn combines each lane with the one that a DPP control names, if any.
 func (c *combiner) takeIn(control int32) {
-	if c.op.Format == isa.VOP2 {
-		c.withDPP(c.emit(c.op, c.sum, c.sum, c.sum), control)
+	if op := c.instruction(); op != nil && op.Format == isa.VOP2 {
+		withDPP(control, c.emit(op, c.sum, c.sum, c.sum))
 		return
 	}
-	c.move(c.other, c.identity)
-	c.withDPP(c.emit(isa.VMov, c.other, c.sum), control)
-	c.emit(c.op, c.sum, c.other, c.sum)
+	// A lane with no source must keep its value, a NaN too.
+	if control&^15 == dppRowShr && (c.op == ir.OpFMin || c.op == ir.OpFMax) {
+		c.each(isa.VMov, c.other, c.sum)
+	} else if control&^15 == dppRowShr {
+		c.each(isa.VMov, c.other, c.identity())
+	}
+	withDPP(control, c.each(isa.VMov, c.other, c.sum)...)
+	c.accumulate()
 }
 
-func (c *combiner) withDPP(in *instr, control int32) { in.imm, in.flags = control, flagDPP }
+func withDPP(control int32, instrs ...*instr) {
+	for _, in := range instrs {
+		in.imm, in.flags = control, flagDPP
+	}
+}
 
 // fetchOtherRow gives each lane the last one of the other row in its 32.
 func (c *combiner) fetchOtherRow() {
 	last := word(^uint32(0))
-	c.emit(isa.VPermLaneX16, c.other, c.sum, last, last)
+	c.each(isa.VPermLaneX16, c.other, c.sum, last, last)
 }
 
 // reduce leaves the total in every lane of a cluster, or in the upper half of a
@@ -63,7 +137,7 @@ func (c *combiner) reduce(cluster int) {
 	}
 	if cluster > 16 {
 		c.fetchOtherRow()
-		c.emit(c.op, c.sum, c.other, c.sum)
+		c.accumulate()
 	}
 	if cluster > 32 {
 		c.takeInLowerHalf()
@@ -71,8 +145,13 @@ func (c *combiner) reduce(cluster int) {
 }
 
 func (c *combiner) takeInLowerHalf() {
-	c.emit(isa.VReadLane, c.spare, c.sum, word(31))
-	c.emit(c.op, c.sum, c.spare, c.sum)
+	c.each(isa.VReadLane, c.spare, c.sum, word(31))
+	if op := c.instruction(); op != nil {
+		c.emit(op, c.sum, register(c.spare.reg, int(c.sum.size)), c.sum)
+		return
+	}
+	c.each(isa.VMov, c.other, c.spare)
+	c.accumulate()
 }
 
 func (c *combiner) scan() {
@@ -82,8 +161,7 @@ func (c *combiner) scan() {
 	c.fetchOtherRow()
 	const oddRow = 0xffff0000
 	c.enable(oddRow, oddRow)
-	c.emit(c.op, c.sum, c.other, c.sum)
-	if c.WaveSize == 64 {
+	if c.accumulate(); c.WaveSize == 64 {
 		c.enable(0, ^uint32(0))
 		c.takeInLowerHalf()
 	}
@@ -92,11 +170,11 @@ func (c *combiner) scan() {
 // shiftUp gives each lane of other the sum of the lane before it.
 func (c *combiner) shiftUp() {
 	c.move(c.exec(), c.maskOf(true))
-	c.move(c.other, c.identity)
-	c.withDPP(c.emit(isa.VMov, c.other, c.sum), dppRowShr+1)
+	c.each(isa.VMov, c.other, c.identity())
+	withDPP(dppRowShr+1, c.each(isa.VMov, c.other, c.sum)...)
 	for lane := uint32(16); lane < uint32(c.WaveSize); lane += 16 {
-		c.emit(isa.VReadLane, c.spare, c.sum, word(lane-1))
-		c.emit(isa.VWriteLane, c.other, c.spare, word(lane))
+		c.each(isa.VReadLane, c.spare, c.sum, word(lane-1))
+		c.each(isa.VWriteLane, c.other, c.spare, word(lane))
 	}
 }
 

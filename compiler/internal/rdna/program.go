@@ -123,8 +123,8 @@ type instr struct {
 	mask    uint8
 	dim     uint8
 	flags   instrFlags
-	combine *isa.Op // of a reduction or scan
-	target  *block  // of a branch
+	combine ir.Op  // of a reduction or scan, on values of mask bits
+	target  *block // of a branch
 }
 
 type instrFlags uint32
@@ -193,7 +193,7 @@ var (
 	opInterp    = pseudo("p_interp", 0)
 	opBarrier   = pseudo("p_barrier", 0) // imm is an ir.Barrier
 	opConstants = pseudo("p_constants", isa.WritesSCC)
-	// These have two more results for their own use: a lane mask and an SGPR.
+	// These have two more results for their own use: a lane mask and two SGPRs.
 	opReduce        = pseudo("p_reduce", isa.WritesSCC) // in clusters of imm lanes
 	opScanInclusive = pseudo("p_scan_inclusive", isa.WritesSCC)
 	opScanExclusive = pseudo("p_scan_exclusive", isa.WritesSCC)

@@ -71,8 +71,8 @@ func (s *selector) valu(op *isa.Op, args ...operand) operand {
 	var room [3]operand
 	scalars, literal := room[:0], -1
 	for i := range args {
-		if o := args[i].bare(); isLiteral(o, op.Src[i]) && literal >= 0 && args[literal].value != o.value {
-			args[i] = s.define(opCopy, s1, o)
+		if o := args[i].bare(); o.isConst() && op.Src[i] == isa.Mask || isLiteral(o, op.Src[i]) && literal >= 0 && args[literal].value != o.value {
+			args[i] = s.define(opCopy, o.class, o)
 		} else if isLiteral(o, op.Src[i]) {
 			literal = i
 		}

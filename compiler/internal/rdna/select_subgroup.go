@@ -32,8 +32,8 @@ func (s *selector) acrossLanes(v *ir.Value) []operand {
 	case ir.OpBallot:
 		return append(s.split(s.masks(isa.SAnd, s.mask(v.Args[0]), s.exec())), word(0))[:2]
 	}
-	if v.Type.Bits == 64 {
-		panic(unsupported(v))
+	if v.Combine != ir.OpInvalid {
+		return s.split(s.combine(v))
 	}
 	x := s.word(v.Args[0])
 	if lanes, ok := derivatives[v.Op]; ok {
@@ -41,8 +41,6 @@ func (s *selector) acrossLanes(v *ir.Value) []operand {
 		return s.one(s.dpp(isa.VSub.For(32), int32(lanes[0]), x, s.dpp(isa.VMov, int32(lanes[1]), x)))
 	}
 	switch {
-	case v.Combine != ir.OpInvalid:
-		return s.one(s.combine(v, s.vector(x)))
 	case !x.inVGPR():
 		return s.one(x)
 	case v.Op == ir.OpReadFirst:
@@ -99,26 +97,25 @@ const sharedVGPRGranule = 8
 
 // wholeWave emits a pseudo-instruction that enables all lanes for a while.
 func (s *selector) wholeWave(op *isa.Op, result class, args ...operand) *instr {
-	in := s.emit(op, []operand{s.newTemp(result), s.newTemp(s.maskClass()), s.newTemp(s1)}, args...)
+	in := s.emit(op, []operand{s.newTemp(result), s.newTemp(s.maskClass()), s.newTemp(class{sgpr, 2})}, args...)
 	in.flags |= flagEarlyDefs
 	return in
 }
 
 // combine selects a reduction or a scan.
-func (s *selector) combine(v *ir.Value, x operand) operand {
-	op, result := opReduce, v1
+func (s *selector) combine(v *ir.Value) operand {
+	x := s.tuple(vgpr, s.words(v.Args[0])...)
+	op, result := opReduce, x.class
 	switch {
 	case v.Op == ir.OpScanInclusive:
 		op = opScanInclusive
 	case v.Op == ir.OpScanExclusive:
 		op = opScanExclusive
 	case int(v.Imm) == s.WaveSize:
-		result = s1
+		result.bank = sgpr
 	}
-	in := s.wholeWave(op, result, x, word(uint32(v.Combine.Identity(v.Type.Bits))))
-	if in.imm, in.combine = int32(v.Imm), integerOps[v.Combine].vector; in.combine == nil {
-		in.combine = floatOps[v.Combine].For(v.Type.Bits)
-	}
-	s.laneTemps = 2
+	in := s.wholeWave(op, result, x)
+	in.imm, in.combine, in.mask = int32(v.Imm), v.Combine, v.Type.Bits
+	s.laneTemps = max(s.laneTemps, 2*int(x.size))
 	return in.defs[0]
 }

@@ -1,0 +1,94 @@
+package rdna
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+const kernel = `shader cs workgroup=64x1x1
+resource @0 storage
+%0 = const 0
+%group = sysval workgroup_id_x
+%lane = sysval local_id_x
+%uniform:1 = ieq %group, %0
+%divergent:1 = ieq %lane, %0
+`
+
+const store = "\nstore_buffer %0, %0, %lane @0\n"
+
+func parse(t testing.TB, text string) *ir.Shader {
+	t.Helper()
+	s, err := ir.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func mustCompile(t testing.TB, s *ir.Shader, uniformIfs bool) *Program {
+	t.Helper()
+	p, err := Compile(s, Options{UniformIfs: uniformIfs})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// graphs describes each block after the first as its linear predecessors, a
+// slash, its logical ones, and a star if it is at top level.
+func graphs(p *Program) string {
+	var blocks []string
+	for _, b := range p.blocks[1:] {
+		var preds [len(banks)]string
+		for _, k := range banks {
+			for _, pred := range b.preds[k] {
+				preds[k] += fmt.Sprintf("%x", pred.index)
+			}
+		}
+		blocks = append(blocks, preds[sgpr]+"/"+preds[vgpr]+map[bool]string{true: "*"}[b.atTopLevel()])
+	}
+	return strings.Join(blocks, " ")
+}
+
+func TestTheTwoGraphs(t *testing.T) {
+	for _, c := range []struct{ name, body, want string }{
+		{"a uniform if has the same edges in both, and merges at top level",
+			"if %uniform {" + store + "}", "0/0 0/0 12/12*"},
+		{"a divergent if passes through a block that inverts EXEC, and can skip a side",
+			"if %divergent {" + store + "}", "0/0 0/ 12/* 3/0 4/14*"},
+		{"a side that ends in a uniform break has no edge to the merge, which is not at top level",
+			"loop {\nif %uniform {\nbreak\n}\n}", "04/04 1/1 1/1 3/3 2/2*"},
+		{"if both sides do, there is no merge block",
+			"loop {\nif %uniform {\nbreak\n} else {\nbreak\n}\n}", "0/0* 1/1 1/1 23/23*"},
+		{"a side whose lanes all left by a divergent break has only a linear edge to the merge, block 7",
+			"loop {\nif %divergent {\nif %uniform {\nbreak\n}\n}\n}", "0b/0b 1/1 2/2 3/ 3/ 2/2 56/6 1/ 78/ 9/1 a/7a 4/3*"},
+		{"if both sides do, the merge, block 9, has no logical edge at all",
+			"loop {\nif %divergent {\nif %uniform {\nbreak\n} else {\nbreak\n}\n}\n}", "0d/0d 1/1 2/2 3/ 3/ 2/2 6/ 6/ 58/ 1/ 9a/ b/1 c/c 47/36*"},
+	} {
+		if got := graphs(selectInstructions(parse(t, kernel+c.body), &isa.Navi21, Options{UniformIfs: true})); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestAUniformIfLeavesExecAlone(t *testing.T) {
+	s := parse(t, kernel+"if %uniform {"+store+"}")
+	if on := mustCompile(t, s, true).Listing(); strings.Contains(on, "exec") || !strings.Contains(on, "s_cbranch_scc") {
+		t.Errorf("with uniform ifs:\n%s", on)
+	}
+	if off := mustCompile(t, s, false).Listing(); !strings.Contains(off, "s_and_saveexec") || strings.Contains(off, "s_cbranch_scc") {
+		t.Errorf("without them:\n%s", off)
+	}
+}
+
+func TestAVectorPhiHasAdjacentRegisters(t *testing.T) {
+	p := selectInstructions(parse(t, kernel+"%v:32x3 = vec %lane, %group, %0\nif %divergent {\na:\n%w:32x3 = load_buffer %0, %lane @0\n} else {\nb:\n}\n"+
+		"%p:32x3 = phi a:%w, b:%v\n%x = mov %p .x\nstore_buffer %0, %0, %x @0"), &isa.Navi21, Options{})
+	if phis := p.blocks[len(p.blocks)-1].phis(); len(phis) != 1 || phis[0].defs[0].class != (class{vgpr, 3}) {
+		t.Errorf("the phis are %v", phis)
+	}
+}

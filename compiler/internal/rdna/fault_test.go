@@ -1,0 +1,127 @@
+package rdna
+
+import (
+	"flag"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/check"
+	"github.com/shaderstat/shaderstat/compiler/internal/emu"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+)
+
+var faultSeed = flag.Uint64("fault-seed", 1, "the seed of TestSeededFaultsAreCaught")
+
+// faults damage an instruction, or report that they do not apply to it. None
+// changes its length.
+var faults = []struct {
+	name  string
+	plant func(p *Program, in *instr, r *rand.Rand) bool
+}{
+	{"a swapped operand", func(_ *Program, in *instr, _ *rand.Rand) bool {
+		last := len(in.args) - 1
+		if in.op == isa.VCndmask {
+			last--
+		}
+		if last < 1 || !in.op.Format.IsVALU() && in.op.Format != isa.MIMG || in.op.Swapped == in.op && last == 1 || isSymmetric(in) {
+			return false
+		}
+		a, b := &in.args[last-1], &in.args[last]
+		if !a.inVGPR() || !b.inVGPR() || a.reg == b.reg || a.size != b.size {
+			return false
+		}
+		*a, *b = *b, *a
+		return true
+	}},
+	{"a wrong register", func(p *Program, in *instr, r *rand.Rand) bool {
+		if len(in.args) == 0 {
+			return false
+		}
+		o := &in.args[r.IntN(len(in.args))]
+		if !o.isReg() || o.size != 1 || o.reg >= isa.VCC && o.reg < isa.V0 || in.has(flagTied) {
+			return false
+		}
+		first, count := isa.Reg(0), p.Stats.SGPRs
+		if o.bank == vgpr {
+			first, count = isa.V0, p.VGPRs
+		}
+		o.reg = first + (o.reg-first+1+isa.Reg(r.IntN(max(count-1, 1))))%isa.Reg(max(count, 2))
+		return true
+	}},
+	{"a lost wait", func(_ *Program, in *instr, _ *rand.Rand) bool {
+		if in.op != isa.SWaitcnt {
+			return false
+		}
+		in.imm = waitForNothing.immediate()
+		return true
+	}},
+	{"a flipped branch", func(_ *Program, in *instr, _ *rand.Rand) bool {
+		if oppositeBranch[in.op] == nil {
+			return false
+		}
+		in.op = oppositeBranch[in.op]
+		return true
+	}},
+}
+
+// isSymmetric reports whether the last two operands can change places unnoticed.
+func isSymmetric(in *instr) bool {
+	return slices.Contains([]*isa.Op{
+		isa.VFmac[0], isa.VFmac[1], isa.VMulLo, isa.VMulHiU, isa.VMulHiI, isa.VAdd3, isa.VOr3, isa.VXor3,
+		isa.VMin3F, isa.VMax3F, isa.VMed3F, isa.VMin3I, isa.VMax3I, isa.VMin3U, isa.VMax3U,
+	}, in.op)
+}
+
+// executed returns the instructions that a machine has run.
+func executed(p *Program, m *emu.Machine) (list []*instr) {
+	var e encoder
+	for _, b := range p.blocks {
+		for _, in := range b.instrs {
+			if m.Reached(4 * len(e.words)) {
+				list = append(list, in)
+			}
+			e.instr(in)
+		}
+	}
+	return list
+}
+
+func TestSeededFaultsAreCaught(t *testing.T) {
+	const total = 200
+	shaders, config, r := testcorpus.BuiltIn(t), testcorpus.Config(t, nil), rand.New(rand.NewPCG(*faultSeed, 0))
+	caught := 0
+	for planted := 0; planted < total; {
+		shader, kind := shaders[r.IntN(len(shaders))], faults[planted%len(faults)]
+		source, err := shader.Translate(64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		final := opt.Run(source.Clone(), config)[config].Shader
+		p := mustCompile(t, final, true)
+		verify := func(m *emu.Machine) check.Verdict {
+			return check.Run(check.Subject{Source: source, Final: final, Config: config, Machine: m.Run}, check.Options{}).Verdict
+		}
+		sound := emu.New(&p.Binary, final)
+		if verify(sound) != check.OK {
+			continue
+		}
+		candidates := executed(p, sound)
+		r.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
+		i := slices.IndexFunc(candidates, func(in *instr) bool { return kind.plant(p, in, r) })
+		if i < 0 {
+			continue
+		}
+		planted++
+		if encode(p); verify(emu.New(&p.Binary, final)) == check.Miscompiled {
+			caught++
+		} else {
+			t.Logf("%s: %s survived, as %s", shader.ID(), kind.name, format(candidates[i]))
+		}
+	}
+	if t.Logf("%d of %d faults were caught", caught, total); caught*100 < total*95 {
+		t.Error("that is less than 95%")
+	}
+}

@@ -1,0 +1,113 @@
+package rdna
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/check"
+	"github.com/shaderstat/shaderstat/compiler/internal/emu"
+	"github.com/shaderstat/shaderstat/compiler/internal/generate"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
+	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+)
+
+var (
+	first    = flag.Uint64("first", 0, "the seed of the first generated program")
+	programs = flag.Uint64("programs", 400, "how many programs to generate")
+)
+
+// A setting is one way through the compiler.
+type setting struct {
+	config     *opt.Config
+	uniformIfs bool
+}
+
+// settings includes one with few optimisations, which leaves the back end
+// shapes that it would otherwise seldom see.
+func settings(t *testing.T) []setting {
+	defaults, _ := options.Parse(nil)
+	rough, err := opt.NewConfig(defaults, []string{"if_to_select", "unroll", "fold", "algebraic", "phis_to_scalar", "simplify_phis", "dead_cf"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []setting{
+		{testcorpus.Config(t, nil), true},
+		{testcorpus.Config(t, map[string]string{"gcm": "aggressive", "phis": "all-sources"}), false},
+		{rough, true},
+	}
+}
+
+// compileAndCheck takes a shader through the whole compiler and both checks.
+func (s setting) compileAndCheck(source *ir.Shader) (p *Program, r check.Report, err error) {
+	final := opt.Run(source.Clone(), s.config)[s.config]
+	if final.Err != nil {
+		return nil, r, final.Err
+	}
+	if p, err = Compile(final.Shader, Options{UniformIfs: s.uniformIfs}); err != nil {
+		return nil, r, err
+	}
+	subject := check.Subject{Source: source, Final: final.Shader, Config: s.config, Machine: emu.New(&p.Binary, final.Shader).Run}
+	return p, check.Run(subject, check.Options{Seeds: []uint64{2, 3}}), nil
+}
+
+func (s setting) fails(source *ir.Shader) bool {
+	_, r, err := s.compileAndCheck(source)
+	return err != nil || r.Verdict == check.Miscompiled && !r.Undefined
+}
+
+func TestGeneratedPrograms(t *testing.T) {
+	all := settings(t)
+	var ok, sgprSpills, vgprSpills uint64
+	assemblies := map[int][]testcorpus.Assembly{}
+	for seed := *first; seed < *first+*programs; seed++ {
+		source, s := generate.Program(seed), all[seed%uint64(len(all))]
+		p, r, err := s.compileAndCheck(source)
+		switch {
+		case (err != nil || r.Verdict == check.Miscompiled) && t.Failed():
+			t.Errorf("program %d: %v %s", seed, err, r.Reason)
+			continue
+		case err != nil || r.Verdict == check.Miscompiled:
+			t.Errorf("program %d: %v %s\nReduced, for testdata:\n%s", seed, err, r.Reason, generate.Reduce(source, s.fails))
+			continue
+		case r.Verdict == check.OK:
+			ok++
+		}
+		sgprSpills, vgprSpills = sgprSpills+uint64(min(p.Stats.SpillSGPRs, 1)), vgprSpills+uint64(min(p.Stats.SpillVGPRs, 1))
+		if len(assemblies[p.WaveSize]) < 100 {
+			assemblies[p.WaveSize] = append(assemblies[p.WaveSize], testcorpus.Assembly{Name: "a generated program", Listing: p.Listing(), Code: p.Code})
+		}
+	}
+	t.Logf("%d of %d programs agree; %d spill SGPRs and %d VGPRs", ok, *programs, sgprSpills, vgprSpills)
+	if *programs >= 100 && (ok*100 < *programs*95 || sgprSpills == 0 || vgprSpills == 0) {
+		t.Error("the programs do not test enough")
+	}
+	for waveSize, list := range assemblies {
+		testcorpus.CheckAssembly(t, waveSize, list)
+	}
+}
+
+// TestReducedPrograms runs the programs in testdata, each of which some fault
+// of the compiler was reduced to.
+func TestReducedPrograms(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.ir")
+	if len(paths) == 0 {
+		t.Fatal("testdata is empty")
+	}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, s := range settings(t) {
+			p, r, err := s.compileAndCheck(parse(t, string(text)))
+			if err != nil || r.Verdict != check.OK {
+				t.Fatalf("%s, setting %d: %v %s", path, i, err, r.Reason)
+			}
+			testcorpus.CheckAssembly(t, p.WaveSize, []testcorpus.Assembly{{Name: path, Listing: p.Listing(), Code: p.Code}})
+		}
+	}
+}
