@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // A Value is one statistic of one shader. For the kind [Bits] it is those
@@ -43,6 +44,21 @@ func (k Kind) Append(b []byte, v Value) []byte {
 	default:
 		return strconv.AppendFloat(b, f, 'f', -1, 64)
 	}
+}
+
+// ParseValue reads what [Kind.Append] writes, and says which kind it is of.
+func ParseValue(text string) (k Kind, v Value, ok bool) {
+	switch {
+	case strings.EqualFold(text, "true"):
+		return Boolean, ValueOf(1), true
+	case strings.EqualFold(text, "false"):
+		return Boolean, ValueOf(0), true
+	case strings.HasPrefix(text, "0x"), strings.HasPrefix(text, "0X"):
+		bits, err := strconv.ParseUint(text[2:], 16, 64)
+		return Bits, Value(bits), err == nil
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	return Number, ValueOf(f), err == nil
 }
 
 func isSmallInteger(f float64) bool { return f == math.Trunc(f) && math.Abs(f) < 1<<53 }

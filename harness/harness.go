@@ -18,7 +18,7 @@ import (
 )
 
 // Serve makes this process a worker, and returns when the harness is done with it.
-func Serve() error { return worker.Serve(worker.Embedded) }
+func Serve() error { return worker.Serve(worker.Open) }
 
 // A Config says what compiles a corpus.
 type Config struct {
@@ -26,7 +26,8 @@ type Config struct {
 }
 
 // ParseConfig reads and checks a configuration: "default", a list such as
-// "wave=32,dot=any", or the path of a TOML file. See docs/configuration.md.
+// "wave=32,dot=any", "vulkan:ICD.json", or the path of a TOML file.
+// See docs/configuration.md.
 func ParseConfig(text string) (*Config, error) {
 	c, err := config.Parse(text)
 	if err != nil {

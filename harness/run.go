@@ -8,8 +8,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
+	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
@@ -67,29 +69,58 @@ func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := batch.New(p.Corpus, self.Hash[:])
-	s := &Summary{}
+	s := &Summary{Cached: len(p.Corpus.Shaders)}
+	var phases []*phase
+	var embedded *phase // its sides share work
 	for _, side := range p.Sides {
 		header.Name = side.Name
-		s.Runs = append(s.Runs, b.Add(header, side.Config.c))
+		h, current := header, embedded
+		if e := side.Config.c.External; e != nil {
+			h.Revision = "" // ours says nothing of that compiler
+			if current, err = p.externalPhase(ctx, self, e); err != nil {
+				return nil, fmt.Errorf("configuration %q: %w", side.Config, err)
+			}
+			phases = append(phases, current)
+		} else if embedded == nil {
+			embedded = &phase{batch.New(p.Corpus, batch.Compiler{Build: self.Hash[:], Chip: compiler.Chip}), p.pool(self, worker.Setup{}, nil)}
+			current, phases = embedded, append(phases, embedded)
+		}
+		s.Runs = append(s.Runs, current.batch.Add(h, side.Config.c))
 	}
 	if err := d.Begin(s.Runs...); err != nil {
 		return nil, err
 	}
-	if !p.Recompile {
-		if s.Cached, err = b.Recall(d); err != nil {
+	for _, phase := range phases {
+		if err = phase.run(ctx, d, p.Recompile, s); err != nil && !errors.Is(err, ctx.Err()) {
 			return nil, err
 		}
 	}
-	s.Compiled, err = b.Compile(ctx, d, p.pool(self, worker.Setup{}, nil))
-	if err != nil && !errors.Is(err, ctx.Err()) {
-		return nil, err
-	}
-	s.Notices = b.Finish(time.Now())
 	if err := d.Store(s.Runs...); err != nil {
 		return nil, err
 	}
-	return s, err
+	if slices.ContainsFunc(s.Runs, func(r *db.Run) bool { return r.Finished.IsZero() }) {
+		return s, ctx.Err()
+	}
+	return s, nil
+}
+
+// A phase is the sides that one kind of worker compiles.
+type phase struct {
+	batch *batch.Batch
+	pool  batch.Pool
+}
+
+func (p *phase) run(ctx context.Context, d *db.DB, recompile bool, s *Summary) (err error) {
+	var cached int
+	if !recompile {
+		if cached, err = p.batch.Recall(d); err != nil {
+			return err
+		}
+	}
+	compiled, err := p.batch.Compile(ctx, d, p.pool)
+	s.Cached, s.Compiled = min(s.Cached, cached), max(s.Compiled, compiled)
+	s.Notices = append(s.Notices, p.batch.Finish(time.Now())...)
+	return err
 }
 
 // pool returns workers with a setup. Their environment is ours if env is nil.

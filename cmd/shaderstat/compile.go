@@ -71,6 +71,18 @@ reports print it (app/name/stage), or by any unique part of that.
 		if err != nil {
 			return err
 		}
+		if config.IsDriver() {
+			if *emit != "asm" && *emit != "ir" || len(*printAfter) > 0 {
+				return errors.New("a driver gives --emit asm or ir; `shaderstat run` gives its statistics")
+			}
+			listings, err := harness.Disassemble(cmd.Context(), c, *name, config)
+			for _, l := range listings {
+				if l.Assembly == (*emit == "asm") {
+					fmt.Printf("; %s: %s\n%s\n", l.Stage, l.Name, l.Text)
+				}
+			}
+			return err
+		}
 		program, err := harness.Compile(c, *name, config, visit)
 		if err != nil {
 			return err

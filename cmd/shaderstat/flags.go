@@ -20,7 +20,8 @@ const (
 built-in corpus is used.`
 
 	configHelp = `A configuration C is "default", a list of settings such as wave=32,dot=any (see
-"shaderstat options"), or a TOML file.`
+"shaderstat options"), a driver such as vulkan:radeon,RADV_DEBUG=nongg, or a
+TOML file.`
 
 	runHelp = `A run is given by its number, or by a name, which means the latest finished run
 that has it.`

@@ -31,6 +31,7 @@ func (p *progress) update(done, total int) {
 	}
 	p.started = true
 	if p.bar != nil {
+		p.bar.ChangeMax(total) // each driver has its own
 		_ = p.bar.Set(done)
 	}
 }

@@ -10,63 +10,54 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
-	"github.com/shaderstat/shaderstat/harness/internal/worker"
 )
 
-// A Batch is a corpus and the runs to be made of it.
+// A Batch is a corpus and the runs that one compiler is to make of it.
 type Batch struct {
-	corpus     *corpus.Corpus
-	executable []byte // its hash
-	sources    []source
-	sourceOf   map[db.Digest]int
-	tallies    []*tally // one for each distinct configuration
-	notices    []string
+	corpus   *corpus.Corpus
+	compiler Compiler
+	units    []unit
+	sources  []source
+	sourceOf map[db.Digest]int
+	tallies  []*tally // one for each distinct configuration
+	notices  []string
 }
 
-// A source is an input that one or more shaders have.
-type source struct {
-	digest  db.Digest
-	first   *corpus.Shader
-	shaders int
+// A Compiler is what the workers of a batch run.
+type Compiler struct {
+	Build []byte // a hash of its files
+	Chip  string
+	// Environment is whatever else its results may depend on. Only a hash of it
+	// is stored.
+	Environment string
+	Pipelines   bool // whether it compiles whole pipelines, and not shaders
 }
 
-// NameOf returns the name that a shader has in runs.
-func NameOf(s *corpus.Shader) db.Shader { return db.Shader{App: s.App, Name: s.Name, Stage: s.Stage} }
-
-// New returns a batch without runs, for the executable that has a hash.
-func New(c *corpus.Corpus, executable []byte) *Batch {
-	b := &Batch{corpus: c, executable: executable, sourceOf: make(map[db.Digest]int, len(c.Shaders))}
-	for i := range c.Shaders {
-		s := &c.Shaders[i]
-		digest := db.Digest(s.Digest[:])
-		if _, seen := b.sourceOf[digest]; !seen {
-			b.sourceOf[digest] = len(b.sources)
-			b.sources = append(b.sources, source{digest: digest, first: s})
-		}
-		b.sources[b.sourceOf[digest]].shaders++
-	}
+// New returns a batch without runs.
+func New(c *corpus.Corpus, compiler Compiler) *Batch {
+	b := &Batch{corpus: c, compiler: compiler, sourceOf: make(map[db.Digest]int, len(c.Shaders))}
+	b.divide(compiler.Pipelines)
 	return b
 }
 
 // Add adds a run, which has its results after [Batch.Finish].
 func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
 	identity := sha256.New()
-	identity.Write(b.executable)
+	identity.Write(b.compiler.Build)
 	for _, f := range c.Settings.Rules {
 		fmt.Fprintf(identity, "%d %s", len(f.Text), f.Text)
 	}
-	h.Config, h.Definition, h.Chip = c.Label, c.Definition(), compiler.Chip
+	h.Config, h.Definition, h.Chip = c.Label, c.Definition(), b.compiler.Chip
 	h.Compiler = hex.EncodeToString(identity.Sum(nil))
 	run := &db.Run{Header: h}
 	for _, p := range b.corpus.Problems {
 		run.Warnings = append(run.Warnings, p.String())
 	}
 
-	sum := sha256.Sum256([]byte(h.Compiler + h.Definition))
+	sum := sha256.Sum256([]byte(h.Compiler + h.Definition + b.compiler.Environment))
 	key := db.Digest(sum[:])
 	t := b.tally(key)
 	if t == nil {
@@ -94,7 +85,7 @@ func (b *Batch) Recall(d *db.DB) (int, error) {
 	err := d.Cached(keys, func(o *db.Outcome) {
 		if i, ok := b.sourceOf[o.Source]; ok {
 			t := b.tally(o.Compiler)
-			t.add(i, b.sources[i].shaders, worker.Outcome{Wave: o.Wave, Stats: o.Stats, Fired: o.Fired, Failure: o.Failure})
+			t.add(i, b.sources[i].shaders, o)
 			t.untimed = true
 		}
 	})
@@ -108,19 +99,15 @@ func (b *Batch) Finish(now time.Time) []string {
 	for _, t := range b.tallies {
 		statistics, fired := t.statistics(), t.firings()
 		results := make([]db.Result, 0, len(b.corpus.Shaders))
-		for i := range b.corpus.Shaders {
-			s := &b.corpus.Shaders[i]
-			digest := db.Digest(s.Digest[:])
-			if e := &t.entries[b.sourceOf[digest]]; e.done {
-				results = append(results, db.Result{
-					Shader: NameOf(s),
-					Source: digest, Wave: e.wave, Values: e.values, Failure: e.failure,
-				})
-			}
+		whole := true
+		for _, u := range b.units {
+			e := &t.entries[u.source]
+			whole = whole && e.done
+			results = e.appendResults(results, u.shaders, b.sources[u.source].digest)
 		}
 		for _, run := range t.runs {
 			run.Statistics, run.Fired, run.Results = statistics, fired, results
-			if len(results) == len(b.corpus.Shaders) {
+			if whole {
 				run.Finished = now
 			}
 			if !t.untimed {

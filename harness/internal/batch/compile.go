@@ -51,9 +51,11 @@ func (b *Batch) pending() (tasks []task, shaders int) {
 // ctx's error.
 func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
 	tasks, total := b.pending()
-	// A large shader that started last would leave the other workers idle.
+	// A driver needs a new device for each application. Within one, a large
+	// shader that started last would leave the other workers idle.
 	slices.SortStableFunc(tasks, func(s, t task) int {
-		return cmp.Compare(b.sources[t.source].first.Size, b.sources[s.source].first.Size)
+		x, y := &b.sources[s.source], &b.sources[t.source]
+		return cmp.Or(cmp.Compare(x.application(), y.application()), cmp.Compare(y.size, x.size))
 	})
 	for _, t := range b.tallies {
 		p.Setup.Configs = append(p.Setup.Configs, t.settings)
@@ -66,8 +68,8 @@ func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
 	go func() {
 		defer close(completions)
 		workErr = p.each(ctx, len(tasks), func(ctx context.Context, client *worker.Client, i int) error {
-			in, err := b.sources[tasks[i].source].first.Load()
-			result, err := perform(ctx, client, worker.Job{Input: in, Configs: tasks[i].configs}, err)
+			j, err := b.sources[tasks[i].source].job(tasks[i].configs)
+			result, err := perform(ctx, client, j, err)
 			if err == nil {
 				completions <- completion{tasks[i], result}
 			}
@@ -117,11 +119,15 @@ func (b *Batch) record(c completion, unsaved []db.Outcome) []db.Outcome {
 	s := &b.sources[c.source]
 	for i, o := range c.Outcomes {
 		t := b.tallies[c.configs[i]]
-		t.add(c.source, s.shaders, o)
+		outcome := db.Outcome{Compiler: t.key, Source: s.digest, Wave: o.Wave, Stats: o.Stats, Fired: o.Fired, Failure: o.Failure}
+		for _, e := range o.Executables {
+			outcome.Executables = append(outcome.Executables, e.Executable)
+		}
+		t.add(c.source, s.shaders, &outcome)
 		t.time += c.Time
 		t.untimed = t.untimed || len(c.configs) > 1
 		if !o.Transient {
-			unsaved = append(unsaved, db.Outcome{Compiler: t.key, Source: s.digest, Wave: o.Wave, Stats: o.Stats, Fired: o.Fired, Failure: o.Failure})
+			unsaved = append(unsaved, outcome)
 		}
 	}
 	if f := c.Unrepeated; f != nil {

@@ -2,13 +2,14 @@ package batch
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
-	"github.com/shaderstat/shaderstat/harness/internal/worker"
 )
 
 // A tally gathers the outcomes of one configuration.
@@ -28,11 +29,37 @@ type tally struct {
 	untimed bool
 }
 
+// An entry is the outcome of a source.
 type entry struct {
 	done    bool
-	wave    int
-	values  []db.Value
+	rows    []row
 	failure *db.Failure
+}
+
+// A row is one executable.
+type row struct {
+	stage  string // empty if it is the shader's own
+	wave   int
+	values []db.Value
+}
+
+// appendResults appends the results of shaders that are compiled together.
+func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader, source db.Digest) []db.Result {
+	if e.failure != nil {
+		for i := range shaders {
+			results = append(results, db.Result{Shader: NameOf(&shaders[i]), Source: source, Failure: e.failure})
+		}
+	}
+	repeats := map[string]int{}
+	for _, r := range e.rows {
+		name := NameOf(&shaders[0])
+		name.Stage = cmp.Or(r.stage, name.Stage)
+		if repeats[r.stage]++; repeats[r.stage] > 1 {
+			name.Name += fmt.Sprint(":", repeats[r.stage])
+		}
+		results = append(results, db.Result{Shader: name, Source: source, Wave: r.wave, Values: r.values})
+	}
+	return results
 }
 
 func newTally(key db.Digest, settings compiler.Config, sources int) *tally {
@@ -40,20 +67,13 @@ func newTally(key db.Digest, settings compiler.Config, sources int) *tally {
 }
 
 // add records the outcome of a source that some number of shaders have.
-func (t *tally) add(source, shaders int, o worker.Outcome) {
-	e := entry{done: true, wave: o.Wave, failure: o.Failure}
-	e.values = slices.Grow(e.values, len(o.Stats))
-	for _, r := range o.Stats {
-		i, ok := t.column[r.Name]
-		if !ok {
-			s, _ := db.Describe(r.Name)
-			if s.Kind = r.Kind; s.Kind == db.Bits {
-				s.Better = db.Neither
-			}
-			i, t.columns = len(t.columns), append(t.columns, s)
-			t.column[r.Name] = i
-		}
-		e.values = put(e.values, i, r.Value)
+func (t *tally) add(source, shaders int, o *db.Outcome) {
+	e := entry{done: true, failure: o.Failure}
+	for _, x := range o.Executables {
+		e.rows = append(e.rows, row{x.Stage, x.Wave, t.values(x.Stats)})
+	}
+	if e.failure == nil && e.rows == nil {
+		e.rows = []row{{"", o.Wave, t.values(o.Stats)}}
 	}
 	t.entries[source] = e
 
@@ -66,6 +86,27 @@ func (t *tally) add(source, shaders int, o worker.Outcome) {
 		f.Times += int64(r.Value.Float()) * int64(shaders)
 		f.Shaders += shaders
 	}
+}
+
+// values puts readings in their columns, which it adds as needed.
+func (t *tally) values(readings []db.Reading) []db.Value {
+	values := make([]db.Value, 0, len(readings))
+	for _, r := range readings {
+		i, ok := t.column[r.Name]
+		if !ok {
+			s, _ := db.Describe(r.Name)
+			if s.Kind = r.Kind; s.Kind == db.Bits {
+				s.Better = db.Neither
+			}
+			// A statistic may go by its name and by its heading.
+			if i = slices.IndexFunc(t.columns, func(c db.Statistic) bool { return c.Name == s.Name }); i < 0 {
+				i, t.columns = len(t.columns), append(t.columns, s)
+			}
+			t.column[r.Name] = i
+		}
+		values = put(values, i, r.Value)
+	}
+	return values
 }
 
 func put(values []db.Value, i int, v db.Value) []db.Value {
@@ -91,14 +132,15 @@ func (t *tally) statistics() []db.Statistic {
 	for from, s := range t.columns {
 		moved[from] = slices.Index(sorted, s)
 	}
-	for i := range t.entries {
-		var values []db.Value
-		for from, v := range t.entries[i].values {
-			if v != db.Missing {
-				values = put(values, moved[from], v)
+	for _, e := range t.entries {
+		for i, r := range e.rows {
+			e.rows[i].values = nil
+			for from, v := range r.values {
+				if v != db.Missing {
+					e.rows[i].values = put(e.rows[i].values, moved[from], v)
+				}
 			}
 		}
-		t.entries[i].values = values
 	}
 	return sorted
 }

@@ -25,21 +25,26 @@ type Config struct {
 	// and its passes are sorted. Rule files have been read.
 	Settings compiler.Config
 	Compiler *compiler.Compiler
+	// External, if set, stands in place of Settings and Compiler.
+	External *External
 }
 
 // settings is a configuration as written.
 type settings struct {
-	options map[string]string
-	disable []string
-	rules   []string // paths
+	options  map[string]string
+	disable  []string
+	rules    []string // paths
+	external *External
 }
 
-// Parse reads "default", a list of KEY=VALUE, or the path of a TOML file.
+// Parse reads "default", a list of KEY=VALUE, a driver, or the path of a TOML file.
 func Parse(text string) (*Config, error) {
 	var s settings
 	var err error
 	switch {
 	case text == "default":
+	case text == "vulkan", strings.HasPrefix(text, "vulkan:"), strings.HasPrefix(text, "vulkan,"):
+		s.external, err = parseDriver(text)
 	case strings.EqualFold(filepath.Ext(text), ".toml"), isFile(text):
 		s, err = readConfigFile(text)
 	case strings.Contains(text, "="):
@@ -47,7 +52,7 @@ func Parse(text string) (*Config, error) {
 	case slices.Contains(experimentNames(), text):
 		err = errors.New("that is an experiment, a pair of configurations: pass it to `compare --experiment`")
 	default:
-		err = errors.New("write default, a list such as wave=32,dot=any, or the path of a .toml file")
+		err = errors.New("write default, a list such as wave=32,dot=any, vulkan:ICD.json, or the path of a .toml file")
 	}
 	var c *Config
 	if err == nil {
@@ -85,6 +90,9 @@ func parseList(text string) (settings, error) {
 
 // String returns the settings in the form that parseList reads.
 func (s settings) String() string {
+	if s.external != nil {
+		return s.external.String()
+	}
 	var items []string
 	for _, name := range slices.Sorted(maps.Keys(s.options)) {
 		items = append(items, name+"="+s.options[name])
@@ -102,7 +110,10 @@ func (s settings) String() string {
 }
 
 func (s settings) resolve(label string) (*Config, error) {
-	c := &Config{Label: label}
+	c := &Config{Label: label, External: s.external}
+	if c.External != nil {
+		return c, nil
+	}
 	c.Settings.Options = maps.Clone(s.options)
 	for _, o := range compiler.Options() {
 		if s.options[o.Name] == o.Default {
@@ -133,7 +144,8 @@ func (c *Config) Definition() string {
 		Options map[string]string `json:"options,omitempty"`
 		Disable []string          `json:"disable,omitempty"`
 		Rules   []rules           `json:"rules,omitempty"`
-	}{Options: c.Settings.Options, Disable: c.Settings.Disable}
+		*External
+	}{External: c.External, Options: c.Settings.Options, Disable: c.Settings.Disable}
 	for _, f := range c.Settings.Rules {
 		d.Rules = append(d.Rules, rules{f.Name, string(f.Text)})
 	}

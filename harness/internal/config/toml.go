@@ -13,6 +13,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/shaderstat/shaderstat/harness/internal/command"
 )
 
 // A table is a configuration in TOML: a whole file, or a side of an experiment.
@@ -20,9 +22,13 @@ type table struct {
 	Options map[string]any `toml:"options"` // TOML's strings, numbers and booleans
 	Disable []string       `toml:"disable"`
 	Rules   []string       `toml:"rules"`
+
+	Vulkan  *Vulkan        `toml:"vulkan"`
+	Command []string       `toml:"command"`
+	Env     map[string]any `toml:"env"`
 }
 
-var tableKeys = []string{"options", "disable", "rules"}
+var tableKeys = []string{"options", "disable", "rules", "vulkan", "command", "env"}
 
 func readConfigFile(path string) (settings, error) {
 	text, err := os.ReadFile(path)
@@ -36,8 +42,12 @@ func readConfigFile(path string) (settings, error) {
 	return t.settings(filepath.Dir(path))
 }
 
-// settings takes rule files to be relative to dir.
+// settings takes paths to be relative to dir.
 func (t *table) settings(dir string) (settings, error) {
+	if t.Vulkan != nil || t.Command != nil || t.Env != nil {
+		e, err := t.external(dir)
+		return settings{external: e}, err
+	}
 	s := settings{options: map[string]string{}, disable: t.Disable}
 	for _, name := range slices.Sorted(maps.Keys(t.Options)) {
 		if slices.Contains(tableKeys, name) {
@@ -46,25 +56,50 @@ func (t *table) settings(dir string) (settings, error) {
 		if !slices.Contains(optionNames(), name) {
 			return s, unknownOption(name)
 		}
-		switch value := t.Options[name].(type) {
-		case string, int64, float64, bool:
-			s.options[name] = fmt.Sprint(value)
-		default:
-			return s, fmt.Errorf("option %s takes one value: a string, a number or a boolean", name)
+		var err error
+		if s.options[name], err = scalar("option "+name, t.Options[name]); err != nil {
+			return s, err
 		}
 	}
 	for _, path := range t.Rules {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		s.rules = append(s.rules, path)
+		s.rules = append(s.rules, within(dir, path))
 	}
 	return s, nil
+}
+
+func (t *table) external(dir string) (*External, error) {
+	switch {
+	case t.Vulkan == nil && t.Command == nil:
+		return nil, errors.New("env is for a driver or a command: add [vulkan] or command")
+	case t.Vulkan != nil && t.Command != nil, len(t.Options)+len(t.Disable)+len(t.Rules) > 0:
+		return nil, errors.New("it takes only one of vulkan, command, and the embedded compiler's options, disable and rules")
+	}
+	e := &External{Vulkan: t.Vulkan, Env: map[string]string{}}
+	if t.Command != nil {
+		e.Command = &command.Command{Args: t.Command}
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Env)) {
+		var err error
+		if e.Env[name], err = scalar("variable "+name, t.Env[name]); err != nil {
+			return nil, err
+		}
+	}
+	return e, e.locate(dir)
+}
+
+func scalar(what string, value any) (string, error) {
+	switch value.(type) {
+	case string, int64, float64, bool:
+		return fmt.Sprint(value), nil
+	}
+	return "", fmt.Errorf("%s takes one value: a string, a number or a boolean", what)
 }
 
 // explainTableKey advises on a key that a table does not have.
 func explainTableKey(key toml.Key) string {
 	switch name := key[0]; {
+	case name == "vulkan":
+		return "the keys of vulkan are icd and device; variables go under env"
 	case slices.Contains(optionNames(), name):
 		return "it is an option, so put it in the table of options"
 	case slices.Contains(experimentKeys, name):
@@ -93,7 +128,7 @@ func decode[T table | experimentFile](text []byte, explain func(unknown toml.Key
 	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
 		message := strings.TrimPrefix(e.Error(), "toml: ")
 		if strings.Contains(message, "[]string") {
-			message = `disable and rules take a list of strings, such as ["a", "b"]`
+			message = `disable, rules and command take a list of strings, such as ["a", "b"]`
 		}
 		if line, _ := e.Position(); hasNoBreakSpace(text, line) {
 			message = "the line has a no-break space, as text pasted from a web page may; retype it"

@@ -8,8 +8,8 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 )
 
-// Embedded returns the backend that is this program's own compiler.
-func Embedded(setup Setup) (Backend, error) {
+// embedded returns the backend that is this program's own compiler.
+func embedded(setup Setup) (Backend, error) {
 	compilers := make([]*compiler.Compiler, len(setup.Configs))
 	for i, config := range setup.Configs {
 		var err error

@@ -20,6 +20,8 @@ import (
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness/internal/command"
+	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
 )
 
 const (
@@ -31,6 +33,15 @@ const (
 type Setup struct {
 	Configs []compiler.Config
 	Limits  Limits
+	// Driver or Command, if set, is the one configuration.
+	Driver  *DriverSetup
+	Command *command.Command
+}
+
+// A DriverSetup chooses among the devices that a worker's environment gives it.
+type DriverSetup struct {
+	Device string // a part of its name
+	Build  string // that the driver must be, unless empty
 }
 
 // Limits bound the work on one shader.
@@ -43,10 +54,13 @@ type ready struct {
 	Error string // why the worker cannot serve this Setup
 }
 
-// A Job is a shader to compile under some configurations.
+// A Job is a shader to compile under some configurations. A driver may be given
+// a whole pipeline instead, or neither, which asks for its identity.
 type Job struct {
-	Input   *corpus.Input
-	Configs []int // indices of Setup.Configs
+	Recording *corpus.Recording
+	Listings  bool // whether a driver is to return them
+	Input     *corpus.Input
+	Configs   []int // indices of Setup.Configs
 	// Verify asks for a verdict in place of statistics, on the inputs that the
 	// Seeds give.
 	Verify bool
@@ -63,11 +77,14 @@ type reply struct {
 
 // An Outcome is what one configuration made of a shader.
 type Outcome struct {
-	Wave    int
-	Stats   []db.Reading
-	Fired   []db.Reading
-	Verdict *db.Verdict
-	Failure *db.Failure
+	Wave  int
+	Stats []db.Reading
+	Fired []db.Reading
+	// Executables stand in place of Wave and Stats for a driver.
+	Executables []vulkan.Executable
+	Driver      vulkan.Identity
+	Verdict     *db.Verdict
+	Failure     *db.Failure
 	// Transient marks a failure that may not happen another time.
 	Transient bool
 }

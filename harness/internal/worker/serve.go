@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Backend does a job, and returns an outcome for each of its
@@ -23,9 +25,10 @@ type Backend func(*Job) []Outcome
 func Serve(open func(Setup) (Backend, error)) error {
 	// Ctrl-C reaches the whole process group, but it is for the harness to act on.
 	signal.Ignore(os.Interrupt)
-	// A print statement in a pass must not break the protocol.
-	out := os.Stdout
-	os.Stdout = os.Stderr
+	out, err := claimStdout()
+	if err != nil {
+		return err
+	}
 
 	if _, err := fmt.Fprintf(out, greeting, version); err != nil {
 		return err
@@ -44,6 +47,10 @@ func Serve(open func(Setup) (Backend, error)) error {
 		return err
 	}
 
+	limits := setup.Limits
+	if setup.Command != nil {
+		limits.Time += grace / 2 // for the backend to end its program first
+	}
 	for {
 		var j Job
 		if err := requests.Decode(&j); errors.Is(err, io.EOF) {
@@ -51,7 +58,7 @@ func Serve(open func(Setup) (Backend, error)) error {
 		} else if err != nil {
 			return fmt.Errorf("reading a job: %w", err)
 		}
-		stop := watch(setup.Limits, func(r reply) {
+		stop := watch(limits, func(r reply) {
 			_ = replies.Encode(r) // if this fails, the harness reports the exit
 			os.Exit(1)
 		})
@@ -63,6 +70,16 @@ func Serve(open func(Setup) (Backend, error)) error {
 			return err
 		}
 	}
+}
+
+// claimStdout returns the standard output, and leaves the standard error in its
+// place. A print statement in a pass or a driver must not break the protocol.
+func claimStdout() (*os.File, error) {
+	fd, err := unix.FcntlInt(uintptr(unix.Stdout), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), "replies"), unix.Dup2(unix.Stderr, unix.Stdout)
 }
 
 func tuneRuntime(l Limits) {

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"runtime/metrics"
 	"strings"
@@ -27,7 +28,7 @@ func watch(l Limits, abort func(reply)) (stop func()) {
 			// A long gap is Ctrl-Z or a laptop's sleep, and not the shader's doing.
 			elapsed += min(time.Since(last), time.Second)
 			switch {
-			case memoryInUse() > l.Memory:
+			case max(heapSize(), residentSize()) > l.Memory:
 				abort(reply{Fault: &db.Failure{Kind: kindMemory, Detail: memoryDetail(l), Trace: backendStack()}})
 			case elapsed > l.Time:
 				abort(reply{Fault: &db.Failure{Kind: kindTimeout, Detail: fmt.Sprintf("over the limit of %v (--timeout)", l.Time), Trace: backendStack()}})
@@ -41,7 +42,17 @@ func memoryDetail(l Limits) string {
 	return fmt.Sprintf("over the limit of %d MiB (--memory)", l.Memory>>20)
 }
 
-func memoryInUse() int64 {
+// residentSize is the memory that the process has touched, less its share of
+// files, or 0 where that is not known. It alone sees what a driver allocates.
+func residentSize() int64 {
+	var size, resident, shared int64
+	if text, err := os.ReadFile("/proc/self/statm"); err == nil {
+		_, _ = fmt.Sscan(string(text), &size, &resident, &shared)
+	}
+	return (resident - shared) * int64(os.Getpagesize())
+}
+
+func heapSize() int64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
 	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())

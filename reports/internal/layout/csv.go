@@ -14,6 +14,7 @@ import (
 
 // radvColumns is the order of RADV's statistics. Any others follow.
 var radvColumns = []string{
+	"Driver pipeline hash",
 	"SGPRs", "VGPRs", "SpillSGPRs", "SpillVGPRs", "CodeSize", "LDS", "Scratch", "MaxWaves", "Hash", "Instrs",
 	"Copies", "Branches", "Latency", "InvThroughput", "VClause", "SClause", "PreSGPRs", "PreVGPRs",
 }

@@ -1,0 +1,100 @@
+package harness
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/harness/internal/batch"
+	"github.com/shaderstat/shaderstat/harness/internal/command"
+	"github.com/shaderstat/shaderstat/harness/internal/config"
+	"github.com/shaderstat/shaderstat/harness/internal/identity"
+	"github.com/shaderstat/shaderstat/harness/internal/worker"
+)
+
+// externalPool returns workers for a driver or a command.
+func (p *Plan) externalPool(self *identity.Executable, e *config.External) batch.Pool {
+	setup := worker.Setup{Command: e.Command}
+	if e.Vulkan != nil {
+		setup.Driver = &worker.DriverSetup{Device: e.Vulkan.Device}
+	}
+	return p.pool(self, setup, e.Environment())
+}
+
+// externalPhase identifies a driver or a command, and returns a phase for it.
+func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *config.External) (*phase, error) {
+	pool := p.externalPool(self, e)
+	c := batch.Compiler{Environment: fmt.Sprintf("%x %q", self.Hash, e.Environment()), Pipelines: e.Vulkan != nil}
+	if e.Vulkan == nil {
+		var err error
+		if c.Build, err = commandBuild(e.Command); err != nil {
+			return nil, err
+		}
+	} else {
+		driver, err := pool.Identify(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c.Build, c.Chip, pool.Setup.Driver.Build = []byte(driver.Build), driver.Device, driver.Build
+	}
+	return &phase{batch.New(p.Corpus, c), pool}, nil
+}
+
+// commandBuild hashes the program, and each argument that is a file: a script,
+// perhaps.
+func commandBuild(c *command.Command) ([]byte, error) {
+	h := sha256.New()
+	for _, path := range c.Args {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(c.Dir, path)
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			if err := identity.WriteFile(h, path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return h.Sum(nil), nil
+}
+
+// A Listing is text that a driver gives for one executable of a pipeline.
+type Listing struct {
+	Stage    string // as in a run
+	Name     string // the driver's own
+	Assembly bool   // whether it is the final code, and not an earlier form
+	Text     string
+}
+
+// IsDriver reports whether the configuration is that of a Vulkan driver.
+func (c *Config) IsDriver() bool { return c.c.External != nil && c.c.External.Vulkan != nil }
+
+// Disassemble returns a driver's listings for all of a shader's pipeline. The
+// name is as [Compile] takes it.
+func Disassemble(ctx context.Context, c *corpus.Corpus, name string, config *Config) ([]Listing, error) {
+	if !config.IsDriver() {
+		return nil, fmt.Errorf("configuration %q is not a driver", config)
+	}
+	s, err := choose(c.Shaders, name)
+	if err != nil {
+		return nil, err
+	}
+	self, err := identity.Self()
+	if err != nil {
+		return nil, err
+	}
+	executables, err := new(Plan).externalPool(self, config.c.External).Disassemble(ctx, &s)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.ID(), err)
+	}
+	var listings []Listing
+	for _, e := range executables {
+		for _, l := range e.Listings {
+			listings = append(listings, Listing{e.Stage, l.Name, strings.Contains(strings.ToLower(l.Name), "assembly"), l.Text})
+		}
+	}
+	return listings, nil
+}

@@ -1,0 +1,42 @@
+package batch
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
+	"github.com/shaderstat/shaderstat/harness/internal/worker"
+)
+
+// Identify asks a worker which driver it has.
+func (p Pool) Identify(ctx context.Context) (vulkan.Identity, error) {
+	o, err := p.once(ctx, worker.Job{Configs: []int{0}})
+	return o.Driver, err
+}
+
+// Disassemble returns what a driver makes of a shader's pipeline, with listings.
+func (p Pool) Disassemble(ctx context.Context, s *corpus.Shader) ([]vulkan.Executable, error) {
+	src := newSource(s, true)
+	j, err := src.job([]int{0})
+	if err != nil {
+		return nil, err
+	}
+	j.Listings = true
+	o, err := p.once(ctx, j)
+	return o.Executables, err
+}
+
+// once does a job in a worker of its own, and returns a failure as an error.
+func (p Pool) once(ctx context.Context, j worker.Job) (worker.Outcome, error) {
+	client := worker.Client{Command: p.Command, Setup: p.Setup}
+	defer client.Close()
+	r, err := client.Do(ctx, j)
+	if err != nil {
+		return worker.Outcome{}, err
+	}
+	if f := r.Outcomes[0].Failure; f != nil {
+		return worker.Outcome{}, fmt.Errorf("%s: %s", f.Kind, f.Detail)
+	}
+	return r.Outcomes[0], nil
+}

@@ -1,0 +1,72 @@
+package vulkan
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/harness/internal/identity"
+)
+
+// An Identity says which driver and device a process has.
+type Identity struct {
+	Device string
+	Build  string // a hash of the device's name, the libraries and their settings
+}
+
+// Identify finds the device, without the cost of opening it.
+func (d *Driver) Identify() (Identity, error) {
+	device, err := findDevice(d.Device, "")
+	if err != nil {
+		return Identity{}, err
+	}
+	defer device.close()
+	files, err := loadedLibraries()
+	if err != nil {
+		return Identity{}, fmt.Errorf("identifying the driver: %w", err)
+	}
+	h := sha256.New()
+	fmt.Fprintln(h, device.name)
+	for _, file := range append(files, settingsFiles()...) {
+		if err := identity.WriteFile(h, file); err != nil {
+			return Identity{}, fmt.Errorf("identifying the driver: %w", err)
+		}
+	}
+	return Identity{device.name, fmt.Sprintf("%x", h.Sum(nil))}, nil
+}
+
+// loadedLibraries lists the files that this process runs code from. A driver's
+// compiler may be in any of them, as it is in LLVM's.
+func loadedLibraries() ([]string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	table, err := os.ReadFile("/proc/self/maps")
+	files := map[string]bool{}
+	for line := range strings.Lines(string(table)) {
+		at := strings.IndexByte(line, '/')
+		if at < 0 || strings.Fields(line)[1] != "r-xp" {
+			continue
+		}
+		if file := strings.TrimSpace(line[at:]); !strings.HasPrefix(file, self) {
+			files[file] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(files)), err
+}
+
+// settingsFiles lists the files in which Mesa's drivers look for options.
+func settingsFiles() (files []string) {
+	home, _ := os.UserHomeDir()
+	for _, pattern := range []string{"/usr/share/drirc.d/*.conf", "/etc/drirc", filepath.Join(home, ".drirc"), filepath.Join(os.Getenv("DRIRC_CONFIGDIR"), "*.conf")} {
+		if matches, _ := filepath.Glob(pattern); pattern != "*.conf" {
+			files = append(files, matches...)
+		}
+	}
+	return files
+}
