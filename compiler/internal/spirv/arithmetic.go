@@ -81,6 +81,8 @@ func (t *translator) arithmetic() *ir.Value {
 		return t.mul(t.ssa(0), t.scalar(1))
 	case opDot:
 		return t.dot(t.ssa(0), t.ssa(1))
+	case opFDot2MixAcc32VALVE:
+		return t.add(t.dot(t.convert(ir.OpF2F, 32, t.ssa(0)), t.convert(ir.OpF2F, 32, t.ssa(1))), t.scalar(2))
 	case opMatrixTimesVector:
 		return t.transform(t.matrix(0), t.ssa(1))
 	case opVectorTimesMatrix:

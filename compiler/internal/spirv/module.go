@@ -17,8 +17,9 @@ const (
 	maxVersion  = 0x00010600
 )
 
-// These are newer than the grammar, and need no translation.
+// These are newer than the grammar.
 const (
+	opFDot2MixAcc32VALVE                 opcode        = 6916
 	opExtInstWithForwardRefsKHR          opcode        = 4433
 	executionModeMaximallyReconvergesKHR executionMode = 6023
 )
@@ -28,9 +29,19 @@ type opcodeInfo struct {
 	hasType, hasResult bool
 }
 
-func (op opcode) known() bool { return int(op) < len(opcodes) && opcodes[op].name != "" }
+func (op opcode) info() opcodeInfo {
+	switch {
+	case op == opFDot2MixAcc32VALVE:
+		return opcodeInfo{name: "OpFDot2MixAcc32VALVE", hasType: true, hasResult: true}
+	case int(op) < len(opcodes):
+		return opcodes[op]
+	}
+	return opcodeInfo{}
+}
 
-func (op opcode) String() string { return opcodes[op].name }
+func (op opcode) known() bool { return op.info().name != "" }
+
+func (op opcode) String() string { return op.info().name }
 
 func nameOf[T ~uint32](x T, names map[T]string) string {
 	if name, ok := names[x]; ok {
@@ -54,7 +65,7 @@ func (in *instruction) invalid(cause string) *fault.Error {
 }
 
 func (in *instruction) unsupported() *fault.Error {
-	if capability := opcodes[in.op].capability; capability != "" {
+	if capability := in.op.info().capability; capability != "" {
 		return fault.Unsupported.Errorf("%s (capability %s)", in.op, capability)
 	}
 	return fault.Unsupported.Errorf("%s", in.op)
@@ -153,10 +164,10 @@ func (m *module) decode(op opcode, operands []uint32) instruction {
 		panic(fault.Unsupported.Errorf("opcode %d, in a module with the extensions %v", uint32(op), m.extensions))
 	}
 	in := instruction{op: op, operands: operands}
-	if opcodes[op].hasType {
+	if op.info().hasType {
 		in.typeID, in.operands = in.id(0), in.operands[1:]
 	}
-	if opcodes[op].hasResult {
+	if op.info().hasResult {
 		in.result, in.operands = in.id(0), in.operands[1:]
 		if int(in.result) >= len(m.definitions) || m.definitions[in.result] != 0 {
 			panic(in.invalid("the ID is past the bound, or defined twice"))

@@ -126,7 +126,7 @@ func (t *translator) declareType() *typ {
 			panic(t.invalid("not of an image"))
 		}
 	default:
-		if opcodes[in.op].hasType || in.op == opLabel {
+		if in.op.info().hasType || in.op == opLabel {
 			panic(t.invalid("used as a type"))
 		}
 		panic(in.unsupported())
