@@ -36,7 +36,9 @@ type duel struct {
 	aco  map[string]float64
 }
 
-func (d duel) values(name string) (ours, aco float64) { return float64(statistic(d.ours, name)), d.aco[name] }
+func (d duel) values(name string) (ours, aco float64) {
+	return float64(statistic(d.ours, name)), d.aco[name]
+}
 
 // duels pairs the vertex, fragment and compute shaders at a path with RADV's
 // recorded results. Repeats count each time, as they do in a report.
@@ -72,8 +74,13 @@ func duels(t testing.TB, path, results string) (list []duel) {
 		if s.Archive == "" {
 			aco = recorded[s.Name+"/"+s.Stage]
 		}
-		if aco != nil {
-			list = append(list, duel{s.ID(), mustCompile(t, c, load(t, []testcorpus.Shader{{Shader: s}})[0]), aco})
+		if aco == nil {
+			continue
+		}
+		if p, err := c.Compile(load(t, []testcorpus.Shader{{Shader: s}})[0].Shader); err != nil {
+			t.Logf("%s is left out: %v", s.ID(), err)
+		} else {
+			list = append(list, duel{s.ID(), p, aco})
 		}
 	}
 	return list

@@ -1,31 +1,37 @@
 package opt
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"slices"
 
-// A countedLoop is a loop with one exit, which it takes after a known number of
-// whole iterations.
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// A countedLoop is a loop that ends after at most a known number of whole
+// iterations.
 type countedLoop struct {
 	loop *ir.Construct
-	// exit is the side that breaks, of an if that stands directly in the body.
-	// The other side is empty.
-	exit  *ir.List
-	trips int
-	cost  int // instructions in the body
+	// exits are the sides that break, in order. Each belongs to an if that stands
+	// directly in the body, and whose other side is empty.
+	exits []*ir.List
+	// counted is the exit that is taken after trips iterations, and never before.
+	counted *ir.List
+	trips   int
+	cost    int // instructions in the body
 	// indexesVariable says that unrolling would give a variable constant indices.
 	indexesVariable bool
 }
 
-// countLoop finds a loop's trip count by running its exit test on constants,
+// countLoop finds a loop's trip count by running its exit tests on constants,
 // for at most limit iterations. That covers any step and any comparison,
 // floats too, with the arithmetic that the shader itself would do.
 func countLoop(c *context, loop *ir.Construct, limit int) (info countedLoop, ok bool) {
-	if len(loop.After.Preds) != 1 || !loop.Body.FallsThrough() {
-		return info, false
-	}
-	info = countedLoop{loop: loop, exit: loop.After.Preds[0].List}
-	test := info.exit.Owner
-	if test.IsLoop || test.Before.List != &loop.Body || test.After.HasPhis() || !test.Then.IsEmpty() && !test.Else.IsEmpty() {
-		return info, false
+	info.loop = loop
+	for _, from := range loop.After.Preds {
+		test := from.List.Owner
+		if test.IsLoop || test.Before.List != &loop.Body || test.After.HasPhis() || !test.Then.IsEmpty() && !test.Else.IsEmpty() {
+			return info, false
+		}
+		info.exits = append(info.exits, from.List)
 	}
 	state := simulation{}
 	for phi := range loop.Body.First.Phis() {
@@ -33,14 +39,15 @@ func countLoop(c *context, loop *ir.Construct, limit int) (info countedLoop, ok 
 			state[phi] = simulated{start.Imm, true}
 		}
 	}
-	for ; info.trips <= limit; info.trips++ {
-		cond := state.eval(test.Cond())
-		if !cond.known {
-			break
-		}
-		if (cond.bits != 0) == (info.exit == &test.Then) {
-			info.measure(c, state)
-			return info, true
+	candidates := slices.Clone(info.exits)
+	for ; info.trips <= limit && len(candidates) > 0 && loop.Body.FallsThrough(); info.trips++ {
+		candidates = slices.DeleteFunc(candidates, func(exit *ir.List) bool { return !state.eval(exit.Owner.Cond()).known })
+		for _, exit := range candidates {
+			if state.eval(exit.Owner.Cond()).bits != 0 == (exit == &exit.Owner.Then) {
+				info.counted = exit
+				info.measure(c, state)
+				return info, true
+			}
 		}
 		state = state.next(loop)
 	}

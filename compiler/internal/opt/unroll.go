@@ -15,11 +15,13 @@ const (
 	// a variable out of scratch memory.
 	forcedTrips = 256
 	forcedCost  = 30_000
+	// Each exit that stays nests the rest one level deeper, and holds a lane mask.
+	maxUnrolledExits = 16
 	// Unrolling stops for good once the shader has this many values.
 	maxUnrolledSize = 300_000
 )
 
-// unroll replaces a loop of a known trip count with copies of its body. Of
+// unroll replaces a loop whose trip count has a known bound with copies of its body. Of
 // nested loops it takes the inner first, and leaves the outer to the next round.
 func unroll(c *context) bool {
 	var chosen []countedLoop
@@ -53,37 +55,78 @@ func unroll(c *context) bool {
 }
 
 func (info *countedLoop) worthUnrolling() bool {
-	if info.loop.Unroll || info.indexesVariable {
+	switch {
+	case info.trips*(len(info.exits)-1) > maxUnrolledExits:
+		return false
+	case info.loop.Unroll || info.indexesVariable:
 		return info.trips*info.cost <= forcedCost
 	}
 	return info.trips <= 1 || info.trips <= unrollTrips && info.trips*info.cost <= unrollCost
 }
 
-// expand puts the iterations before the loop, and removes it.
+// expand puts the iterations before the loop, and removes it. An exit that may
+// or may not be taken becomes an if, with all that follows in its other side.
 func expand(c *context, info countedLoop) {
-	loop, body, test := info.loop, &info.loop.Body, info.exit.Owner
-	phis := slices.Collect(body.First.Phis())
-	incoming := make([]*ir.Value, len(phis))
-	for i, phi := range phis {
-		incoming[i] = phi.Source(loop.Before)
-	}
+	loop, body := info.loop, &info.loop.Body
+	phis, results := slices.Collect(body.First.Phis()), slices.Collect(loop.After.Phis())
 	copier := c.NewCopier(c.At(loop.Before.End()))
+	sources := func(phis []*ir.Value, from *ir.Block) (values []*ir.Value) {
+		for _, phi := range phis {
+			values = append(values, copier.Lookup(phi.Source(from)))
+		}
+		return values
+	}
+	leave := func(exit *ir.List) []*ir.Value {
+		copier.List(exit)
+		return sources(results, exit.Last)
+	}
+	for _, exit := range info.exits {
+		exit.Last.Last.Remove()
+	}
+	var open []earlyExit
+	var values []*ir.Value
+	incoming := sources(phis, loop.Before)
+iterations:
 	for trip := 0; ; trip++ {
 		for i, phi := range phis {
 			copier.Bind(phi, incoming[i])
 		}
-		if copier.Range(body.First, test.Before); trip == info.trips {
-			break
+		from := body.First
+		for _, exit := range info.exits {
+			test := exit.Owner
+			copier.Range(from, test.Before)
+			if from = test.After; exit == info.counted && trip == info.trips {
+				values = leave(exit)
+				break iterations
+			} else if exit != info.counted {
+				cond := copier.Lookup(test.Cond())
+				if exit == &test.Then {
+					cond = copier.ALU(ir.OpINot, cond)
+				}
+				branch := copier.If(cond)
+				copier.Else(branch)
+				open = append(open, earlyExit{branch, leave(exit)})
+				copier.Cursor = branch.Then.Last.End()
+			}
 		}
-		copier.Range(test.After, body.Last)
-		for i, phi := range phis {
-			incoming[i] = copier.Lookup(phi.Source(body.Last))
+		copier.Range(from, body.Last)
+		incoming = sources(phis, body.Last)
+	}
+	for _, e := range slices.Backward(open) {
+		for i, v := range values {
+			values[i] = c.NewPhi(e.branch.After, v.Type)
+			values[i].AddSource(e.branch.Then.Last, v)
+			values[i].AddSource(e.branch.Else.Last, e.values[i])
 		}
 	}
-	info.exit.Last.Last.Remove()
-	copier.List(info.exit)
-	for phi := range loop.After.Phis() {
-		phi.Replace(copier.Lookup(phi.Args[0]))
+	for i, phi := range results {
+		phi.Replace(values[i])
 	}
 	loop.Remove()
+}
+
+// An earlyExit is an if whose else leaves an unrolled loop with some values.
+type earlyExit struct {
+	branch *ir.Construct
+	values []*ir.Value
 }

@@ -93,7 +93,6 @@ func markKills(p *Program) {
 // A demand is a number of registers in each bank.
 type demand [len(banks)]int
 
-func (d demand) plus(e demand) demand    { return demand{d[0] + e[0], d[1] + e[1]} }
 func (d demand) atLeast(e demand) demand { return demand{max(d[0], e[0]), max(d[1], e[1])} }
 
 func (p *Program) demandOf(temps []temp) (d demand) {

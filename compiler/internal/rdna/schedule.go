@@ -15,15 +15,16 @@ const maxDragged = 16
 
 // schedule hides the latency of memory. Within each block, it moves every load
 // up, with the arithmetic that it needs, until it joins the previous load of its
-// kind or would cost a wave of occupancy. Everything else keeps its order,
-// which the optimiser has left short on live values.
+// kind or would cost a wave of occupancy. Then it fills the stalls that remain
+// with later arithmetic. Everything else keeps its order, which the optimiser
+// has left short on live values.
 func schedule(p *Program) {
 	computeLiveness(p)
 	peak := p.peakDemand()
 	p.Stats.PreSGPRs, p.Stats.PreVGPRs = peak[sgpr], peak[vgpr]
 	waves := max(p.waves(min(peak[vgpr]+p.laneTemps, p.chip.VGPRs)), 1)
 	s := scheduler{
-		Program: p, marks: make([]mark, len(p.classes)),
+		Program: p, marks: make([]mark, len(p.classes)), level: make([]int32, len(p.classes)), readyAt: make([]int32, len(p.classes)),
 		target: demand{sgpr: p.limit(sgpr), vgpr: min(p.chip.VGPRsFor(waves, p.WaveSize)-p.laneTemps, p.limit(vgpr))},
 	}
 	for _, s.block = range p.blocks {
@@ -31,12 +32,14 @@ func schedule(p *Program) {
 		for i, in := range s.block.instrs {
 			_, after := in.step(s.live[i])
 			s.live = append(s.live, after)
+			s.setLevel(in)
 		}
 		for i := range s.block.instrs {
 			if in := s.block.instrs[i]; in.op.Has(isa.Loads) && !in.hasEffect() {
 				s.hoistLoad(i)
 			}
 		}
+		s.fillStalls()
 	}
 }
 
@@ -45,6 +48,12 @@ type scheduler struct {
 	target demand
 	block  *block
 	live   []demand // before each instruction, and at the end
+
+	// level counts, by temp, the vector loads that it has had to wait for in turn.
+	level []int32
+	// readyAt estimates, by temp, when a load will deliver it.
+	readyAt []int32
+	clock   int32
 
 	// The group is a load and what it drags along.
 	marks []mark // by temp
@@ -55,8 +64,24 @@ type scheduler struct {
 	moved   []*instr
 }
 
-// A mark says in which epoch the group read a temp, and was the last to.
-type mark struct{ read, killed int32 }
+// A mark says in which epoch a temp was read, read for the last time, or
+// defined by an instruction that stays behind.
+type mark struct{ read, killed, behind int32 }
+
+func (s *scheduler) setLevel(in *instr) {
+	var level int32
+	for i := range in.args {
+		if o := &in.args[i]; o.isTemp() && !in.isPhi() {
+			level = max(level, s.level[o.temp])
+		}
+	}
+	if in.op.Class == isa.ClassVMEM {
+		level++
+	}
+	for i := range in.defs {
+		s.level[in.defs[i].temp] = level
+	}
+}
 
 func (s *scheduler) hoistLoad(at int) {
 	load := s.block.instrs[at]
@@ -90,7 +115,7 @@ func (s *scheduler) hoist(at, limit int, alone bool) (top, dragged int) {
 	s.extra, s.members = demand{}, s.members[:0]
 	s.join(at)
 	top = at
-	for i := at - 1; i >= limit && !blocks(instrs[i], mover); i-- {
+	for i := at - 1; i >= limit && !s.stops(instrs[i], mover); i-- {
 		in := instrs[i]
 		if s.feeds(in) {
 			if alone || len(s.members) > maxDragged || !draggable(in) || instrs[i+1].op.Has(isa.ReadsSCC) {
@@ -119,11 +144,14 @@ func (s *scheduler) hoist(at, limit int, alone bool) (top, dragged int) {
 	return top, len(s.members) - 1
 }
 
-// blocks reports whether an instruction cannot, or need not, move above in.
-func blocks(in, mover *instr) bool {
+// stops reports whether an instruction cannot, or need not, move above in.
+func (s *scheduler) stops(in, mover *instr) bool {
 	switch {
-	case in.isPhi() || in.writesExec() || sameKind(in, mover):
+	case in.isPhi() || in.writesExec():
 		return true
+	case sameKind(in, mover):
+		// Loads return in order, so none should queue behind one that waits longer.
+		return in.hasEffect() || in.has(flagGLC) || s.level[in.defs[0].temp] <= s.level[mover.defs[0].temp]
 	case in.op == opBarrier || in.op.Has(isa.Stores):
 		return mover.has(flagMutable) && (in.op == opBarrier || in.op.Class == mover.op.Class)
 	}
