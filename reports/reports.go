@@ -7,6 +7,7 @@ package reports
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -26,7 +27,7 @@ type Comparison struct {
 // Compare pairs the shaders of two runs by app, name and stage. The runs must
 // not change while the comparison is in use.
 func Compare(before, after *db.Run) *Comparison {
-	return &Comparison{compare.New(before, after)}
+	return &Comparison{compare.New(before, compare.Align(before, after))}
 }
 
 // Changed lists the shaders that are affected, lost or gained, in order.
@@ -49,17 +50,19 @@ func Miscompiles(runs ...*db.Run) (n int) {
 
 // A Format is a way to lay out a comparison. The zero Format is "table".
 type Format struct {
-	index int
+	Details Details
+	index   int
 }
 
 var formats = []struct {
 	name  string
-	write func(*bufio.Writer, *compare.Comparison) error
+	write func(*bufio.Writer, *compare.Comparison, *layout.Details) error
 	// fixed is set for Mesa's formats, which have no place for notices.
 	fixed bool
 }{
 	{"table", layout.Table, false},
 	{"commit", layout.Commit, true},
+	{"fossil", layout.Fossil, true},
 	{"shader-db", layout.ShaderDB, true},
 	{"markdown", layout.Markdown, false},
 }
@@ -69,7 +72,7 @@ func ParseFormat(name string) (Format, error) {
 	var names []string
 	for i, f := range formats {
 		if f.name == name {
-			return Format{i}, nil
+			return Format{index: i}, nil
 		}
 		names = append(names, f.name)
 	}
@@ -80,11 +83,14 @@ func ParseFormat(name string) (Format, error) {
 // such as how many shaders failed; that is returned as notices, a line each,
 // for the caller to show.
 func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) {
-	format := formats[f.index]
+	format, details := formats[f.index], (*layout.Details)(&f.Details)
+	if err := cmp.Or(f.Check(), details.Check(c.c.Before, c.c.After)); err != nil {
+		return nil, err
+	}
 	if format.fixed {
 		notices = layout.Notices(c.c)
 	}
-	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, c.c) })
+	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, c.c, details) })
 }
 
 // Export writes the shaders that compiled as fossilize-replay's CSV, sorted,

@@ -2,15 +2,12 @@ package main
 
 import (
 	"errors"
-	"os"
 	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
-	"github.com/shaderstat/shaderstat/reports"
 )
 
 // Paragraphs that the help of several commands has.
@@ -25,26 +22,13 @@ TOML file.`
 
 	runHelp = `A run is given by its number, or by a name, which means the latest finished run
 that has it.`
+
+	fileHelp = `A result file is a CSV of fossilize-replay or a log of shader-db's run. It may be
+compressed with gzip or zstd, and - is the standard input.`
 )
 
 func addDBFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("db", "shaderstat.db", "the database `FILE`")
-}
-
-// loadRuns reads runs from a database that must exist.
-func loadRuns(path string, refs []string) ([]*db.Run, error) {
-	d, err := db.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer d.Close()
-	runs := make([]*db.Run, len(refs))
-	for i, ref := range refs {
-		if runs[i], err = d.Load(ref); err != nil {
-			return nil, err
-		}
-	}
-	return runs, nil
 }
 
 // corpusFlags are those of the commands that compile a corpus.
@@ -75,32 +59,4 @@ func (f *corpusFlags) check() error {
 		return errors.New("--memory is in MiB, from 32 to 16777216")
 	}
 	return nil
-}
-
-// reportFlags are those of the commands that print a comparison.
-type reportFlags struct {
-	formatName string
-	format     reports.Format // set by check
-}
-
-func addReportFlags(cmd *cobra.Command) *reportFlags {
-	f := new(reportFlags)
-	cmd.Flags().StringVar(&f.formatName, "format", "table", "print as `F`: table, commit, shader-db or markdown")
-	return f
-}
-
-func (f *reportFlags) check() (err error) {
-	f.format, err = reports.ParseFormat(f.formatName)
-	return err
-}
-
-func (f *reportFlags) print(before, after *db.Run) error {
-	notices, err := reports.Compare(before, after).Write(os.Stdout, f.format)
-	for _, notice := range notices {
-		notify("%s", notice)
-	}
-	if err != nil {
-		return err
-	}
-	return miscompileGate(before, after)
 }

@@ -26,7 +26,9 @@ const (
 var errInterrupted = errors.New("interrupted")
 
 func main() {
-	err := rootCommand().Execute()
+	root := rootCommand()
+	root.SetArgs(spreadLists(os.Args[1:]))
+	err := root.Execute()
 	if err == nil {
 		return
 	}
@@ -60,7 +62,7 @@ failed gate, and 2 for wrong usage or unreadable input.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		compareCommand(), runCommand(), reportCommand(), verifyCommand(), runsCommand(), failuresCommand(),
-		exportCommand(), compileCommand(), corpusCommand(), experimentsCommand(), optionsCommand(),
+		importCommand(), exportCommand(), compileCommand(), corpusCommand(), experimentsCommand(), optionsCommand(),
 		&cobra.Command{
 			Use:    "worker",
 			Short:  "Compile shaders for another shaderstat process",

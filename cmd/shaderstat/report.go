@@ -5,20 +5,31 @@ import "github.com/spf13/cobra"
 func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report BEFORE AFTER",
-		Short: "Report the difference between two stored runs",
-		Long: `Report the difference between two stored runs. The formats are:
+		Short: "Report the difference between two runs or result files",
+		Long: `Report the difference between two runs or result files. With --worst or --best,
+one is enough. The formats are:
 
-  table      helped and hurt by statistic, the apps that changed, then "commit"
+  table      helped and hurt by statistic, the apps that changed, then "commit";
+             the default for runs
   commit     the fossil-db block of a Mesa commit message
-  shader-db  what shader-db's report.py prints
+  fossil     what report-fossil.py prints; the default for CSV files
+  shader-db  what shader-db's report.py prints; the default for logs
   markdown   for a merge request
 
-` + runHelp,
+` + runHelp + "\n\n" + fileHelp,
 		Example: `  shaderstat report before after
-  shaderstat report 3 7 --format commit`,
-		Args: arguments(2),
+  shaderstat report 3 7 --format commit
+  shaderstat report old.csv new.csv --apps bloom ssao --rel-changes Instrs
+  shaderstat report old.log new.log -s -m inst,cycles
+  shaderstat report after --worst Latency`,
 	}
 	report, path := addReportFlags(cmd), addDBFlag(cmd)
+	cmd.Args = func(cmd *cobra.Command, refs []string) error {
+		if len(refs) == 1 && report.wantsExtremes() {
+			return nil
+		}
+		return arguments(2)(cmd, refs)
+	}
 	cmd.RunE = func(_ *cobra.Command, refs []string) error {
 		if err := report.check(); err != nil {
 			return err
@@ -27,7 +38,7 @@ func reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report.print(runs[0], runs[1])
+		return report.print(runs...)
 	}
 	return cmd
 }

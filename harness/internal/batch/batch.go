@@ -103,7 +103,7 @@ func (b *Batch) Finish(now time.Time) []string {
 		for _, u := range b.units {
 			e := &t.entries[u.source]
 			whole = whole && e.done
-			results = e.appendResults(results, u.shaders, b.sources[u.source].digest)
+			results = e.appendResults(results, u.shaders)
 		}
 		for _, run := range t.runs {
 			run.Statistics, run.Fired, run.Results = statistics, fired, results

@@ -44,10 +44,10 @@ type row struct {
 }
 
 // appendResults appends the results of shaders that are compiled together.
-func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader, source db.Digest) []db.Result {
+func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader) []db.Result {
 	if e.failure != nil {
 		for i := range shaders {
-			results = append(results, db.Result{Shader: NameOf(&shaders[i]), Source: source, Failure: e.failure})
+			results = append(results, db.Result{Shader: NameOf(&shaders[i]), Source: db.Digest(shaders[i].Digest[:]), Failure: e.failure})
 		}
 	}
 	repeats := map[string]int{}
@@ -56,6 +56,10 @@ func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader, sour
 		name.Stage = cmp.Or(r.stage, name.Stage)
 		if repeats[r.stage]++; repeats[r.stage] > 1 {
 			name.Name += fmt.Sprint(":", repeats[r.stage])
+		}
+		var source db.Digest // unknown where a driver merges stages
+		if i := slices.IndexFunc(shaders, func(s corpus.Shader) bool { return s.Stage == name.Stage }); i >= 0 {
+			source = db.Digest(shaders[i].Digest[:])
 		}
 		results = append(results, db.Result{Shader: name, Source: source, Wave: r.wave, Values: r.values})
 	}

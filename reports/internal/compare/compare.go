@@ -7,6 +7,7 @@ package compare
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/db"
@@ -100,6 +101,12 @@ type Change struct {
 func (c *Change) add(before, after float64) {
 	c.Before += before
 	c.After += after
+}
+
+// Same reports whether the numbers are equal, but for the noise that summing
+// decimals leaves.
+func (c Change) Same() bool {
+	return c.Before == c.After || math.Abs(c.After-c.Before) < min(1e-3, 1e-12*math.Abs(c.Before))
 }
 
 // Ratio returns the relative change, which is not finite if Before is zero.

@@ -68,9 +68,13 @@ const (
 	Hurt
 )
 
-// Measure computes the measurement of c.Statistics[i].
-func (c *Comparison) Measure(i int) *Measurement {
+// Measure computes the measurement of c.Statistics[i]. With ignoreLoops, every
+// shader counts.
+func (c *Comparison) Measure(i int, ignoreLoops bool) *Measurement {
 	s, loops := &c.Statistics[i], c.Find("Loops")
+	if ignoreLoops {
+		loops = -1
+	}
 	m := &Measurement{Shared: c.All.Totals[i].All}
 	for _, p := range c.Affected {
 		before, after, ok := s.Values(p)

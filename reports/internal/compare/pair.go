@@ -48,6 +48,10 @@ func pairs(before, after []db.Result) iter.Seq[Pair] {
 	}
 }
 
+// InputHash is RADV's hash of a pipeline and of its own settings. It differs
+// between runs even where the code does not.
+const InputHash = "Driver pipeline hash"
+
 // pairStatistics matches the runs' statistics by name.
 func (c *Comparison) pairStatistics() {
 	position := func(r *db.Run, name string) int {
@@ -55,6 +59,7 @@ func (c *Comparison) pairStatistics() {
 	}
 	for i, s := range c.Before.Statistics {
 		switch j := position(c.After, s.Name); {
+		case s.Name == InputHash:
 		case j < 0:
 			c.Unpaired = append(c.Unpaired, s.Name)
 		case s.Better == db.Neither || s.Kind == db.Bits:
@@ -64,9 +69,12 @@ func (c *Comparison) pairStatistics() {
 		}
 	}
 	for _, s := range c.After.Statistics {
-		if position(c.Before, s.Name) < 0 {
+		if position(c.Before, s.Name) < 0 && s.Name != InputHash {
 			c.Unpaired = append(c.Unpaired, s.Name)
 		}
+	}
+	if c.Before.Origin == db.FromLog {
+		return // shader-db keeps the order of the log
 	}
 	// As unsigned, the place of an unknown statistic is after all others.
 	place := func(s Statistic) uint {

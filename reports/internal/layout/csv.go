@@ -10,11 +10,12 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
 // radvColumns is the order of RADV's statistics. Any others follow.
 var radvColumns = []string{
-	"Driver pipeline hash",
+	compare.InputHash,
 	"SGPRs", "VGPRs", "SpillSGPRs", "SpillVGPRs", "CodeSize", "LDS", "Scratch", "MaxWaves", "Hash", "Instrs",
 	"Copies", "Branches", "Latency", "InvThroughput", "VClause", "SClause", "PreSGPRs", "PreVGPRs",
 }
@@ -30,11 +31,10 @@ func CSV(w io.Writer, r *db.Run) error {
 	slices.SortStableFunc(columns, func(i, j int) int { return cmp.Compare(place(i), place(j)) })
 
 	// A driver's hash of a pipeline identifies its input, as our digest does.
-	const sourceHeading = "Driver pipeline hash"
-	withSource := !slices.ContainsFunc(r.Statistics, func(s db.Statistic) bool { return s.Heading == sourceHeading })
+	withSource := !slices.ContainsFunc(r.Statistics, func(s db.Statistic) bool { return s.Heading == compare.InputHash })
 	record := []string{"Database", "Pipeline type", "Pipeline hash", "Executable name", "Subgroup size"}
 	if withSource {
-		record = append(record, sourceHeading)
+		record = append(record, compare.InputHash)
 	}
 	for _, i := range columns {
 		record = append(record, cell(r.Statistics[i].Heading))

@@ -15,7 +15,7 @@ const markdownApps = 200
 // Markdown writes the report for a merge request, in GitHub's and GitLab's
 // dialect. Text that is not ours is always in a code span or block, where
 // neither markup nor mentions and links to issues are recognised.
-func Markdown(w *bufio.Writer, c *compare.Comparison) error {
+func Markdown(w *bufio.Writer, c *compare.Comparison, _ *Details) error {
 	fmt.Fprintf(w, "## Shader statistics: %s → %s\n", code(c.Before.Config), code(c.After.Config))
 	if lines := miscompiles(c); len(lines) > 0 {
 		fmt.Fprintln(w, "\n**Miscompiled: the statistics below are of wrong code.**")

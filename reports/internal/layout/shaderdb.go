@@ -30,66 +30,110 @@ type measurement struct {
 // isSpill is true of the measurements that shader-db gives only totals for.
 func (m measurement) isSpill() bool { return m.name == "spills" || m.name == "fills" }
 
-// measurements returns shader-db's own five, then any unknown statistics.
-func measurements(c *compare.Comparison) []measurement {
-	var all []measurement
-	for _, name := range shaderDBNames {
-		if i := c.Find(name.ours); i >= 0 {
-			all = append(all, measurement{name.theirs, c.Measure(i)})
+// measurements returns those that were asked for. Unasked, a log has all of its
+// own, and other runs have shader-db's five and then any unknown statistics.
+func measurements(c *compare.Comparison, d *Details) (all []measurement) {
+	names := d.Measurements
+	if len(names) == 0 && c.Before.Origin == db.FromLog {
+		names = []string{"all"}
+	}
+	chosen := pickShared(c, names, func(int) bool { return true })
+	if len(names) == 0 {
+		for _, name := range shaderDBNames {
+			if i := c.Find(name.ours); i >= 0 {
+				chosen = append(chosen, i)
+			}
+		}
+		for i, s := range c.Statistics {
+			if _, place := db.Describe(s.Name); place < 0 {
+				chosen = append(chosen, i)
+			}
 		}
 	}
-	for i, s := range c.Statistics {
-		if _, place := db.Describe(s.Name); place < 0 {
-			all = append(all, measurement{Printable(s.Name), c.Measure(i)})
+	for _, i := range chosen {
+		m := measurement{Printable(c.Statistics[i].Name), c.Measure(i, d.IgnoreLoops)}
+		for _, name := range shaderDBNames {
+			if name.ours == m.name {
+				m.name = name.theirs
+			}
 		}
+		all = append(all, m)
 	}
 	return all
 }
 
 // ShaderDB writes what shader-db's report.py would.
-func ShaderDB(w *bufio.Writer, c *compare.Comparison) error {
+func ShaderDB(w *bufio.Writer, c *compare.Comparison, d *Details) error {
 	writeMiscompiles(w, c)
-	all := measurements(c)
-	spills, fills := c.Find("Spills"), c.Find("Fills")
-	for _, m := range all {
-		list := func(label string, moves []compare.Move) {
-			for _, move := range moves {
-				fmt.Fprintf(w, "%s %s:   %-50s%s", m.name, label, programName(move.Shader())+": ", arrow(move.Change))
-				if !m.isSpill() && spills >= 0 && fills >= 0 {
-					fmt.Fprint(w, spillNote(&c.Statistics[spills], &c.Statistics[fills], move.Pair))
-				}
-				fmt.Fprintln(w)
-			}
-			if len(moves) > 0 {
-				fmt.Fprintln(w)
-			}
+	all := measurements(c, d)
+	if !d.SummaryOnly {
+		for _, m := range all {
+			m.writeMoves(w, c, "helped", m.Helped.Shaders)
+			m.writeMoves(w, c, "HURT", m.Hurt.Shaders)
 		}
-		list("helped", m.Helped.Shaders)
-		list("HURT", m.Hurt.Shaders)
+		writePrograms(w, c, "LOST:   ", c.Lost)
+		writePrograms(w, c, "GAINED: ", c.Gained)
 	}
-	writePrograms(w, "LOST:   ", c.Lost)
-	writePrograms(w, "GAINED: ", c.Gained)
+	if d.ChangesOnly {
+		all = slices.DeleteFunc(all, func(m measurement) bool { return len(m.Helped.Shaders)+len(m.Hurt.Shaders) == 0 })
+	}
 	for _, m := range all {
 		m.writeBlock(w)
 	}
-	fmt.Fprintf(w, "LOST:   %d\nGAINED: %d\n", len(c.Lost), len(c.Gained))
-	if c.Before.CPUTime > 0 && c.After.CPUTime > 0 {
+	if len(c.Lost)+len(c.Gained) > 0 || !d.ChangesOnly {
+		fmt.Fprintf(w, "LOST:   %d\nGAINED: %d\n", len(c.Lost), len(c.Gained))
+	} else if len(all) == 0 {
+		fmt.Fprintln(w, "No changes.")
+	}
+	if c.Before.CPUTime > 0 && c.After.CPUTime > 0 || c.Before.Origin == db.FromLog && c.After.Origin == db.FromLog {
 		fmt.Fprintf(w, "\nTotal CPU time (seconds): %s\n", arrow(compare.Change{Before: c.Before.CPUTime.Seconds(), After: c.After.CPUTime.Seconds()}))
 	}
 	return nil
 }
 
-func programName(s db.Shader) string {
-	return Printable(s.App + "/" + s.Name + " " + strings.ToUpper(s.Stage))
+func (m measurement) writeMoves(w *bufio.Writer, c *compare.Comparison, label string, moves []compare.Move) {
+	spills, fills := c.Find("Spills"), c.Find("Fills")
+	for _, move := range moves {
+		fmt.Fprintf(w, "%s %s:   %-50s%s", m.name, label, programName(c, move.Shader())+": ", arrow(move.Change))
+		if !m.isSpill() && spills >= 0 && fills >= 0 {
+			fmt.Fprint(w, spillNote(&c.Statistics[spills], &c.Statistics[fills], move.Pair))
+		}
+		fmt.Fprintln(w, scheduleNote(move.Pair))
+	}
+	if len(moves) > 0 {
+		fmt.Fprintln(w)
+	}
 }
 
-func writePrograms(w *bufio.Writer, label string, pairs []compare.Pair) {
+func scheduleNote(p compare.Pair) string {
+	switch before, after := Printable(p.Before.Schedule), Printable(p.After.Schedule); {
+	case before == "":
+		return ""
+	case before == after || after == "":
+		return " (scheduled: " + before + ")"
+	default:
+		return " (scheduled: " + before + " -> " + after + ")"
+	}
+}
+
+// programName spells a shader as a log does.
+func programName(c *compare.Comparison, s db.Shader) string {
+	if c.Before.Origin != db.FromLog {
+		s.Stage = strings.ToUpper(s.Stage)
+	}
+	if s.App != "" {
+		s.App += "/"
+	}
+	return Printable(s.App + s.Name + " " + s.Stage)
+}
+
+func writePrograms(w *bufio.Writer, c *compare.Comparison, label string, pairs []compare.Pair) {
 	if len(pairs) == 0 {
 		return
 	}
 	lines := make([]string, len(pairs))
 	for i, p := range pairs {
-		lines[i] = label + programName(p.Shader())
+		lines[i] = label + programName(c, p.Shader())
 	}
 	slices.Sort(lines)
 	fmt.Fprintf(w, "%s\n\n", strings.Join(lines, "\n"))
@@ -133,7 +177,11 @@ func (m measurement) writeBlock(w *bufio.Writer) {
 func writeSpreads(w *bufio.Writer, label string, m *compare.Movers) {
 	const line = "%-18s min: %s max: %s x\u0304: %s x\u0303: %s\n" // the mean and the median
 	abs, rel := m.Absolute, m.Relative
-	fmt.Fprintf(w, line, label+" stats (abs)", number(abs.Min), number(abs.Max), fmt.Sprintf("%.2f", abs.Mean), number(math.Trunc(abs.Median)))
+	median := number(abs.Median)
+	if abs.Min == math.Trunc(abs.Min) && abs.Max == math.Trunc(abs.Max) {
+		median = number(math.Trunc(abs.Median))
+	}
+	fmt.Fprintf(w, line, label+" stats (abs)", number(abs.Min), number(abs.Max), fmt.Sprintf("%.2f", abs.Mean), median)
 	fmt.Fprintf(w, line, label+" stats (rel)", barePercent(rel.Min), barePercent(rel.Max), barePercent(rel.Mean), barePercent(rel.Median))
 }
 

@@ -38,9 +38,16 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 	if len(c.Lost)+len(c.Gained) > 0 {
 		lines = append(lines, fmt.Sprintf("%s lost and %d gained, which the totals leave out.", count(len(c.Lost), "shader"), len(c.Gained)))
 	}
-	if n := max(len(b.Warnings), len(a.Warnings)); n > 0 {
+	// A file's warnings are given as it is read.
+	stored := func(r *db.Run) int {
+		if r.ID == 0 {
+			return 0
+		}
+		return len(r.Warnings)
+	}
+	if n := max(stored(b), stored(a)); n > 0 {
 		lines = append(lines, fmt.Sprintf("Some input could not be read: `shaderstat failures %d` lists %s.",
-			worse(len(b.Warnings), len(a.Warnings)), count(n, "warning")))
+			worse(stored(b), stored(a)), count(n, "warning")))
 	}
 	if c.SourcesChanged > 0 {
 		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", count(c.SourcesChanged, "shader")))
@@ -77,7 +84,7 @@ func statisticGrid(c *compare.Comparison) grid {
 // calls a fall to zero what it is.
 func movement(t *compare.Total) string {
 	switch {
-	case t.Moved() && t.All.Before == t.All.After:
+	case t.Moved() && t.All.Same():
 		return "0.00%"
 	case t.Moved() && t.All.After == 0:
 		return "-100.00%"

@@ -10,10 +10,14 @@ import (
 )
 
 // Table writes the report for a terminal.
-func Table(w *bufio.Writer, c *compare.Comparison) error {
+func Table(w *bufio.Writer, c *compare.Comparison, d *Details) error {
 	side := func(label string, r *db.Run) {
+		if r.ID == 0 { // a file
+			fmt.Fprintf(w, "%-7s %s\n", label, Printable(r.Config))
+			return
+		}
 		fmt.Fprintf(w, "%-7s %s (run %d", label, Printable(r.Config), r.ID)
-		if c.Before.Compiler != c.After.Compiler {
+		if c.Before.Compiler != c.After.Compiler && r.Compiler != "" {
 			fmt.Fprintf(w, ", compiler %s", Printable(shortHash(r.Compiler)))
 		}
 		fmt.Fprintln(w, ")")
@@ -37,7 +41,7 @@ func Table(w *bufio.Writer, c *compare.Comparison) error {
 	} else if c.All.Affected > 0 {
 		fmt.Fprintln(w, "Their code changed, but no statistic did.")
 	}
-	if g := appGrid(c); len(g.rows) > 0 {
+	if g := appGrid(c); len(g.rows) > 0 && !d.HideTable {
 		fmt.Fprintf(w, "\nApps that changed (%d of %d):\n", len(g.rows), len(c.Apps))
 		if err := g.draw(w); err != nil {
 			return err
@@ -56,7 +60,10 @@ func Table(w *bufio.Writer, c *compare.Comparison) error {
 	}
 	list("Lost", c.Lost)
 	list("Gained", c.Gained)
-	fmt.Fprintf(w, "\n%s\n", strings.Join(commitLines(c), "\n"))
+	fmt.Fprintln(w)
+	writeChanges(w, c, d)
+	Extremes(w, c.Before, d)
+	fmt.Fprintln(w, strings.Join(commitLines(c), "\n"))
 	return nil
 }
 

@@ -48,7 +48,7 @@ func number(f float64) string {
 // percent writes a change as Mesa's fossil-db reports do.
 func percent(c compare.Change) string {
 	switch {
-	case c.Before == c.After:
+	case c.Same():
 		return "."
 	case c.Before == 0:
 		return "+inf%"

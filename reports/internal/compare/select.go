@@ -1,0 +1,134 @@
+package compare
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// A Selection narrows runs, and says how to judge their statistics.
+type Selection struct {
+	Apps, Statistics           []string
+	Stage                      string
+	MoreIsBetter, LessIsBetter []string
+}
+
+// Apply returns narrowed copies of runs. It fails on a name that none has.
+func (s *Selection) Apply(runs []*db.Run) ([]*db.Run, error) {
+	if err := CheckNames(runs, slices.Concat(s.Statistics, s.MoreIsBetter, s.LessIsBetter)); err != nil {
+		return nil, err
+	}
+	if err := s.checkShaders(runs); err != nil {
+		return nil, err
+	}
+	narrowed := make([]*db.Run, len(runs))
+	for i, r := range runs {
+		c := *r
+		if len(s.Apps) > 0 || s.Stage != "" {
+			c = *transform(r, func(shader *db.Shader) bool {
+				return (len(s.Apps) == 0 || slices.ContainsFunc(s.Apps, isApp(shader.App))) && (s.Stage == "" || strings.EqualFold(s.Stage, shader.Stage))
+			})
+		}
+		c.Statistics = slices.Clone(r.Statistics)
+		for j := range c.Statistics {
+			switch st := &c.Statistics[j]; {
+			case slices.ContainsFunc(s.MoreIsBetter, IsCalled(st)):
+				st.Better = db.More
+			case slices.ContainsFunc(s.LessIsBetter, IsCalled(st)):
+				st.Better = db.Less
+			}
+		}
+		if len(s.Statistics) > 0 {
+			s.keepStatistics(&c)
+		}
+		narrowed[i] = &c
+	}
+	return narrowed, nil
+}
+
+func (s *Selection) keepStatistics(r *db.Run) {
+	all := r.Statistics
+	var kept []int
+	r.Statistics, r.Results = nil, slices.Clone(r.Results)
+	for i := range all {
+		if slices.ContainsFunc(s.Statistics, IsCalled(&all[i])) {
+			kept, r.Statistics = append(kept, i), append(r.Statistics, all[i])
+		}
+	}
+	for i := range r.Results {
+		values := make([]db.Value, len(kept))
+		for to, from := range kept {
+			values[to] = r.Results[i].Value(from)
+		}
+		r.Results[i].Values = values
+	}
+}
+
+// isApp accepts an app's name with or without its folders.
+func isApp(app string) func(name string) bool {
+	return func(name string) bool { return name == app || name == path.Base(app) }
+}
+
+func (s *Selection) checkShaders(runs []*db.Run) error {
+	if len(s.Apps) == 0 && s.Stage == "" {
+		return nil
+	}
+	apps, stages := map[string]bool{}, map[string]bool{}
+	for _, r := range runs {
+		for i := range r.Results {
+			apps[r.Results[i].Shader.App], stages[r.Results[i].Shader.Stage] = true, true
+		}
+	}
+	known := slices.Sorted(maps.Keys(apps))
+	for _, name := range s.Apps {
+		if !slices.ContainsFunc(known, func(app string) bool { return isApp(app)(name) }) {
+			return unknown("app", name, known)
+		}
+	}
+	known = slices.Sorted(maps.Keys(stages))
+	if s.Stage != "" && !slices.ContainsFunc(known, func(stage string) bool { return strings.EqualFold(stage, s.Stage) }) {
+		return unknown("stage", s.Stage, known)
+	}
+	return nil
+}
+
+// spellings are shader-db's names for our statistics, beyond their case.
+var spellings = map[string]string{"inst": "Instrs", "cycles": "Latency"}
+
+// IsCalled returns a test of whether a user means a statistic by a name.
+func IsCalled(s *db.Statistic) func(name string) bool {
+	return func(name string) bool {
+		return strings.EqualFold(name, s.Name) || strings.EqualFold(name, s.Heading) || spellings[name] == s.Name
+	}
+}
+
+// CheckNames fails if no run has a statistic of one of the names.
+func CheckNames(runs []*db.Run, names []string) error {
+	var all []db.Statistic
+	var known []string
+	for _, r := range runs {
+		for _, s := range r.Statistics {
+			if !slices.Contains(known, s.Name) {
+				all, known = append(all, s), append(known, s.Name)
+			}
+		}
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(s db.Statistic) bool { return IsCalled(&s)(name) }) {
+			return unknown("statistic", name, known)
+		}
+	}
+	return nil
+}
+
+func unknown(what, name string, known []string) error {
+	const limit = 40
+	if len(known) > limit {
+		known = append(known[:limit:limit], fmt.Sprintf("and %d more", len(known)-limit))
+	}
+	return fmt.Errorf("there is no %s %q; there are: %s", what, name, strings.Join(known, ", "))
+}
