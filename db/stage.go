@@ -28,10 +28,11 @@ func (s Shader) Executable() string { return cmp.Or(executables[s.Stage], s.Stag
 // StageOf returns the stage of a driver's executable. The set is open: an
 // unknown name is put in lower case, with underscores for its spaces.
 func StageOf(executable string) string {
+	executable = strings.Join(strings.Fields(executable), " ")
 	for stage, name := range executables {
 		if strings.EqualFold(name, executable) {
 			return stage
 		}
 	}
-	return strings.Join(strings.Fields(strings.ToLower(executable)), "_")
+	return strings.ReplaceAll(strings.ToLower(executable), " ", "_")
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -98,6 +99,11 @@ func misbehave(entry string) {
 		for len(hoard) < 1024 {
 			hoard = append(hoard, make([]byte, 1<<20))
 		}
+		misbehave("hang")
+	case "hoard-outside-go": // as a driver would
+		memory, err := syscall.Mmap(-1, 0, 256<<20, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+		check(err)
+		clear(memory)
 		misbehave("hang")
 	case "exit":
 		fmt.Fprintln(os.Stderr, "giving up")

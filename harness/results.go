@@ -10,6 +10,9 @@ import (
 	"github.com/shaderstat/shaderstat/harness/internal/results"
 )
 
+// ErrNotResults is in the error of [ReadResults] for a file of another kind.
+var ErrNotResults = results.ErrForeign
+
 // ReadResults reads a CSV of fossilize-replay or a log of shader-db as a run,
 // which is in no database. The path "-" is the standard input. The run's Warnings
 // say what was left out.

@@ -101,6 +101,7 @@ func TestFaultCostsOneShaderOnOneSide(t *testing.T) {
 		{"hang", "timeout", "--timeout", "harness.misbehave\n"},
 		{"spin", "timeout", "--timeout", "harness.misbehave\n"},
 		{"hoard", "memory", "128 MiB", "harness.misbehave\n"},
+		{"hoard-outside-go", "memory", "128 MiB", "harness.misbehave\n"},
 		{"kill", "killed", "signal: killed", ""},
 	} {
 		t.Run(c.entry, func(t *testing.T) {

@@ -38,21 +38,35 @@ func loadRuns(path string, refs []string) ([]*db.Run, error) {
 	return runs, nil
 }
 
-// loadRun prefers a file to a run of the same name.
+// loadRun prefers a result file to a run of the same name. Other files are no
+// rivals: a run is often named after that of its configuration.
 func loadRun(path, ref string) (*db.Run, error) {
+	var fileErr error
 	if info, err := os.Stat(ref); ref == "-" || err == nil && !info.IsDir() {
-		return harness.ReadResults(ref)
+		var r *db.Run
+		if r, fileErr = harness.ReadResults(ref); !errors.Is(fileErr, harness.ErrNotResults) {
+			return r, fileErr
+		}
 	}
-	var r *db.Run
+	r, err := loadStored(path, ref)
+	switch {
+	case err == nil:
+		return r, nil
+	case fileErr != nil:
+		return nil, fileErr
+	case strings.ContainsAny(ref, "./"):
+		return nil, fmt.Errorf("there is no file %s, and %w", ref, err)
+	}
+	return nil, err
+}
+
+func loadStored(path, ref string) (*db.Run, error) {
 	d, err := db.Open(path)
-	if err == nil {
-		defer d.Close()
-		r, err = d.Load(ref)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil && strings.ContainsAny(ref, "./") {
-		err = fmt.Errorf("there is no file %s, and %w", ref, err)
-	}
-	return r, err
+	defer d.Close()
+	return d.Load(ref)
 }
 
 func notifyWarnings(r *db.Run) {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -33,6 +35,8 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SHARED", shared)
+			env.Setenv("EXAMPLES", example(t, ""))
+			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -40,15 +44,20 @@ func TestScripts(t *testing.T) {
 			"status":   wantStatus,
 			"truncate": truncate,
 			"rebuild":  rebuild,
+			"fossil":   writeFossil,
 		},
-		// [have:X] is true if the program X, or for "shared" that folder, is there.
+		// [have:X] is true if the program X, the folder "shared" or the driver
+		// "radv" is there.
 		Condition: func(cond string) (bool, error) {
 			var name string
 			if _, err := fmt.Sscanf(cond, "have:%s", &name); err != nil {
 				return false, fmt.Errorf("unknown condition %q", cond)
 			}
 			_, err := exec.LookPath(name)
-			if name == "shared" {
+			switch name {
+			case "radv":
+				err = findRADV()
+			case "shared":
 				_, err = os.Stat(shared)
 			}
 			if os.Getenv("CI") == "true" {
@@ -109,4 +118,25 @@ func rebuild(ts *testscript.TestScript, _ bool, args []string) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "shaderstat"), []byte(program), 0o777))
+}
+
+// fossil ARCHIVE ENTRY... makes an archive. An entry is a file named TAG-HASH with
+// an extension, which holds its JSON or is a module.
+func writeFossil(ts *testscript.TestScript, _ bool, args []string) {
+	archive := []byte("\x81FOSSILIZEDB\x00\x00\x00\x06")
+	for _, name := range args[1:] {
+		var tag, hash int
+		_, err := fmt.Sscanf(name, "%d-%d", &tag, &hash)
+		ts.Check(err)
+		payload := []byte(ts.ReadFile(name))
+		if filepath.Ext(name) == ".spv" {
+			payload = fmt.Appendf(nil, `{"shaderModules":{"%016x":{"codeSize":%d,"code":%q}}}`, hash, len(payload), base64.StdEncoding.EncodeToString(payload))
+		}
+		archive = fmt.Appendf(archive, "%024x%016x", tag, hash)
+		for _, field := range []int{len(payload), 1, 0, len(payload)} {
+			archive = binary.LittleEndian.AppendUint32(archive, uint32(field))
+		}
+		archive = append(archive, payload...)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), archive, 0o666))
 }

@@ -90,6 +90,8 @@ func (l *lifter) rename(word string) string {
 		return "texture" + lookup[2]
 	case vulkanWords[word], word == "texture" && l.ownsTexture:
 		return prefix + word
+	case word == "sampler2DRect", word == "sampler2DRectShadow": // Vulkan has no rectangle textures
+		return strings.Replace(word, "Rect", "", 1)
 	case word == "ftransform":
 		return l.use(prefix + word)
 	case word == "gl_FragDepthEXT":

@@ -19,8 +19,14 @@ type message struct {
 // linePrefix matches the time stamps that CI systems and ts put before a line.
 var linePrefix = regexp.MustCompile(`^(\[[^\]]*\d[^\]]*\]|(\d{4}-\d\d-\d\d[T ]|\w{3} [ \d]\d )?\d\d:\d\d:\d\d\S*)\s+`)
 
+// typography undoes what a web page or a mail program does to a pasted line.
+var typography = strings.NewReplacer("\u00a0", " ", "–", "-", "—", "-")
+
 // parseMessage reads PATH - MESSAGE in any driver's form.
 func parseMessage(line string) (m message, ok bool) {
+	if strings.ContainsAny(line, "\u00a0–—") {
+		line = typography.Replace(line)
+	}
 	at := -1
 	for _, marker := range []string{" - Shader Stats: ", " - type: ", " shader: "} {
 		if at = strings.Index(line, marker); at >= 0 {

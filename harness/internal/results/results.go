@@ -17,6 +17,9 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 )
 
+// ErrForeign is the error for a file of neither family.
+var ErrForeign = errors.New(`it is neither a CSV of fossilize-replay, with the columns Database, Pipeline hash and Executable name, nor a log of shader-db, with lines such as "PATH - FS shader: 12 inst"`)
+
 // A format gathers the lines of one family of file.
 type format interface {
 	line(text []byte) error
@@ -92,7 +95,7 @@ func (f *file) finish(family format) (*db.Run, error) {
 	case f.number == 0:
 		return nil, errors.New("the file is empty")
 	case family == nil:
-		return nil, errors.New(`it is neither a CSV of fossilize-replay, with the columns Database, Pipeline hash and Executable name, nor a log of shader-db, with lines such as "PATH - FS shader: 12 inst"`)
+		return nil, ErrForeign
 	}
 	family.finish()
 	r := &f.run

@@ -29,6 +29,7 @@ type table struct {
 // A cell leads from a column of the file to one of the run.
 type cell struct {
 	field, statistic int
+	foreign          bool // whether it is of no statistic that we know
 	counts           bool // whether it is known to hold numbers
 }
 
@@ -72,8 +73,8 @@ func (t *table) setHeader(h *header) error {
 		if !h.isStatistic(i) {
 			continue
 		}
-		s, _ := db.Describe(name)
-		c := cell{field: i, statistic: t.column(s)}
+		s, place := db.Describe(name)
+		c := cell{field: i, foreign: place < 0, statistic: t.column(s)}
 		if slices.ContainsFunc(t.cells, func(d cell) bool { return d.statistic == c.statistic }) {
 			return fmt.Errorf("two columns hold %s: rename or remove one", s.Name)
 		}
@@ -161,6 +162,9 @@ func (t *table) value(c *cell, text []byte) (db.Value, error) {
 	kind, v, ok := parseCell(text, t.header.separator)
 	switch {
 	case len(text) == 0, !ok && absent.Match(text):
+		return db.Missing, nil
+	case !ok && c.foreign && !t.typed[c.statistic] && !slices.ContainsFunc(t.fields, pipelineHeading.Match):
+		t.note(fmt.Sprintf("the text in the column %q is left out", s.Heading))
 		return db.Missing, nil
 	case !ok:
 		return 0, fmt.Errorf("%s is %.40q, which is not a number; write it in digits alone, with a point before any decimals", t.header.names[c.field], text)
