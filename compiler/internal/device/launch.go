@@ -29,6 +29,8 @@ func (w *World) newLaunch(lanes int) *Launch {
 	for lane := range MaxLanes {
 		l.set(ir.LaneID, lane, uint64(lane))
 		l.set(ir.ViewIndex, lane, w.draw(ir.ViewIndex)%2)
+		l.set(ir.DrawIndex, lane, w.draw(ir.DrawIndex)%3)
+		l.set(ir.TaskSlot, lane, w.draw(ir.TaskSlot)%3)
 	}
 	return l
 }
@@ -43,14 +45,36 @@ func (w *World) draw(s ir.Sysval, keys ...uint64) uint64 {
 }
 
 func (w *World) launch() {
-	switch w.iface.Stage {
-	case ir.Compute:
+	switch stage := w.iface.Stage; {
+	case stage.HasWorkgroups():
 		w.launchWorkgroups()
-	case ir.Fragment:
+	case stage == ir.Fragment:
 		w.Workgroups = [][]*Launch{{w.launchFragments()}}
-	default:
+	case stage == ir.Vertex:
 		w.Workgroups = [][]*Launch{{w.launchVertices()}}
+	default:
+		w.Workgroups = [][]*Launch{{w.launchPrimitives()}}
 	}
+}
+
+// launchPrimitives fills a wave with as many whole primitives or patches as fit.
+func (w *World) launchPrimitives() *Launch {
+	each := min(w.iface.Invocations(), w.iface.WaveSize)
+	l := w.newLaunch(w.iface.WaveSize / each * each)
+	for lane := range MaxLanes {
+		slot := uint64(lane / each)
+		if w.iface.Stage == ir.TessEval {
+			slot = uint64(lane * w.values.variety / w.iface.WaveSize)
+		}
+		l.set(ir.PrimitiveSlot, lane, slot)
+		l.set(ir.PrimitiveID, lane, slot+w.draw(ir.PrimitiveID)%4)
+		l.set(ir.InvocationID, lane, uint64(lane%each))
+		l.set(ir.PatchVertices, lane, 3+w.draw(ir.PatchVertices)%2)
+		u := unit(w.draw(ir.TessCoordU, uint64(lane)))
+		l.setFloat(ir.TessCoordU, lane, 0, u)
+		l.setFloat(ir.TessCoordV, lane, 0, (1-u)*unit(w.draw(ir.TessCoordV, uint64(lane))))
+	}
+	return l
 }
 
 func (w *World) launchVertices() *Launch {
@@ -60,7 +84,6 @@ func (w *World) launchVertices() *Launch {
 	for lane := range MaxLanes {
 		l.set(ir.BaseVertex, lane, firstVertex)
 		l.set(ir.BaseInstance, lane, firstInstance)
-		l.set(ir.DrawIndex, lane, w.draw(ir.DrawIndex)%3)
 		l.set(ir.VertexIndex, lane, firstVertex+uint64(lane%perInstance))
 		l.set(ir.InstanceIndex, lane, firstInstance+uint64(lane/perInstance))
 	}
@@ -91,6 +114,7 @@ func (w *World) launchFragments() *Launch {
 		l.setFloat(ir.FragCoordW, lane, 0, 0.5+plane(ir.FragCoordW, 0))
 		l.set(ir.FrontFacing, lane, w.draw(ir.FrontFacing, uint64(l.Primitive[lane]))%2)
 		l.set(ir.SampleID, lane, w.draw(ir.SampleID, quad)%4)
+		l.set(ir.ShadingRate, lane, w.draw(ir.ShadingRate, quad)&5)
 		l.set(ir.SampleMaskIn, lane, 1+w.draw(ir.SampleMaskIn, uint64(lane))%15)
 		for s := ir.PerspectiveCenter; s <= ir.LinearSample; s++ {
 			i := plane(s, 0)

@@ -104,8 +104,11 @@ func (w *wave) setArg(a isa.Arg, number int) {
 		set(reg, func(lane int) uint32 { return sysvals[ir.VertexIndex][lane][0] - sysvals[ir.BaseVertex][lane][0] })
 	case isa.ArgInstanceID:
 		set(reg, func(lane int) uint32 { return sysvals[ir.InstanceIndex][lane][0] - sysvals[ir.BaseInstance][lane][0] })
-	case isa.ArgSampleNumber:
-		set(reg, func(lane int) uint32 { return sysvals[ir.SampleID][lane][0]<<8 | junk(reg, lane)&^0xf00 })
+	case isa.ArgAncillary:
+		set(reg, func(lane int) uint32 {
+			rate := sysvals[ir.ShadingRate][lane][0]
+			return sysvals[ir.SampleID][lane][0]<<8 | rate&3<<4 | rate&12 | junk(reg, lane)&^0xf3c
+		})
 	}
 }
 

@@ -19,6 +19,12 @@ var stageNames = []string{"vs", "fs", "cs", "gs", "tcs", "tes", "task", "mesh"}
 
 func (s Stage) String() string { return stageNames[s] }
 
+// HasWorkgroups reports whether s runs in workgroups, as a compute shader does.
+func (s Stage) HasWorkgroups() bool { return s == Compute || s == Task || s == Mesh }
+
+// ExportsVertices reports whether s hands its outputs to the rasteriser.
+func (s Stage) ExportsVertices() bool { return s == Vertex || s == TessEval }
+
 // ParseStage returns the stage with a short name such as "fs".
 func ParseStage(name string) (Stage, bool) { return lookup[Stage](stageNames, name) }
 
@@ -27,8 +33,9 @@ func ParseStage(name string) (Stage, bool) { return lookup[Stage](stageNames, na
 type Interface struct {
 	Stage    Stage
 	WaveSize int
-	// Workgroup is the size of a compute shader's workgroup, and 1, 1, 1 in
-	// other stages. Lanes are numbered with x varying fastest.
+	// Workgroup is the size of a workgroup, whose lanes are numbered with x
+	// varying fastest. In a geometry or tessellation control shader, x is the
+	// number of invocations for each primitive. Otherwise it is 1, 1, 1.
 	Workgroup    [3]uint32
 	SharedBytes  uint32
 	ScratchBytes uint32 // per invocation

@@ -39,7 +39,7 @@ func (s *Shader) NewPrinter() *Printer {
 func (p *Printer) declarations() {
 	s, out := p.shader, &p.out
 	fmt.Fprintf(out, "shader %s wave=%d", s.Stage, s.WaveSize)
-	if s.Stage == Compute {
+	if s.Invocations() > 1 {
 		fmt.Fprintf(out, " workgroup=%dx%dx%d", s.Workgroup[0], s.Workgroup[1], s.Workgroup[2])
 	}
 	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes) + "\n")

@@ -14,6 +14,15 @@ const (
 	BaseInstance
 	DrawIndex
 	ViewIndex
+	TaskSlot // the place in its ring of the payload that a mesh shader gets
+	PatchVertices
+
+	// Geometry and tessellation shaders run several primitives in a wave.
+	PrimitiveID
+	PrimitiveSlot // the primitive's place in the rings
+	InvocationID
+	TessCoordU
+	TessCoordV
 
 	FragCoordX
 	FragCoordY
@@ -22,6 +31,7 @@ const (
 	FrontFacing
 	SampleID
 	SampleMaskIn
+	ShadingRate // log2 of the width, times four, plus log2 of the height
 	PerspectiveCenter
 	PerspectiveCentroid
 	PerspectiveSample
@@ -45,8 +55,9 @@ const (
 )
 
 var sysvalNames = []string{
-	"vertex_index", "instance_index", "base_vertex", "base_instance", "draw_index", "view_index",
-	"frag_coord_x", "frag_coord_y", "frag_coord_z", "frag_coord_w", "front_facing", "sample_id", "sample_mask_in",
+	"vertex_index", "instance_index", "base_vertex", "base_instance", "draw_index", "view_index", "task_slot", "patch_vertices",
+	"primitive_id", "primitive_slot", "invocation_id", "tess_coord_u", "tess_coord_v",
+	"frag_coord_x", "frag_coord_y", "frag_coord_z", "frag_coord_w", "front_facing", "sample_id", "sample_mask_in", "shading_rate",
 	"perspective_center", "perspective_centroid", "perspective_sample", "linear_center", "linear_centroid", "linear_sample",
 	"local_id_x", "local_id_y", "local_id_z", "workgroup_id_x", "workgroup_id_y", "workgroup_id_z",
 	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id",
@@ -67,7 +78,7 @@ func (s Sysval) Type() Type {
 
 // Uniform reports whether every lane of a wave has the same value.
 func (s Sysval) Uniform() bool {
-	return s >= BaseVertex && s <= ViewIndex || s >= WorkgroupIDX && s <= SubgroupID
+	return s >= BaseVertex && s <= PatchVertices || s >= WorkgroupIDX && s <= SubgroupID
 }
 
 // An Atomic is a read-modify-write operation. Its result is the old value.

@@ -40,15 +40,15 @@ const (
 	ArgSet           ArgKind = iota // the address of descriptor set Index
 	ArgVertexBuffers                // the address of a buffer descriptor for each binding
 	ArgPushAddress
-	ArgPushWord     // word Index of the push constants
-	ArgSysval       // ir.Sysval Index, in two registers if it is a barycentric
-	ArgPrimitive    // goes into M0 for interpolation
-	ArgWaveInfo     // the wave's number in its workgroup, in bits 6 to 11
-	ArgScratch      // two registers: the address of the scratch memory
-	ArgScratchWave  // the wave's offset in it
-	ArgVertexID     // counted from the base vertex
-	ArgInstanceID   // counted from the base instance
-	ArgSampleNumber // in bits 8 to 11
+	ArgPushWord    // word Index of the push constants
+	ArgSysval      // ir.Sysval Index, in two registers if it is a barycentric
+	ArgPrimitive   // goes into M0 for interpolation
+	ArgWaveInfo    // the wave's number in its workgroup, in bits 6 to 11
+	ArgScratch     // two registers: the address of the scratch memory
+	ArgScratchWave // the wave's offset in it
+	ArgVertexID    // counted from the base vertex
+	ArgInstanceID  // counted from the base instance
+	ArgAncillary   // log2 of the shading rate's width in bits 2 and 3, and of its height in 4 and 5; the sample in 8 to 11
 )
 
 // A Binding is an array of descriptors in a set's memory.

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
@@ -59,7 +58,7 @@ func estimateCycles(p *Program) (latency, invThroughput float64) {
 	// More waves help only until the busiest unit is never idle.
 	overlap := min(float64(p.waves(p.VGPRs)), latency/max(slices.Max(use[:]), 1))
 	lanes := float64(p.WaveSize)
-	if p.iface.Stage == ir.Compute {
+	if p.iface.Stage.HasWorkgroups() {
 		lanes = float64(p.iface.Invocations()) / float64(p.wavesPerWorkgroup())
 	}
 	return latency, latency / overlap * 64 / lanes

@@ -9,10 +9,9 @@ import (
 
 func (s *selector) endProgram() {
 	if s.block != nil {
-		switch s.iface.Stage {
-		case ir.Vertex:
+		if s.iface.Stage.ExportsVertices() {
 			s.exportVertex()
-		case ir.Fragment:
+		} else if s.iface.Stage == ir.Fragment {
 			s.exportFragment()
 		}
 		s.effect(isa.SEndpgm)

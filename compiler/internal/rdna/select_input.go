@@ -16,7 +16,10 @@ func (s *selector) sysval(id ir.Sysval) []operand {
 	case ir.FrontFacing:
 		return s.one(s.valu(isa.VCmpNeU, word(0), s.sysvalArg(id)[0]))
 	case ir.SampleID:
-		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgSampleNumber, 0)[0], word(8), word(4)))
+		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgAncillary, 0)[0], word(8), word(4)))
+	case ir.ShadingRate:
+		ancillary := s.arg(isa.ArgAncillary, 0)[0]
+		return s.one(s.valu(isa.VAndOr, ancillary, word(1<<2), s.bitField(ir.OpUBfe, ancillary, word(4), word(1))))
 	case ir.SubgroupID:
 		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgWaveInfo, 0)[0], word(6), word(6)))
 	case ir.LaneID:

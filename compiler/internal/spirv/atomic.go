@@ -26,9 +26,12 @@ func (t *translator) barrier(b ir.Barrier) {
 
 func (t *translator) controlBarrier() {
 	b := orderedBy(memorySemantics(t.literal(2)))
-	if scope(t.literal(0)) == scopeWorkgroup && t.options.Stage == ir.Compute {
+	if scope(t.literal(0)) == scopeWorkgroup && t.options.Stage.HasWorkgroups() {
 		// Early versions of glslang gave barrier() no semantics.
 		b |= ir.BarrierWorkgroup | ir.BarrierShared
+	}
+	if stage := t.options.Stage; stage == ir.TessControl || stage == ir.Task || stage == ir.Mesh {
+		b |= ir.BarrierDevice // for the rings; a patch is within one wave
 	}
 	t.barrier(b)
 }

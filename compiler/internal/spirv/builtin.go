@@ -35,8 +35,12 @@ func (t *translator) builtInInput(in varying) *ir.Value {
 		v = t.uint32(0)
 	case stage == ir.Fragment:
 		v = t.fragmentBuiltIn(in)
-	case stage == ir.Compute:
+	case in.builtIn == builtInDrawIndex && (stage == ir.Task || stage == ir.Mesh):
+		v = t.b.Sysval(ir.DrawIndex)
+	case stage.HasWorkgroups():
 		v = t.computeBuiltIn(in.builtIn)
+	case stage != ir.Vertex:
+		v = t.primitiveBuiltIn(in.builtIn)
 	default:
 		if s, ok := vertexSysvals[in.builtIn]; ok {
 			v = t.b.Sysval(s)
@@ -46,6 +50,29 @@ func (t *translator) builtInInput(in varying) *ir.Value {
 		return t.subgroupBuiltIn(in.builtIn)
 	}
 	return v
+}
+
+func (t *translator) primitiveBuiltIn(b builtIn) *ir.Value {
+	switch b {
+	case builtInPrimitiveId:
+		return t.b.Sysval(ir.PrimitiveID)
+	case builtInInvocationId:
+		return t.b.Sysval(ir.InvocationID)
+	case builtInPatchVertices:
+		return t.b.Sysval(ir.PatchVertices)
+	case builtInTessCoord:
+		u, v, w := t.b.Sysval(ir.TessCoordU), t.b.Sysval(ir.TessCoordV), t.uint32(0)
+		if !t.rectangular {
+			w = t.thirdWeight(u, v)
+		}
+		return t.vec(u, v, w)
+	}
+	return nil
+}
+
+// thirdWeight completes two barycentric coordinates.
+func (t *translator) thirdWeight(u, v *ir.Value) *ir.Value {
+	return t.add(t.b.Float(ir.Word, 1), t.alu(ir.OpFNeg, t.add(u, v)))
 }
 
 func (t *translator) isHelper() *ir.Value {
@@ -62,6 +89,14 @@ func (t *translator) fragmentBuiltIn(in varying) *ir.Value {
 		return t.b.Sysval(ir.FrontFacing)
 	case builtInSampleId:
 		return t.b.Sysval(ir.SampleID)
+	case builtInShadingRateKHR:
+		return t.b.Sysval(ir.ShadingRate)
+	case builtInBaryCoordKHR, builtInBaryCoordNoPerspKHR:
+		if in.builtIn == builtInBaryCoordNoPerspKHR {
+			in.present |= 1 << decorationNoPerspective
+		}
+		ij := t.split(t.barycentric(&in.qualifiers, in.has(decorationCentroid), in.has(decorationSample)))
+		return t.vec(t.thirdWeight(ij[0], ij[1]), ij[0], ij[1])
 	case builtInSamplePosition:
 		return t.alu(ir.OpFFract, t.sysvals(ir.FragCoordX, 2))
 	case builtInSampleMask:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 )
 
@@ -34,7 +35,7 @@ func (t *translator) blockAt(label uint32) []instruction {
 	rest := t.instructions[t.find(label, opLabel):]
 	for n := 1; ; n++ {
 		switch rest[n].op {
-		case opBranch, opBranchConditional, opSwitch, opReturn, opReturnValue, opKill, opTerminateInvocation, opUnreachable:
+		case opBranch, opBranchConditional, opSwitch, opReturn, opReturnValue, opKill, opTerminateInvocation, opUnreachable, opEmitMeshTasksEXT:
 			t.spend(n)
 			return rest[:n+1]
 		case opLabel, opFunctionEnd, opNop:
@@ -69,6 +70,12 @@ func (t *translator) block(body []instruction) uint32 {
 	case opReturnValue:
 		t.returnValue()
 		t.jump(t.frame.exit)
+	case opEmitMeshTasksEXT:
+		if t.frame.caller != nil {
+			panic(fault.Unsupported.Errorf("%s outside the entry point's own function", t.in.op))
+		}
+		t.storeCounts(ir.Task, 3)
+		fallthrough
 	case opReturn:
 		t.jump(t.frame.exit)
 	case opKill, opTerminateInvocation:

@@ -85,6 +85,8 @@ type qualifiers struct {
 	present uint64 // a bit for each of the core decorations
 	// access holds what the decorations say about memory, and NonUniform.
 	access ir.Access
+	// perPrimitive marks what belongs to a patch or a primitive, not to a vertex.
+	perPrimitive bool
 
 	builtIn                           builtIn
 	rounding                          roundingMode
@@ -114,7 +116,15 @@ func (q *qualifiers) add(n note) {
 	case decorationNonUniform:
 		q.access |= ir.NonUniform
 	case decorationBuiltIn:
-		q.builtIn = builtIn(n.value)
+		switch q.builtIn = builtIn(n.value); q.builtIn {
+		case builtInTessLevelOuter, builtInTessLevelInner,
+			builtInPrimitivePointIndicesEXT, builtInPrimitiveLineIndicesEXT, builtInPrimitiveTriangleIndicesEXT:
+			q.perPrimitive = true
+		}
+	case decorationPatch:
+		q.perPrimitive = true
+	case decorationPerPrimitiveEXT:
+		q.perPrimitive, q.present = true, q.present|1<<decorationFlat
 	case decorationFPRoundingMode:
 		q.rounding = roundingMode(n.value)
 	case decorationLocation:

@@ -41,6 +41,12 @@ func (t *translator) statement() {
 		t.barrier(orderedBy(memorySemantics(t.literal(1))))
 	case opDemoteToHelperInvocation:
 		t.kill(ir.OpDemoteIf)
+	case opEmitVertex, opEmitStreamVertex:
+		t.emitVertex()
+	case opEndPrimitive, opEndStreamPrimitive:
+		t.endPrimitive()
+	case opSetMeshOutputsEXT:
+		t.storeCounts(ir.Mesh, 2)
 	case opAssumeTrueKHR, opLifetimeStart, opLifetimeStop:
 		// Hints.
 	default:

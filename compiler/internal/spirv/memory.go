@@ -130,7 +130,9 @@ func (t *translator) newShared(ty *typ) memory {
 	if len(t.in.operands) > 1 {
 		panic(fault.Unsupported.Errorf("a shared variable with an initial value"))
 	}
-	t.requireStage(ir.Compute)
+	if !t.options.Stage.HasWorkgroups() {
+		t.requireStage(ir.Compute)
+	}
 	if used > 0 && explicit != t.sharedBlocks {
 		panic(t.invalid("only some shared variables are blocks"))
 	}

@@ -229,7 +229,7 @@ func (m *module) find(id uint32, op opcode) int {
 var stageModels = map[executionModel]ir.Stage{
 	executionModelVertex: ir.Vertex, executionModelFragment: ir.Fragment, executionModelGLCompute: ir.Compute,
 	executionModelGeometry: ir.Geometry, executionModelTessellationControl: ir.TessControl,
-	executionModelTessellationEvaluation: ir.TessEval,
+	executionModelTessellationEvaluation: ir.TessEval, executionModelTaskEXT: ir.Task, executionModelMeshEXT: ir.Mesh,
 }
 
 func (m *module) entryPoint(name string, stage ir.Stage) *instruction {

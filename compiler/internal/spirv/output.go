@@ -36,8 +36,8 @@ var builtInOutputs = map[builtIn]struct {
 }
 
 func (t *translator) newOutput(ty *typ, q qualifiers) local {
-	if t.options.Stage == ir.Compute {
-		panic(t.invalid("an output of a compute shader"))
+	if t.options.Stage.HasWorkgroups() {
+		panic(t.invalid("an output in stage %s", t.options.Stage))
 	}
 	l := local{storage: t.newStorage(ty, 1)}
 	t.addOutputs(newVarying(q), ty, l)
@@ -108,7 +108,7 @@ func (t *translator) outputSlot(o *output) (first uint32, wanted uint8) {
 
 func (t *translator) builtInSlot(o *output) uint32 {
 	b, ok := builtInOutputs[o.builtIn]
-	if !ok || b.stage != t.options.Stage {
+	if !ok || (b.stage == ir.Vertex) != t.options.Stage.ExportsVertices() {
 		panic(fault.Unsupported.Errorf("built-in output %s in stage %s", o.builtIn, t.options.Stage))
 	}
 	element := o.slot

@@ -175,9 +175,17 @@ func (t *translator) variable() place {
 	case storageClassPrivate:
 		p = local{storage: t.newStorage(ty, 1)}
 	case storageClassOutput:
-		p = t.newOutput(ty, q)
+		var inRing bool
+		if p, inRing = t.ringOutput(ty, q); !inRing {
+			p = t.newOutput(ty, q)
+		}
 	case storageClassInput:
+		if p, inRing := t.ringInput(ty, q); inRing {
+			return p
+		}
 		return newInput(q)
+	case storageClassTaskPayloadWorkgroupEXT:
+		return t.payload(ty)
 	case storageClassWorkgroup:
 		return t.newShared(ty)
 	case storageClassPushConstant:

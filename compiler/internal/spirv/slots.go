@@ -41,7 +41,7 @@ func (t *translator) declaredInputs(include func(id uint32) bool) *slotSet {
 			continue
 		}
 		ty, q := t.pointee(t.resultType()), t.qualifiers(id)
-		if t.options.Stage > ir.Compute && ty.isArray() && !q.has(decorationPatch) {
+		if t.options.Stage > ir.Compute && ty.isArray() && !isPerPrimitive(ty, &q) {
 			ty = ty.elem // one for each vertex
 		}
 		t.markSlots(slots, newVarying(q), ty)

@@ -74,6 +74,7 @@ type translator struct {
 	flow
 	frame   *frame
 	outputs []output
+	rings
 	// sharedBlocks says that shared variables are explicit views of one memory.
 	sharedBlocks bool
 
@@ -83,13 +84,12 @@ type translator struct {
 // Translate returns the IR of one entry point. The error is a [*fault.Error].
 func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	defer fault.Catch(&err)
-	if o.Stage > ir.Compute {
-		return nil, fault.Unsupported.Errorf("stage %s", o.Stage)
-	}
 	t := newTranslator(parse(binary), o)
 	main := t.entryPoint(o.Entry, o.Stage).id(1)
 	t.executionModes(main)
-	if _, returns := t.call(main, nil); returns {
+	if o.Stage == ir.Geometry {
+		t.geometryShader(main)
+	} else if _, returns := t.call(main, nil); returns {
 		t.storeOutputs()
 	}
 	t.prologue.Before.Remove()
@@ -115,47 +115,6 @@ func newTranslator(m *module, o Options) *translator {
 	}
 	t.prologue = ir.Before(t.b.Undef(ir.Word))
 	return t
-}
-
-func (t *translator) executionModes(main uint32) {
-	size := &t.shader.Workgroup
-	for _, in := range t.modes {
-		if t.in = in; in.id(0) != main {
-			continue
-		}
-		switch mode := executionMode(in.word(1)); mode {
-		case executionModeLocalSize:
-			*size = [3]uint32{in.word(2), in.word(3), in.word(4)}
-		case executionModeLocalSizeId:
-			*size = [3]uint32{t.literal(2), t.literal(3), t.literal(4)}
-		case executionModeSignedZeroInfNanPreserve:
-			t.preserved |= in.word(2)
-		case executionModeOriginLowerLeft:
-			// Early versions of glslang wrote this, but Vulkan has only one origin.
-		case executionModeOriginUpperLeft, executionModeEarlyFragmentTests, executionModePostDepthCoverage,
-			executionModeDepthReplacing, executionModeDepthGreater, executionModeDepthLess, executionModeDepthUnchanged,
-			executionModeStencilRefReplacingEXT, executionModeDenormPreserve, executionModeRoundingModeRTE,
-			executionModeSubgroupUniformControlFlowKHR, executionModeMaximallyReconvergesKHR:
-			// These concern fixed-function state, or ask for what the IR always does.
-		default:
-			panic(fault.Unsupported.Errorf("execution mode %s", mode))
-		}
-	}
-	if t.options.Stage != ir.Compute {
-		*size = [3]uint32{1, 1, 1}
-		return
-	}
-	if t.workgroupSize != 0 {
-		for i, c := range t.split(t.typed(t.value(t.workgroupSize), ir.Word.Vector(3))) {
-			size[i] = uint32(c.Imm)
-		}
-	}
-	if min(size[0], size[1], size[2]) == 0 {
-		panic(fault.Invalid.Errorf("the workgroup is empty"))
-	}
-	if max(size[0], size[1], size[2]) > MaxInvocations || t.shader.Invocations() > MaxInvocations {
-		panic(fault.Limit.Errorf("a workgroup of %v has more than %d invocations", *size, MaxInvocations))
-	}
 }
 
 // invalid returns a fault in the current instruction.

@@ -14,10 +14,10 @@ import (
 	"github.com/shaderstat/shaderstat/corpus"
 )
 
-// A Shader is a vertex, fragment or compute shader of a corpus.
+// A Shader is one of a corpus.
 type Shader struct{ corpus.Shader }
 
-// Open returns the shaders at paths, leaving out repeats and other stages.
+// Open returns the shaders at paths, leaving out repeats and ray tracing.
 func Open(t testing.TB, paths ...string) (shaders []Shader) {
 	t.Helper()
 	c, err := corpus.Open(paths...)
@@ -26,7 +26,7 @@ func Open(t testing.TB, paths ...string) (shaders []Shader) {
 	}
 	seen := map[corpus.Digest]bool{}
 	for _, s := range c.Shaders {
-		if stage, ok := ir.ParseStage(s.Stage); ok && stage <= ir.Compute && !seen[s.Digest] {
+		if _, ok := ir.ParseStage(s.Stage); ok && !seen[s.Digest] {
 			seen[s.Digest], shaders = true, append(shaders, Shader{s})
 		}
 	}

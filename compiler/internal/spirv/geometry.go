@@ -1,0 +1,65 @@
+package spirv
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+// geometryShader translates an entry point whose outputs are stored each time
+// that it emits a vertex. At its end it stores how many there were.
+func (t *translator) geometryShader(main uint32) {
+	zero := t.uint32(0)
+	t.emitted, t.openStrips = t.shader.NewVariable(ir.Word, 1), t.shader.NewVariable(ir.Word, 1)
+	t.b.StoreVar(t.emitted, zero, zero)
+	t.b.StoreVar(t.openStrips, zero, zero)
+	// In a loop, an output may be first mentioned after the vertex that has it.
+	entry := t.entryPoint(t.options.Entry, t.options.Stage)
+	_, first := entry.text(2)
+	for _, id := range entry.from(first) {
+		if storageClass(t.instructions[t.find(id, opVariable)].word(0)) == storageClassOutput {
+			t.value(id)
+		}
+	}
+	if _, returns := t.call(main, nil); returns {
+		t.ringAt(ringCounts, t.emitter(), recordBytes).emit(t, ir.OpStoreBuffer, ir.Void, 0, t.b.LoadVar(t.emitted, zero))
+	}
+}
+
+// emitter numbers the invocation among all.
+func (t *translator) emitter() *ir.Value {
+	return t.alu(ir.OpIAdd, t.with(ir.OpIMul, t.owner(), int64(t.shader.Workgroup[0])), t.b.Sysval(ir.InvocationID))
+}
+
+// stream returns the stream that an emit or an end of a primitive names.
+func (t *translator) stream() uint32 {
+	if t.options.Stage != ir.Geometry {
+		panic(t.in.unsupported())
+	}
+	if t.in.op == opEmitVertex || t.in.op == opEndPrimitive {
+		return 0
+	}
+	return t.literal(0) & 3
+}
+
+// emitVertex stores the outputs in the next record. Vertices past the declared
+// number all go to a spare one.
+func (t *translator) emitVertex() {
+	stream, zero := t.stream(), t.uint32(0)
+	count, open := t.b.LoadVar(t.emitted, zero), t.b.LoadVar(t.openStrips, zero)
+	record := t.ringAt(ringVerticesOut, t.emitter(), (t.outputVertices+1)*recordBytes).advanced(t, subscript{ssa: count}, recordBytes)
+	store := func(slot uint32, data *ir.Value) {
+		record.advanced(t, subscript{n: int64(slot)}, 4).emit(t, ir.OpStoreBuffer, ir.Void, 0, data)
+	}
+	for _, o := range t.outputs {
+		t.spend(1)
+		if slot := t.ringSlot(o.varying, o.typ); t.options.Consumed == nil || t.options.Consumed(slot) {
+			store(slot, t.resize(o.typ.kind, 32, t.load(o.copy, o.typ).ssa))
+		}
+	}
+	continues := t.with(ir.OpIAnd, t.with(ir.OpUShr, open, int64(stream)), 1)
+	store(slotEmitFlags, t.with(ir.OpIXor, t.with(ir.OpIShl, continues, 2), int64(4|stream)))
+	t.b.StoreVar(t.openStrips, zero, t.with(ir.OpIOr, open, 1<<stream))
+	t.b.StoreVar(t.emitted, zero, t.with(ir.OpUMin, t.with(ir.OpIAdd, count, 1), int64(t.outputVertices)))
+}
+
+func (t *translator) endPrimitive() {
+	closed, zero := ^(int64(1) << t.stream()), t.uint32(0)
+	t.b.StoreVar(t.openStrips, zero, t.with(ir.OpIAnd, t.b.LoadVar(t.openStrips, zero), closed))
+}
