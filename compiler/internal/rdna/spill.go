@@ -31,11 +31,13 @@ func spill(p *Program) {
 		if p.peakDemand()[k] <= p.limit(k) {
 			continue
 		}
-		s := spiller{Program: p, bank: k, slotOf: map[temp]int{}, pinned: map[temp]bool{}}
-		for s.chooseVictims() {
+		s := spiller{Program: p, bank: k}
+		for round := 1; s.chooseVictims(); round++ {
+			s.settling = round >= maxSpillRounds
 			s.detachPhis()
 			computeLiveness(p, s.bornSpilled...)
 		}
+		s.rewriting = true
 		for _, b := range p.blocks {
 			b.instrs = s.walk(b)
 		}
@@ -51,23 +53,37 @@ func spill(p *Program) {
 
 type spiller struct {
 	*Program
-	bank   bank
-	slotOf map[temp]int // of the spilled temps
-	slots  int
+	bank  bank
+	temps []spillState
+	slots int
 	// bornSpilled temps were phis, and have no definition any more.
 	bornSpilled []temp
-	// pinned temps only carry a value to a phi, and must be in registers.
-	pinned  map[temp]bool
-	weight  []float64 // by temp: how often it would be stored and reloaded
-	changed bool
+	changed     bool // a temp was spilled in this round
+	// settling prefers the temps that are spilled already, so that the rounds end.
+	settling bool
 
-	// The state of a walk.
-	resident []temp
-	used     int
-	nextUse  []int  // by temp
-	name     []temp // by temp: what holds it now, or 0
-	out      []*instr
+	// The state of a walk, which emits code only once the victims are settled.
+	rewriting bool
+	resident  []temp
+	used      int
+	later     []int // see findUses
+	out       []*instr
 }
+
+type spillState struct {
+	spilled bool
+	slot    int
+	// A pinned temp only carries a value to a phi, and must be in a register.
+	pinned bool
+	weight float64 // how often it would be stored and reloaded
+
+	nextUse int
+	name    temp // what holds it now, or 0
+	place   int  // in resident
+}
+
+// Each round of choosing victims changes what the next finds in registers.
+const maxSpillRounds = 3
 
 const (
 	liveOut = math.MaxInt - 1 // a next use in a later block
@@ -77,29 +93,35 @@ const (
 // chooseVictims walks every block without changing it, and reports whether it
 // had to spill a temp that was not yet.
 func (s *spiller) chooseVictims() bool {
-	s.changed, s.weight = false, make([]float64, len(s.classes))
-	s.nextUse, s.name = make([]int, len(s.classes)), make([]temp, len(s.classes))
-	for _, b := range s.blocks {
-		for _, in := range b.instrs {
-			for _, o := range slices.Concat(in.defs, in.args) {
-				s.weight[o.temp] += b.depth.weight()
-			}
+	if s.changed = false; s.temps == nil {
+		s.temps = make([]spillState, len(s.classes))
+		for _, b := range s.blocks {
+			weight := b.depth.weight()
+			eachOperand(b, func(o *operand) { s.temps[o.temp].weight += weight })
 		}
 	}
-	temps := len(s.classes)
 	for _, b := range s.blocks {
 		s.walk(b)
-		s.classes = s.classes[:temps]
 	}
 	return s.changed
 }
 
-func (s *spiller) isSpilled(t temp) bool { _, ok := s.slotOf[t]; return ok }
+func eachOperand(b *block, visit func(*operand)) {
+	for _, in := range b.instrs {
+		for _, list := range [...][]operand{in.defs, in.args} {
+			for i := range list {
+				visit(&list[i])
+			}
+		}
+	}
+}
+
+func (s *spiller) isSpilled(t temp) bool { return s.temps[t].spilled }
 func (s *spiller) mine(o operand) bool   { return o.isTemp() && o.bank == s.bank }
 
 // walk returns b's instructions with spills and reloads.
 func (s *spiller) walk(b *block) []*instr {
-	later := s.findUses(b)
+	s.findUses(b)
 	s.resident, s.used, s.out = s.resident[:0], 0, nil
 	for _, t := range b.liveIn {
 		if s.classes[t].bank == s.bank && !s.isSpilled(t) {
@@ -111,11 +133,13 @@ func (s *spiller) walk(b *block) []*instr {
 	ready := slices.IndexFunc(b.instrs, func(in *instr) bool { return in.has(flagResume) })
 	var stores []*instr
 	for i, in := range b.instrs {
-		in, later = s.visit(i, in, later)
+		if s.visit(i, in); !s.rewriting {
+			continue
+		}
 		s.out = append(s.out, in)
 		for _, def := range in.defs {
 			if s.mine(def) && s.isSpilled(def.temp) {
-				stores = append(stores, s.transfer(opSpill, def.bare(), s.slotOf[def.temp]))
+				stores = append(stores, s.transfer(opSpill, def.bare(), s.temps[def.temp].slot))
 			}
 		}
 		if i >= ready || s.bank == sgpr {
@@ -123,53 +147,43 @@ func (s *spiller) walk(b *block) []*instr {
 		}
 	}
 	for _, t := range s.resident {
-		s.name[t] = 0
+		s.temps[t].name = 0
 	}
 	return s.out
 }
 
-// findUses sets nextUse for the start of b, and returns the use that follows
-// each operand and result of b, with the first of them last.
-func (s *spiller) findUses(b *block) (later []int) {
+// findUses sets each temp's next use for the start of b, and lists in later the
+// use that follows each operand of b, with the first of them last.
+func (s *spiller) findUses(b *block) {
 	for _, t := range b.liveIn {
-		s.nextUse[t] = never
+		s.temps[t].nextUse = never
 	}
-	for _, in := range b.instrs {
-		for _, o := range slices.Concat(in.defs, in.args) {
-			s.nextUse[o.temp] = never
-		}
-	}
+	eachOperand(b, func(o *operand) { s.temps[o.temp].nextUse = never })
 	for _, t := range b.liveOut {
 		if !s.isSpilled(t) {
-			s.nextUse[t] = liveOut
+			s.temps[t].nextUse = liveOut
 		}
 	}
 	for i, in := range slices.Backward(b.instrs) {
 		for _, o := range slices.Backward(in.args) {
-			if s.mine(o) && !in.isPhi() {
-				later, s.nextUse[o.temp] = append(later, s.nextUse[o.temp]), i
+			if state := &s.temps[o.temp]; s.mine(o) && !in.isPhi() {
+				s.later, state.nextUse = append(s.later, state.nextUse), i
 			}
 		}
 	}
-	return later
 }
 
-// visit makes room for instruction i, and returns it with its operands' names.
-func (s *spiller) visit(i int, in *instr, later []int) (*instr, []int) {
-	renamed := *in
-	if !in.isPhi() {
-		renamed.args = slices.Clone(in.args)
-		for k, o := range in.args {
-			if !s.mine(o) {
-				continue
-			}
-			if s.name[o.temp] == 0 {
-				s.evict(int(o.size), i)
-				reloaded := s.newTemp(o.class)
-				s.out = append(s.out, s.transfer(opReload, reloaded, s.slotOf[o.temp]))
-				s.admit(o.temp, reloaded.temp)
-			}
-			renamed.args[k].temp = s.name[o.temp]
+// visit brings the operands of instruction i into registers, and makes room for
+// its results.
+func (s *spiller) visit(i int, in *instr) {
+	args := in.args
+	if in.isPhi() {
+		args = nil
+	}
+	for _, o := range args {
+		if s.mine(o) && s.temps[o.temp].name == 0 {
+			s.evict(int(o.size), i)
+			s.reload(o)
 		}
 	}
 	need := 0
@@ -181,20 +195,31 @@ func (s *spiller) visit(i int, in *instr, later []int) (*instr, []int) {
 	if in.has(flagEarlyDefs | flagNoHelpers) {
 		s.evict(need, i)
 	}
-	for _, o := range in.args {
-		if s.mine(o) && !in.isPhi() {
-			s.nextUse[o.temp], later = later[len(later)-1], later[:len(later)-1]
+	for k, o := range args {
+		if state := &s.temps[o.temp]; s.mine(o) {
+			state.nextUse, s.later = s.later[len(s.later)-1], s.later[:len(s.later)-1]
+			if s.rewriting {
+				args[k].temp = state.name
+			}
+			s.dropIfDead(o.temp)
 		}
 	}
-	s.dropDead()
 	s.evict(need, -1)
 	for _, def := range in.defs {
 		if s.mine(def) {
 			s.admit(def.temp, def.temp)
+			s.dropIfDead(def.temp)
 		}
 	}
-	s.dropDead()
-	return &renamed, later
+}
+
+func (s *spiller) reload(o operand) {
+	name := o
+	if s.rewriting {
+		name = s.newTemp(o.class)
+		s.out = append(s.out, s.transfer(opReload, name, s.temps[o.temp].slot))
+	}
+	s.admit(o.temp, name.temp)
 }
 
 func (s *spiller) transfer(op *isa.Op, value operand, slot int) *instr {
@@ -207,48 +232,54 @@ func (s *spiller) transfer(op *isa.Op, value operand, slot int) *instr {
 }
 
 func (s *spiller) admit(t, name temp) {
-	s.resident, s.name[t] = append(s.resident, t), name
-	s.used += int(s.classes[t].size)
+	s.temps[t].name, s.temps[t].place = name, len(s.resident)
+	s.resident, s.used = append(s.resident, t), s.used+int(s.classes[t].size)
 }
 
-func (s *spiller) drop(i int) {
-	t := s.resident[i]
-	s.resident, s.name[t] = slices.Delete(s.resident, i, i+1), 0
-	s.used -= int(s.classes[t].size)
+func (s *spiller) drop(t temp) {
+	last, place := s.resident[len(s.resident)-1], s.temps[t].place
+	s.resident[place], s.temps[last].place = last, place
+	s.resident, s.used, s.temps[t].name = s.resident[:len(s.resident)-1], s.used-int(s.classes[t].size), 0
 }
 
-func (s *spiller) dropDead() {
-	for i := len(s.resident) - 1; i >= 0; i-- {
-		if s.nextUse[s.resident[i]] == never {
-			s.drop(i)
-		}
+func (s *spiller) dropIfDead(t temp) {
+	if s.temps[t].nextUse == never {
+		s.drop(t)
 	}
 }
 
 // evict frees registers until need more fit, sparing the operands of one instruction.
 func (s *spiller) evict(need, spared int) {
 	for s.used+need > s.limit(s.bank) {
-		victim := -1
-		for i, t := range s.resident {
-			if s.nextUse[t] != spared && (victim < 0 || s.betterVictim(t, s.resident[victim])) && !s.pinned[t] {
-				victim = i
+		var victim temp
+		for _, t := range s.resident {
+			if state := &s.temps[t]; state.nextUse != spared && !state.pinned && (victim == 0 || s.betterVictim(t, victim)) {
+				victim = t
 			}
 		}
-		if victim < 0 {
+		if victim == 0 {
 			panic(fault.Internal.Errorf("nothing left to spill"))
 		}
-		if t := s.resident[victim]; !s.isSpilled(t) {
-			s.slotOf[t], s.changed = s.newSlot(), true
+		if state := &s.temps[victim]; !state.spilled {
+			state.spilled, state.slot, s.changed = true, s.newSlot(), true
 		}
 		s.drop(victim)
 	}
 }
 
+// betterVictim is a total order, so that a round which spills nothing new is
+// repeated exactly by the rewrite.
 func (s *spiller) betterVictim(t, than temp) bool {
-	if s.nextUse[t] != s.nextUse[than] {
-		return s.nextUse[t] > s.nextUse[than]
+	a, b := &s.temps[t], &s.temps[than]
+	switch {
+	case s.settling && a.spilled != b.spilled:
+		return a.spilled
+	case a.nextUse != b.nextUse:
+		return a.nextUse > b.nextUse
+	case a.weight != b.weight:
+		return a.weight < b.weight
 	}
-	return s.weight[t] < s.weight[than]
+	return t < than
 }
 
 func (s *spiller) newSlot() int {
@@ -280,14 +311,14 @@ func (s *spiller) detachPhis() {
 
 func (s *spiller) copyAtEnd(b *block, c class, o operand) operand {
 	copied := s.newTemp(c)
-	b.instrs, s.pinned[copied.temp] = append(b.instrs, s.newInstr(opCopy, []operand{copied}, o)), true
+	b.instrs, s.temps = append(b.instrs, s.newInstr(opCopy, []operand{copied}, o)), append(s.temps, spillState{pinned: true})
 	return copied
 }
 
 func (s *spiller) storeSources(b *block, phi *instr) {
 	def := phi.defs[0].bare()
 	b.instrs = slices.DeleteFunc(b.instrs, func(in *instr) bool { return in == phi })
-	slot := s.slotOf[def.temp]
+	slot := s.temps[def.temp].slot
 	// If another phi reads the temp on the back edge, its slot cannot be
 	// overwritten there, and the sources go through a second one.
 	if slices.ContainsFunc(b.phis(), func(other *instr) bool {
