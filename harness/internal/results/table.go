@@ -147,7 +147,10 @@ func joinPath(line []byte, parts [][]byte, separator byte) []byte {
 func (t *table) stage(executable []byte) (string, error) {
 	stage, ok := t.stages[string(executable)]
 	if !ok {
-		if _, _, isValue := db.ParseValue(string(executable)); isValue || len(executable) == 0 {
+		if len(executable) == 0 {
+			return "", errors.New("the column Executable name is empty")
+		}
+		if _, _, isValue := db.ParseValue(string(executable)); isValue {
 			return "", fmt.Errorf("the executable's name is %.40q; the row has %d columns and the header %d", executable, len(t.fields), len(t.header.names))
 		}
 		stage = db.StageOf(string(executable))
