@@ -15,22 +15,26 @@ func (d *DB) Load(ref string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := new(Run)
-	if r.Header, err = resolve(headers, ref); err != nil {
+	h, err := resolve(headers, ref)
+	if err != nil {
 		return nil, d.explain(err)
 	}
-	if err := d.loadSummary(r); err != nil {
+	return d.load(h)
+}
+
+func (d *DB) load(h Header) (*Run, error) {
+	r := &Run{Header: h}
+	if err := cmp.Or(d.loadSummary(r), d.loadVerdicts(r), d.loadTimings(r)); err != nil {
 		return nil, d.explain(err)
 	}
-	if err := d.loadVerdicts(r); err != nil {
+	ids, err := d.members(h)
+	if err == nil {
+		r.Results, err = d.results(ids)
+	}
+	if err != nil {
 		return nil, d.explain(err)
 	}
-	// A run that is still going has no results, though it may have by now.
-	if r.Shaders > 0 {
-		if err := d.loadResults(r); err != nil {
-			return nil, d.explain(err)
-		}
-	}
+	slices.SortFunc(r.Results, func(a, b Result) int { return a.Shader.Compare(b.Shader) })
 	return r, nil
 }
 
@@ -61,33 +65,41 @@ func (d *DB) loadSummary(r *Run) error {
 	}, r.ID)
 }
 
-// loadResults reads each table in one forward sweep. Joining them in SQL would
-// hop about in one or the other, the more so the longer the history.
-func (d *DB) loadResults(r *Run) error {
-	var ids []int64 // in the order of their shaders' ids
+// members returns the ids of a run's results, in the order of their shaders' ids.
+func (d *DB) members(h Header) ([]int64, error) {
+	// A run that is still going has no results, though it may have by now.
+	if h.Shaders == 0 {
+		return nil, nil
+	}
+	ids := make([]int64, 0, h.Shaders)
+	var chunk []int64
 	err := eachRow(d.sql, query("run-members"), func(row *sql.Rows) error {
 		var list sql.RawBytes
-		var chunk []int64
 		if err := row.Scan(&list); err != nil {
 			return err
 		}
 		err := json.Unmarshal(list, &chunk)
 		ids = append(ids, chunk...)
 		return err
-	}, r.ID)
+	}, h.ID)
+	if err == nil && len(ids) != h.Shaders {
+		err = fmt.Errorf("run %d has %d of its %d results: it was pruned just now, or is damaged", h.ID, len(ids), h.Shaders)
+	}
+	return ids, err
+}
+
+// results reads each table in one forward sweep. Joining them in SQL would hop
+// about in one or the other, the more so the longer the history.
+func (d *DB) results(ids []int64) ([]Result, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	results := make([]Result, len(ids))
+	shaders, err := d.fillResults(results, ids)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.Results = make([]Result, len(ids))
-	shaders, err := d.fillResults(r.Results, ids)
-	if err != nil {
-		return err
-	}
-	if err := d.fillShaders(r.Results, shaders); err != nil {
-		return err
-	}
-	slices.SortFunc(r.Results, func(a, b Result) int { return a.Shader.Compare(b.Shader) })
-	return nil
+	return results, d.fillShaders(results, shaders)
 }
 
 // fillResults sets all but the shader of each result, and returns the shaders' ids.

@@ -20,6 +20,7 @@ type Run struct {
 	Fired      []Firing
 	Warnings   []string  // about input that could not be read
 	Verdicts   []Verdict // for the shaders that were executed
+	Timings    []Timing  // none unless compile time was measured
 }
 
 // A Header says what a run is, without its results.
@@ -36,6 +37,7 @@ type Header struct {
 	Chip       string   // what it compiled for, if known
 	Corpus     []string // paths; none for the built-in corpus
 	Origin     Origin
+	Shard      Shard // zero for a whole run
 
 	Shaders int           // how many results there are
 	Failed  int           // how many of them are failures
@@ -116,13 +118,7 @@ func (d *DB) Begin(runs ...*Run) error {
 	}
 	return d.explain(d.write(func(w *writer) error {
 		for _, r := range runs {
-			corpus, err := json.Marshal(append([]string{}, r.Corpus...))
-			if err != nil {
-				return err
-			}
-			r.ID, err = w.find(query("run-begin"), r.Name, timestamp(r.Started),
-				r.Config, r.Definition, r.Compiler, r.Revision, r.Chip, string(corpus), r.Origin)
-			if err != nil {
+			if err := w.begin(r); err != nil {
 				return err
 			}
 		}
@@ -130,30 +126,56 @@ func (d *DB) Begin(runs ...*Run) error {
 	}))
 }
 
+func (w *writer) begin(r *Run) error {
+	corpus, err := json.Marshal(append([]string{}, r.Corpus...))
+	if err != nil {
+		return err
+	}
+	r.ID, err = w.find(query("run-begin"), r.Name, timestamp(r.Started), r.Config, r.Definition, r.Compiler,
+		r.Revision, r.Chip, string(corpus), r.Origin, r.Shard.Index, r.Shard.Count, r.Shard.Corpus)
+	return err
+}
+
 // Runs lists the runs, oldest first.
 func (d *DB) Runs() ([]Header, error) {
+	entries, err := d.entries()
 	var headers []Header
+	for _, e := range entries {
+		headers = append(headers, e.Header)
+	}
+	return headers, err
+}
+
+// An entry is a run's header, and what identifies it among databases.
+type entry struct {
+	Header
+	uid string
+}
+
+func (d *DB) entries() ([]entry, error) {
+	var entries []entry
 	err := eachRow(d.sql, query("run-list"), func(row *sql.Rows) error {
-		h, err := scanHeader(row)
-		headers = append(headers, h)
+		e, err := scanEntry(row)
+		entries = append(entries, e)
 		return err
 	})
 	if err != nil {
 		return nil, d.explain(err)
 	}
-	return headers, nil
+	return entries, nil
 }
 
-func scanHeader(row *sql.Rows) (Header, error) {
+func scanEntry(row *sql.Rows) (entry, error) {
 	var (
-		h        Header
+		h        entry
 		started  string
 		finished sql.NullString
 		corpus   []byte
 		seconds  sql.NullFloat64
 	)
 	err := row.Scan(&h.ID, &h.Name, &started, &finished, &h.Config, &h.Definition,
-		&h.Compiler, &h.Revision, &h.Chip, &corpus, &h.Origin, &h.Shaders, &h.Failed, &seconds)
+		&h.Compiler, &h.Revision, &h.Chip, &corpus, &h.Origin, &h.Shaders, &h.Failed, &seconds,
+		&h.uid, &h.Shard.Index, &h.Shard.Count, &h.Shard.Corpus)
 	if err != nil {
 		return h, err
 	}

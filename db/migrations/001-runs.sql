@@ -16,7 +16,10 @@ CREATE TABLE run (
     origin      TEXT NOT NULL, -- the family of file that it was imported from, or ''
     shaders     INTEGER NOT NULL DEFAULT 0,
     failed      INTEGER NOT NULL DEFAULT 0,
-    cpu_seconds REAL
+    cpu_seconds REAL,
+    shard       INTEGER NOT NULL, -- which of the shards this is, from 1; 0 for a whole run
+    shards      INTEGER NOT NULL,
+    shard_of    TEXT NOT NULL     -- a hash of the corpus that was split, or ''
 ) STRICT;
 
 CREATE INDEX run_by_name ON run (name);
@@ -50,6 +53,23 @@ CREATE TABLE warning (
     PRIMARY KEY (run, position)
 ) STRICT, WITHOUT ROWID;
 
+-- Compile time. The arrays have a number for each repeat.
+CREATE TABLE timing (
+    run     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    kind    TEXT NOT NULL,
+    name    TEXT NOT NULL,
+    inputs  INTEGER NOT NULL,
+    seconds TEXT NOT NULL, -- JSON array
+    work    TEXT NOT NULL, -- JSON array
+    PRIMARY KEY (run, kind, name)
+) STRICT, WITHOUT ROWID;
+
+-- A series is the finished runs that have a name.
+CREATE TABLE baseline (
+    series TEXT PRIMARY KEY,
+    run    INTEGER NOT NULL REFERENCES run
+) STRICT, WITHOUT ROWID;
+
 -- Rows of the next four tables never change, and any number of runs share
 -- them. A digest is a hash of the rest of its row.
 
@@ -70,7 +90,7 @@ CREATE TABLE failure (
 ) STRICT;
 
 CREATE TABLE result (
-    id      INTEGER PRIMARY KEY,
+    id      INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, so readers may remember it
     digest  BLOB NOT NULL UNIQUE,
     shader  INTEGER NOT NULL REFERENCES shader,
     source  BLOB,             -- a hash of the compiler's input, NULL if unknown
@@ -138,7 +158,8 @@ CREATE TABLE cache (
 
 CREATE VIEW runs AS
 SELECT id AS run, name, started, finished, config, definition, compiler,
-       revision, chip, corpus, origin, shaders, failed, cpu_seconds
+       revision, chip, corpus, origin, shaders, failed, cpu_seconds,
+       nullif(shard, 0) AS shard, nullif(shards, 0) AS shards
 FROM run;
 
 CREATE VIEW results AS
@@ -201,6 +222,15 @@ SELECT v.run, s.app, s.name AS shader, s.stage, v.status, v.reason, v.blocks, v.
        v.output, v.lane, v.want, v.got, v.seed, v.pass, v.rules, v.command
 FROM verdict v
 CROSS JOIN shader s ON s.id = v.shader;
+
+CREATE VIEW timings AS
+SELECT t.run, t.kind, t.name, s.key + 1 AS repeat, s.value AS seconds,
+       json_extract(t.work, '$[' || s.key || ']') AS work
+FROM timing t
+CROSS JOIN json_each(t.seconds) s;
+
+CREATE VIEW baselines AS
+SELECT series, run FROM baseline;
 
 CREATE VIEW firings AS
 SELECT run, name, times, shaders FROM fired;

@@ -1,3 +1,4 @@
-INSERT INTO run (name, started, config, definition, compiler, revision, chip, corpus, origin)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO run (name, started, config, definition, compiler, revision, chip, corpus, origin,
+                 shard, shards, shard_of)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 RETURNING id;

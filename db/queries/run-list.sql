@@ -1,4 +1,4 @@
 SELECT id, name, started, finished, config, definition, compiler, revision, chip,
-       corpus, origin, shaders, failed, cpu_seconds
+       corpus, origin, shaders, failed, cpu_seconds, uid, shard, shards, shard_of
 FROM run
-ORDER BY id;
+ORDER BY started, id; -- a merge adds old runs under new numbers

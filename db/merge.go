@@ -1,0 +1,143 @@
+package db
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Merged says what [DB.Merge] did.
+type Merged struct {
+	// Runs has a header for each run of the other databases, with its number in
+	// this one, oldest first.
+	Runs       []Header
+	Added      int // how many of them were not here before
+	Unfinished int // runs that were left behind
+}
+
+// A part is a run in some database.
+type part struct {
+	entry
+	db *DB
+}
+
+// Merge copies the finished runs of other databases, and the baselines of series
+// that have none here. The shards that have one name become one run; of several
+// runs of a shard, the latest counts. A run that is already here is passed over.
+//
+// Nothing is written if some shard is missing or does not fit the others. Each
+// run is one transaction, so a merge that is cut short can be repeated.
+func (d *DB) Merge(others ...*DB) (*Merged, error) {
+	m := new(Merged)
+	var runs [][]part
+	shards := map[string]map[Shard]part{}
+	for _, other := range others {
+		entries, err := other.entries()
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			switch p := (part{e, other}); {
+			case e.whole():
+				runs = append(runs, []part{p})
+			case e.Shard.Count == 0:
+				m.Unfinished++
+			default:
+				if shards[e.Name] == nil {
+					shards[e.Name] = map[Shard]part{}
+				}
+				which := Shard{Index: e.Shard.Index, Count: e.Shard.Count}
+				if rival, ok := shards[e.Name][which]; !ok || !e.Started.Before(rival.Started) {
+					shards[e.Name][which] = p
+				}
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(shards)) {
+		parts := slices.SortedFunc(maps.Values(shards[name]), func(a, b part) int {
+			return cmp.Or(cmp.Compare(a.Shard.Index, b.Shard.Index), cmp.Compare(a.Shard.Count, b.Shard.Count))
+		})
+		if err := checkShards(parts); err != nil {
+			return nil, fmt.Errorf("run %q: %w", name, err)
+		}
+		runs = append(runs, parts)
+	}
+	slices.SortStableFunc(runs, func(a, b []part) int {
+		return cmp.Or(a[0].Started.Compare(b[0].Started), cmp.Compare(a[0].ID, b[0].ID))
+	})
+	for _, parts := range runs {
+		if err := d.adopt(parts, m); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+// adopt stores the run that some parts make, unless it is here.
+func (d *DB) adopt(parts []part, m *Merged) error {
+	uid := parts[0].uid
+	for _, p := range parts[1:] {
+		uid = hex.EncodeToString(digestOf([]byte(uid + p.uid)))
+	}
+	pins, err := baselines(parts[0].db.sql)
+	if err != nil {
+		return parts[0].db.explain(err)
+	}
+	h := parts[0].Header
+	if err := d.sql.QueryRow("SELECT coalesce(max(id), 0) FROM run WHERE uid = ?", uid).Scan(&h.ID); err != nil {
+		return d.explain(err)
+	}
+	if h.ID != 0 {
+		m.Runs = append(m.Runs, h)
+		return nil
+	}
+	r, err := loadParts(parts)
+	if err != nil {
+		return err
+	}
+	return d.explain(d.write(func(w *writer) error {
+		// Another process may have got here first.
+		if r.ID, err = w.find("SELECT id FROM run WHERE uid = ?", uid); err == nil && r.ID == 0 {
+			m.Added++
+			err = newStorer(w).storeCopy(r, uid)
+		}
+		m.Runs = append(m.Runs, r.Header)
+		for series, pinned := range pins {
+			if err == nil && pinned == parts[0].ID {
+				_, err = w.insert("INSERT OR IGNORE INTO baseline VALUES (?, ?)", series, r.ID)
+			}
+		}
+		return err
+	}))
+}
+
+func loadParts(parts []part) (*Run, error) {
+	runs := make([]*Run, len(parts))
+	for i, p := range parts {
+		var err error
+		if runs[i], err = p.db.load(p.Header); err != nil {
+			return nil, err
+		}
+	}
+	if runs[0].Shard.Count == 0 {
+		return runs[0], nil
+	}
+	return Join(runs...), nil
+}
+
+func (s *storer) storeCopy(r *Run, uid string) error {
+	if err := s.begin(r); err != nil {
+		return err
+	}
+	if _, err := s.insert("UPDATE run SET uid = ? WHERE id = ?", uid, r.ID); err != nil {
+		return err
+	}
+	for i := range r.Verdicts {
+		if err := s.storeVerdict(r.ID, &r.Verdicts[i]); err != nil {
+			return err
+		}
+	}
+	return s.storeRun(r)
+}

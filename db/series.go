@@ -1,0 +1,120 @@
+package db
+
+import (
+	"cmp"
+	"database/sql"
+	"fmt"
+	"iter"
+	"slices"
+)
+
+// Series lists the whole, finished runs that have a name, oldest first. It is
+// an error if there are none.
+func (d *DB) Series(name string) ([]Header, error) {
+	headers, err := d.Runs()
+	if err != nil {
+		return nil, err
+	}
+	headers = slices.DeleteFunc(headers, func(h Header) bool { return h.Name != name || !h.whole() })
+	if len(headers) == 0 {
+		return nil, d.explain(fmt.Errorf("there is no series %q: `shaderstat nightly` starts one, and any name that `shaderstat runs` lists is one", name))
+	}
+	return headers, nil
+}
+
+func (h *Header) whole() bool { return !h.Finished.IsZero() && h.Shard.Count == 0 }
+
+// Walk loads runs in turn, reading only the results that the run before did not
+// have. The runs share memory and must not be modified. Their results are in
+// the same order, which is not that of [DB.Load], and they have no verdicts.
+func (d *DB) Walk(headers []Header) iter.Seq2[*Run, error] {
+	return func(yield func(*Run, error) bool) {
+		var w walk
+		for _, h := range headers {
+			r := &Run{Header: h}
+			if err := cmp.Or(d.loadSummary(r), d.loadTimings(r), w.advance(d, r)); err != nil {
+				yield(nil, d.explain(err))
+				return
+			}
+			if !yield(r, nil) {
+				return
+			}
+		}
+	}
+}
+
+// A walk remembers the results of the last run.
+type walk struct {
+	results  []Result
+	position map[int64]int // by id
+}
+
+func (w *walk) advance(d *DB, r *Run) error {
+	ids, err := d.members(r.Header)
+	if err != nil {
+		return err
+	}
+	r.Results = make([]Result, len(ids))
+	position := make(map[int64]int, len(ids))
+	var unknown []int64
+	for i, id := range ids {
+		position[id] = i
+		if j, ok := w.position[id]; ok {
+			r.Results[i] = w.results[j]
+		} else {
+			unknown = append(unknown, id)
+		}
+	}
+	fresh, err := d.results(unknown)
+	for i, result := range fresh {
+		r.Results[position[unknown[i]]] = result
+	}
+	w.results, w.position = r.Results, position
+	return err
+}
+
+// Pin makes a run the baseline of a series, which spares it from [DB.Prune].
+// The reference is as [DB.Load] takes it. An empty series is the run's own.
+func (d *DB) Pin(series, ref string) (Header, error) {
+	headers, err := d.Runs()
+	if err != nil {
+		return Header{}, err
+	}
+	h, err := resolve(headers, ref)
+	if err == nil && !h.whole() {
+		err = fmt.Errorf("run %d is unfinished or a shard, and cannot be a baseline", h.ID)
+	}
+	if err == nil {
+		_, err = d.sql.Exec("INSERT OR REPLACE INTO baseline VALUES (?, ?)", cmp.Or(series, h.Name), h.ID)
+	}
+	return h, d.explain(err)
+}
+
+// Baseline returns the number of a series' baseline. If none is pinned, it pins
+// the series' first run.
+func (d *DB) Baseline(series string) (id int64, err error) {
+	runs, err := d.Series(series)
+	if err != nil {
+		return 0, err
+	}
+	err = d.write(func(w *writer) error {
+		if _, err := w.insert("INSERT OR IGNORE INTO baseline VALUES (?, ?)", series, runs[0].ID); err != nil {
+			return err
+		}
+		id, err = w.find("SELECT run FROM baseline WHERE series = ?", series)
+		return err
+	})
+	return id, d.explain(err)
+}
+
+// baselines returns the pinned runs by series.
+func baselines(q querier) (map[string]int64, error) {
+	pins := map[string]int64{}
+	return pins, eachRow(q, "SELECT series, run FROM baseline", func(row *sql.Rows) error {
+		var series string
+		var run int64
+		err := row.Scan(&series, &run)
+		pins[series] = run
+		return err
+	})
+}
