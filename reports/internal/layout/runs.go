@@ -16,6 +16,9 @@ func Runs(w *bufio.Writer, runs []db.Header) error {
 	g := grid{header: []string{"Run", "Name", "Started", "Configuration", "Revision", "Corpus", "Shaders", "Failed"}, left: 6}
 	for _, h := range runs {
 		name := h.Name
+		if h.Shard.Count > 0 {
+			name += " (shard " + h.Shard.String() + ")"
+		}
 		if h.Finished.IsZero() {
 			name += " (unfinished)"
 		}

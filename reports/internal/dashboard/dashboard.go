@@ -1,0 +1,42 @@
+// Package dashboard writes a history as one HTML file that works offline.
+package dashboard
+
+import (
+	"embed"
+	"html/template"
+	"io"
+
+	"github.com/shaderstat/shaderstat/reports/internal/trend"
+)
+
+//go:embed dashboard.html dashboard.css dashboard.js
+var files embed.FS
+
+// Write writes the page. If link is not nil, it returns the address of a run's
+// full report, or "" if there is none.
+func Write(w io.Writer, h *trend.History, link func(run int64) string) error {
+	page, err := template.ParseFS(files, "dashboard.html")
+	if err != nil {
+		return err
+	}
+	style, err := files.ReadFile("dashboard.css")
+	if err != nil {
+		return err
+	}
+	script, err := files.ReadFile("dashboard.js")
+	if err != nil {
+		return err
+	}
+	links := make([]string, len(h.Runs))
+	for i, p := range h.Runs {
+		if link != nil {
+			links[i] = link(p.Run)
+		}
+	}
+	return page.Execute(w, struct {
+		History *trend.History
+		Links   []string
+		Style   template.CSS
+		Script  template.JS
+	}{h, links, template.CSS(style), template.JS(script)})
+}

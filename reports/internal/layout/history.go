@@ -1,0 +1,136 @@
+package layout
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+	"github.com/shaderstat/shaderstat/reports/internal/trend"
+)
+
+const (
+	sparklineWidth = 40
+	findingsShown  = 40
+)
+
+// HistoryTable writes the trends of an app, or with none of the whole corpus, for
+// a terminal.
+func HistoryTable(w *bufio.Writer, h *trend.History, app string) error {
+	plain := func(s string) string { return s }
+	fmt.Fprintln(w, historyTitle(h, app, Printable))
+	if err := trendGrid(h, app, plain).draw(w); err != nil {
+		return err
+	}
+	g, rest := findingGrid(h, app, plain)
+	if len(g.rows) > 0 {
+		fmt.Fprintln(w, "\nSteps and drifts, the latest first:")
+		if err := g.draw(w); err != nil {
+			return err
+		}
+	}
+	fmt.Fprint(w, rest)
+	return nil
+}
+
+// HistoryMarkdown is [HistoryTable] for a web page.
+func HistoryMarkdown(w *bufio.Writer, h *trend.History, app string) error {
+	fmt.Fprintf(w, "## %s\n", historyTitle(h, app, code))
+	trendGrid(h, app, code).markdown(w)
+	g, rest := findingGrid(h, app, code)
+	if len(g.rows) > 0 {
+		fmt.Fprintln(w, "\nSteps and drifts, the latest first:")
+		g.markdown(w)
+	}
+	fmt.Fprint(w, rest)
+	return nil
+}
+
+func historyTitle(h *trend.History, app string, quote func(string) string) string {
+	title := "Series " + quote(h.Series)
+	if app != "" {
+		title += ", app " + quote(app)
+	}
+	const day = "2006-01-02"
+	return fmt.Sprintf("%s: %s from %s to %s", title, count(len(h.Runs), "run"),
+		h.Runs[0].Started.Local().Format(day), h.Runs[len(h.Runs)-1].Started.Local().Format(day))
+}
+
+func trendGrid(h *trend.History, app string, quote func(string) string) grid {
+	g := grid{header: []string{"Statistic", "Trend", "Latest", "Since previous", "Since first"}, left: 2}
+	last := len(h.Runs) - 1
+	for _, l := range h.Lines {
+		if l.App != app || l.Pass != "" {
+			continue
+		}
+		latest := strconv.FormatFloat(math.Round(l.Levels[last]*1e3)/1e3, 'f', -1, 64)
+		if l.Statistic == trend.CompileTime {
+			latest = compileSeconds(l.Levels[last])
+		}
+		g.rows = append(g.rows, []string{quote(l.Statistic), sparkline(l), latest, levelChange(l.Change(max(0, last-1), last)), levelChange(l.Change(0, last))})
+	}
+	return g
+}
+
+func levelChange(c compare.Change) string {
+	if c.After == 0 && !c.Same() {
+		return "-100.00%"
+	}
+	return percent(c)
+}
+
+// sparkline spans the line's own range, which for a time is at least a fifth of
+// it, so that noise looks small. In a long line, a bar is the last of several runs.
+func sparkline(l *trend.Line) string {
+	bars := []rune("▁▂▃▄▅▆▇█")
+	low, high := slices.Min(l.Levels), slices.Max(l.Levels)
+	if l.Statistic == trend.CompileTime {
+		high = max(high, low*1.2)
+	}
+	line := make([]rune, min(len(l.Levels), sparklineWidth))
+	for i := range line {
+		level := l.Levels[(i+1)*len(l.Levels)/len(line)-1]
+		line[i] = bars[int(math.Round((level-low)/cmp.Or(high-low, 1)*float64(len(bars)-1)))]
+	}
+	return string(line)
+}
+
+// findingGrid also returns a paragraph on what the grid lacks, if anything.
+func findingGrid(h *trend.History, app string, quote func(string) string) (g grid, rest string) {
+	g = grid{header: []string{"Runs", "Revisions", "Kind", "Statistic", "In", "Verdict", "Change"}, left: 6}
+	for _, f := range h.Findings {
+		if app != "" && f.App != app && !f.Whole() {
+			continue
+		}
+		from, to, revisions, judgement := h.Runs[f.From], h.Runs[f.To], "", "better"
+		if from.Revision != "" && to.Revision != "" {
+			revisions = quote(shortHash(from.Revision) + ".." + shortHash(to.Revision))
+		}
+		if f.Worse {
+			judgement = "WORSE"
+		}
+		g.rows = append(g.rows, []string{
+			fmt.Sprintf("%d to %d", from.Run, to.Run), revisions, f.Kind, quote(f.Statistic), subjectName(f.Subject, quote),
+			judgement, levelChange(compare.Change{Before: f.Before, After: f.After}),
+		})
+	}
+	if n := len(g.rows); n == 0 {
+		rest = "\nNo steps or drifts.\n"
+	} else if n > findingsShown {
+		g.rows, rest = g.rows[:findingsShown], fmt.Sprintf("\nAnd %d more, which the html and json formats have.\n", n-findingsShown)
+	}
+	return g, rest
+}
+
+func subjectName(s trend.Subject, quote func(string) string) string {
+	switch {
+	case s.App != "":
+		return "app " + quote(s.App)
+	case s.Pass != "":
+		return "pass " + quote(s.Pass)
+	}
+	return "all"
+}
