@@ -35,6 +35,7 @@ difference. What the cache already has is not compiled again.
 	beforeName := flags.String("before-name", "before", "the `NAME` of the first run")
 	afterName := flags.String("after-name", "after", "the `NAME` of the second run")
 	work := addCorpusFlags(cmd)
+	work.addClusterFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := cmp.Or(report.check(), work.check()); err != nil {

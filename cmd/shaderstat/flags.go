@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
 )
 
@@ -17,8 +18,8 @@ const (
 built-in corpus is used.`
 
 	configHelp = `A configuration C is "default", a list of settings such as wave=32,dot=any (see
-"shaderstat options"), a driver such as vulkan:radeon,RADV_DEBUG=nongg, or a
-TOML file.`
+"shaderstat options"), a revision such as git:HEAD, a driver such as
+vulkan:radeon,RADV_DEBUG=nongg, or a TOML file.`
 
 	runHelp = `A run is given by its number, or by a name, which means the latest finished run
 that has it.`
@@ -38,6 +39,11 @@ type corpusFlags struct {
 	timeout   time.Duration
 	memoryMiB int64
 	noCache   bool
+
+	// Only some of the commands have these.
+	repeats uint8
+	shard   db.Shard
+	cluster *clusterFlags
 }
 
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {

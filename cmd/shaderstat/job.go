@@ -38,7 +38,13 @@ func (f *corpusFlags) start(ctx context.Context, paths []string, only string, si
 	j := &job{plan: harness.Plan{
 		Corpus: c, Paths: paths, Sides: sides,
 		Workers: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20, Recompile: f.noCache,
+		Repeats: int(f.repeats), Shard: f.shard,
 	}}
+	if f.cluster != nil {
+		if err := f.cluster.apply(&j.plan, *f.db); err != nil {
+			return nil, err
+		}
+	}
 	if j.db, err = db.Create(*f.db); err != nil {
 		return nil, err
 	}
@@ -54,7 +60,7 @@ func (j *job) close() {
 
 func (j *job) compile() ([]*db.Run, error) {
 	start, bar := time.Now(), &progress{label: "Compiling"}
-	j.plan.Progress = bar.update
+	bar.follow(&j.plan)
 	s, err := harness.Run(j.ctx, j.db, j.plan)
 	bar.clear()
 	if errors.Is(err, context.Canceled) {
@@ -62,7 +68,7 @@ func (j *job) compile() ([]*db.Run, error) {
 			return nil, errInterrupted
 		}
 		return nil, fmt.Errorf("%w with %d of %s done; they are kept, and the same command carries on from there",
-			errInterrupted, s.Compiled+s.Cached, shaders(len(j.plan.Corpus.Shaders)))
+			errInterrupted, s.Compiled+s.Cached, shaders(s.Shaders))
 	}
 	if err != nil {
 		return nil, err
@@ -71,6 +77,8 @@ func (j *job) compile() ([]*db.Run, error) {
 		notify("warning: %s", notice)
 	}
 	switch seconds := time.Since(start).Seconds(); {
+	case s.Compiled == 0 && j.plan.Repeats > 0:
+		notify("Timed %s in %.1f s; their results came from the cache.", shaders(s.Cached), seconds)
 	case s.Compiled == 0:
 		notify("Compiled nothing: all results for %s came from the cache.", shaders(s.Cached))
 	case s.Cached > 0:

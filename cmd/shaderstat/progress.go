@@ -6,6 +6,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/shaderstat/shaderstat/harness"
 )
 
 // progress draws a bar on standard error, if that is a terminal. Errors in
@@ -14,6 +16,16 @@ type progress struct {
 	label   string
 	started bool
 	bar     *progressbar.ProgressBar
+}
+
+// follow draws a plan's progress. A message ends the bar, and what follows gets another.
+func (p *progress) follow(plan *harness.Plan) {
+	plan.Progress = p.update
+	plan.Notify = func(message string) {
+		p.clear()
+		p.started, p.bar = false, nil
+		notify("%s", message)
+	}
 }
 
 func (p *progress) update(done, total int) {

@@ -19,12 +19,17 @@ to the compiler's source, make one run before it and one after, then "report".
 ` + pathHelp + "\n\n" + configHelp,
 		Example: `  shaderstat run --name main ~/fossils
   shaderstat run --config wave=32 --name narrow ~/fossils
-  shaderstat report main narrow`,
+  shaderstat report main narrow
+  shaderstat run --slurm 16 --name main ~/fossils`,
 	}
 	cmd.Flags().SortFlags = false
 	configText := cmd.Flags().String("config", "default", "the configuration `C`")
 	name := cmd.Flags().String("name", "", "the `NAME` of the run (default: the configuration)")
+	shard := cmd.Flags().String("shard", "", "compile only shard `I/N`, counted from 1, into shard-I-of-N.db unless --db names a file")
 	work := addCorpusFlags(cmd)
+	cmd.Flags().Uint8Var(&work.repeats, "repeats", 0, "also measure compile time, `N` times over")
+	work.addClusterFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("shard", "slurm")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := work.check(); err != nil {
@@ -36,6 +41,14 @@ to the compiler's source, make one run before it and one after, then "report".
 		}
 		if !cmd.Flags().Changed("name") {
 			*name = config.String()
+		}
+		if cmd.Flags().Changed("shard") {
+			if work.shard, err = harness.ParseShard(*shard); err != nil {
+				return err
+			}
+			if !cmd.Flags().Changed("db") {
+				*work.db = fmt.Sprintf("shard-%d-of-%d.db", work.shard.Index, work.shard.Count)
+			}
 		}
 		j, err := work.start(cmd.Context(), paths, "", harness.Side{Name: *name, Config: config})
 		if err != nil {
@@ -50,6 +63,9 @@ to the compiler's source, make one run before it and one after, then "report".
 		line := fmt.Sprintf("Stored run %d (%s): %s, %d failed.", r.ID, reports.Printable(r.Name), shaders(r.Shaders), r.Failed)
 		if r.Failed > 0 {
 			line += fmt.Sprintf(" `shaderstat failures %d` says why.", r.ID)
+		}
+		if r.Shard.Count > 0 {
+			line += fmt.Sprintf(" It is shard %s, in %s.", r.Shard, reports.Printable(*work.db))
 		}
 		_, err = fmt.Println(line)
 		return err

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+func mergeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge DATABASE...",
+		Short: "Join shards, or copy the runs of other databases",
+		Long: `Copy the finished runs of other databases into the one that --db names. The
+shards that "run --shard" made become one run. A missing shard is refused, and so
+is one from another compiler, configuration or corpus. Merging twice changes
+nothing.`,
+		Example: `  shaderstat merge shard-*.db
+  shaderstat merge --db team.db laptop.db`,
+		Args: func(cmd *cobra.Command, args []string) error { return arguments(max(1, len(args)))(cmd, args) },
+	}
+	path := addDBFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		var others []*db.DB
+		for _, path := range paths {
+			other, err := db.Open(path)
+			if err != nil {
+				return err
+			}
+			defer other.Close()
+			others = append(others, other)
+		}
+		d, err := db.Create(*path)
+		if err != nil {
+			return err
+		}
+		defer d.Close()
+		m, err := d.Merge(others...)
+		if err != nil {
+			return err
+		}
+		if m.Unfinished > 0 {
+			notify("Left out %s that did not finish.", runCount(m.Unfinished))
+		}
+		_, err = fmt.Printf("Added %s; %d already there.\n", runCount(m.Added), len(m.Runs)-m.Added)
+		return err
+	}
+	return cmd
+}
+
+func runCount(n int) string {
+	if n == 1 {
+		return "1 run"
+	}
+	return fmt.Sprintf("%d runs", n)
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports"
+)
+
+func pruneCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "prune",
+		Short: "Delete old runs",
+		Long: `Delete the runs that neither --keep nor --keep-days keeps, and shrink the file.
+Baselines are always kept, and so are unfinished runs of the last day, which may
+still be going.`,
+		Example: `  shaderstat prune --keep 30 --dry-run
+  shaderstat prune --keep-days 365 --keep 1`,
+		Args: arguments(0),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	latest := flags.Uint16("keep", 0, "keep the latest `N` finished runs of each name")
+	days := flags.Uint16("keep-days", 0, "keep the runs of the last `N` days")
+	dry := flags.Bool("dry-run", false, "only list what would be deleted")
+	path := addDBFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if *latest == 0 && *days == 0 {
+			return usageError(cmd, errors.New("say what to keep: --keep or --keep-days, with at least 1"))
+		}
+		d, err := db.Open(*path)
+		if err != nil {
+			return err
+		}
+		defer d.Close()
+		expired, err := d.Expired(db.Retention{Latest: int(*latest), Age: time.Duration(*days) * 24 * time.Hour}, time.Now())
+		if err != nil {
+			return err
+		}
+		if len(expired) == 0 {
+			_, err = fmt.Println("Nothing to delete.")
+			return err
+		}
+		verb := "Would delete"
+		if !*dry {
+			if verb, err = "Deleted", d.Prune(expired); err != nil {
+				return err
+			}
+		}
+		fmt.Printf("%s %s:\n", verb, runCount(len(expired)))
+		return reports.ListRuns(os.Stdout, expired)
+	}
+	return cmd
+}
