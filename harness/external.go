@@ -86,7 +86,11 @@ func Disassemble(ctx context.Context, c *corpus.Corpus, name string, config *Con
 	if err != nil {
 		return nil, err
 	}
-	executables, err := new(Plan).externalPool(self, config.c.External).Disassemble(ctx, &s)
+	p := Plan{Sides: []Side{{Config: config}}}
+	if err := p.build(ctx); err != nil {
+		return nil, err
+	}
+	executables, err := p.externalPool(self, p.Sides[0].Config.c.External).Disassemble(ctx, &s)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.ID(), err)
 	}

@@ -26,7 +26,7 @@ type Config struct {
 }
 
 // ParseConfig reads and checks a configuration: "default", a list such as
-// "wave=32,dot=any", "vulkan:ICD.json", or the path of a TOML file.
+// "wave=32,dot=any", "git:REV", "vulkan:ICD.json", or the path of a TOML file.
 // See docs/configuration.md.
 func ParseConfig(text string) (*Config, error) {
 	c, err := config.Parse(text)
@@ -42,6 +42,9 @@ func (c *Config) String() string { return c.c.Label }
 // CheckEmbedded fails unless the configuration is one of the embedded compiler,
 // which alone can execute shaders and show its passes.
 func (c *Config) CheckEmbedded() error {
+	if c.c.Source != nil && c.c.External == nil {
+		return fmt.Errorf("configuration %q: only the running build can do this, so check that revision out", c)
+	}
 	if c.c.Compiler == nil {
 		return fmt.Errorf("configuration %q: only the embedded compiler can do this", c)
 	}

@@ -35,10 +35,20 @@ type Plan struct {
 	Timeout   time.Duration // for one shader
 	Memory    int64         // for one shader, in bytes
 	Recompile bool          // whether to ignore what is in the cache
+	// Repeats is how many times each shader is compiled again to time it.
+	Repeats int
+
+	Shard   db.Shard // the part of the corpus to compile; zero for all of it
+	Cluster *Cluster // nil to compile on this machine
 
 	// Progress, if set, is told how many shaders have been compiled of those
 	// that need to be. Calls do not overlap.
 	Progress func(done, total int)
+	// Notify, if set, is told of slow steps, such as a build.
+	Notify func(message string)
+
+	revision   string // in place of this program's, which a copy of it may not know
+	unrecorded bool   // whether to keep the runs out of the database
 }
 
 // A Side is a configuration, and the name for its run.
@@ -50,6 +60,7 @@ type Side struct {
 // A Summary is what [Run] did.
 type Summary struct {
 	Runs     []*db.Run // one for each side
+	Shaders  int       // in the corpus, or in the shard
 	Compiled int       // shaders that went to a worker, duplicates included
 	Cached   int       // shaders that were in the cache for every side
 	Notices  []string  // about crashes that no run shows
@@ -65,43 +76,85 @@ func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
 	if err != nil {
 		return nil, fmt.Errorf("identifying the compiler: %w", err)
 	}
-	header, err := p.header()
+	if err := p.build(ctx); err != nil {
+		return nil, err
+	}
+	if p.Cluster != nil {
+		return p.runOnCluster(ctx, d, self)
+	}
+	p.narrow()
+	s := &Summary{Shaders: len(p.Corpus.Shaders), Cached: len(p.Corpus.Shaders)}
+	phases, err := p.phases(ctx, self, s)
 	if err != nil {
 		return nil, err
 	}
-	s := &Summary{Cached: len(p.Corpus.Shaders)}
-	var phases []*phase
-	var embedded *phase // its sides share work
-	for _, side := range p.Sides {
-		header.Name = side.Name
-		h, current := header, embedded
-		if e := side.Config.c.External; e != nil {
-			h.Revision = "" // ours says nothing of that compiler
-			if current, err = p.externalPhase(ctx, self, e); err != nil {
-				return nil, fmt.Errorf("configuration %q: %w", side.Config, err)
-			}
-			phases = append(phases, current)
-		} else if embedded == nil {
-			embedded = &phase{batch.New(p.Corpus, batch.Compiler{Build: self.Hash[:], Chip: compiler.Chip}), p.pool(self, worker.Setup{}, nil)}
-			current, phases = embedded, append(phases, embedded)
-		}
-		s.Runs = append(s.Runs, current.batch.Add(h, side.Config.c))
-	}
-	if err := d.Begin(s.Runs...); err != nil {
-		return nil, err
-	}
-	for _, phase := range phases {
-		if err = phase.run(ctx, d, p.Recompile, s); err != nil && !errors.Is(err, ctx.Err()) {
+	if !p.unrecorded {
+		if err := d.Begin(s.Runs...); err != nil {
 			return nil, err
 		}
 	}
-	if err := d.Store(s.Runs...); err != nil {
-		return nil, err
+	for _, phase := range phases {
+		if err = phase.run(ctx, d, &p, s); err != nil && !errors.Is(err, ctx.Err()) {
+			return nil, err
+		}
+	}
+	if !p.unrecorded {
+		if err := d.Store(s.Runs...); err != nil {
+			return nil, err
+		}
 	}
 	if slices.ContainsFunc(s.Runs, func(r *db.Run) bool { return r.Finished.IsZero() }) {
 		return s, ctx.Err()
 	}
 	return s, nil
+}
+
+// phases divides the sides by what compiles them, and adds their runs to s.
+func (p *Plan) phases(ctx context.Context, self *identity.Executable, s *Summary) ([]*phase, error) {
+	header, err := p.header()
+	if err != nil {
+		return nil, err
+	}
+	var phases []*phase
+	embedded := map[string]*phase{} // the sides of one build share work
+	for _, side := range p.Sides {
+		c, h := side.Config.c, header
+		if h.Name = side.Name; c.External != nil || c.Commit != "" {
+			h.Revision = c.Commit // ours says nothing of that compiler
+		}
+		current := embedded[c.Executable]
+		switch {
+		case c.External != nil:
+			current, err = p.externalPhase(ctx, self, c.External)
+		case current == nil:
+			current, err = p.embeddedPhase(self, c.Executable)
+			embedded[c.Executable] = current
+		}
+		if err != nil {
+			return nil, fmt.Errorf("configuration %q: %w", side.Config, err)
+		}
+		if !slices.Contains(phases, current) {
+			phases = append(phases, current)
+		}
+		s.Runs = append(s.Runs, current.batch.Add(h, c))
+	}
+	return phases, nil
+}
+
+// embeddedPhase returns a phase for the build at a path, or with none for this one.
+func (p *Plan) embeddedPhase(build *identity.Executable, path string) (_ *phase, err error) {
+	if path != "" {
+		if build, err = identity.At(path); err != nil {
+			return nil, err
+		}
+	}
+	return &phase{batch.New(p.Corpus, batch.Compiler{Build: build.Hash[:], Chip: compiler.Chip}), p.pool(build, worker.Setup{}, nil)}, nil
+}
+
+func (p *Plan) notify(format string, args ...any) {
+	if p.Notify != nil {
+		p.Notify(fmt.Sprintf(format, args...))
+	}
 }
 
 // A phase is the sides that one kind of worker compiles.
@@ -110,16 +163,26 @@ type phase struct {
 	pool  batch.Pool
 }
 
-func (p *phase) run(ctx context.Context, d *db.DB, recompile bool, s *Summary) (err error) {
+func (p *phase) run(ctx context.Context, d *db.DB, plan *Plan, s *Summary) (err error) {
 	var cached int
-	if !recompile {
+	if !plan.Recompile {
 		if cached, err = p.batch.Recall(d); err != nil {
 			return err
 		}
 	}
 	compiled, err := p.batch.Compile(ctx, d, p.pool)
 	s.Cached, s.Compiled = min(s.Cached, cached), max(s.Compiled, compiled)
-	s.Notices = append(s.Notices, p.batch.Finish(time.Now())...)
+	end := time.Now()
+	if err == nil && plan.Repeats > 0 {
+		plan.notify("Timing the compiler in %d repeats.", plan.Repeats)
+		switch err = p.batch.Time(ctx, p.pool, plan.Repeats); {
+		case errors.Is(err, batch.ErrNoClock):
+			s.Notices, err = append(s.Notices, "a revision was not timed: "+err.Error()), nil
+		case err != nil:
+			end = time.Time{} // so that the same command completes it
+		}
+	}
+	s.Notices = append(s.Notices, p.batch.Finish(end)...)
 	return err
 }
 
@@ -140,7 +203,7 @@ func (p *Plan) pool(self *identity.Executable, setup worker.Setup, env []string)
 
 // header returns what the plan's runs have in common.
 func (p *Plan) header() (db.Header, error) {
-	h := db.Header{Started: time.Now(), Revision: identity.Revision()}
+	h := db.Header{Started: time.Now(), Revision: cmp.Or(p.revision, identity.Revision()), Shard: p.Shard}
 	for _, path := range p.Paths {
 		abs, err := filepath.Abs(path)
 		if err != nil {

@@ -24,9 +24,13 @@ type Config struct {
 	// Settings is in a canonical form: it has no option at its default value,
 	// and its passes are sorted. Rule files have been read.
 	Settings compiler.Config
-	Compiler *compiler.Compiler
+	Compiler *compiler.Compiler `json:"-"` // nil unless it is this build's
 	// External, if set, stands in place of Settings and Compiler.
 	External *External
+	// Source, if set, is yet to be built. That gives the Commit, and either the
+	// Executable for the workers or the driver's manifest.
+	Source             *Source
+	Commit, Executable string
 }
 
 // settings is a configuration as written.
@@ -35,14 +39,28 @@ type settings struct {
 	disable  []string
 	rules    []string // paths
 	external *External
+	source   *Source
 }
 
-// Parse reads "default", a list of KEY=VALUE, a driver, or the path of a TOML file.
+// Parse reads "default", a list of KEY=VALUE, a driver, a revision, or the path of
+// a TOML file.
 func Parse(text string) (*Config, error) {
-	var s settings
-	var err error
+	s, err := parseSettings(text)
+	var c *Config
+	if err == nil {
+		c, err = s.resolve(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("configuration %q: %w", text, err)
+	}
+	return c, nil
+}
+
+func parseSettings(text string) (s settings, err error) {
 	switch {
 	case text == "default":
+	case strings.HasPrefix(text, "git:"):
+		s, err = parseRevision(strings.TrimPrefix(text, "git:"))
 	case text == "vulkan", strings.HasPrefix(text, "vulkan:"), strings.HasPrefix(text, "vulkan,"):
 		s.external, err = parseDriver(text)
 	case strings.EqualFold(filepath.Ext(text), ".toml"), isFile(text):
@@ -52,16 +70,9 @@ func Parse(text string) (*Config, error) {
 	case slices.Contains(experimentNames(), text):
 		err = errors.New("that is an experiment, a pair of configurations: pass it to `compare --experiment`")
 	default:
-		err = errors.New("write default, a list such as wave=32,dot=any, vulkan:ICD.json, or the path of a .toml file")
+		err = errors.New("write default, a list such as wave=32,dot=any, git:REV, vulkan:ICD.json, or the path of a .toml file")
 	}
-	var c *Config
-	if err == nil {
-		c, err = s.resolve(text)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("configuration %q: %w", text, err)
-	}
-	return c, nil
+	return s, err
 }
 
 func parseList(text string) (settings, error) {
@@ -90,6 +101,9 @@ func parseList(text string) (settings, error) {
 
 // String returns the settings in the form that parseList reads.
 func (s settings) String() string {
+	if s.source != nil {
+		return "git:" + s.source.Revision
+	}
 	if s.external != nil {
 		return s.external.String()
 	}
@@ -110,13 +124,14 @@ func (s settings) String() string {
 }
 
 func (s settings) resolve(label string) (*Config, error) {
-	c := &Config{Label: label, External: s.external}
+	c := &Config{Label: label, External: s.external, Source: s.source}
 	if c.External != nil {
 		return c, nil
 	}
 	c.Settings.Options = maps.Clone(s.options)
 	for _, o := range compiler.Options() {
-		if s.options[o.Name] == o.Default {
+		// Another revision may have another default.
+		if s.options[o.Name] == o.Default && s.source == nil {
 			delete(c.Settings.Options, o.Name)
 		}
 	}
@@ -127,6 +142,9 @@ func (s settings) resolve(label string) (*Config, error) {
 			return nil, fmt.Errorf("rule file %s: %w", path, withoutPath(err))
 		}
 		c.Settings.Rules = append(c.Settings.Rules, compiler.RuleFile{Name: path, Text: text})
+	}
+	if s.source != nil {
+		return c, nil // that revision's workers will check the settings
 	}
 	var err error
 	c.Compiler, err = compiler.New(c.Settings)

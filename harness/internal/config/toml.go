@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,9 +27,10 @@ type table struct {
 	Vulkan  *Vulkan        `toml:"vulkan"`
 	Command []string       `toml:"command"`
 	Env     map[string]any `toml:"env"`
+	Build   *Source        `toml:"build"`
 }
 
-var tableKeys = []string{"options", "disable", "rules", "vulkan", "command", "env"}
+var tableKeys = []string{"options", "disable", "rules", "vulkan", "command", "env", "build"}
 
 func readConfigFile(path string) (settings, error) {
 	text, err := os.ReadFile(path)
@@ -44,9 +46,17 @@ func readConfigFile(path string) (settings, error) {
 
 // settings takes paths to be relative to dir.
 func (t *table) settings(dir string) (settings, error) {
+	if t.Build != nil {
+		if t.Vulkan = cmp.Or(t.Vulkan, new(Vulkan)); t.Vulkan.ICD != "" {
+			return settings{}, errors.New("build makes the driver: leave out vulkan.icd")
+		}
+		if err := t.Build.locate(dir); err != nil {
+			return settings{}, err
+		}
+	}
 	if t.Vulkan != nil || t.Command != nil || t.Env != nil {
 		e, err := t.external(dir)
-		return settings{external: e}, err
+		return settings{external: e, source: t.Build}, err
 	}
 	s := settings{options: map[string]string{}, disable: t.Disable}
 	for _, name := range slices.Sorted(maps.Keys(t.Options)) {
@@ -98,6 +108,8 @@ func scalar(what string, value any) (string, error) {
 // explainTableKey advises on a key that a table does not have.
 func explainTableKey(key toml.Key) string {
 	switch name := key[0]; {
+	case name == "build":
+		return "the keys of build are repository, revision, command and icd"
 	case name == "vulkan":
 		return "the keys of vulkan are icd and device; variables go under env"
 	case slices.Contains(optionNames(), name):

@@ -17,7 +17,7 @@ import (
 // Linux has it.
 const procSelf = "/proc/self/exe"
 
-// An Executable is the file that this process was started from.
+// An Executable is a build of this program.
 type Executable struct {
 	// Hash is of its content: `go run` gives the same program a new path each
 	// time, and a rebuild gives a new program the same path.
@@ -33,11 +33,19 @@ func Self() (*Executable, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := os.Open(procSelf)
+	if e, err := read(path, procSelf); err == nil {
+		return e, nil
+	}
+	return At(path)
+}
+
+// At reads another build of this program.
+func At(path string) (*Executable, error) { return read(path, path) }
+
+func read(path, content string) (*Executable, error) {
+	f, err := os.Open(content)
 	if err != nil {
-		if f, err = os.Open(path); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	defer f.Close()
 	e := &Executable{path: path}
@@ -65,6 +73,22 @@ func (e *Executable) Command(args ...string) (*exec.Cmd, error) {
 	return nil, fmt.Errorf("%s changed while it was running: repeat the command", e.path)
 }
 
+// CopyTo puts this very build at a path, unless it is there.
+func (e *Executable) CopyTo(path string) error {
+	if there, err := At(path); err == nil && there.Hash == e.Hash {
+		return nil
+	}
+	cmd, err := e.Command()
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(cmd.Path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o777)
+}
+
 // Revision returns the git commit that this program was built from, with
 // "-dirty" after it if the checkout had changes, or "" if that is not known.
 func Revision() string {
@@ -79,6 +103,9 @@ func Revision() string {
 				dirty = s.Value == "true"
 			}
 		}
+	}
+	if revision == "" {
+		revision = publishedRevision()
 	}
 	if revision == "" {
 		revision, dirty = checkoutRevision()

@@ -11,6 +11,9 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 )
 
+// ErrNoStart is wrapped by the error for a worker that would not start.
+var ErrNoStart = errors.New("starting a worker")
+
 // A Client compiles one shader at a time in a worker, which it starts when it
 // needs one and replaces when it dies.
 type Client struct {
@@ -24,6 +27,7 @@ type Client struct {
 type Result struct {
 	Outcomes []Outcome
 	Time     time.Duration // that the compiler took over all of them
+	Cost     Cost          // of a timed job
 	// Unrepeated is a crash that happened with the configurations together, but
 	// with none of them alone.
 	Unrepeated *db.Failure
@@ -41,7 +45,7 @@ func (c *Client) Do(ctx context.Context, j Job) (Result, error) {
 	case err != nil:
 		return Result{}, err
 	case r.Fault == nil:
-		return Result{Outcomes: r.Outcomes, Time: r.Time}, nil
+		return Result{Outcomes: r.Outcomes, Time: r.Time, Cost: r.Cost}, nil
 	case len(j.Configs) == 1:
 		return Result{Outcomes: []Outcome{{Failure: r.Fault, Transient: true}}}, nil
 	}
@@ -83,7 +87,7 @@ func (c *Client) ensureProcess(ctx context.Context) error {
 			c.process, err = start(ctx, cmd, c.Setup)
 		}
 		if err != nil && ctx.Err() == nil && (!errors.Is(err, errKilled) || attempt == 5) {
-			return fmt.Errorf("starting a worker: %w", err)
+			return fmt.Errorf("%w: %w", ErrNoStart, err)
 		}
 	}
 	return ctx.Err()

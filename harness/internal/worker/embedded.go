@@ -23,6 +23,12 @@ func embedded(setup Setup) (Backend, error) {
 			chosen[i] = compilers[c]
 		}
 		shader, outcomes := CompilerInput(j.Input), make([]Outcome, len(chosen))
+		if j.Timed {
+			for i, c := range chosen {
+				outcomes[i] = timePasses(c, shader)
+			}
+			return outcomes
+		}
 		if j.Verify {
 			for i, c := range chosen {
 				outcomes[i] = verify(c, shader, j.Seeds)

@@ -69,8 +69,12 @@ func (p *process) handshake(from *bufio.Reader, setup Setup) (refusal string, er
 	if err != nil {
 		return "", err
 	}
-	if want := fmt.Sprintf(greeting, version); line != want {
-		return fmt.Sprintf("it greeted with %q and not %q", line, want), nil
+	var spoken int
+	if _, err := fmt.Sscanf(line, greeting, &spoken); err != nil || spoken < oldestVersion {
+		return fmt.Sprintf("it greeted with %q and not %q", line, fmt.Sprintf(greeting, version)), nil
+	}
+	if spoken > version {
+		return fmt.Sprintf("it greeted with %q, and this build speaks up to version %d: run a newer shaderstat", line, version), nil
 	}
 	if err := p.jobs.Encode(setup); err != nil {
 		return "", err

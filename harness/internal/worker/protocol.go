@@ -11,7 +11,8 @@
 // Gob ignores fields that it does not know and leaves absent ones zero, so a
 // field can be added without a new version if its zero value means what older
 // builds do. Renaming one, here or in a type that these messages contain,
-// needs a new version.
+// needs a new version. The harness drives workers that were built from older
+// commits, so it must go on speaking every version from oldestVersion up.
 package worker
 
 import (
@@ -25,8 +26,9 @@ import (
 )
 
 const (
-	greeting = "shaderstat worker %d\n"
-	version  = 1
+	greeting      = "shaderstat worker %d\n"
+	version       = 1
+	oldestVersion = 1
 )
 
 // Setup tells a worker what to compile with.
@@ -65,11 +67,20 @@ type Job struct {
 	// Seeds give.
 	Verify bool
 	Seeds  []uint64
+	// Timed asks for the job's Cost, and for the time of each pass.
+	Timed bool
+}
+
+// A Cost is the processor time that a job took, and what a turn of the reference
+// loop took just afterwards.
+type Cost struct {
+	Processor, Turn time.Duration
 }
 
 type reply struct {
 	Outcomes []Outcome // one for each of Job.Configs
 	Time     time.Duration
+	Cost     Cost // zero unless Job.Timed
 	// Fault, in place of the outcomes, is the limit that the job passed. The
 	// worker exits after sending it.
 	Fault *db.Failure
@@ -77,9 +88,10 @@ type reply struct {
 
 // An Outcome is what one configuration made of a shader.
 type Outcome struct {
-	Wave  int
-	Stats []db.Reading
-	Fired []db.Reading
+	Wave   int
+	Stats  []db.Reading
+	Fired  []db.Reading
+	Passes map[string]time.Duration // nil unless Job.Timed
 	// Executables stand in place of Wave and Stats for a driver.
 	Executables []vulkan.Executable
 	Driver      vulkan.Identity

@@ -63,10 +63,15 @@ func Serve(open func(Setup) (Backend, error)) error {
 			os.Exit(1)
 		})
 		start := time.Now()
-		outcomes := backend(&j)
-		elapsed := time.Since(start)
+		var r reply
+		if j.Timed {
+			r.Outcomes, r.Cost = measure(backend, &j)
+		} else {
+			r.Outcomes = backend(&j)
+		}
+		r.Time = time.Since(start)
 		stop()
-		if err := replies.Encode(reply{Outcomes: outcomes, Time: elapsed}); err != nil {
+		if err := replies.Encode(r); err != nil {
 			return err
 		}
 	}

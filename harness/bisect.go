@@ -1,0 +1,245 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness/internal/build"
+	"github.com/shaderstat/shaderstat/harness/internal/git"
+	"github.com/shaderstat/shaderstat/harness/internal/worker"
+)
+
+// A Search asks for the first commit whose results are bad.
+type Search struct {
+	Good, Bad string // revisions, the first an ancestor of the second
+	Config    string // as it would follow "git:REV,"
+	// IsBad judges a commit's run against the good one's.
+	IsBad func(good, r *db.Run) (bool, error)
+}
+
+// A Commit is a revision as a log shows it.
+type Commit struct {
+	Hash, Author, Date, Subject string
+}
+
+// A Culprit is what [Bisect] found.
+type Culprit struct {
+	Commit Commit // the first that is known to be bad
+	// Untested are the commits just before it that could not be tried. If there
+	// are any, the fault may lie with one of them.
+	Untested []Commit
+	// The runs of the good end, of the last good commit, and of the culprit. Shaders
+	// that are the same at both ends are taken to be so in between.
+	Good, Before, After *db.Run
+}
+
+// Bisect finds the commit at which the results turn bad. It stores the runs of
+// the ends as "good" and "bad", and between them compiles only the shaders in
+// which those differ. A commit that does not build or start is skipped. The
+// plan's sides are ignored.
+func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
+	b := &bisection{Search: s, plan: p, db: d}
+	if err := b.runEnds(ctx); err != nil {
+		return nil, err
+	}
+	good, bad := []string{b.good.Revision}, b.bad.Revision
+	runs := map[string]*db.Run{b.good.Revision: b.good, bad: b.bad}
+	var skipped []string
+	for {
+		suspects, err := b.repository.Suspects(ctx, bad, good)
+		if err != nil {
+			return nil, err
+		}
+		next := slices.IndexFunc(suspects, func(c string) bool { return c != bad && !slices.Contains(skipped, c) })
+		if next < 0 {
+			return b.culprit(ctx, bad, suspects, good[len(good)-1], runs)
+		}
+		commit := suspects[next]
+		r, err := b.try(ctx, commit)
+		if errors.Is(err, build.ErrBroken) || errors.Is(err, worker.ErrNoStart) {
+			_, cause, _ := strings.Cut(err.Error(), ": ")
+			p.notify("%.12s is skipped: %s", commit, cause)
+			skipped = append(skipped, commit)
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		isBad, err := s.IsBad(b.good, r)
+		if err != nil {
+			return nil, err
+		}
+		if runs[commit] = r; isBad {
+			bad = commit
+			p.notify("%.12s is bad.", commit)
+		} else {
+			good = append(good, commit)
+			p.notify("%.12s is good.", commit)
+		}
+	}
+}
+
+type bisection struct {
+	Search
+	plan       Plan
+	db         *db.DB
+	repository *git.Repository
+	good, bad  *db.Run
+	differing  map[pipeline]bool
+}
+
+// A pipeline is a shader's name without the stage, which a driver may choose.
+type pipeline struct{ app, name string }
+
+// pipelineOf drops the number that tells apart a driver's executables for a stage.
+func pipelineOf(app, name string) pipeline {
+	name, _, _ = strings.Cut(name, ":")
+	return pipeline{app, name}
+}
+
+func (b *bisection) side(name, revision string) (Side, error) {
+	text := "git:" + revision
+	if b.Config != "" && b.Config != "default" {
+		text += "," + b.Config
+	}
+	c, err := ParseConfig(text)
+	return Side{name, c}, err
+}
+
+// runEnds checks that there is something to find, and narrows the plan to it.
+func (b *bisection) runEnds(ctx context.Context) error {
+	good, err := b.side("good", b.Good)
+	if err != nil {
+		return err
+	}
+	bad, err := b.side("bad", b.Bad)
+	if err != nil {
+		return err
+	}
+	if err := b.checkOrder(ctx, good.Config.c.Source.Repository); err != nil {
+		return err
+	}
+	b.plan.Sides = []Side{good, bad}
+	s, err := Run(ctx, b.db, b.plan)
+	if err != nil {
+		return err
+	}
+	b.good, b.bad = s.Runs[0], s.Runs[1]
+	if isBad, err := b.IsBad(b.good, b.bad); err != nil {
+		return err
+	} else if !isBad {
+		return fmt.Errorf("%s passes no limit against %s, so there is nothing to find: `shaderstat report good bad` shows what changed", b.Bad, b.Good)
+	}
+	b.differing = differing(b.good, b.bad)
+	all := b.plan.Corpus.Shaders
+	b.plan.Corpus = &corpus.Corpus{Shaders: slices.DeleteFunc(slices.Clone(all), func(s corpus.Shader) bool {
+		return !b.differing[pipelineOf(s.App, s.Name)]
+	})}
+	b.plan.Cluster = nil // its tasks would read the whole corpus
+	b.plan.notify("%d of %d shaders differ between the ends; only those are compiled from here on.", len(b.plan.Corpus.Shaders), len(all))
+	return nil
+}
+
+func (b *bisection) checkOrder(ctx context.Context, dir string) (err error) {
+	if b.repository, err = git.Open(ctx, dir); err != nil {
+		return err
+	}
+	good, err := git.Resolve(ctx, dir, b.Good)
+	if err != nil {
+		return err
+	}
+	bad, err := git.Resolve(ctx, dir, b.Bad)
+	if err == nil && (good == bad || !b.repository.IsAncestor(ctx, good, bad)) {
+		err = fmt.Errorf("%s is not an ancestor of %s: give the older, good revision first", b.Good, b.Bad)
+	}
+	return err
+}
+
+// differing returns the pipelines that do not have the same results in two runs.
+func differing(a, b *db.Run) map[pipeline]bool {
+	unmatched := make(map[db.Shader]*db.Result, len(a.Results))
+	for i := range a.Results {
+		unmatched[a.Results[i].Shader] = &a.Results[i]
+	}
+	found := map[pipeline]bool{}
+	columns := columnsOf(a, b)
+	for i := range b.Results {
+		s := b.Results[i].Shader
+		if r := unmatched[s]; r != nil && same(r, &b.Results[i], columns) {
+			delete(unmatched, s)
+		} else {
+			found[pipelineOf(s.App, s.Name)] = true
+		}
+	}
+	for s := range unmatched {
+		found[pipelineOf(s.App, s.Name)] = true
+	}
+	return found
+}
+
+// columnsOf returns where a has each statistic of b, or -1. A driver's hash of its
+// input counts as absent, since it changes with every build.
+func columnsOf(a, b *db.Run) []int {
+	columns := make([]int, len(b.Statistics))
+	for i, s := range b.Statistics {
+		columns[i] = slices.IndexFunc(a.Statistics, func(t db.Statistic) bool { return t.Name == s.Name && t.Name != "Driver pipeline hash" })
+	}
+	return columns
+}
+
+func same(a, b *db.Result, columns []int) bool {
+	for i, j := range columns {
+		if j >= 0 && a.Value(j) != b.Value(i) {
+			return false
+		}
+	}
+	return (a.Failure == nil) == (b.Failure == nil)
+}
+
+// try returns a commit's run of the whole corpus, so that a limit on a total
+// means what it does at the ends. The run is not stored, being partly assumed.
+func (b *bisection) try(ctx context.Context, commit string) (*db.Run, error) {
+	side, err := b.side(fmt.Sprintf("%.12s", commit), commit)
+	if err != nil {
+		return nil, err
+	}
+	p := b.plan
+	p.Sides, p.unrecorded = []Side{side}, true
+	s, err := Run(ctx, b.db, p)
+	if err != nil {
+		return nil, err
+	}
+	rest := *b.good
+	rest.Results = slices.DeleteFunc(slices.Clone(rest.Results), func(r db.Result) bool { return b.differing[pipelineOf(r.Shader.App, r.Shader.Name)] })
+	r := db.Join(s.Runs[0], &rest)
+	r.Config, r.Fired, r.CPUTime = strings.Replace(r.Config, commit, side.Name, 1), nil, 0
+	return r, nil
+}
+
+func (b *bisection) culprit(ctx context.Context, bad string, suspects []string, lastGood string, runs map[string]*db.Run) (*Culprit, error) {
+	commit, parents, err := b.repository.Describe(ctx, bad)
+	if err != nil {
+		return nil, err
+	}
+	if len(parents) > 0 && runs[parents[0]] != nil {
+		lastGood = parents[0]
+	}
+	// Firings are known only at the ends.
+	before, after := *runs[lastGood], *runs[bad]
+	before.Fired, after.Fired = nil, nil
+	c := &Culprit{Commit: Commit(commit), Good: b.good, Before: &before, After: &after}
+	for _, hash := range suspects {
+		if hash == bad {
+			continue
+		}
+		if commit, _, err = b.repository.Describe(ctx, hash); err != nil {
+			return nil, err
+		}
+		c.Untested = append(c.Untested, Commit(commit))
+	}
+	return c, nil
+}

@@ -1,0 +1,117 @@
+// Package git reads a repository's history, and checks its commits out
+// elsewhere. It never writes to the repository.
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Repository is someone's checkout.
+type Repository struct {
+	Dir string // its git directory, the same for all of its worktrees
+}
+
+// Open finds the repository that holds a folder.
+func Open(ctx context.Context, dir string) (*Repository, error) {
+	common, err := run(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	if err != nil {
+		abs, _ := filepath.Abs(dir)
+		return nil, fmt.Errorf("%s is in no git checkout: %w", abs, err)
+	}
+	return &Repository{common}, nil
+}
+
+// Resolve returns the hash of the commit that a revision means in the checkout
+// that holds a folder.
+func Resolve(ctx context.Context, dir, revision string) (string, error) {
+	commit, err := run(ctx, dir, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		abs, _ := filepath.Abs(dir)
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("the checkout at %s has no revision %q", abs, revision))
+	}
+	return commit, nil
+}
+
+// A Commit is what a log says of one.
+type Commit struct {
+	Hash, Author, Date, Subject string
+}
+
+// Describe returns a commit, and the hashes of its parents.
+func (r *Repository) Describe(ctx context.Context, hash string) (Commit, []string, error) {
+	text, err := run(ctx, r.Dir, "log", "-1", "--no-show-signature", "--format=%an%x00%as%x00%s%x00%P", hash)
+	f := strings.Split(text, "\x00")
+	if err != nil || len(f) != 4 {
+		return Commit{}, nil, cmp.Or(err, fmt.Errorf("git log printed %q for %s", text, hash))
+	}
+	return Commit{hash, f[0], f[1], f[2]}, strings.Fields(f[3]), nil
+}
+
+// IsAncestor reports whether one commit leads to another.
+func (r *Repository) IsAncestor(ctx context.Context, older, newer string) bool {
+	_, err := run(ctx, r.Dir, "merge-base", "--is-ancestor", older, newer)
+	return err == nil
+}
+
+// Suspects lists the commits that lead to bad and to none of the good ones, bad
+// included. Those that halve the rest best come first.
+func (r *Repository) Suspects(ctx context.Context, bad string, good []string) ([]string, error) {
+	text, err := run(ctx, r.Dir, append([]string{"rev-list", "--bisect-all", bad, "--not"}, good...)...)
+	var hashes []string
+	for line := range strings.Lines(text) {
+		hashes = append(hashes, strings.Fields(line)[0])
+	}
+	return hashes, err
+}
+
+// Checkout makes a folder hold a commit and nothing else. The caller must be
+// the folder's only user. It borrows the repository's objects, since `git
+// worktree` would leave a record there.
+func (r *Repository) Checkout(ctx context.Context, commit, dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	// A process that was killed may have left its locks in the old one.
+	if err := os.RemoveAll(filepath.Join(dir, ".git")); err != nil {
+		return err
+	}
+	if _, err := run(ctx, dir, "init", "--quiet", "--template="); err != nil {
+		return err
+	}
+	alternates := filepath.Join(dir, ".git", "objects", "info", "alternates")
+	if err := os.WriteFile(alternates, []byte(filepath.Join(r.Dir, "objects")+"\n"), 0o666); err != nil {
+		return err
+	}
+	if _, err := run(ctx, dir, "-c", "core.hooksPath="+os.DevNull, "checkout", "--quiet", "--force", "--detach", commit); err != nil {
+		return err
+	}
+	_, err := run(ctx, dir, "clean", "--quiet", "-ffdx")
+	return err
+}
+
+// redirecting matches the variables with which a hook or an alias would turn
+// git back to the user's checkout.
+var redirecting = regexp.MustCompile(`^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)=`)
+
+// Environment returns ours, made fit for commands in another checkout.
+func Environment() []string { return slices.DeleteFunc(os.Environ(), redirecting.MatchString) }
+
+func run(ctx context.Context, dir string, args ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
+	cmd.Env, cmd.Stderr = Environment(), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error())))
+	}
+	return strings.TrimSpace(string(out)), nil
+}
