@@ -21,13 +21,14 @@ import (
 // A Comparison is the difference between two runs, computed once for any
 // number of formats.
 type Comparison struct {
-	c *compare.Comparison
+	c        *compare.Comparison
+	breaches []string
 }
 
 // Compare pairs the shaders of two runs by app, name and stage. The runs must
 // not change while the comparison is in use.
 func Compare(before, after *db.Run) *Comparison {
-	return &Comparison{compare.New(before, compare.Align(before, after))}
+	return &Comparison{c: compare.New(before, compare.Align(before, after))}
 }
 
 // Changed lists the shaders that are affected, lost or gained, in order.

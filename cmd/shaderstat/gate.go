@@ -20,6 +20,15 @@ func miscompileGate(runs ...*db.Run) error {
 	return nil
 }
 
+const failOnHelp = "exit with status 1 past any of the `LIMITS`, such as 'Instrs>0.5%,lost' or @FILE"
+
+func limitGate(breaches []string) error {
+	if len(breaches) == 0 {
+		return nil
+	}
+	return gateError("the gate failed:\n  " + strings.Join(breaches, "\n  "))
+}
+
 func identicalGate(c *reports.Comparison) error {
 	changed := c.Changed()
 	if len(changed) == 0 {

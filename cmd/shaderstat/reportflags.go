@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 // reportFlags are those of the commands that print a comparison.
 type reportFlags struct {
 	formatName string
+	limits     []string
+	gate       reports.Gate
 	selection  reports.Selection
 	details    reports.Details
 }
@@ -23,6 +26,7 @@ func addReportFlags(cmd *cobra.Command) *reportFlags {
 	s, d := &f.selection, &f.details
 	flags.SortFlags = false
 	flags.StringVar(&f.formatName, "format", "", "print as `F`: table, commit, fossil, shader-db or markdown")
+	flags.StringArrayVar(&f.limits, "fail-on", nil, failOnHelp)
 	flags.StringSliceVar(&s.Apps, "apps", nil, "consider only each `APP`")
 	flags.StringSliceVar(&s.Statistics, "stats", nil, "consider only each `STAT`")
 	flags.StringVarP(&s.Stage, "stage", "S", "", "consider only shaders of the `STAGE`")
@@ -77,11 +81,11 @@ func endsList(flag, word string) bool {
 }
 
 // check finds the mistakes that do not depend on the runs.
-func (f *reportFlags) check() error {
-	if f.formatName == "" {
-		return nil
+func (f *reportFlags) check() (err error) {
+	if f.gate, err = reports.ParseGate(f.limits...); err != nil || f.formatName == "" {
+		return err
 	}
-	_, err := f.format(nil, nil)
+	_, err = f.format(nil, nil)
 	return err
 }
 
@@ -108,14 +112,19 @@ func (f *reportFlags) print(runs ...*db.Run) error {
 	if err != nil {
 		return err
 	}
-	notices, err := reports.Compare(runs[0], runs[1]).Write(os.Stdout, format)
+	c := reports.Compare(runs[0], runs[1])
+	breaches, err := c.Judge(f.gate)
+	if err != nil {
+		return err
+	}
+	notices, err := c.Write(os.Stdout, format)
 	for _, notice := range notices {
 		notify("%s", notice)
 	}
 	if err != nil {
 		return err
 	}
-	return miscompileGate(runs...)
+	return errors.Join(miscompileGate(runs...), limitGate(breaches))
 }
 
 func (f *reportFlags) wantsExtremes() bool {

@@ -30,8 +30,10 @@ type Comparison struct {
 	// Lost shaders compiled only before, and Gained ones only after. Both are
 	// sorted. The other side is a failure, or nil if it was not in the corpus.
 	Lost, Gained []Pair
-	// SourcesChanged counts the shared shaders whose input differs.
-	SourcesChanged int
+	// NewFailures failed after, and before either compiled or were absent.
+	NewFailures []Pair
+	// Edited are the shared shaders whose input differs.
+	Edited []Pair
 	// Firings are the passes and rules that fired differently.
 	Firings []Firing
 
@@ -129,6 +131,9 @@ func New(before, after *db.Run) *Comparison {
 	c.All.Totals = make([]Total, len(c.Statistics))
 	apps := map[string]*Group{}
 	for p := range pairs(before.Results, after.Results) {
+		if p.After != nil && p.After.Failure != nil && (p.Before == nil || p.Before.Failure == nil) {
+			c.NewFailures = append(c.NewFailures, p)
+		}
 		switch b, a := compiled(p.Before), compiled(p.After); {
 		case b && a:
 			app := apps[p.Before.Shader.App]
@@ -154,6 +159,7 @@ func New(before, after *db.Run) *Comparison {
 	byShader := func(p, q Pair) int { return p.Shader().Compare(q.Shader()) }
 	slices.SortFunc(c.Lost, byShader)
 	slices.SortFunc(c.Gained, byShader)
+	slices.SortFunc(c.NewFailures, byShader)
 	return c
 }
 
@@ -167,7 +173,7 @@ func (c *Comparison) include(g *Group, p Pair) {
 		c.Affected = append(c.Affected, p)
 	}
 	if b, a := p.Before.Source, p.After.Source; b != a && b != (db.Digest{}) && a != (db.Digest{}) {
-		c.SourcesChanged++
+		c.Edited = append(c.Edited, p)
 	}
 	for i := range c.Statistics {
 		s, total := &c.Statistics[i], &g.Totals[i]

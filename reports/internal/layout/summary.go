@@ -49,8 +49,8 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 		lines = append(lines, fmt.Sprintf("Some input could not be read: `shaderstat failures %d` lists %s.",
 			worse(stored(b), stored(a)), count(n, "warning")))
 	}
-	if c.SourcesChanged > 0 {
-		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", count(c.SourcesChanged, "shader")))
+	if len(c.Edited) > 0 {
+		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", count(len(c.Edited), "shader")))
 	}
 	if len(c.Unpaired) > 0 && c.All.Shaders > 0 {
 		lines = append(lines, fmt.Sprintf("Only one run has %s, which the report leaves out.", strings.Join(mapped(c.Unpaired, quote), ", ")))

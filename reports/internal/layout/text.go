@@ -58,6 +58,14 @@ func percent(c compare.Change) string {
 	return fmt.Sprintf("%+.2f%%", c.Ratio()*100)
 }
 
+// relative is like percent, but calls a fall to zero what it is.
+func relative(c compare.Change) string {
+	if c.After == 0 && c.Before != 0 {
+		return "-100.00%"
+	}
+	return percent(c)
+}
+
 // split writes what the helped and the hurt shaders did to a total, if there
 // are both.
 func split(t *compare.Total, of compare.Change) string {

@@ -1,0 +1,36 @@
+package reports
+
+import (
+	"github.com/shaderstat/shaderstat/reports/internal/gate"
+	"github.com/shaderstat/shaderstat/reports/internal/layout"
+)
+
+// A Gate is a set of limits on a comparison. The zero Gate has none.
+type Gate struct {
+	limits []gate.Limit
+}
+
+// ParseGate reads lists of limits, such as "Instrs>0.5%,app:VGPRs>8,lost". An
+// item that starts with @ names a file of them. See docs/gate.md.
+func ParseGate(lists ...string) (g Gate, err error) {
+	for _, list := range lists {
+		limits, err := gate.Parse(list)
+		if err != nil {
+			return Gate{}, err
+		}
+		g.limits = append(g.limits, limits...)
+	}
+	return g, nil
+}
+
+// Judge returns a line for each limit of g that the comparison passes, and so
+// none if the gate holds. Reports that are written afterwards have these lines
+// too. It fails on a limit whose statistic the runs do not share.
+func (c *Comparison) Judge(g Gate) (breaches []string, err error) {
+	found, err := gate.Check(c.c, g.limits)
+	for _, b := range found {
+		breaches = append(breaches, layout.Breach(b))
+	}
+	c.breaches = breaches
+	return breaches, err
+}
