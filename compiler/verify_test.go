@@ -41,13 +41,25 @@ func TestDefaultMiscompilesNothing(t *testing.T) {
 	})
 }
 
+// TestExtraCorpus verifies and assembles the shaders that compile, of any folder.
 func TestExtraCorpus(t *testing.T) {
 	if *extraCorpus == "" {
 		t.Skip("no -corpus was given")
 	}
-	shaders := load(t, testcorpus.Open(t, *extraCorpus))
-	options := strings.FieldsFunc(*extraOptions, func(r rune) bool { return r == ',' || r == '=' })
-	t.Logf("%d of %d shaders checked", verifyAll(t, newCompiler(t, options...), shaders), len(shaders))
+	c := newCompiler(t, strings.FieldsFunc(*extraOptions, func(r rune) bool { return r == ',' || r == '=' })...)
+	shaders, programs := load(t, testcorpus.Open(t, *extraCorpus)), map[int][]testcorpus.Assembly{}
+	total := len(shaders)
+	shaders = slices.DeleteFunc(shaders, func(s named) bool {
+		p, err := c.Compile(s.Shader)
+		if err == nil {
+			programs[p.WaveSize] = append(programs[p.WaveSize], testcorpus.Assembly{Name: s.id, Listing: p.Listing(), Code: p.Code})
+		}
+		return err != nil
+	})
+	t.Logf("of %d shaders, %d compile and %d are checked", total, len(shaders), verifyAll(t, c, shaders))
+	for waveSize, list := range programs {
+		testcorpus.CheckAssembly(t, waveSize, list)
+	}
 }
 
 // every returns each n-th shader, starting from a different one for each offset.

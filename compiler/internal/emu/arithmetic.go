@@ -28,9 +28,17 @@ var semantics = func() map[*isa.Op]arithmetic {
 // mnemonic splits a name into its stem, and the kind and size of its last type.
 var mnemonic = regexp.MustCompile(`^[sv]_(\w+?)_([biuf])(16|24|32|64)$`)
 
+var packedNames = map[string]ir.Op{
+	"v_pk_add_f16": ir.OpPkAdd, "v_pk_mul_f16": ir.OpPkMul, "v_pk_fma_f16": ir.OpPkFma, "v_pk_min_f16": ir.OpPkMin, "v_pk_max_f16": ir.OpPkMax,
+	"v_dot4_i32_i8": ir.OpSDot4, "v_dot4_u32_u8": ir.OpUDot4,
+}
+
 func meaning(op *isa.Op) arithmetic {
 	if n, ok := strings.CutPrefix(op.Name, "v_cvt_f32_ubyte"); ok {
 		return func(a, _, _ uint64) uint64 { return ir.FloatBits(32, float64(byte(a>>(8*(n[0]-'0'))))) }
+	}
+	if same, ok := packedNames[op.Name]; ok {
+		return evaluate(same, 32, 32)
 	}
 	parts := mnemonic.FindStringSubmatch(op.Name)
 	if parts == nil {
@@ -88,7 +96,7 @@ func conversion(to, fromKind string, from uint8) arithmetic {
 
 var floatStems = map[string]ir.Op{
 	"add": ir.OpFAdd, "mul": ir.OpFMul, "min": ir.OpFMin, "max": ir.OpFMax,
-	"fma": ir.OpFFma, "fmac": ir.OpFFma, "fmaak": ir.OpFFma, "fmamk": ir.OpFFma,
+	"fma": ir.OpFFma, "fmac": ir.OpFFma, "fma_mix": ir.OpFFma, "fmaak": ir.OpFFma, "fmamk": ir.OpFFma,
 	"floor": ir.OpFFloor, "ceil": ir.OpFCeil, "trunc": ir.OpFTrunc, "rndne": ir.OpFRound, "fract": ir.OpFFract,
 	"rcp": ir.OpFRcp, "rsq": ir.OpFRsq, "sqrt": ir.OpFSqrt, "exp": ir.OpFExp2, "log": ir.OpFLog2, "sin": ir.OpFSin, "cos": ir.OpFCos,
 	"ldexp": ir.OpFLdexp, "frexp_mant": ir.OpFrexpMant,
@@ -152,7 +160,16 @@ func integerMeaning(stem string, signed bool, size uint8, vector bool) arithmeti
 		"lshl_or": shl.then(or), "and_or": and.then(or), "or3": or.then(or), "xor3": xor.then(xor),
 		"brev": is(ir.OpBitReverse), "bfrev": is(ir.OpBitReverse), "flbit_i32": leadingZeros, "ffbh": leadingZeros,
 		"ff1_i32": evaluate(ir.OpFindLSB, 32, size), "ffbl": is(ir.OpFindLSB), "bcnt1_i32": is(ir.OpBitCount),
+		"perm":     permuteBytes,
 		"bcnt_u32": func(a, b, _ uint64) uint64 { return add(uint64(bits.OnesCount64(a)), b, 0) },
 		"wqm":      func(a, _, _ uint64) uint64 { return (a | a>>1 | a>>2 | a>>3) & 0x1111111111111111 * 0xf },
 	}[stem]
+}
+
+func permuteBytes(a, b, selectors uint64) (result uint64) {
+	unused(int(selectors &^ 0x07070707))
+	for shift := 0; shift < 32; shift += 8 {
+		result |= (a<<32 | b) >> (selectors >> shift & 7 * 8) & 0xff << shift
+	}
+	return result
 }

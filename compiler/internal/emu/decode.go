@@ -23,6 +23,10 @@ type instruction struct {
 	clamp    bool
 	dpp      bool // imm is the control
 	zeroFill bool // for a DPP lane that has no source
+	// sdwa has a byte for each operand: the piece to read, and whether it is signed.
+	sdwa []int
+	// A packed instruction has a bit for each operand in these.
+	opSel, opSelHigh int
 
 	// Memory. src has the address, the descriptor or scalar base, the sampler or
 	// scalar offset, and the data.
@@ -37,6 +41,7 @@ type instruction struct {
 const (
 	sourceZero    = 128
 	sourceFloats  = 240
+	sourceSDWA    = 249
 	sourceDPP     = 250
 	sourceLiteral = 255
 	v0            = int(isa.V0)
@@ -98,6 +103,8 @@ func decode(code []byte, at int) *instruction {
 		d.scalar(w)
 	case w.bits(31, 26) == 0b110101:
 		d.longVector(w, d.next())
+	case w.bits(31, 26) == 0b110011:
+		d.packedVector(w, d.next())
 	case w.bits(31, 26) == 0b110010:
 		d.opcode(isa.VINTRP, w.bits(17, 16))
 		d.execute, d.dst, d.imm, d.mask, d.src[0] = (*wave).interpolate, v0+w.bits(25, 18), w.bits(15, 10), w.bits(9, 8), v0+w.bits(7, 0)
@@ -158,7 +165,29 @@ func (d *decoder) shortVector(w bitField) {
 		w = d.next()
 		d.dpp, d.src[0], d.imm, d.zeroFill = true, v0+w.bits(7, 0), w.bits(16, 8), w.bit(19)
 		unused(w.bits(31, 20) ^ 0xff0 | w.bits(18, 17))
+	} else if d.src[0] == sourceSDWA {
+		d.subDword(d.next())
 	}
+	d.finishVector()
+}
+
+func (d *decoder) subDword(w bitField) {
+	const wholeResult = 6
+	unused(w.bits(15, 8) ^ wholeResult)
+	d.src[0] = v0 + w.bits(7, 0)
+	for i := range d.op.Src {
+		fields := w >> (16 + 8*i)
+		d.sdwa = append(d.sdwa, fields.bits(3, 0))
+		d.neg, d.abs = d.neg|uint32(fields.bits(4, 4))<<i, d.abs|uint32(fields.bits(5, 5))<<i
+		d.src[i] -= v0 * fields.bits(7, 7)
+	}
+}
+
+func (d *decoder) packedVector(w, x bitField) {
+	d.opcode(isa.VOP3P, w.bits(22, 16))
+	d.dst, d.src = v0+w.bits(7, 0), [4]int{x.bits(8, 0), x.bits(17, 9), x.bits(26, 18)}
+	d.clamp, d.abs, d.neg = w.bit(15), uint32(w.bits(10, 8)), uint32(x.bits(31, 29))
+	d.opSel, d.opSelHigh = w.bits(13, 11), w.bits(14, 14)<<2|x.bits(28, 27)
 	d.finishVector()
 }
 

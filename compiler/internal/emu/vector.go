@@ -35,6 +35,11 @@ func (w *wave) fetch(in *instruction, i int, into *column, needed uint64) (writt
 			}
 		}
 	}
+	if in.sdwa != nil || in.op.Format == isa.VOP3P {
+		if selectPieces(in, i, into); in.op.Format == isa.VOP3P && t != isa.F32 {
+			return written
+		}
+	}
 	if t == isa.F16 || (in.abs|in.neg)>>i&1 != 0 {
 		if !t.IsFloat() {
 			panic(violation("has a float modifier on an integer"))
@@ -46,6 +51,28 @@ func (w *wave) fetch(in *instruction, i int, into *column, needed uint64) (writt
 		}
 	}
 	return written
+}
+
+// selectPieces takes the parts of operand i that an SDWA or packed instruction
+// asks for.
+func selectPieces(in *instruction, i int, x *column) {
+	low, high := in.opSel>>i&1*16, in.opSelHigh>>i&1*16
+	for lane, word := range x {
+		switch {
+		case in.sdwa != nil:
+			piece := in.sdwa[i] & 7
+			offset, width := [...]uint64{0, 8, 16, 24, 0, 16, 0, 0}[piece], [...]uint8{8, 8, 8, 8, 16, 16, 32, 32}[piece]
+			if word = word >> offset & ir.Ones(width); in.sdwa[i]&8 != 0 {
+				word = uint64(uint32(ir.Signed(width, word)))
+			}
+		case in.op != isa.VFmaMix:
+			// The field that holds magnitudes elsewhere negates the upper half.
+			word = word>>low&0xffff ^ uint64(in.neg>>i&1)<<15 | (word>>high&0xffff^uint64(in.abs>>i&1)<<15)<<16
+		case high != 0:
+			word = ir.OpF2F.Eval(32, 16, word>>low&0xffff, 0, 0)
+		}
+		x[lane] = word
+	}
 }
 
 // vector executes an instruction that computes each lane from its operands.
@@ -89,7 +116,7 @@ func (w *wave) deliver(in *instruction, result *column, active uint64) {
 		return
 	}
 	var kept uint32
-	if in.op.Dst == isa.F16 {
+	if in.op.Dst == isa.F16 && in.sdwa == nil {
 		kept = 0xffff0000
 	}
 	for i := range in.op.Dst.Dwords(0) {

@@ -77,6 +77,7 @@ func TestProgramsUseEveryOperation(t *testing.T) {
 		ir.OpUndef: true, ir.OpPhi: true, ir.OpCubeFace: true, ir.OpCubeS: true, ir.OpCubeT: true, ir.OpCubeMajor: true,
 		ir.OpLoadConstant: true, ir.OpLoadScratch: true, ir.OpStoreScratch: true, ir.OpBufferSize: true, ir.OpAtomicGlobal: true,
 		ir.OpQueryLod: true, ir.OpImageAtomic: true, ir.OpImageSize: true, ir.OpImageLevels: true, ir.OpImageSamples: true,
+		ir.OpPack16: true, ir.OpPkAdd: true, ir.OpPkMul: true, ir.OpPkFma: true, ir.OpPkMin: true, ir.OpPkMax: true,
 	}
 	var used [ir.NumOps]bool
 	for seed := range uint64(300) {

@@ -49,6 +49,12 @@ func float2(f func(x, y float64) float64) evalFunc {
 	return func(_, n uint8, a, b, _ uint64) uint64 { return FloatBits(n, f(FloatValue(n, a), FloatValue(n, b))) }
 }
 
+func packed(half evalFunc) evalFunc {
+	return func(_, _ uint8, a, b, c uint64) uint64 {
+		return half(16, 16, a, b, c) | half(16, 16, a>>16, b>>16, c>>16)<<16
+	}
+}
+
 var (
 	evalFloor = float1(math.Floor)
 	evalCeil  = float1(math.Ceil)

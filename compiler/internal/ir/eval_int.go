@@ -77,6 +77,7 @@ func evalINe(_, _ uint8, a, b, _ uint64) uint64    { return truth(a != b) }
 func evalI2I(_, n uint8, a, _, _ uint64) uint64    { return uint64(Signed(n, a)) }
 func evalU2U(_, _ uint8, a, _, _ uint64) uint64    { return a }
 func evalPack64(_, _ uint8, a, b, _ uint64) uint64 { return a | b<<32 }
+func evalPack16(_, _ uint8, a, b, _ uint64) uint64 { return a | b<<16 }
 func evalHigh32(_, _ uint8, a, _, _ uint64) uint64 { return a >> 32 }
 
 func evalUBfe(_, _ uint8, a, b, c uint64) uint64       { return a >> (b & 31) & (1<<(c&31) - 1) }
@@ -141,4 +142,18 @@ func evalIRem(_, n uint8, a, b, _ uint64) uint64 {
 		return 0
 	}
 	return uint64(Signed(n, a) % Signed(n, b))
+}
+
+func evalSDot4(_, _ uint8, a, b, sum uint64) uint64 {
+	for shift := 0; shift < 32; shift += 8 {
+		sum += uint64(Signed(8, a>>shift) * Signed(8, b>>shift))
+	}
+	return sum
+}
+
+func evalUDot4(_, _ uint8, a, b, sum uint64) uint64 {
+	for shift := 0; shift < 32; shift += 8 {
+		sum += (a >> shift & 0xff) * (b >> shift & 0xff)
+	}
+	return sum
 }

@@ -83,6 +83,15 @@ const (
 	OpIEq
 	OpINe
 	OpSelect
+	OpSDot4
+	OpUDot4
+
+	OpPack16
+	OpPkAdd
+	OpPkMul
+	OpPkFma
+	OpPkMin
+	OpPkMax
 
 	OpF2F
 	OpF2I
@@ -239,9 +248,9 @@ const (
 
 // Shorthands for the table.
 var (
-	fN, iN, uN, xN = &Operand{Float, 0}, &Operand{Int, 0}, &Operand{Uint, 0}, &Operand{Untyped, 0}
-	f32, i32, u32  = &Operand{Float, 32}, &Operand{Int, 32}, &Operand{Uint, 32}
-	b1, x32, x64   = &Operand{Untyped, 1}, &Operand{Untyped, 32}, &Operand{Untyped, 64}
+	fN, iN, uN, xN    = &Operand{Float, 0}, &Operand{Int, 0}, &Operand{Uint, 0}, &Operand{Untyped, 0}
+	f32, i32, u32     = &Operand{Float, 32}, &Operand{Int, 32}, &Operand{Uint, 32}
+	b1, x16, x32, x64 = &Operand{Untyped, 1}, &Operand{Untyped, 16}, &Operand{Untyped, 32}, &Operand{Untyped, 64}
 )
 
 func alu(name string, flags Flags, eval evalFunc, result *Operand, args ...*Operand) Info {
@@ -342,6 +351,16 @@ var ops = [NumOps]Info{
 	OpIEq:        alu("ieq", Commutative, evalIEq, b1, iN, iN),
 	OpINe:        alu("ine", Commutative, evalINe, b1, iN, iN),
 	OpSelect:     alu("select", 0, evalSelect, xN, b1, xN, xN),
+	OpSDot4:      alu("sdot4", Commutative, evalSDot4, i32, i32, i32, i32), // the products of four pairs of bytes, and an addend
+	OpUDot4:      alu("udot4", Commutative, evalUDot4, u32, u32, u32, u32),
+
+	// These work on both halves of a word, as floats of 16 bits.
+	OpPack16: alu("pack16", 0, evalPack16, x32, x16, x16), // low, high
+	OpPkAdd:  alu("pk_fadd", Commutative, packed(evalFAdd), x32, x32, x32),
+	OpPkMul:  alu("pk_fmul", Commutative, packed(evalFMul), x32, x32, x32),
+	OpPkFma:  alu("pk_ffma", Commutative, packed(evalFFma), x32, x32, x32, x32),
+	OpPkMin:  alu("pk_fmin", Commutative, packed(float2(minNum)), x32, x32, x32),
+	OpPkMax:  alu("pk_fmax", Commutative, packed(float2(maxNum)), x32, x32, x32),
 
 	OpF2F:    alu("f2f", Conversion, evalF2F, fN, fN),
 	OpF2I:    alu("f2i", Conversion, evalF2I, iN, fN), // both saturate, to at least 32 bits, and NaN gives 0

@@ -187,3 +187,15 @@ func (v *Value) Eval(x [3]uint64) uint64 {
 
 // IsKill reports whether v is a discard or a demote.
 func (v *Value) IsKill() bool { return v.Op == OpDiscardIf || v.Op == OpDemoteIf }
+
+// HalfOf returns the word that the 16-bit v is cut from, and whether v is its
+// upper half. It returns nil if v is no such cut.
+func (v *Value) HalfOf() (word *Value, upper bool) {
+	if v.Op != OpU2U || v.Type.Bits != 16 || v.Args[0].Type != Word {
+		return nil, false
+	}
+	if word = v.Args[0]; word.Op == OpUShr && word.Args[1].Is(16) {
+		return word.Args[0], true
+	}
+	return word, false
+}

@@ -19,6 +19,7 @@ const (
 	VOP2
 	VOPC
 	VOP3
+	VOP3P
 	VINTRP
 	DS
 	MUBUF

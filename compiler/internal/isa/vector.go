@@ -214,3 +214,21 @@ var (
 	VCmpEqU   = compare("eq", "u32", 0xc2, B32).commutes()
 	VCmpNeU   = compare("ne", "u32", 0xc5, B32).commutes()
 )
+
+func packed(name string, code uint16, operands int) *Op {
+	return vop(VOP3P, name, code, B32, slices.Repeat([]Type{B32}, operands)...)
+}
+
+// Packed arithmetic. Each half of the result can take either half of each
+// operand. VFmaMix is a single-precision fma whose operands may be halves.
+var (
+	VPkFma   = packed("v_pk_fma_f16", 0x0e, 3)
+	VPkAdd   = packed("v_pk_add_f16", 0x0f, 2)
+	VPkMul   = packed("v_pk_mul_f16", 0x10, 2)
+	VPkMin   = packed("v_pk_min_f16", 0x11, 2)
+	VPkMax   = packed("v_pk_max_f16", 0x12, 2)
+	VDot4I   = packed("v_dot4_i32_i8", 0x16, 3)
+	VDot4U   = packed("v_dot4_u32_u8", 0x17, 3)
+	VFmaMix  = vop(VOP3P, "v_fma_mix_f32", 0x20, F32, F32, F32, F32)
+	VPermute = integer3("v_perm_b32", 0x344) // picks bytes: 0 to 3 of its second operand, 4 to 7 of its first
+)

@@ -66,6 +66,7 @@ var (
 	passShrink       = optional("shrink_vectors", shrinkVectors, "drop unused components of loads and phis")
 	passMoveDiscards = optional("move_discards", moveDiscards, "move discards and demotes to the top", options.Discard)
 	passGCM          = optional("gcm", gcm, "move instructions out of loops", options.GCM)
+	passPackHalves   = optional("pack_halves", packHalves, "do two operations on 16-bit floats at once")
 	passRemat        = optional("remat", rematerialize, "repeat a comparison in each block that uses it")
 	passSink         = optional("sink", sink, "move cheap instructions down to their first use")
 	passKnownBits    = optional("known_bits", knownBits, "drop masks, clamps and comparisons that ranges decide")
@@ -101,7 +102,8 @@ var pipeline = []step{
 	once(passMoveDiscards),
 	once(passGCM),
 	// Fused operations would hide multiplies and adds from the early rules.
-	repeat(passLate, passFold, passCSE, passDCE),
+	// Halves are paired once they are fused.
+	repeat(passLate, passFold, passCSE, passDCE, passPackHalves),
 	// A rule may have brought back an operation that the hardware lacks.
 	// Nothing may move after waterfall, or it could leave its loop.
 	once(passLowerALU, passRemat, passSink, passWaterfall, passHoistSides),

@@ -11,6 +11,7 @@ import (
 const (
 	codeZero      = 128 // up to 64, and then -1 to -16
 	codeFloats    = 240
+	codeSDWA      = 249
 	codeDPP       = 250
 	codeLiteral   = 255
 	maxInlineInt  = 64

@@ -156,16 +156,13 @@ func (e *encoder) vector(in *instr) {
 		return
 	}
 	src0, src1, src2 := e.source(in, 0), e.source(in, 1), e.source(in, 2)
+	neg, abs := in.each(func(o operand) bool { return o.neg }), in.each(func(o operand) bool { return o.abs })
+	if format == isa.VOP3P {
+		low, high, negHigh := in.packedFields()
+		e.put(0xcc000000|code<<16|in.bit(flagClamp, 15)|high>>2<<14|low<<11|negHigh<<8|dst, neg<<29|high&3<<27|src2<<18|src1<<9|src0)
+		return
+	}
 	if format == isa.VOP3 || in.has(flagLong) {
-		var neg, abs uint32
-		for i, o := range in.args {
-			if o.neg {
-				neg |= 1 << i
-			}
-			if o.abs {
-				abs |= 1 << i
-			}
-		}
 		e.put(0xd4000000|(longOpcodes[format]+code)<<16|in.bit(flagClamp, 15)|abs<<8|dst, neg<<29|src2<<18|src1<<9|src0)
 		return
 	}
@@ -174,6 +171,8 @@ func (e *encoder) vector(in *instr) {
 	}
 	if in.has(flagDPP) {
 		src0 = codeDPP
+	} else if in.usesSDWA() {
+		src0 = codeSDWA
 	}
 	switch src1 &= 0xff; format {
 	case isa.VOP1:
@@ -186,7 +185,46 @@ func (e *encoder) vector(in *instr) {
 	if in.has(flagDPP) {
 		const allRowsAndBanks = 0xff << 24
 		e.put(allRowsAndBanks | in.bit(flagBoundZero, 19) | uint32(in.imm)<<8 | field(in.args, 0))
+	} else if in.usesSDWA() {
+		e.pieces(in)
 	}
+}
+
+// each returns a bit for each operand that passes a test.
+func (in *instr) each(test func(operand) bool) (bits uint32) {
+	for i, o := range in.args {
+		if test(o) {
+			bits |= 1 << i
+		}
+	}
+	return bits
+}
+
+// packedFields returns op_sel, op_sel_hi and neg_hi. For v_fma_mix, the second
+// says which operands are halves, and the third takes magnitudes.
+func (in *instr) packedFields() (low, high, negHigh uint32) {
+	low = in.each(func(o operand) bool { return o.piece >= highHalf })
+	if in.op == isa.VFmaMix {
+		return low, in.each(func(o operand) bool { return o.piece != wholeWord }), in.each(func(o operand) bool { return o.abs })
+	}
+	high = 7 &^ in.each(func(o operand) bool { return o.piece == lowHalf || o.piece == swappedHalves })
+	return low, high, in.each(func(o operand) bool { return o.neg })
+}
+
+// pieces writes the second word of an SDWA instruction.
+func (e *encoder) pieces(in *instr) {
+	const selectWhole = 6
+	w := e.source(in, 0)&0xff | selectWhole<<8
+	for i, o := range in.args {
+		fields := (uint32(o.piece) + selectWhole) % (selectWhole + 1)
+		for bit, set := range [...]bool{3: o.signed, 4: o.neg, 5: o.abs, 7: !o.inVGPR()} {
+			if set {
+				fields |= 1 << bit
+			}
+		}
+		w |= fields << (16 + 8*i)
+	}
+	e.put(w)
 }
 
 func (e *encoder) memory(in *instr) {

@@ -15,7 +15,7 @@ func chooseEncodings(p *Program) {
 				in.op, in.imm, in.args = isa.SMovK, int32(uint16(in.args[0].value)), nil
 			case in.op == isa.VFma.For(32) || in.op == isa.VFma.For(16):
 				shortenFma(in)
-			case in.op.Format >= isa.VOP1 && in.op.Format <= isa.VOPC && !in.has(flagDPP):
+			case in.op.Format >= isa.VOP1 && in.op.Format <= isa.VOPC && !in.has(flagDPP) && !in.usesSDWA():
 				shorten(in)
 			}
 		}

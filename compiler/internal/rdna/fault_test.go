@@ -70,7 +70,7 @@ var faults = []struct {
 // isSymmetric reports whether the last two operands can change places unnoticed.
 func isSymmetric(in *instr) bool {
 	return slices.Contains([]*isa.Op{
-		isa.VFmac[0], isa.VFmac[1], isa.VMulLo, isa.VMulHiU, isa.VMulHiI, isa.VAdd3, isa.VOr3, isa.VXor3,
+		isa.VFmac[0], isa.VFmac[1], isa.VPkAdd, isa.VPkMul, isa.VMulLo, isa.VMulHiU, isa.VMulHiI, isa.VAdd3, isa.VOr3, isa.VXor3,
 		isa.VMin3F, isa.VMax3F, isa.VMed3F, isa.VMin3I, isa.VMax3I, isa.VMin3U, isa.VMax3U,
 	}, in.op)
 }

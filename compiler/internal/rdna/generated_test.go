@@ -91,7 +91,7 @@ func TestGeneratedPrograms(t *testing.T) {
 }
 
 // TestReducedPrograms runs the programs in testdata, each of which some fault
-// of the compiler was reduced to.
+// of the compiler was reduced to, or which has a shape that is seldom generated.
 func TestReducedPrograms(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.ir")
 	if len(paths) == 0 {

@@ -107,6 +107,14 @@ func (l *line) arithmetic(in *instr) {
 		l.name += "_dpp"
 		l.modifier(formatDPP(in.imm)+" row_mask:0xf bank_mask:0xf", true)
 		l.modifier("bound_ctrl:1", in.has(flagBoundZero))
+	case in.usesSDWA():
+		l.name += "_sdwa"
+		l.modifier("dst_sel:DWORD dst_unused:UNUSED_PAD", true)
+		for i, o := range in.args {
+			l.modifier(fmt.Sprintf("src%d_sel:%s", i, pieceNames[o.piece]), true)
+		}
+	case f == isa.VOP3P:
+		l.packed(in)
 	case in.has(flagLong):
 		l.name += "_e64"
 	case in.op == isa.VFmaAK || in.op == isa.VFmaMK || in.op == isa.VSwap || in.op == isa.VReadFirstLane:
@@ -118,6 +126,29 @@ func (l *line) arithmetic(in *instr) {
 	}
 	if in.op.Format == isa.VINTRP {
 		l.addText(fmt.Sprintf("attr%d.%c", in.imm, "xyzw"[in.mask]))
+	}
+}
+
+var pieceNames = []string{"DWORD", "BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1"}
+
+func (l *line) packed(in *instr) {
+	list := func(name string, bits, usual uint32) {
+		digits := make([]string, len(in.args))
+		for i := range digits {
+			digits[i] = strconv.Itoa(int(bits >> i & 1))
+		}
+		l.modifier(name+":["+strings.Join(digits, ",")+"]", bits != usual)
+	}
+	low, high, neg := in.packedFields()
+	if list("op_sel", low, 0); in.op == isa.VFmaMix {
+		list("op_sel_hi", high, 0)
+		return
+	}
+	list("op_sel_hi", high, 7)
+	list("neg_lo", neg, 0)
+	list("neg_hi", neg, 0)
+	for i := range l.operands {
+		l.operands[i] = strings.TrimPrefix(l.operands[i], "-")
 	}
 }
 
@@ -231,6 +262,9 @@ func formatOperand(o operand, t isa.Type) string {
 		text += fmt.Sprintf("[%d:%d]", number, number+int(o.size)-1)
 	default:
 		text += strconv.Itoa(number)
+	}
+	if o.signed {
+		text = "sext(" + text + ")"
 	}
 	if o.abs {
 		text = "|" + text + "|"

@@ -77,11 +77,33 @@ type operand struct {
 	reg   isa.Reg // of a temporary, once allocated
 	kind  operandKind
 	class
-	neg, abs bool
+	modifiers
 	// kill marks the first operand of a temporary's last reader, and a result
 	// that nothing reads.
 	kill bool
 }
+
+// modifiers change an operand on its way into a vector instruction.
+type modifiers struct {
+	neg, abs bool
+	piece    piece
+	signed   bool // the piece is extended with its sign
+}
+
+// A piece is the part of a register that an instruction reads.
+type piece uint8
+
+const (
+	wholeWord piece = iota
+	byte0
+	byte1
+	byte2
+	byte3
+	// A packed instruction reads one of these into both halves.
+	lowHalf
+	highHalf
+	swappedHalves // only for a packed instruction
+)
 
 func word(x uint32) operand { return operand{kind: constant, class: s1, value: uint64(x)} }
 
@@ -101,7 +123,7 @@ func (o operand) inVGPR() bool  { return o.isReg() && o.bank == vgpr }
 
 // bare returns o without its modifiers and marks.
 func (o operand) bare() operand {
-	o.neg, o.abs, o.kill = false, false, false
+	o.modifiers, o.kill = modifiers{}, false
 	return o
 }
 

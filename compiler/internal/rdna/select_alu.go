@@ -20,7 +20,7 @@ var floatOps = [ir.NumOps]isa.Sized{
 
 // needsVALU reports whether the scalar unit cannot do v.
 func needsVALU(v *ir.Value) bool {
-	return floatOps[v.Op][1] != nil || v.Op == ir.OpFSat || v.Op == ir.OpFSign || v.Op == ir.OpF2F
+	return floatOps[v.Op][1] != nil || packedOps[v.Op] != nil || v.Op == ir.OpFSat || v.Op == ir.OpFSign || v.Op == ir.OpF2F
 }
 
 func (s *selector) alu(v *ir.Value) []operand {
@@ -30,6 +30,8 @@ func (s *selector) alu(v *ir.Value) []operand {
 		return s.changeSign(v)
 	case ir.OpPack64:
 		return s.several(s.word(v.Args[0]), s.word(v.Args[1]))
+	case ir.OpPack16:
+		return s.one(s.pack16(v))
 	case ir.OpHigh32:
 		return s.values[x.ID][1:]
 	case ir.OpU2U, ir.OpI2I:
@@ -42,6 +44,8 @@ func (s *selector) alu(v *ir.Value) []operand {
 	switch {
 	case v.Op == ir.OpF2F && x.Type == v.Type:
 		return s.values[x.ID]
+	case packedOps[v.Op] != nil:
+		return s.one(s.packed(v))
 	case needsVALU(v) && v.Type == ir.Bool:
 		return s.one(s.float(v))
 	case needsVALU(v):
@@ -56,24 +60,29 @@ func (s *selector) alu(v *ir.Value) []operand {
 	return s.one(s.integer(v))
 }
 
+// unsigned looks through negations and magnitudes, and returns them as modifiers.
+func unsigned(v *ir.Value) (_ *ir.Value, m modifiers) {
+	for ; v.Op == ir.OpFNeg || v.Op == ir.OpFAbs; v = v.Args[0] {
+		m.neg, m.abs = m.neg != (v.Op == ir.OpFNeg && !m.abs), m.abs || v.Op == ir.OpFAbs
+	}
+	return v, m
+}
+
 // source returns a float operand, with negation and magnitude as modifiers.
 func (s *selector) source(v *ir.Value) operand {
-	neg, abs := false, false
-	for ; v.Op == ir.OpFNeg || v.Op == ir.OpFAbs; v = v.Args[0] {
-		neg, abs = neg != (v.Op == ir.OpFNeg && !abs), abs || v.Op == ir.OpFAbs
-	}
+	v, m := unsigned(v)
 	o := s.word(v)
 	if v.Type.Bits == 64 {
 		o = s.double(s.words(v))
 	}
 	if !o.isConst() {
-		o.neg, o.abs = neg, abs
+		o.modifiers = m
 		return o
 	}
-	if sign := ir.SignBit(v.Type.Bits); abs {
-		o.value &^= sign
+	if m.abs {
+		o.value &^= ir.SignBit(v.Type.Bits)
 	}
-	if neg {
+	if m.neg {
 		o.value ^= ir.SignBit(v.Type.Bits)
 	}
 	if o.value &= ir.Ones(v.Type.Bits); o.size == 2 && isLiteral(o, isa.F64) {
@@ -110,10 +119,14 @@ func (s *selector) float(v *ir.Value) operand {
 			op = isa.VCvtFromF32.For(v.Type.Bits)
 		}
 	case ir.OpI2F, ir.OpU2F:
-		if src, n := byteOf(v.Args[0]); src != nil && v.Type.Bits == 32 {
-			return s.valu(isa.VCvtUbyte[n], s.word(src))
+		if whole, part, signed := pieceOf(v.Args[0]); whole != nil && part <= byte3 && !signed && v.Type.Bits == 32 {
+			return s.valu(isa.VCvtUbyte[part-byte0], s.word(whole))
 		}
 		op = floatOps[v.Op].For(v.Type.Bits)
+	case ir.OpFAdd, ir.OpFMul, ir.OpFFma:
+		if o, ok := s.mixed(v); ok {
+			return o
+		}
 	case ir.OpFMin, ir.OpFMax:
 		if o, ok := s.threeWay(v); ok {
 			return o
@@ -126,7 +139,7 @@ func (s *selector) float(v *ir.Value) operand {
 	if op == nil {
 		panic(unsupported(v))
 	}
-	return s.valu(op, s.sources(op, v.Args)...)
+	return s.valu(op, s.withPieces(op, v.Args, s.sources(op, v.Args))...)
 }
 
 // sources returns values as the operands of an instruction.
@@ -156,7 +169,7 @@ func (s *selector) exponentOfHalf(v *ir.Value) operand {
 // needs that one's result.
 func (s *selector) saturate(v *ir.Value) operand {
 	x := v.Args[0]
-	if in := s.producer[x.ID]; in != nil && x.UsedOnce() && needsVALU(x) && in.op.Dst.IsFloat() {
+	if in := s.producer[x.ID]; in != nil && x.UsedOnce() && needsVALU(x) && in.op.Dst.IsFloat() && !in.usesSDWA() {
 		in.flags |= flagClamp
 		return in.defs[0]
 	}

@@ -84,7 +84,7 @@ func (s *selector) valu(op *isa.Op, args ...operand) operand {
 		// Prefer one that has a copy already. A mask, which is last, must stay.
 		i := max(slices.IndexFunc(args, func(o operand) bool { return s.lookUp(copyKey(s.block, o)) >= 0 }), 0)
 		moved := s.vector(args[i].bare())
-		moved.neg, moved.abs = args[i].neg, args[i].abs
+		moved.modifiers = args[i].modifiers
 		args[i] = moved
 	}
 	c := class{vgpr, uint8(op.Dst.Dwords(s.WaveSize))}
@@ -169,6 +169,7 @@ const (
 	cachedDescriptor
 	cachedRawBuffer
 	cachedIndex
+	cachedConstant
 )
 
 // cacheReach is how many registers of each bank the cache may hold.

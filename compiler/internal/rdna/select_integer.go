@@ -66,6 +66,10 @@ func (s *selector) integer(v *ir.Value) operand {
 	if o, ok := s.fuse(v); ok {
 		return o
 	}
+	if op := integerOps[v.Op].vector; x.inVGPR() || y.inVGPR() {
+		pieces := s.withPieces(op, v.Args, s.several(x, y))
+		x, y = pieces[0], pieces[1]
+	}
 	return s.binary(v.Op, x, y)
 }
 
@@ -146,18 +150,4 @@ func (s *selector) resize(v *ir.Value) []operand {
 		return s.one(s.binary(ir.OpIAnd, word(uint32(ir.Ones(x.Type.Bits))), s.word(x)))
 	}
 	return s.one(s.bitField(ir.OpIBfe, s.word(x), word(0), word(uint32(x.Type.Bits))))
-}
-
-// byteOf returns the word and the number of the byte that v extracts from it,
-// or nil.
-func byteOf(v *ir.Value) (*ir.Value, int) {
-	switch {
-	case v.Op == ir.OpIAnd && v.Args[1].Is(0xff), v.Op == ir.OpU2U && v.Args[0].Type.Bits == 8:
-		return v.Args[0], 0
-	case v.Op == ir.OpUShr && v.Args[1].Is(24):
-		return v.Args[0], 3
-	case v.Op == ir.OpUBfe && v.Args[2].Is(8) && v.Args[1].IsConst() && v.Args[1].Imm&^24 == 0:
-		return v.Args[0], int(v.Args[1].Imm / 8)
-	}
-	return nil, 0
 }

@@ -20,9 +20,7 @@ type renaming []operand
 
 func (r renaming) of(o operand) operand {
 	for o.isTemp() && r[o.temp].size != 0 {
-		neg, abs := o.neg, o.abs
 		o = r[o.temp]
-		o.neg, o.abs = neg, abs
 	}
 	return o
 }
@@ -34,7 +32,7 @@ func (r renaming) apply(p *Program) {
 			for i, o := range in.args {
 				for ; o.isTemp() && r[o.temp].size != 0 && (r[o.temp].isTemp() || in.isPhi()); o = in.args[i] {
 					in.args[i] = r[o.temp]
-					in.args[i].neg, in.args[i].abs = o.neg, o.abs
+					in.args[i].modifiers = o.modifiers
 				}
 			}
 		}

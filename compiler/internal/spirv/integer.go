@@ -100,8 +100,13 @@ func (t *translator) integerDot() *ir.Value {
 		}
 		return t.convert(ir.OpU2U, bits, x)
 	}
-	a, b := factor(t.ssa(0), op != opUDot && op != opUDotAccSat), factor(t.ssa(1), op == opSDot || op == opSDotAccSat)
-	dot := t.combine(ir.OpIAdd, t.alu(ir.OpIMul, a, b))
+	var dot *ir.Value
+	a, b, signedA, signedB := t.ssa(0), t.ssa(1), op != opUDot && op != opUDotAccSat, op == opSDot || op == opSDotAccSat
+	if signedA == signedB && bits == 32 && a.Type.Bytes() == 4 && a.Type.Comps != 2 {
+		dot = t.alu(map[bool]ir.Op{true: ir.OpSDot4, false: ir.OpUDot4}[signedA], t.bitcast(a, 32), t.bitcast(b, 32), t.uint32(0))
+	} else {
+		dot = t.combine(ir.OpIAdd, t.alu(ir.OpIMul, factor(a, signedA), factor(b, signedB)))
+	}
 	if op < opSDotAccSat {
 		return dot
 	}

@@ -1,0 +1,189 @@
+package rdna
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// This file selects the instructions that read pieces of registers.
+
+var packedOps = [ir.NumOps]*isa.Op{
+	ir.OpPkAdd: isa.VPkAdd, ir.OpPkMul: isa.VPkMul, ir.OpPkFma: isa.VPkFma, ir.OpPkMin: isa.VPkMin, ir.OpPkMax: isa.VPkMax,
+	ir.OpSDot4: isa.VDot4I, ir.OpUDot4: isa.VDot4U,
+}
+
+// inRegister puts a constant in an SGPR. Packed instructions read constants in
+// ways of their own.
+func (s *selector) inRegister(o operand) operand {
+	if !o.isConst() {
+		return o
+	}
+	return s.cached(cacheKey{kind: cachedConstant, a: uint32(s.block.index), b: uint32(o.value)}, func() operand { return s.define(opCopy, s1, o) })
+}
+
+func (s *selector) packed(v *ir.Value) operand {
+	op, args := packedOps[v.Op], s.room(len(v.Args))
+	for _, a := range v.Args {
+		if o := s.word(a); op != isa.VDot4I && op != isa.VDot4U {
+			args = append(args, s.inRegister(s.bothHalves(a)))
+		} else if a.Is(0) {
+			args = append(args, o)
+		} else {
+			args = append(args, s.inRegister(o))
+		}
+	}
+	return s.valu(op, args...)
+}
+
+// half returns a 16-bit value as a piece of the register that it is cut from.
+func (s *selector) half(v *ir.Value) operand {
+	o := s.word(v)
+	if whole, upper := v.HalfOf(); upper && s.word(whole).isTemp() {
+		o = s.word(whole)
+		o.piece = highHalf
+	} else if o.isTemp() {
+		o.piece = lowHalf
+	}
+	return o
+}
+
+// bothHalves looks through a pack16 whose halves are in one register.
+func (s *selector) bothHalves(v *ir.Value) operand {
+	if v.Op != ir.OpPack16 {
+		return s.word(v)
+	}
+	x, y := v.Args[0], v.Args[1]
+	negated := x.Op == ir.OpFNeg && y.Op == ir.OpFNeg
+	if negated {
+		x, y = x.Args[0], y.Args[0]
+	}
+	low, high := s.half(x), s.half(y)
+	switch low.neg = negated; {
+	case !low.isTemp() || low.temp != high.temp:
+		return s.word(v)
+	case low.piece == lowHalf && high.piece == highHalf:
+		low.piece = wholeWord
+	case low.piece != high.piece:
+		low.piece = swappedHalves
+	}
+	return low
+}
+
+// pack16 picks the four bytes of two halves.
+func (s *selector) pack16(v *ir.Value) operand {
+	low, high := s.half(v.Args[0]), s.half(v.Args[1])
+	if low.isConst() && high.isConst() {
+		return word(uint32(low.value&0xffff | high.value<<16))
+	}
+	bytes := uint32(0x05040100)
+	for i, o := range []operand{low, high} {
+		if o.piece == highHalf {
+			bytes += 0x0202 << (16 * i)
+		}
+	}
+	return s.valu(isa.VPermute, high.bare(), low.bare(), s.inRegister(word(bytes)))
+}
+
+// mixed selects a single-precision add, multiply or fma that converts halves
+// itself, if that makes a conversion unnecessary. x + y is x * 1 + y, and x * y
+// is x * y + -0, to the bit.
+func (s *selector) mixed(v *ir.Value) (operand, bool) {
+	if !mixes(v) || !slices.ContainsFunc(v.Args, func(a *ir.Value) bool { a, _ = unsigned(a); return isWidenedHalf(a) && onlyMixed(a) }) {
+		return operand{}, false
+	}
+	args := s.room(3)
+	for _, a := range v.Args {
+		inner, signs := unsigned(a)
+		if !isWidenedHalf(inner) || inner.Args[0].IsConst() || !s.half(inner.Args[0]).isTemp() {
+			args = append(args, s.inRegister(s.source(a)))
+			continue
+		}
+		o := s.half(inner.Args[0])
+		o.neg, o.abs = signs.neg, signs.abs
+		args = append(args, o)
+	}
+	switch v.Op {
+	case ir.OpFAdd:
+		args = append(args[:1], word(uint32(ir.FloatBits(32, 1))), args[1])
+	case ir.OpFMul:
+		args = append(args, s.inRegister(word(1<<31)))
+	}
+	return s.valu(isa.VFmaMix, args...), true
+}
+
+func mixes(v *ir.Value) bool {
+	return v.Type == ir.Word && (v.Op == ir.OpFAdd || v.Op == ir.OpFMul || v.Op == ir.OpFFma)
+}
+
+func isWidenedHalf(v *ir.Value) bool {
+	return v.Op == ir.OpF2F && v.Args[0].Type.Bits == 16 && v.Type.Bits == 32
+}
+
+func onlyMixed(v *ir.Value) bool {
+	return !slices.ContainsFunc(v.Uses, func(u ir.Use) bool { return !mixes(u.User) && (u.User.Op != ir.OpFNeg || !onlyMixed(u.User)) })
+}
+
+// withPieces gives a VOP1 or VOP2 instruction, as its operands, the registers
+// that some of them are extracted from (SDWA). That leaves no room for a literal.
+func (s *selector) withPieces(op *isa.Op, values []*ir.Value, args []operand) []operand {
+	if op.Format != isa.VOP1 && op.Format != isa.VOP2 || op.Dst == isa.F64 || op.Src[0] == isa.F64 {
+		return args
+	}
+	for i, o := range args {
+		if isLiteral(o, op.Src[i]) {
+			return args
+		}
+	}
+	for i, v := range values {
+		if op.Src[i] == isa.F16 {
+			v, _ = unsigned(v)
+		}
+		// A float is not extended with its sign, and an integer has no modifiers.
+		whole, part, signed := pieceOf(v)
+		if whole != nil && op.Src[i] != isa.F32 && s.word(whole).inVGPR() && (v.UsedOnce() || v.Type.Bits == 16) {
+			signs := args[i].modifiers
+			args[i] = s.word(whole)
+			args[i].modifiers = modifiers{signs.neg, signs.abs, part, signed}
+		}
+	}
+	return args
+}
+
+// pieceOf returns the word that v is a byte or a half of, or nil.
+func pieceOf(v *ir.Value) (whole *ir.Value, part piece, signed bool) {
+	if whole, upper := v.HalfOf(); upper {
+		return whole, highHalf, false
+	}
+	var offset, width uint64
+	switch {
+	case v.Type != ir.Word || !v.IsALU():
+	case (v.Op == ir.OpU2U && !v.Args[0].IsLoad()) || v.Op == ir.OpI2I:
+		width = uint64(v.Args[0].Type.Bits)
+	case len(v.Args) < 2 || !v.Args[1].IsConst():
+	case v.Op == ir.OpIAnd:
+		width = map[uint64]uint64{0xff: 8, 0xffff: 16}[v.Args[1].Imm]
+	case v.Op == ir.OpUShr || v.Op == ir.OpIShr:
+		offset, width = v.Args[1].Imm, 32-v.Args[1].Imm
+	case (v.Op == ir.OpUBfe || v.Op == ir.OpIBfe) && v.Args[2].IsConst():
+		offset, width = v.Args[1].Imm, v.Args[2].Imm
+	}
+	if width != 8 && width != 16 || offset%width != 0 || offset >= 32 {
+		return nil, 0, false
+	}
+	if part = byte0 + piece(offset/8); width == 16 {
+		part = lowHalf + piece(offset/16)
+	}
+	return v.Args[0], part, v.Op == ir.OpI2I || v.Op == ir.OpIShr || v.Op == ir.OpIBfe
+}
+
+// usesSDWA reports whether in is a VOP1 or VOP2 instruction that reads a piece.
+func (in *instr) usesSDWA() bool {
+	for i := range in.args {
+		if in.args[i].piece != wholeWord {
+			return in.op.Format != isa.VOP3P
+		}
+	}
+	return false
+}
