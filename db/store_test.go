@@ -2,16 +2,12 @@ package db
 
 import (
 	"encoding/binary"
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
-	"time"
 )
-
-var nights = flag.Int("nights", 365, "how many runs BenchmarkHistory stores")
 
 // A history makes nightly runs in which 3% of the shaders change. They are
 // scattered, which is the worst case for sharing chunks.
@@ -72,28 +68,4 @@ func TestYearOfRunsFitsInOneGiB(t *testing.T) {
 			t.Errorf("run %s does not have the results that were stored", ref)
 		}
 	}
-}
-
-// BenchmarkHistory reports the size of a year of runs, and how long the last
-// takes to load against the same run alone in a database.
-func BenchmarkHistory(b *testing.B) {
-	old, fresh, h := create(b), create(b), newHistory(150_000)
-	for range *nights {
-		save(b, old, h.night())
-	}
-	save(b, fresh, &h.run)
-	var oldTime, freshTime time.Duration
-	load := func(d *DB) time.Duration {
-		start := time.Now()
-		_, err := d.Load("nightly")
-		must(b, err)
-		return time.Since(start)
-	}
-	for b.Loop() {
-		oldTime += load(old)
-		freshTime += load(fresh)
-	}
-	b.ReportMetric(fileSize(b, old)/(1<<20), "MiB")
-	b.ReportMetric(oldTime.Seconds()/float64(b.N), "s/load")
-	b.ReportMetric(freshTime.Seconds()/float64(b.N), "s/fresh-load")
 }
