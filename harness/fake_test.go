@@ -69,11 +69,15 @@ func fakeOutcome(entry string, wave int) worker.Outcome {
 	if entry == "unsupported" {
 		return worker.Outcome{Failure: &db.Failure{Kind: "unsupported", Detail: "everything"}}
 	}
+	instrs := len(entry) + wave
+	if entry == "weak" {
+		instrs += len(os.Getenv(fakePenalty))
+	}
 	return worker.Outcome{
 		Wave: wave,
 		Stats: []db.Reading{
 			{Name: "only " + entry[:1], Kind: db.Boolean, Value: db.ValueOf(1)},
-			{Name: "Instrs", Kind: db.Number, Value: db.ValueOf(float64(len(entry) + wave))},
+			{Name: "Instrs", Kind: db.Number, Value: db.ValueOf(float64(instrs))},
 		},
 		Fired: []db.Reading{{Name: "pass cse", Kind: db.Number, Value: db.ValueOf(2)}},
 	}

@@ -174,7 +174,7 @@ func (p *phase) run(ctx context.Context, d *db.DB, plan *Plan, s *Summary) (err 
 	s.Cached, s.Compiled = min(s.Cached, cached), max(s.Compiled, compiled)
 	end := time.Now()
 	if err == nil && plan.Repeats > 0 {
-		plan.notify("Timing the compiler in %d repeats.", plan.Repeats)
+		plan.notify("Measuring compile time.")
 		switch err = p.batch.Time(ctx, p.pool, plan.Repeats); {
 		case errors.Is(err, batch.ErrNoClock):
 			s.Notices, err = append(s.Notices, "a revision was not timed: "+err.Error()), nil
