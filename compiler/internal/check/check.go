@@ -115,8 +115,10 @@ func Run(s Subject, o Options) Report {
 // defaultSeeds yields a seed for each distribution, and more while no result
 // has been compared, or while runs are cheap and a block has not been entered.
 func (c *checker) defaultSeeds(yield func(uint64) bool) {
+	delicate := lanesInterfere(c.Source)
 	for seed := range uint64(maxSeeds) {
-		wanted := !c.convinced() && c.steps < 4*c.stepLimit || c.report.Covered < c.report.Blocks && c.steps < c.stepLimit/20
+		wanted := !c.convinced() && c.steps < 4*c.stepLimit || c.report.Covered < c.report.Blocks && c.steps < c.stepLimit/20 ||
+			delicate && c.steps < c.stepLimit
 		if seed >= uint64(device.Profiles) && !wanted || !yield(seed) {
 			return
 		}
@@ -207,4 +209,14 @@ func rerun(p *interp.Program, want *interp.Run, stepLimit int) (*interp.Run, com
 		return nil, outcome
 	}
 	return got, outcome
+}
+
+// lanesInterfere reports whether one lane's discard can change another's result.
+// That shows only under some patterns of lanes.
+func lanesInterfere(s *ir.Shader) bool {
+	kills, reads := false, false
+	for v := range s.Values() {
+		kills, reads = kills || v.IsKill(), reads || v.Has(ir.Subgroup) || v.Op == ir.OpQuadSwizzle
+	}
+	return kills && reads
 }

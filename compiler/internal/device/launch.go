@@ -94,7 +94,11 @@ func (w *World) launchVertices() *Launch {
 // close together, so that most quads branch as one and have derivatives.
 func (w *World) launchFragments() *Launch {
 	const pixel = 1.0 / 64 // in barycentric coordinates
-	l := w.newLaunch(w.iface.WaveSize - 4*int(w.draw(ir.LaneID)%2))
+	lanes := w.iface.WaveSize - 4*int(w.draw(ir.LaneID)%2)
+	if w.values.few {
+		lanes = 4 * int(1+w.draw(ir.LaneID)%3)
+	}
+	l, width := w.newLaunch(lanes), uint64(32)<<(w.draw(ir.FragCoordX)%3*2) // in quads
 	for lane := range MaxLanes {
 		quad, x, y := uint64(lane/4), uint64(lane%2), uint64(lane/2%2)
 		if h := w.draw(ir.LaneID, quad); h%4 == 0 && h>>2%4 != uint64(lane%4) && h>>(4+lane%4)&1 != 0 {
@@ -107,7 +111,7 @@ func (w *World) launchFragments() *Launch {
 		}
 		l.Primitive[lane] = uint8(lane * w.values.variety / w.iface.WaveSize)
 		// Some quads lie at the origin, where modest floats can bound them.
-		screen := 1 + 31*min(quad%8, 1)
+		screen := 1 + (width-1)*min(quad%8, 1)
 		l.setFloat(ir.FragCoordX, lane, 0, float64(w.draw(ir.FragCoordX, quad)%screen*2+x)+0.5)
 		l.setFloat(ir.FragCoordY, lane, 0, float64(w.draw(ir.FragCoordY, quad)%screen*2+y)+0.5)
 		l.setFloat(ir.FragCoordZ, lane, 0, plane(ir.FragCoordZ, 0))

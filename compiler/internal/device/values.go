@@ -29,9 +29,13 @@ const Profiles = len(profiles)
 type values struct {
 	seed uint64
 	*profile
+	// few asks for a wave of a few fragments, in which one can swing a vote.
+	few bool
 }
 
-func newValues(seed uint64) values { return values{mix(seed, 0), &profiles[seed%uint64(Profiles)]} }
+func newValues(seed uint64) values {
+	return values{mix(seed, 0), &profiles[seed%uint64(Profiles)], seed/uint64(Profiles)%2 == 1}
+}
 
 // mix hashes two numbers into one.
 func mix(a, b uint64) uint64 {
