@@ -133,6 +133,16 @@ CREATE TABLE verdict (
     PRIMARY KEY (run, shader)
 ) STRICT, WITHOUT ROWID;
 
+-- Code that is kept for when its source or its compiler is gone.
+CREATE TABLE listing (
+    run    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    app    TEXT NOT NULL,
+    name   TEXT NOT NULL,
+    stage  TEXT NOT NULL,
+    packed BLOB NOT NULL, -- JSON, compressed with zlib
+    PRIMARY KEY (run, app, name, stage)
+) STRICT;
+
 -- The result cache. No run refers to it.
 
 CREATE TABLE cache_compiler (

@@ -1,0 +1,71 @@
+package db
+
+import (
+	"bytes"
+	"compress/zlib"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// A Listing is the code of one shader in one run, as far as it can be had.
+type Listing struct {
+	Assembly string   `json:"assembly"`
+	IR       string   `json:"ir,omitempty"` // as the back end received it
+	Steps    []Step   `json:"steps,omitempty"`
+	Fired    []Firing `json:"fired,omitempty"`
+	// Missing says why a part that was asked for is empty.
+	Missing string `json:"-"`
+}
+
+// A Step describes the IR as one run of a pass left it.
+type Step struct {
+	Pass         string `json:"pass"`
+	Hash         uint64 `json:"hash"` // of its text
+	Instructions int    `json:"instructions"`
+	Pressure     int    `json:"pressure"`
+}
+
+// StoreListings keeps the listings of some shaders for as long as their run. It
+// leaves out those that have a part missing.
+func (d *DB) StoreListings(run int64, shaders []Shader, listings []Listing) error {
+	return d.explain(d.write(func(w *writer) error {
+		var packed bytes.Buffer
+		z := zlib.NewWriter(&packed)
+		for i, s := range shaders {
+			if listings[i].Missing != "" {
+				continue
+			}
+			packed.Reset()
+			z.Reset(&packed)
+			if err := errors.Join(json.NewEncoder(z).Encode(listings[i]), z.Close()); err != nil {
+				return err
+			}
+			if _, err := w.insert("INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?, ?)", run, s.App, s.Name, s.Stage, packed.Bytes()); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+// Listing returns what [DB.StoreListings] kept of a shader, if anything.
+func (d *DB) Listing(run int64, s Shader) (l Listing, found bool, err error) {
+	err = eachRow(d.sql, "SELECT packed FROM listing WHERE run = ? AND app = ? AND name = ? AND stage = ?", func(row *sql.Rows) error {
+		var packed sql.RawBytes
+		if err := row.Scan(&packed); err != nil {
+			return err
+		}
+		z, err := zlib.NewReader(bytes.NewReader(packed))
+		if err == nil {
+			err = json.NewDecoder(z).Decode(&l)
+		}
+		if err != nil {
+			return fmt.Errorf("damaged listing of %s: %w", s, err)
+		}
+		found = true
+		return nil
+	}, run, s.App, s.Name, s.Stage)
+	return l, found, d.explain(err)
+}
