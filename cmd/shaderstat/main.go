@@ -63,7 +63,8 @@ failed gate, and 2 for wrong usage or unreadable input.`,
 	root.AddCommand(
 		compareCommand(), runCommand(), reportCommand(), verifyCommand(), runsCommand(), failuresCommand(),
 		importCommand(), exportCommand(), compileCommand(), corpusCommand(), experimentsCommand(), optionsCommand(),
-		historyCommand(), timesCommand(), pinCommand(), mergeCommand(), pruneCommand(), versionCommand(), taskCommand(),
+		nightlyCommand(), historyCommand(), timesCommand(), pinCommand(), bisectCommand(),
+		mergeCommand(), pruneCommand(), versionCommand(), taskCommand(),
 		&cobra.Command{
 			Use:    "worker",
 			Short:  "Compile shaders for another shaderstat process",

@@ -47,7 +47,7 @@ func TestScripts(t *testing.T) {
 			"fossil":   writeFossil,
 		},
 		// [have:X] is true if the program X, the folder "shared" or the driver
-		// "radv" is there.
+		// "radv" is there. [have:root] is true for the superuser.
 		Condition: func(cond string) (bool, error) {
 			var name string
 			if _, err := fmt.Sscanf(cond, "have:%s", &name); err != nil {
@@ -57,6 +57,8 @@ func TestScripts(t *testing.T) {
 			switch name {
 			case "radv":
 				err = findRADV()
+			case "root":
+				return os.Geteuid() == 0, nil
 			case "shared":
 				_, err = os.Stat(shared)
 			}
