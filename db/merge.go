@@ -2,6 +2,7 @@ package db
 
 import (
 	"cmp"
+	"database/sql"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -101,7 +102,7 @@ func (d *DB) adopt(parts []part, m *Merged) error {
 		// Another process may have got here first.
 		if r.ID, err = w.find("SELECT id FROM run WHERE uid = ?", uid); err == nil && r.ID == 0 {
 			m.Added++
-			err = newStorer(w).storeCopy(r, uid)
+			err = newStorer(w).storeCopy(r, uid, parts)
 		}
 		m.Runs = append(m.Runs, r.Header)
 		for series, pinned := range pins {
@@ -127,7 +128,7 @@ func loadParts(parts []part) (*Run, error) {
 	return Join(runs...), nil
 }
 
-func (s *storer) storeCopy(r *Run, uid string) error {
+func (s *storer) storeCopy(r *Run, uid string, parts []part) error {
 	if err := s.begin(r); err != nil {
 		return err
 	}
@@ -136,6 +137,20 @@ func (s *storer) storeCopy(r *Run, uid string) error {
 	}
 	for i := range r.Verdicts {
 		if err := s.storeVerdict(r.ID, &r.Verdicts[i]); err != nil {
+			return err
+		}
+	}
+	for _, p := range parts {
+		err := eachRow(p.db.sql, "SELECT app, name, stage, packed FROM listing WHERE run = ?", func(row *sql.Rows) error {
+			var shader Shader
+			var packed []byte
+			if err := row.Scan(&shader.App, &shader.Name, &shader.Stage, &packed); err != nil {
+				return err
+			}
+			_, err := s.insert("INSERT INTO listing VALUES (?, ?, ?, ?, ?)", r.ID, shader.App, shader.Name, shader.Stage, packed)
+			return err
+		}, p.ID)
+		if err != nil {
 			return err
 		}
 	}

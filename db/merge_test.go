@@ -83,8 +83,13 @@ func TestMergeCopiesDatabases(t *testing.T) {
 	save(t, other, unfinished)
 	_, err := other.Pin("", "main")
 	must(t, err)
+	shader := newer.Results[0].Shader
+	must(t, other.StoreListings(1, []Shader{shader}, []Listing{{Assembly: "s_endpgm"}}))
 	m, err := d.Merge(other)
 	must(t, err)
+	if l, _, err := d.Listing(2, shader); l.Assembly != "s_endpgm" {
+		t.Errorf("the listing is %+v, %v", l, err)
+	}
 	if m.Added != 1 || m.Unfinished != 1 {
 		t.Errorf("got %+v", m)
 	}
