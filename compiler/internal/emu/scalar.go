@@ -14,6 +14,9 @@ func (w *wave) scalar(in *instruction) {
 	case isa.SMov.B32, isa.SMov.B64:
 		w.moveScalar(in, in.src[0], n)
 		return
+	case isa.SSetPC:
+		w.pc = int(w.scalarValue(in.src[0], 2, allLanes)-codeAddress) / 4
+		return
 	case isa.SCselect.B32, isa.SCselect.B64:
 		if w.scc {
 			w.moveScalar(in, in.src[0], n)

@@ -67,6 +67,7 @@ var (
 	SBcnt  = sop1("s_bcnt1_i32_b32", 0x0f, WritesSCC)
 	SFlbit = sop1("s_flbit_i32_b32", 0x15, 0)
 	SAbs   = sop1("s_abs_i32", 0x34, WritesSCC)
+	SSetPC = define(Op{Name: "s_setpc_b64", Format: SOP1, Code: 0x20, Class: ClassBranch, Src: []Type{B64}})
 	SGetPC = define(Op{Name: "s_getpc_b64", Format: SOP1, Code: 0x1f, Class: ClassSALU, Dst: B64})
 )
 

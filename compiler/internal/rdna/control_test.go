@@ -5,12 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shaderstat/shaderstat/compiler/internal/check"
+	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
 const kernel = `shader cs workgroup=64x1x1
-resource @0 storage
+resource @0 storage layout=0:uint32[0*4]
 %0 = const 0
 %group = sysval workgroup_id_x
 %lane = sysval local_id_x
@@ -91,4 +94,22 @@ func TestAVectorPhiHasAdjacentRegisters(t *testing.T) {
 	if phis := p.blocks[len(p.blocks)-1].phis(); len(phis) != 1 || phis[0].defs[0].class != (class{vgpr, 3}) {
 		t.Errorf("the phis are %v", phis)
 	}
+}
+
+func TestLongJumps(t *testing.T) {
+	var body strings.Builder
+	const n = 17_000 // of eight bytes each
+	for i := range n {
+		fmt.Fprintf(&body, "%%k%d = const %d\n%%v%d = imul %%v%d, %%k%d\n", i, 2*i+1001, i+1, i, i)
+	}
+	s := parse(t, kernel+fmt.Sprintf("%%1 = const 1\n%%2 = const 2\nentry:\nloop {\n%%i = phi entry:%%0, back:%%next\n%%v0 = phi entry:%%lane, back:%%v%d\n", n)+
+		"%done:1 = uge %i, %2\nif %done {\nbreak\n}\nback:\n%next = iadd %i, %1\n"+body.String()+"}\n%at = ishl %lane, %2\nstore_buffer %0, %at, %v0 @0")
+	p := mustCompile(t, s, true)
+	if jumps := strings.Count(p.Listing(), "s_setpc"); jumps != 2 {
+		t.Errorf("%d long jumps, want one out of the loop and one round it", jumps)
+	}
+	if r := check.Run(check.Subject{Source: s, Final: s, Machine: emu.New(&p.Binary, s).Run}, check.Options{Seeds: []uint64{0}}); r.Verdict != check.OK {
+		t.Errorf("%s: %s", r.Verdict, r.Reason)
+	}
+	testcorpus.CheckAssembly(t, 64, []testcorpus.Assembly{{Name: "the loop", Listing: p.Listing(), Code: p.Code}})
 }

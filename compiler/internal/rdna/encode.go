@@ -2,6 +2,7 @@ package rdna
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
@@ -13,35 +14,32 @@ const (
 	paddingWords = 32
 )
 
+// A reference is a word that depends on where something later is put.
+type reference struct {
+	in    *instr
+	block *block
+	word  int
+}
+
 // encode writes the machine code, and then mends the words that refer forward.
+// Branches that do not reach become long jumps, and it starts again.
 func encode(p *Program) {
-	type reference struct {
-		in   *instr
-		word int
-	}
-	var references []reference
 	var e encoder
-	for _, b := range p.blocks {
-		b.offset = 4 * len(e.words)
-		for _, in := range b.instrs {
-			if e.instr(in); in.target != nil || in.has(flagConstantData) {
-				references = append(references, reference{in, len(e.words) - 1})
+	for reached := false; !reached; {
+		var references []reference
+		e.words = e.words[:0]
+		for _, b := range p.blocks {
+			b.offset = 4 * len(e.words)
+			for _, in := range b.instrs {
+				if e.instr(in); in.target != nil || in.has(flagConstantData) {
+					references = append(references, reference{in, b, len(e.words) - 1})
+				}
 			}
 		}
-	}
-	p.CodeSize = 4 * len(e.words)
-	for _, r := range references {
-		if r.in.target == nil {
-			// s_getpc gave the address of this instruction.
-			r.in.args[1].value = uint64(p.CodeSize + 4*paddingWords - 4*(r.word-1))
-			e.words[r.word] = uint32(r.in.args[1].value)
-			continue
+		p.CodeSize, reached = 4*len(e.words), true
+		for _, r := range references {
+			reached = p.resolve(r, &e.words[r.word]) && reached
 		}
-		distance := r.in.target.offset/4 - (r.word + 1)
-		if distance != int(int16(distance)) {
-			panic(fault.Limit.Errorf("a branch spans more than 128 KiB of code"))
-		}
-		e.words[r.word] |= uint32(uint16(distance))
 	}
 	for i := 0; i < paddingWords && len(p.iface.Constants) > 0; i++ {
 		e.words = append(e.words, codeEnd)
@@ -51,6 +49,44 @@ func encode(p *Program) {
 		p.Code = binary.LittleEndian.AppendUint32(p.Code, w)
 	}
 	p.Code = append(p.Code, p.iface.Constants...)
+}
+
+// resolve fills in a reference, and reports whether it could.
+func (p *Program) resolve(r reference, word *uint32) bool {
+	to := p.CodeSize + 4*paddingWords
+	if r.in.target != nil {
+		to = r.in.target.offset
+	}
+	if r.in.op == isa.SAdd {
+		// The word is a literal, and s_getpc gave the address of its instruction.
+		*word = uint32(to - 4*(r.word-1))
+		r.in.args[1].value = uint64(*word)
+		return true
+	}
+	distance := to/4 - (r.word + 1)
+	if distance != int(int16(distance)) {
+		at := slices.Index(r.block.instrs, r.in)
+		r.block.instrs = slices.Replace(r.block.instrs, at, at+1, p.longJump(r.in, distance < 0)...)
+		return false
+	}
+	*word |= uint32(uint16(distance))
+	return true
+}
+
+// longJump returns code that does what a branch does, over any distance.
+func (p *Program) longJump(branch *instr, backward bool) []*instr {
+	const words = 5
+	l := lowerer{Program: p}
+	if branch.op != isa.SBranch {
+		l.emit(oppositeBranch[branch.op], operand{}).imm = words
+	}
+	address, carry := register(spareSGPR, 2), word(0)
+	if backward {
+		carry = word(^uint32(0))
+	}
+	l.addToPC(address, carry).target = branch.target
+	l.emit(isa.SSetPC, operand{}, address)
+	return l.out
 }
 
 type encoder struct {

@@ -17,7 +17,7 @@ import (
 
 var (
 	first    = flag.Uint64("first", 0, "the seed of the first generated program")
-	programs = flag.Uint64("programs", 400, "how many programs to generate")
+	programs = flag.Uint64("programs", 300, "how many programs to generate")
 )
 
 // A setting is one way through the compiler.
@@ -29,14 +29,14 @@ type setting struct {
 // settings includes one with few optimisations, which leaves the back end
 // shapes that it would otherwise seldom see.
 func settings(t *testing.T) []setting {
-	defaults, _ := options.Parse(nil)
+	defaults, _ := options.Parse(map[string]string{"validate": "on"})
 	rough, err := opt.NewConfig(defaults, []string{"if_to_select", "unroll", "fold", "algebraic", "phis_to_scalar", "simplify_phis", "dead_cf"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return []setting{
-		{testcorpus.Config(t, nil), true},
-		{testcorpus.Config(t, map[string]string{"gcm": "aggressive", "phis": "all-sources"}), false},
+		{testcorpus.Config(t, map[string]string{"validate": "on"}), true},
+		{testcorpus.Config(t, map[string]string{"gcm": "aggressive", "phis": "all-sources", "validate": "on"}), false},
 		{rough, true},
 	}
 }

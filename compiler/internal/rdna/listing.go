@@ -94,6 +94,8 @@ func (l *line) control(in *instr) {
 	}
 	if in.target != nil {
 		l.addText("BB" + strconv.Itoa(in.target.index))
+	} else if in.op.Class == isa.ClassBranch {
+		l.addText(strconv.Itoa(int(in.imm))) // over a long jump
 	}
 }
 

@@ -64,10 +64,7 @@ func (l *lowerer) lower(in *instr) {
 			step.imm, step.mask = in.imm, in.mask
 		}
 	case opConstants:
-		low, high := register(in.defs[0].reg, 1), register(in.defs[0].reg+1, 1)
-		l.emit(isa.SGetPC, in.defs[0])
-		l.emit(isa.SAdd, low, low, word(1<<20)).flags = flagConstantData // encode replaces the literal
-		l.emit(isa.SAddC, high, high, word(0))
+		l.addToPC(in.defs[0], word(0)).flags = flagConstantData
 	case opSpill, opReload:
 		l.transfer(in)
 	case opReduce, opScanInclusive, opScanExclusive:
@@ -85,6 +82,15 @@ func (l *lowerer) lower(in *instr) {
 		l.out = append(l.out, in)
 		l.move(l.exec(), saved)
 	}
+}
+
+// addToPC computes an address in the program. It returns the addition, whose
+// literal encode replaces; high is the upper word of the distance.
+func (l *lowerer) addToPC(address, high operand) *instr {
+	l.emit(isa.SGetPC, address)
+	add := l.emit(isa.SAdd, address.part(0), address.part(0), word(1<<20))
+	l.emit(isa.SAddC, address.part(1), address.part(1), high)
+	return add
 }
 
 // setUpScratch points the scratch instructions at the wave's memory. Whether

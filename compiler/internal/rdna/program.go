@@ -146,7 +146,7 @@ type instr struct {
 	dim     uint8
 	flags   instrFlags
 	combine ir.Op  // of a reduction or scan, on values of mask bits
-	target  *block // of a branch
+	target  *block // of a branch, or of the addition in a long jump
 }
 
 type instrFlags uint32

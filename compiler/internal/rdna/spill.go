@@ -8,8 +8,9 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// spareSGPR is never allocated, so that lowering always has a register.
-const spareSGPR isa.Reg = 105
+// spareSGPR and the next are never allocated, so that lowering and long jumps
+// always have registers.
+const spareSGPR isa.Reg = 104
 
 // limit returns the most registers of a bank that may be live at once. SGPRs
 // need slack for alignment.

@@ -133,12 +133,16 @@ func (t *translator) fragmentInput(slot uint32, kind ir.Kind, n int, barycentric
 func (t *translator) interpolateAt(op glsl) value {
 	p, ty := t.pointer(firstArg)
 	in, ok := p.(input)
-	if !ok || op == glslInterpolateAtSample {
-		panic(fault.Unsupported.Errorf("%s, at a sample or of an input that is indexed at run time", op))
+	if !ok {
+		panic(fault.Unsupported.Errorf("%s of an input that is indexed at run time", op))
 	}
 	in.barycentric = t.barycentric(&in.qualifiers, op == glslInterpolateAtCentroid, false)
-	if op == glslInterpolateAtOffset {
-		centre, offset := in.barycentric, t.convert(ir.OpF2F, 32, t.ssa(firstArg+1))
+	if op != glslInterpolateAtCentroid {
+		centre, offset := in.barycentric, t.ssa(firstArg+1)
+		if op == glslInterpolateAtSample {
+			offset = t.ringAt(ringSampleOffsets, t.scalar(firstArg+1), 8).emit(t, ir.OpLoadBuffer, ir.Word.Vector(2), 0, nil)
+		}
+		offset = t.convert(ir.OpF2F, 32, offset)
 		for c, along := range []ir.Op{ir.OpDdxFine, ir.OpDdyFine} {
 			in.barycentric = t.add(t.mul(t.b.Emit(along, centre.Type, ir.Attr{}, centre), t.extract(offset, c)), in.barycentric)
 		}

@@ -14,6 +14,7 @@ type ring uint32
 const (
 	ringVerticesIn ring = iota
 	ringPatchesIn
+	ringSampleOffsets // not of records: where each sample is, from its pixel's centre
 	ringVerticesOut
 	ringPrimitivesOut // patches too
 	ringCounts        // of the vertices, primitives or workgroups that were asked for
@@ -61,7 +62,7 @@ func (t *translator) ringAt(r ring, index *ir.Value, bytes uint32) memory {
 		t.shader.Resources = append(t.shader.Resources, t.resources[r])
 	}
 	m := memory{space: ir.SpaceBuffer, res: t.resources[r], index: t.uint32(0), packed: true}
-	if r <= ringPatchesIn || r == ringPayload && t.options.Stage == ir.Mesh {
+	if r <= ringSampleOffsets || r == ringPayload && t.options.Stage == ir.Mesh {
 		m.access = ir.Reorder
 	}
 	return m.advanced(t, subscript{ssa: index}, uint64(bytes))

@@ -65,3 +65,11 @@ func TestTaskAndMeshShaders(t *testing.T) {
 	wantWords(t, "a corner", spirv.Record(w, spirv.RingVerticesOut, 3, 0, 1), 9)
 	wantWords(t, "a triangle", spirv.Record(w, spirv.RingPrimitivesOut, 1, ir.SlotPosition, 3), 1, 2, 3)
 }
+
+func TestInterpolateAtSampleReadsTheSamplesOffset(t *testing.T) {
+	source := "#version 450\nlayout(location = 0) in float x;\nlayout(location = 0) out float y;\nvoid main() { y = interpolateAtSample(x, 3); }"
+	s := translate(t, testcorpus.Transform(t, []byte(source), "glslangValidator", "-V", "-S", "frag"), spirv.Options{Stage: ir.Fragment})
+	if loads := all(s, ir.OpLoadBuffer); len(loads) != 1 || loads[0].Type.Comps != 2 || len(all(s, ir.OpDdyFine)) != 1 {
+		t.Errorf("got:\n%s", s)
+	}
+}
