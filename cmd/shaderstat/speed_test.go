@@ -1,0 +1,88 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/shaderstat/shaderstat/corpus"
+)
+
+var speedCorpus = flag.String("corpus", "", "the corpus for BenchmarkColdRun, in place of the fossils")
+
+// cold runs a command on an empty database. It returns the seconds that it took,
+// and the most that any one of its processes had resident, in MiB.
+func cold(b *testing.B, args ...string) (seconds, resident float64) {
+	cmd := exec.Command("shaderstat", args...)
+	cmd.Dir = b.TempDir()
+	start := time.Now()
+	must(b, cmd.Run())
+	return time.Since(start).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+}
+
+// BenchmarkColdRun sets a run with an empty cache against RADV's, against a
+// comparison of a late pass, and against a run with one worker.
+func BenchmarkColdRun(b *testing.B) {
+	needRADV(b)
+	path := *speedCorpus
+	if path == "" {
+		path = shared(b, "fossils")
+	}
+	commands := map[string][]string{
+		"run":     {"run", "-j", "2", path},
+		"alone":   {"run", "-j", "1", path},
+		"compare": {"compare", "-j", "2", "--experiment", "dot-reassociation", path},
+		"radv":    {"run", "-j", "2", "--config", "vulkan:radeon,RADV_FORCE_FAMILY=navi21,RADV_DEBUG=nongg", path},
+	}
+	total := map[string]float64{}
+	for b.Loop() {
+		for name, args := range commands {
+			seconds, _ := cold(b, args...)
+			total[name] += seconds
+		}
+	}
+	b.ReportMetric(total["run"]/float64(b.N), "s/run")
+	b.ReportMetric(total["radv"]/total["run"], "RADV/run")
+	b.ReportMetric(total["compare"]/total["run"], "compare/run")
+	b.ReportMetric(total["alone"]/total["run"], "j1/j2")
+}
+
+// manyShaders writes n small shaders of the built-in corpus, made distinct by
+// the generator word of their header.
+func manyShaders(b *testing.B, n int) string {
+	builtIn, err := corpus.Open()
+	must(b, err)
+	var modules [][]byte
+	for _, s := range builtIn.Shaders {
+		input, err := s.Load()
+		if must(b, err); len(input.Module.SPIRV) < 6<<10 {
+			modules = append(modules, input.Module.SPIRV)
+		}
+	}
+	dir := b.TempDir()
+	for i := range n {
+		module, app := append([]byte(nil), modules[i%len(modules)]...), filepath.Join(dir, "app"+strconv.Itoa(i/2000))
+		module[8], module[9], module[10] = byte(i), byte(i>>8), byte(i>>16)
+		must(b, os.MkdirAll(app, 0o777))
+		must(b, os.WriteFile(filepath.Join(app, fmt.Sprintf("%d.spv", i)), module, 0o666))
+	}
+	return dir
+}
+
+// BenchmarkLargeCorpus reports how a comparison grows from 15,000 shaders to 150,000.
+func BenchmarkLargeCorpus(b *testing.B) {
+	small, large := manyShaders(b, 15_000), manyShaders(b, 150_000)
+	for b.Loop() {
+		fewSeconds, fewMiB := cold(b, "compare", "--experiment", "dot-reassociation", small)
+		seconds, miB := cold(b, "compare", "--experiment", "dot-reassociation", large)
+		b.ReportMetric(miB, "MiB")
+		b.ReportMetric(seconds/fewSeconds, "time-growth")
+		b.ReportMetric(miB/fewMiB, "memory-growth")
+	}
+}
