@@ -53,7 +53,7 @@ func (m *discardMover) scan(s *ir.Shader, careful bool) {
 			if careful {
 				return
 			}
-		case isKill(v) && v.Block.AtTopLevel():
+		case v.IsKill() && v.Block.AtTopLevel():
 			m.try(v)
 		}
 	}

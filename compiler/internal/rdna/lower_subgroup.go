@@ -14,14 +14,6 @@ type combiner struct {
 	sum, other, spare operand
 }
 
-// part returns word i of a constant or of some registers.
-func (o operand) part(i int) operand {
-	if o.isConst() {
-		return word(uint32(o.value >> (32 * i)))
-	}
-	return register(o.reg+isa.Reg(i), 1)
-}
-
 func (l *lowerer) combineLanes(in *instr) {
 	result, saved, n := in.defs[0], in.defs[1], int(in.args[0].size)
 	c := combiner{l, in.combine, in.mask, register(l.firstLinear, n), register(l.firstLinear+isa.Reg(n), n), in.defs[2]}

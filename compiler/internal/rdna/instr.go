@@ -1,0 +1,103 @@
+package rdna
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// An instr is an instruction. Memory instructions have these operands, of which
+// those that are not needed are undefined:
+//
+//	SMEM             address or descriptor, offset
+//	MUBUF, MTBUF     descriptor, index or offset, scalar offset, data
+//	MIMG             descriptor, sampler, data, coordinates...
+//	global, scratch  vector address, scalar address, data
+//	DS               address, data, data
+type instr struct {
+	op         *isa.Op
+	defs, args []operand
+	// imm is an offset, an export's target, an attribute or a DPP control.
+	imm int32
+	// mask has the enabled components of an image or an export. It is also a
+	// typed load's format, an attribute's component and a second DS offset.
+	mask    uint8
+	dim     uint8
+	flags   instrFlags
+	combine ir.Op  // of a reduction or scan, on values of mask bits
+	target  *block // of a branch, or of the addition in a long jump
+}
+
+type instrFlags uint32
+
+const (
+	flagClamp instrFlags = 1 << iota
+	flagLong             // a VOP1, VOP2 or VOPC opcode in the VOP3 encoding
+	flagDPP
+	flagBoundZero // a DPP read of a missing lane gives zero; otherwise the lane is skipped
+	flagGLC
+	flagDLC
+	flagOffen
+	flagIdxen
+	flagUnorm
+	flagDone
+	flagCompressed
+	flagValidMask
+
+	flagMutable // a load that stores and barriers can affect
+	flagEffect  // must stay, in its place
+	// flagTied puts the first result in the registers of the data operand.
+	flagTied
+	// flagEarlyDefs keeps the results out of the operands' registers.
+	flagEarlyDefs
+	// flagNoHelpers runs the instruction only in the lanes of its last operand,
+	// with its last result to keep EXEC in meanwhile.
+	flagNoHelpers
+	// flagResume marks what gives a block its lanes. No vector code may come before it.
+	flagResume
+	flagCopy         // came from a phi, a parallel copy or the building of a vector
+	flagSlow         // a scalar load that is likely to miss the cache
+	flagConstantData // the literal is the distance to the constant data
+)
+
+func (in *instr) has(f instrFlags) bool { return in.flags&f != 0 }
+
+// data returns the index of a memory instruction's data operand.
+func (in *instr) data() int {
+	if in.op.Format == isa.MUBUF {
+		return 3
+	}
+	return 2
+}
+
+func (in *instr) isPhi() bool { return in.op == opPhi || in.op == opLinearPhi }
+
+func (in *instr) writesExec() bool {
+	return in.op.Has(isa.WritesExec) || len(in.defs) > 0 && in.defs[0].kind == fixed && in.defs[0].reg&^1 == isa.Exec
+}
+
+// hasEffect reports whether in must stay even if nothing reads its results.
+func (in *instr) hasEffect() bool {
+	return in.has(flagEffect) || in.op.Has(isa.Stores) || in.writesExec()
+}
+
+// Pseudo-instructions, which lowerPseudos replaces.
+var (
+	opStart     = pseudo("p_start", 0)      // defines the arguments
+	opPhi       = pseudo("p_phi", 0)        // a VGPR, with an operand for each logical predecessor
+	opLinearPhi = pseudo("p_linear_phi", 0) // an SGPR, likewise for the linear ones
+	opCopy      = pseudo("p_copy", 0)       // all operands to all results at once
+	opVector    = pseudo("p_vector", 0)
+	opSplit     = pseudo("p_split", 0)
+	opSpill     = pseudo("p_spill", 0) // to slot imm
+	opReload    = pseudo("p_reload", 0)
+	opInterp    = pseudo("p_interp", 0)
+	opBarrier   = pseudo("p_barrier", 0) // imm is an ir.Barrier
+	opConstants = pseudo("p_constants", isa.WritesSCC)
+	// These have two more results for their own use: a lane mask and two SGPRs.
+	opReduce        = pseudo("p_reduce", isa.WritesSCC) // in clusters of imm lanes
+	opScanInclusive = pseudo("p_scan_inclusive", isa.WritesSCC)
+	opScanExclusive = pseudo("p_scan_exclusive", isa.WritesSCC)
+	opOtherHalf     = pseudo("p_other_half", isa.WritesSCC) // ds_bpermute from the wave's other half
+)
+
+func pseudo(name string, flags isa.Flags) *isa.Op { return &isa.Op{Name: name, Flags: flags} }

@@ -1,0 +1,61 @@
+package rdna
+
+import "slices"
+
+// The cache holds values that selection makes up, and that later code in the
+// same list can use again. It forgets the older ones, so that they do not hold
+// registers throughout the shader.
+type cacheEntry struct {
+	key   cacheKey
+	value operand
+}
+
+type cacheKey struct {
+	kind uint8
+	a, b uint32
+	temp temp
+}
+
+const (
+	cachedCopy = iota
+	cachedPointer
+	cachedDescriptor
+	cachedRawBuffer
+	cachedIndex
+	cachedConstant
+)
+
+// cacheReach is how many registers of each bank the cache may hold.
+var cacheReach = [...]int{sgpr: 48, vgpr: 6}
+
+func copyKey(b *block, o operand) cacheKey {
+	return cacheKey{kind: cachedCopy, a: uint32(b.index)<<2 | uint32(o.kind), b: uint32(o.value), temp: o.temp}
+}
+
+func (s *selector) lookUp(key cacheKey) int {
+	var held [len(banks)]int
+	for i := len(s.cache) - 1; i >= max(len(s.cache)-64, 0); i-- {
+		e := &s.cache[i]
+		if held[e.value.bank] += int(e.value.size); e.key == key {
+			if held[e.value.bank] > cacheReach[e.value.bank] {
+				break
+			}
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *selector) cached(key cacheKey, compute func() operand) operand {
+	i := s.lookUp(key)
+	if i < 0 {
+		value := compute()
+		s.cache = append(s.cache, cacheEntry{key, value})
+		return value
+	}
+	e := s.cache[i]
+	if i >= s.scope {
+		s.cache = append(slices.Delete(s.cache, i, i+1), e)
+	}
+	return e.value
+}

@@ -1,0 +1,72 @@
+package rdna
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
+
+// shared selects an access to LDS, in the widest pieces that its alignment allows.
+func (s *selector) shared(v *ir.Value) []operand {
+	offset, base := s.word(v.Offset()), v.Base
+	if offset.isConst() {
+		offset, base = word(0), base+uint32(offset.value)
+	}
+	if base > maxSharedOffset-16 {
+		offset, base = s.add(offset, base), 0
+	}
+	address := s.vector(offset)
+	if !v.IsLoad() && !v.IsStore() {
+		return s.sharedAtomic(v, address, base)
+	}
+	t, alignment := v.Type, s.ranges.Alignment(v)
+	var data, result []operand
+	if v.IsStore() {
+		t, data = v.Data().Type, s.words(v.Data())
+	}
+	for done, total := uint32(0), t.Bytes(); done < total; {
+		bytes, at := total-done, base+done
+		paired := bytes >= 8 && alignment < 8 && at%4 == 0 && at/4 < 255
+		switch {
+		case bytes > 8 && alignment >= 16:
+		case bytes >= 8 && (alignment >= 8 || paired):
+			bytes = 8
+		default:
+			bytes = min(bytes, 4)
+		}
+		var in *instr
+		var words []operand
+		switch n := int(bytes+3) / 4; {
+		case v.IsLoad() && paired:
+			in, words = s.finishAccess(v, isa.DSRead2, n, address)
+		case v.IsLoad():
+			in, words = s.finishAccess(v, isa.SharedOps.Load[int(bytes)], n, address)
+		case paired:
+			in, _ = s.finishAccess(v, isa.DSWrite2, 0, address, s.vector(data[done/4]), s.vector(data[done/4+1]))
+		default:
+			in, _ = s.finishAccess(v, isa.SharedOps.Store[int(bytes)], 0, address, s.tuple(vgpr, data[done/4:][:n]...))
+		}
+		if in.imm = int32(at); paired {
+			in.imm, in.mask = int32(at/4), uint8(at/4+1)
+		}
+		result, done = append(result, words...), done+bytes
+	}
+	return result
+}
+
+func (s *selector) sharedAtomic(v *ir.Value, address operand, base uint32) []operand {
+	n, data := dwords(v.Type), s.words(v.Data())
+	op, size := isa.SharedAtomicNoReturn[v.Imm][int(v.Type.Bytes())], 0
+	if op == nil || len(v.Uses) > 0 {
+		op, size = isa.SharedOps.Atomic[v.Imm][int(v.Type.Bytes())], n
+	}
+	if op == nil {
+		panic(unsupported(v))
+	}
+	args := []operand{address, s.tuple(vgpr, data[len(data)-n:]...)}
+	if len(data) > n {
+		args = append(args, s.tuple(vgpr, data[:n]...)) // here the expected value comes first
+	}
+	in, result := s.finishAccess(v, op, size, args...)
+	in.imm = int32(base)
+	return result
+}
