@@ -3,6 +3,8 @@ package compiler_test
 import (
 	"bytes"
 	"flag"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -148,6 +150,32 @@ func TestAWrongRuleIsNamed(t *testing.T) {
 			if v.Pass != "algebraic" || !slices.Contains(v.Rules, "mine.rules:1: wrong") {
 				t.Errorf("%s: %s and %q were blamed", rule, v.Pass, v.Rules)
 			}
+		}
+	}
+}
+
+// TestUnusualShaders verifies the GLSL in testdata, whose shapes neither corpus
+// nor the generator has.
+func TestUnusualShaders(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*")
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		kind := filepath.Ext(path)[1:]
+		module := compiler.Module{
+			SPIRV: testcorpus.Transform(t, source, "glslangValidator", "-V", "--target-env", "vulkan1.2", "-S", kind),
+			Entry: "main", Stage: map[string]string{"vert": "vs", "frag": "fs", "comp": "cs"}[kind],
+		}
+		s := named{compiler.Shader{Module: module}, path}
+		for _, uniformIf := range []string{"on", "off"} {
+			c := newCompiler(t, "validate", "on", "uniform-if", uniformIf)
+			if verifyAll(t, c, []named{s}) != 1 {
+				t.Fatalf("%s was not checked", path)
+			}
+			p := mustCompile(t, c, s)
+			testcorpus.CheckAssembly(t, p.WaveSize, []testcorpus.Assembly{{Name: path, Listing: p.Listing(), Code: p.Code}})
 		}
 	}
 }

@@ -156,3 +156,9 @@ func (w *World) ImageSize(image Descriptor, level uint32) (size [4]uint32) {
 	size[axes] = e.Layers
 	return size
 }
+
+// Residency returns the code that a sparse read gives. An image is wholly in
+// memory, or wholly not.
+func (w *World) Residency(image Descriptor) uint32 {
+	return uint32(w.values.hash(forSizes, image.hash()) % 2)
+}

@@ -30,9 +30,9 @@ type instruction struct {
 
 	// Memory. src has the address, the descriptor or scalar base, the sampler or
 	// scalar offset, and the data.
-	offen, idxen, glc bool
-	mask, dim         int   // also a typed load's format, and a second LDS offset
-	addresses         []int // of an image instruction, unless they are adjacent
+	offen, idxen, glc, tfe bool
+	mask, dim              int   // also a typed load's format, and a second LDS offset
+	addresses              []int // of an image instruction, unless they are adjacent
 
 	done, compressed, validMask bool
 }
@@ -269,7 +269,8 @@ func (d *decoder) image(w, x bitField) {
 	d.opcode(isa.MIMG, w.bits(24, 18)|w.bits(0, 0)<<7)
 	d.execute, d.dst, d.mask, d.dim, d.glc = (*wave).accessImage, v0+x.bits(15, 8), w.bits(11, 8), w.bits(5, 3), w.bit(13)
 	d.src = [4]int{v0 + x.bits(7, 0), 4 * x.bits(20, 16), 4 * x.bits(25, 21), d.dst}
-	unused(w.bits(17, 15) | x.bits(31, 30))
+	d.tfe = w.bit(16)
+	unused(w.bits(17, 17) | w.bits(15, 15) | x.bits(31, 30))
 	for range w.bits(2, 1) {
 		more := d.next()
 		for low := 0; low < 32; low += 8 {

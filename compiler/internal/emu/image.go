@@ -72,6 +72,13 @@ func (w *wave) accessImage(in *instruction) {
 		}
 		n++
 	}
+	if in.tfe {
+		status := w.source(in.dst+n, w.exec())
+		for lane := range lanesOf(w.exec()) {
+			status[lane] |= w.world.Residency(a.image)
+		}
+		n++
+	}
 	w.issue(vectorMemory, in.dst, n)
 }
 

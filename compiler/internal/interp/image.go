@@ -8,10 +8,12 @@ import (
 )
 
 func (w *wave) image(v *ir.Value) {
-	switch v.Op {
-	case ir.OpImageLoad, ir.OpImageStore, ir.OpImageAtomic:
+	switch {
+	case v.Tex&ir.TexResidency != 0:
+		w.query(v)
+	case v.Has(ir.Reads | ir.Writes):
 		w.access(v)
-	case ir.OpSample, ir.OpGather, ir.OpQueryLod:
+	case v.Sampler != nil:
 		w.filter(v)
 	default:
 		w.query(v)
@@ -47,6 +49,10 @@ func (w *wave) query(v *ir.Value) {
 		cells := w.cells(v, c)
 		for lane := range lanesOf(w.exec) {
 			d, s := w.descriptor(v, 0, v.Res, lane)
+			if v.Tex&ir.TexResidency != 0 {
+				cells[lane] = cell{uint64(w.World.Residency(d)), max(s, uniformity)}
+				continue
+			}
 			extent, level := w.World.Extent(d), w.integers(v, ir.TexLod, lane, &s)[0]
 			x := extent.Levels
 			switch v.Op {

@@ -151,9 +151,12 @@ const (
 	// hardware's: s and t between 1 and 2, and face + 8 * layer. Its
 	// derivatives then have two components.
 	TexFaces
+	// TexResidency is no operand either. It makes a read give only a word that is
+	// zero if all its texels are in memory.
+	TexResidency
 )
 
-var texArgNames = []string{"image", "sampler", "coord", "compare", "bias", "lod", "ddx", "ddy", "offset", "min_lod", "sample", "data", "faces"}
+var texArgNames = []string{"image", "sampler", "coord", "compare", "bias", "lod", "ddx", "ddy", "offset", "min_lod", "sample", "data", "faces", "residency"}
 
 // Index returns the position of an operand among those in t.
 func (t TexArgs) Index(arg TexArgs) int { return bits.OnesCount16(uint16(t & (arg - 1))) }

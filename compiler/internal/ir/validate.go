@@ -108,7 +108,7 @@ func (s *Shader) validateTypes(v *Value) error {
 	case v.Op == OpVec:
 		want = int(v.Type.Comps)
 	case v.Has(Image):
-		want = bits.OnesCount16(uint16(v.Tex &^ TexFaces))
+		want = bits.OnesCount16(uint16(v.Tex & (TexFaces - 1)))
 	}
 	switch r := info.Result; {
 	case len(v.Args) != want:

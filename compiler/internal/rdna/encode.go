@@ -312,7 +312,7 @@ func (e *encoder) image(in *instr) {
 			more[i/4] |= field(in.args, 4+i) << (i % 4 * 8)
 		}
 	}
-	e.put(0xf0000000|uint32(in.op.Code)<<18|in.bit(flagGLC, 13)|in.bit(flagUnorm, 12)|uint32(in.mask)<<8|
+	e.put(0xf0000000|uint32(in.op.Code)<<18|in.bit(flagTFE, 16)|in.bit(flagGLC, 13)|in.bit(flagUnorm, 12)|uint32(in.mask)<<8|
 		in.bit(flagDLC, 7)|uint32(in.dim)<<3|uint32(len(more))<<1,
 		field(in.args, 1)>>2<<21|field(in.args, 0)>>2<<16|(field(in.defs, 0)|field(in.args, 2))<<8|field(in.args, 3))
 	e.put(more...)

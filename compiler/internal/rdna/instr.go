@@ -39,6 +39,7 @@ const (
 	flagOffen
 	flagIdxen
 	flagUnorm
+	flagTFE // an image read has one more result, which is not zero if a texel is missing
 	flagDone
 	flagCompressed
 	flagValidMask

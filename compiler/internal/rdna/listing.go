@@ -55,7 +55,7 @@ var flagNames = []struct {
 	flag instrFlags
 	name string
 }{
-	{flagClamp, "clamp"}, {flagUnorm, "unorm"}, {flagGLC, "glc"}, {flagDLC, "dlc"},
+	{flagClamp, "clamp"}, {flagUnorm, "unorm"}, {flagGLC, "glc"}, {flagDLC, "dlc"}, {flagTFE, "tfe"},
 	{flagDone, "done"}, {flagCompressed, "compr"}, {flagValidMask, "vm"},
 }
 

@@ -3,6 +3,7 @@ package rdna
 import (
 	"math/bits"
 
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
@@ -10,6 +11,8 @@ import (
 func (s *selector) image(v *ir.Value) []operand {
 	image := s.descriptor(v.Res, v.TexArg(ir.TexImage), false)
 	switch {
+	case v.Res.Dim == ir.DimBuffer && v.Tex&ir.TexResidency != 0:
+		panic(fault.Unsupported.Errorf("the residency of a texel buffer"))
 	case v.Res.Dim == ir.DimBuffer:
 		return s.texelBuffer(v, image)
 	case v.Sampler != nil:
@@ -85,6 +88,9 @@ func imageDim(v *ir.Value) uint8 {
 // readImage emits an instruction that returns the components in a mask, packed,
 // and returns all four, with the others undefined.
 func (s *selector) readImage(v *ir.Value, op *isa.Op, mask uint8, image, sampler operand, address []operand) []operand {
+	if v.Tex&ir.TexResidency != 0 {
+		return s.residency(v, op, 1, image, sampler, address)
+	}
 	mask = max(mask, 1)
 	in, packed := s.finishAccess(v, op, bits.OnesCount8(mask), s.imageArgs(image, sampler, operand{}, address)...)
 	if in.mask, in.dim = mask, imageDim(v); v.Sampler == nil && op != isa.ImageResinfo {
@@ -130,10 +136,25 @@ func (s *selector) sample(v *ir.Value, image operand) []operand {
 	case v.Op == ir.OpSample:
 		return s.readImage(v, isa.ImageSample[mode], v.UsedComponents(), image, sampler, address)
 	}
+	if v.Tex&ir.TexResidency != 0 {
+		return s.residency(v, isa.ImageGather[mode], 4, image, sampler, address)
+	}
 	// A gather's mask picks the channel; it always returns four texels.
 	in, texels := s.finishAccess(v, isa.ImageGather[mode], 4, s.imageArgs(image, sampler, operand{}, address)...)
 	in.mask, in.dim = 1<<v.Imm, imageDim(v)
 	return texels
+}
+
+// residency reads n words and the one that follows them, which the hardware
+// only writes on a miss.
+func (s *selector) residency(v *ir.Value, op *isa.Op, n int, image, sampler operand, address []operand) []operand {
+	cleared := s.freshTuple(vgpr, append(make([]operand, n), word(0))...)
+	result := s.define(op, cleared.class, s.imageArgs(image, sampler, cleared, address)...)
+	in := s.last()
+	if in.mask, in.dim, in.flags = 1, imageDim(v), flagTFE|flagTied; v.Sampler == nil {
+		in.flags |= flagUnorm
+	}
+	return s.split(result)[n:]
 }
 
 // packOffsets puts six bits of each offset in a byte.

@@ -78,6 +78,10 @@ func (t *translator) expression() value {
 		return value{handle: t.pairImage()}
 	case op >= opImageSampleImplicitLod && op <= opImageQuerySamples:
 		return value{ssa: t.imageRead()}
+	case op >= opImageSparseSampleImplicitLod && op <= opImageSparseDrefGather, op == opImageSparseRead:
+		return t.pair(t.sparseRead())
+	case op == opImageSparseTexelsResident:
+		return value{ssa: t.with(ir.OpIEq, t.scalar(0), 0)}
 	case op >= opDPdx && op <= opFwidthCoarse:
 		return value{ssa: t.derivative()}
 	case op >= opAtomicLoad && op <= opAtomicXor, op == opAtomicFAddEXT, op == opAtomicFMinEXT, op == opAtomicFMaxEXT:

@@ -1,0 +1,31 @@
+package spirv
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+// sparseRead translates a read that also says whether its texels are in memory.
+// The IR has one result for each instruction, so it reads twice.
+func (t *translator) sparseRead() (residency, texel *ir.Value) {
+	sparse, plain := t.in, *t.in
+	// The sparse opcodes are in the order of the plain ones.
+	if plain.op -= opImageSparseSampleImplicitLod - opImageSampleImplicitLod; sparse.op == opImageSparseRead {
+		plain.op = opImageRead
+	}
+	plain.typeID = t.instructions[t.find(sparse.typeID, opTypeStruct)].id(1)
+	start := t.b.Undef(ir.Word)
+	t.in = &plain
+	texel, t.in = t.imageRead(), sparse
+	residency = t.uint32(0)
+	var reads []*ir.Value
+	for v := start.Next(); v != t.b.Before; v = v.Next() {
+		if v.Has(ir.Image) {
+			reads = append(reads, v)
+		}
+	}
+	for _, read := range reads {
+		attr := read.Attr
+		attr.Tex |= ir.TexResidency
+		residency = t.alu(ir.OpIOr, residency, t.b.Emit(read.Op, ir.Word, attr, read.Args...))
+	}
+	start.Remove()
+	return residency, texel
+}
