@@ -198,7 +198,7 @@ func TestBisectSixteenCommits(t *testing.T) {
 	for i := 2; i <= 16; i++ {
 		term.write(optimiser+"edition.go", fmt.Sprintf("package opt\n\nvar edition = %d\n\nfunc init() { edition++ }\n", i))
 		switch i {
-		case 8:
+		case 9:
 			term.write(optimiser+"edition.go", "package opt\n\nfunc (")
 		case 11:
 			term.edit(optimiser+"pipeline.go", `optional("if_to_select", ifToSelect,`, `optional("if_to_select", func(*context) bool { return false },`)
