@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
@@ -97,7 +96,7 @@ func Disassemble(ctx context.Context, c *corpus.Corpus, name string, config *Con
 	var listings []Listing
 	for _, e := range executables {
 		for _, l := range e.Listings {
-			listings = append(listings, Listing{e.Stage, l.Name, strings.Contains(strings.ToLower(l.Name), "assembly"), l.Text})
+			listings = append(listings, Listing{e.Stage, l.Name, l.IsAssembly(), l.Text})
 		}
 	}
 	return listings, nil

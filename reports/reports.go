@@ -52,12 +52,17 @@ func Miscompiles(runs ...*db.Run) (n int) {
 // A Format is a way to lay out a comparison. The zero Format is "table".
 type Format struct {
 	Details Details
-	index   int
+	// Colour lets the table format use a terminal's colours.
+	Colour bool
+	// Code, if set, gives markdown and HTML the code of their examples.
+	Code Lister
+
+	index int
 }
 
 var formats = []struct {
 	name  string
-	write func(*bufio.Writer, *compare.Comparison, *layout.Details) error
+	write func(*bufio.Writer, *layout.Report) error
 	// fixed is set for Mesa's formats, which have no place for notices.
 	fixed bool
 }{
@@ -66,16 +71,23 @@ var formats = []struct {
 	{"fossil", layout.Fossil, true},
 	{"shader-db", layout.ShaderDB, true},
 	{"markdown", layout.Markdown, false},
+	{"html", layout.HTML, false},
+	{"json", layout.JSON, false},
+}
+
+// FormatNames lists what [ParseFormat] takes.
+func FormatNames() (names []string) {
+	for _, f := range formats {
+		names = append(names, f.name)
+	}
+	return names
 }
 
 // ParseFormat returns the format that has a name.
 func ParseFormat(name string) (Format, error) {
-	var names []string
-	for i, f := range formats {
-		if f.name == name {
-			return Format{index: i}, nil
-		}
-		names = append(names, f.name)
+	names := FormatNames()
+	if i := slices.Index(names, name); i >= 0 {
+		return Format{index: i}, nil
 	}
 	return Format{}, fmt.Errorf("unknown format %q: choose one of %s", name, strings.Join(names, ", "))
 }
@@ -91,7 +103,11 @@ func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) 
 	if format.fixed {
 		notices = layout.Notices(c.c)
 	}
-	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, c.c, details) })
+	r := &layout.Report{Comparison: c.c, Details: details, Colour: f.Colour, Breaches: c.breaches}
+	if c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
+		r.List = compare.Lister(f.Code)
+	}
+	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, r) })
 }
 
 // Export writes the shaders that compiled as fossilize-replay's CSV, sorted,

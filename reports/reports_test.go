@@ -113,6 +113,7 @@ func TestGolden(t *testing.T) {
 		}
 		outputs[f.name] = text
 	}
+	delete(outputs, "html") // a browser tests it
 	for name, write := range map[string]func(io.Writer, *db.Run) error{"export": Export, "failures": ListFailures} {
 		var b strings.Builder
 		must(t, write(&b, after))

@@ -34,6 +34,7 @@ difference. What the cache already has is not compiled again.
 	report := addReportFlags(cmd)
 	beforeName := flags.String("before-name", "before", "the `NAME` of the first run")
 	afterName := flags.String("after-name", "after", "the `NAME` of the second run")
+	keep := addKeepFlag(cmd)
 	work := addCorpusFlags(cmd)
 	work.addClusterFlags(cmd)
 
@@ -66,13 +67,16 @@ difference. What the cache already has is not compiled again.
 		}
 		defer j.close()
 		runs, err := j.compile()
+		if err == nil && *keep {
+			err = j.keepListings(runs)
+		}
 		if err == nil && *verify {
 			err = j.verify(runs, among(reports.Compare(runs[0], runs[1]).Changed()))
 		}
 		if err != nil {
 			return err
 		}
-		if err = report.print(runs[0], runs[1]); *identical {
+		if err = report.print(j.list, runs[0], runs[1]); *identical {
 			err = errors.Join(err, identicalGate(reports.Compare(runs[0], runs[1])))
 		}
 		return err

@@ -61,7 +61,8 @@ failed gate, and 2 for wrong usage or unreadable input.`,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
-		compareCommand(), runCommand(), reportCommand(), verifyCommand(), runsCommand(), failuresCommand(),
+		compareCommand(), runCommand(), reportCommand(), diffCommand(), explainCommand(), sweepCommand(),
+		verifyCommand(), runsCommand(), failuresCommand(),
 		importCommand(), exportCommand(), compileCommand(), corpusCommand(), experimentsCommand(), optionsCommand(),
 		nightlyCommand(), historyCommand(), timesCommand(), pinCommand(), bisectCommand(),
 		mergeCommand(), pruneCommand(), versionCommand(), taskCommand(),
@@ -73,6 +74,7 @@ failed gate, and 2 for wrong usage or unreadable input.`,
 			RunE:   func(*cobra.Command, []string) error { return harness.Serve() },
 		},
 	)
+	addCompletions(root)
 	return root
 }
 

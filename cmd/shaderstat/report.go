@@ -15,30 +15,34 @@ one is enough. The formats are:
   fossil     what report-fossil.py prints; the default for CSV files
   shader-db  what shader-db's report.py prints; the default for logs
   markdown   for a merge request
+  html       one page with plots, a table that sorts and filters, and diffs
+  json       for programs
 
 ` + runHelp + "\n\n" + fileHelp,
 		Example: `  shaderstat report before after
   shaderstat report 3 7 --format commit
   shaderstat report old.csv new.csv --apps bloom ssao --rel-changes Instrs
   shaderstat report old.log new.log -s -m inst,cycles
+  shaderstat report baseline.csv after --fail-on 'Instrs>0.5%,SpillVGPRs>0,lost'
   shaderstat report after --worst Latency`,
 	}
-	report, path := addReportFlags(cmd), addDBFlag(cmd)
+	report, code := addReportFlags(cmd), addCodeFlags(cmd)
 	cmd.Args = func(cmd *cobra.Command, refs []string) error {
 		if len(refs) == 1 && report.wantsExtremes() {
 			return nil
 		}
 		return arguments(2)(cmd, refs)
 	}
-	cmd.RunE = func(_ *cobra.Command, refs []string) error {
+	cmd.RunE = func(cmd *cobra.Command, refs []string) error {
 		if err := report.check(); err != nil {
 			return err
 		}
-		runs, err := loadRuns(*path, refs)
+		runs, err := loadRuns(*code.db, refs)
 		if err != nil {
 			return err
 		}
-		return report.print(runs...)
+		defer code.close()
+		return report.print(code.list(cmd), runs...)
 	}
 	return cmd
 }

@@ -25,7 +25,7 @@ func addReportFlags(cmd *cobra.Command) *reportFlags {
 	f, flags := new(reportFlags), cmd.Flags()
 	s, d := &f.selection, &f.details
 	flags.SortFlags = false
-	flags.StringVar(&f.formatName, "format", "", "print as `F`: table, commit, fossil, shader-db or markdown")
+	flags.StringVar(&f.formatName, "format", "", "print as `F`: table, commit, fossil, shader-db, markdown, html or json")
 	flags.StringArrayVar(&f.limits, "fail-on", nil, failOnHelp)
 	flags.StringSliceVar(&s.Apps, "apps", nil, "consider only each `APP`")
 	flags.StringSliceVar(&s.Statistics, "stats", nil, "consider only each `STAT`")
@@ -100,7 +100,7 @@ func (f *reportFlags) format(before, after *db.Run) (format reports.Format, err 
 }
 
 // print reports on two runs, or on the extremes of one.
-func (f *reportFlags) print(runs ...*db.Run) error {
+func (f *reportFlags) print(code reports.Lister, runs ...*db.Run) error {
 	runs, err := f.selection.Apply(runs...)
 	if err != nil {
 		return err
@@ -112,6 +112,7 @@ func (f *reportFlags) print(runs ...*db.Run) error {
 	if err != nil {
 		return err
 	}
+	format.Code, format.Colour = code, wantsColour()
 	c := reports.Compare(runs[0], runs[1])
 	breaches, err := c.Judge(f.gate)
 	if err != nil {

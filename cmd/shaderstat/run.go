@@ -26,6 +26,7 @@ to the compiler's source, make one run before it and one after, then "report".
 	configText := cmd.Flags().String("config", "default", "the configuration `C`")
 	name := cmd.Flags().String("name", "", "the `NAME` of the run (default: the configuration)")
 	shard := cmd.Flags().String("shard", "", "compile only shard `I/N`, counted from 1, into shard-I-of-N.db unless --db names a file")
+	keep := addKeepFlag(cmd)
 	work := addCorpusFlags(cmd)
 	cmd.Flags().Uint8Var(&work.repeats, "repeats", 0, "also measure compile time, `N` times over")
 	work.addClusterFlags(cmd)
@@ -56,6 +57,9 @@ to the compiler's source, make one run before it and one after, then "report".
 		}
 		defer j.close()
 		runs, err := j.compile()
+		if err == nil && *keep {
+			err = j.keepListings(runs)
+		}
 		if err != nil {
 			return err
 		}

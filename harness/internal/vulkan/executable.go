@@ -17,6 +17,9 @@ type Executable struct {
 // A Listing is an executable's code, or an earlier form of it.
 type Listing struct{ Name, Text string }
 
+// IsAssembly reports whether the listing is of the final code.
+func (l Listing) IsAssembly() bool { return strings.Contains(strings.ToLower(l.Name), "assembly") }
+
 // The structures of VK_KHR_pipeline_executable_properties. Those that describe
 // something have a name and a description of 256 bytes each.
 const (

@@ -29,6 +29,9 @@ func embedded(setup Setup) (Backend, error) {
 			}
 			return outcomes
 		}
+		if j.Listings {
+			return []Outcome{list(chosen[0], shader, j.Steps)}
+		}
 		if j.Verify {
 			for i, c := range chosen {
 				outcomes[i] = verify(c, shader, j.Seeds)

@@ -60,7 +60,8 @@ type ready struct {
 // a whole pipeline instead, or neither, which asks for its identity.
 type Job struct {
 	Recording *corpus.Recording
-	Listings  bool // whether a driver is to return them
+	Listings  bool // whether to return them
+	Steps     bool // whether the embedded compiler's are to have the IR and its passes
 	Input     *corpus.Input
 	Configs   []int // indices of Setup.Configs
 	// Verify asks for a verdict in place of statistics, on the inputs that the
@@ -95,6 +96,7 @@ type Outcome struct {
 	// Executables stand in place of Wave and Stats for a driver.
 	Executables []vulkan.Executable
 	Driver      vulkan.Identity
+	Listing     *db.Listing
 	Verdict     *db.Verdict
 	Failure     *db.Failure
 	// Transient marks a failure that may not happen another time.

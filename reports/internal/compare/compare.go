@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/shaderstat/shaderstat/db"
 )
@@ -27,6 +28,8 @@ type Comparison struct {
 	Apps []Group // sorted by name
 
 	Affected []Pair // in the order of Before
+	// Silent counts those of them whose code changed with no statistic moving.
+	Silent int
 	// Lost shaders compiled only before, and Gained ones only after. Both are
 	// sorted. The other side is a failure, or nil if it was not in the corpus.
 	Lost, Gained []Pair
@@ -37,8 +40,11 @@ type Comparison struct {
 	// Firings are the passes and rules that fired differently.
 	Firings []Firing
 
-	hashes   []Statistic
-	verified [2]Verification
+	hashes    []Statistic
+	sources   [2]int // the columns of SourceHash
+	verified  [2]Verification
+	summaries func() []Summary
+	stages    func() []Group
 }
 
 // A Side is one of the two runs.
@@ -127,6 +133,7 @@ func (p Part) Of(total Change) Change { return Change{total.Before, total.Before
 func New(before, after *db.Run) *Comparison {
 	c := &Comparison{Before: before, After: after, Firings: firings(before.Fired, after.Fired)}
 	c.verified = [2]Verification{Verified(before), Verified(after)}
+	c.summaries, c.stages = sync.OnceValue(c.summarize), sync.OnceValue(c.groupStages)
 	c.pairStatistics()
 	c.All.Totals = make([]Total, len(c.Statistics))
 	apps := map[string]*Group{}
@@ -136,12 +143,7 @@ func New(before, after *db.Run) *Comparison {
 		}
 		switch b, a := compiled(p.Before), compiled(p.After); {
 		case b && a:
-			app := apps[p.Before.Shader.App]
-			if app == nil {
-				app = &Group{Name: p.Before.Shader.App, Totals: make([]Total, len(c.Statistics))}
-				apps[app.Name] = app
-			}
-			c.include(app, p)
+			c.include(c.group(apps, p.Before.Shader.App), p)
 		case b:
 			c.Lost = append(c.Lost, p)
 		case a:
@@ -149,10 +151,7 @@ func New(before, after *db.Run) *Comparison {
 		}
 	}
 
-	for _, app := range apps {
-		c.Apps = append(c.Apps, *app)
-	}
-	slices.SortFunc(c.Apps, func(a, b Group) int { return cmp.Compare(a.Name, b.Name) })
+	c.Apps = sorted(apps)
 	for i := range c.Apps {
 		c.All.merge(&c.Apps[i])
 	}
@@ -165,15 +164,34 @@ func New(before, after *db.Run) *Comparison {
 
 func compiled(r *db.Result) bool { return r != nil && r.Failure == nil }
 
-func (c *Comparison) include(g *Group, p Pair) {
-	affected := differs(c.hashes, p) || differs(c.Statistics, p)
-	g.Shaders++
+// group returns the group that has a name, which it adds if it is new.
+func (c *Comparison) group(groups map[string]*Group, name string) *Group {
+	g := groups[name]
+	if g == nil {
+		g = &Group{Name: name, Totals: make([]Total, len(c.Statistics))}
+		groups[name] = g
+	}
+	return g
+}
+
+func (c *Comparison) include(app *Group, p Pair) {
+	affected := differs(c.Statistics, p)
+	if !affected && differs(c.hashes, p) {
+		affected = true
+		c.Silent++
+	}
 	if affected {
-		g.Affected++
 		c.Affected = append(c.Affected, p)
 	}
-	if b, a := p.Before.Source, p.After.Source; b != a && b != (db.Digest{}) && a != (db.Digest{}) {
+	if c.WasEdited(p) {
 		c.Edited = append(c.Edited, p)
+	}
+	c.sum(app, p, affected)
+}
+
+func (c *Comparison) sum(g *Group, p Pair, affected bool) {
+	if g.Shaders++; affected {
+		g.Affected++
 	}
 	for i := range c.Statistics {
 		s, total := &c.Statistics[i], &g.Totals[i]

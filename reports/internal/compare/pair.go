@@ -57,9 +57,10 @@ func (c *Comparison) pairStatistics() {
 	position := func(r *db.Run, name string) int {
 		return slices.IndexFunc(r.Statistics, func(s db.Statistic) bool { return s.Name == name })
 	}
+	c.sources = [2]int{position(c.Before, SourceHash), position(c.After, SourceHash)}
 	for i, s := range c.Before.Statistics {
 		switch j := position(c.After, s.Name); {
-		case s.Name == InputHash:
+		case s.Name == InputHash, s.Name == SourceHash:
 		case j < 0:
 			c.Unpaired = append(c.Unpaired, s.Name)
 		case s.Better == db.Neither || s.Kind == db.Bits:
@@ -69,7 +70,7 @@ func (c *Comparison) pairStatistics() {
 		}
 	}
 	for _, s := range c.After.Statistics {
-		if position(c.Before, s.Name) < 0 && s.Name != InputHash {
+		if position(c.Before, s.Name) < 0 && s.Name != InputHash && s.Name != SourceHash {
 			c.Unpaired = append(c.Unpaired, s.Name)
 		}
 	}

@@ -11,13 +11,17 @@ import (
 // An Order says which changes of a statistic are the largest.
 type Order int
 
-// The orders of fossil-db's lists.
+// The orders. The first three are those of fossil-db's lists.
 const (
 	Relative Order = iota
 	Absolute
 	// RelativeSmall is Relative over the size of the code, which finds the
 	// shaders that are easiest to study.
 	RelativeSmall
+	// Percentage is by the change as reports print it.
+	Percentage
+	// Smallest is by the size of the code alone.
+	Smallest
 )
 
 // Rank returns the shaders helped and hurt in c.Statistics[i], the largest
@@ -40,6 +44,10 @@ func (c *Comparison) Rank(i int, order Order) (helped, hurt []Move) {
 		switch order {
 		case Absolute:
 			return math.Abs(m.delta())
+		case Percentage:
+			return math.Abs(m.Change.Ratio())
+		case Smallest:
+			return -codeSize(m.Pair)
 		case RelativeSmall:
 			return relative / codeSize(m.Pair)
 		}

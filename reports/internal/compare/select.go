@@ -55,7 +55,7 @@ func (s *Selection) keepStatistics(r *db.Run) {
 	var kept []int
 	r.Statistics, r.Results = nil, slices.Clone(r.Results)
 	for i := range all {
-		if slices.ContainsFunc(s.Statistics, IsCalled(&all[i])) {
+		if slices.ContainsFunc(s.Statistics, IsCalled(&all[i])) || all[i].Name == SourceHash {
 			kept, r.Statistics = append(kept, i), append(r.Statistics, all[i])
 		}
 	}

@@ -15,7 +15,8 @@ import (
 var shaderDBOnly = []string{"Spills", "Fills", "Loops"}
 
 // Commit writes the fossil-db block of a Mesa commit message.
-func Commit(w *bufio.Writer, c *compare.Comparison, _ *Details) error {
+func Commit(w *bufio.Writer, r *Report) error {
+	c := r.Comparison
 	writeMiscompiles(w, c)
 	fmt.Fprintln(w, strings.Join(commitLines(c), "\n"))
 	return nil

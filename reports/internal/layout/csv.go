@@ -39,6 +39,10 @@ func CSV(w io.Writer, r *db.Run) error {
 	for _, i := range columns {
 		record = append(record, cell(r.Statistics[i].Heading))
 	}
+	knowsSources := slices.ContainsFunc(r.Results, func(r db.Result) bool { return r.Source != db.Digest{} })
+	if knowsSources {
+		record = append(record, compare.SourceHash)
+	}
 	out := csv.NewWriter(w)
 	if err := out.Write(record); err != nil {
 		return err
@@ -61,6 +65,9 @@ func CSV(w io.Writer, r *db.Run) error {
 		for _, i := range columns {
 			scratch = r.Statistics[i].Kind.Append(scratch[:0], row.Value(i))
 			record = append(record, string(scratch))
+		}
+		if knowsSources {
+			record = append(record, fmt.Sprintf("0x%x", row.Source[:8]))
 		}
 		if err := out.Write(record); err != nil {
 			return err

@@ -11,7 +11,8 @@ import (
 )
 
 // Fossil writes what fossil-db's report-fossil.py would.
-func Fossil(w *bufio.Writer, c *compare.Comparison, d *Details) error {
+func Fossil(w *bufio.Writer, r *Report) error {
+	c, d := r.Comparison, r.Details
 	writeMiscompiles(w, c)
 	writeIgnored(w, "after", c.Gained)
 	writeIgnored(w, "before", c.Lost)

@@ -63,7 +63,8 @@ func measurements(c *compare.Comparison, d *Details) (all []measurement) {
 }
 
 // ShaderDB writes what shader-db's report.py would.
-func ShaderDB(w *bufio.Writer, c *compare.Comparison, d *Details) error {
+func ShaderDB(w *bufio.Writer, r *Report) error {
+	c, d := r.Comparison, r.Details
 	writeMiscompiles(w, c)
 	all := measurements(c, d)
 	if !d.SummaryOnly {

@@ -10,7 +10,7 @@ import (
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
-// This file has what the table and markdown formats both say.
+// This file has what the formats for people have in common.
 
 // Notices returns what a reader must know before trusting the totals.
 func Notices(c *compare.Comparison) []string { return notices(c, Printable) }
@@ -53,7 +53,7 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", count(len(c.Edited), "shader")))
 	}
 	if len(c.Unpaired) > 0 && c.All.Shaders > 0 {
-		lines = append(lines, fmt.Sprintf("Only one run has %s, which the report leaves out.", strings.Join(mapped(c.Unpaired, quote), ", ")))
+		lines = append(lines, fmt.Sprintf("Only one run has %s, which the report leaves out.", some(mapped(c.Unpaired, quote), 20)))
 	}
 	return lines
 }
@@ -65,17 +65,17 @@ func verdict(c *compare.Comparison) string {
 	return fmt.Sprintf("%d of %s affected (%s).", c.All.Affected, count(c.All.Shaders, "shader"), share(&c.All))
 }
 
-// statisticGrid has a row for each statistic that moved, summed over all
-// shared shaders.
-func statisticGrid(c *compare.Comparison) grid {
+// statisticGrid has a row for each of some statistics, summed over all shared
+// shaders, in the order of a commit message.
+func statisticGrid(c *compare.Comparison, statistics []int) grid {
 	g := grid{header: []string{"Statistic", "Before", "After", "Change", "Split (helped, hurt)", "Helped", "Hurt"}, left: 1}
-	for i, s := range c.Statistics {
-		if t := &c.All.Totals[i]; t.Moved() {
-			g.rows = append(g.rows, []string{
-				s.Name, number(t.All.Before), number(t.All.After), movement(t), split(t, t.All),
-				strconv.Itoa(t.Helped.Shaders), strconv.Itoa(t.Hurt.Shaders),
-			})
-		}
+	for _, i := range slices.Sorted(slices.Values(statistics)) {
+		s, t := &c.Statistics[i], &c.All.Totals[i]
+		g.tint(3, toneOf(s, t.All))
+		g.rows = append(g.rows, []string{
+			s.Name, number(t.All.Before), number(t.All.After), movement(t), split(t, t.All),
+			strconv.Itoa(t.Helped.Shaders), strconv.Itoa(t.Hurt.Shaders),
+		})
 	}
 	return g
 }
@@ -103,65 +103,57 @@ func unchanged(c *compare.Comparison) string {
 	return strings.Join(names, ", ")
 }
 
-// appColumns is how many statistics fit beside an app's name in 100 columns.
-const appColumns = 6
+// groupColumns is how many statistics fit beside an app's name in 100 columns.
+const groupColumns = 6
 
-// headlines are the statistics that get those columns first.
-var headlines = []string{"MaxWaves", "Instrs", "VGPRs", "SpillVGPRs", "Latency", "InvThroughput"}
-
-// appGrid has a row for each app with an affected shader.
-func appGrid(c *compare.Comparison) grid {
-	var columns []int
-	for _, headline := range [...]bool{true, false} {
-		for i, s := range c.Statistics {
-			if c.All.Totals[i].Moved() && slices.Contains(headlines, s.Name) == headline && len(columns) < appColumns {
-				columns = append(columns, i)
-			}
-		}
-	}
+// groupGrid has a row for each app or stage with an affected shader.
+func groupGrid(c *compare.Comparison, kind string, groups []compare.Group) grid {
+	columns := first(c.Moved(), groupColumns)
 	slices.Sort(columns)
-
-	g := grid{header: []string{"App", "Affected"}, left: 1}
+	g := grid{header: []string{kind, "Affected"}, left: 1}
 	for _, i := range columns {
 		g.header = append(g.header, c.Statistics[i].Name)
 	}
-	for _, app := range c.Apps {
-		if app.Affected == 0 {
+	for _, group := range groups {
+		if group.Affected == 0 {
 			continue
 		}
-		row := []string{app.Name, fmt.Sprintf("%d/%d", app.Affected, app.Shaders)}
+		row := []string{group.Name, fmt.Sprintf("%d/%d", group.Affected, group.Shaders)}
 		for _, i := range columns {
-			row = append(row, movement(&app.Totals[i]))
+			g.tint(len(row), toneOf(&c.Statistics[i], group.Totals[i].All))
+			row = append(row, movement(&group.Totals[i]))
 		}
 		g.rows = append(g.rows, row)
 	}
 	return g
 }
 
-// oneSidedLimit is how many lost or gained shaders a summary names.
+// oneSidedLimit is how many lost or gained shaders the table format names.
 const oneSidedLimit = 20
 
-// oneSided returns a line for each lost or gained shader, with the reason.
 func oneSided(pairs []compare.Pair) []string {
-	var lines []string
-	for _, p := range pairs[:min(len(pairs), oneSidedLimit)] {
-		var reason string
-		switch {
-		case p.Before == nil:
-			reason = "not in the run before"
-		case p.After == nil:
-			reason = "not in the run after"
-		case p.After.Failure != nil:
-			reason = cause(p.After.Failure)
-		default:
-			reason = "was " + cause(p.Before.Failure)
-		}
-		lines = append(lines, Printable(p.Shader().String()+": "+reason))
-	}
+	lines := reasons(first(pairs, oneSidedLimit))
 	if more := len(pairs) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more, which --format shader-db lists", more))
 	}
 	return lines
+}
+
+// reasons has a line for each of some shaders that are not shared.
+func reasons(pairs []compare.Pair) []string {
+	return mapped(pairs, func(p compare.Pair) string { return Printable(p.Shader().String() + ": " + reason(p)) })
+}
+
+func reason(p compare.Pair) string {
+	switch {
+	case p.After == nil:
+		return "not in the run after"
+	case p.After.Failure != nil:
+		return cause(p.After.Failure)
+	case p.Before == nil:
+		return "not in the run before"
+	}
+	return "was " + cause(p.Before.Failure)
 }
 
 func cause(f *db.Failure) string { return f.Kind + ": " + f.Detail }

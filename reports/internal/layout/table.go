@@ -10,7 +10,8 @@ import (
 )
 
 // Table writes the report for a terminal.
-func Table(w *bufio.Writer, c *compare.Comparison, d *Details) error {
+func Table(w *bufio.Writer, r *Report) error {
+	c, d := r.Comparison, r.Details
 	side := func(label string, r *db.Run) {
 		if r.ID == 0 { // a file
 			fmt.Fprintf(w, "%-7s %s\n", label, Printable(r.Config))
@@ -26,32 +27,12 @@ func Table(w *bufio.Writer, c *compare.Comparison, d *Details) error {
 	side("Before:", c.Before)
 	side("After:", c.After)
 	fmt.Fprintf(w, "\n%s\n", verdict(c))
-	for _, notice := range Notices(c) {
+	for _, notice := range append(Notices(c), silent(c)...) {
 		fmt.Fprintln(w, notice)
 	}
 
-	if g := statisticGrid(c); len(g.rows) > 0 {
-		fmt.Fprintf(w, "\nTotals over all %s:\n", count(c.All.Shaders, "shader"))
-		if err := g.draw(w); err != nil {
-			return err
-		}
-		if names := unchanged(c); names != "" {
-			fmt.Fprintln(w, wrap("Unchanged: "+Printable(names)+".", 80))
-		}
-	} else if c.All.Affected > 0 {
-		fmt.Fprintln(w, "Their code changed, but no statistic did.")
-	}
-	if g := appGrid(c); len(g.rows) > 0 && !d.HideTable {
-		fmt.Fprintf(w, "\nApps that changed (%d of %d):\n", len(g.rows), len(c.Apps))
-		if err := g.draw(w); err != nil {
-			return err
-		}
-	}
-	if title, g := firingGrid(c); len(g.rows) > 0 {
-		fmt.Fprintf(w, "\n%s:\n", title)
-		if err := g.draw(w); err != nil {
-			return err
-		}
+	if err := writeGrids(w, r); err != nil {
+		return err
 	}
 	list := func(title string, pairs []compare.Pair) {
 		if len(pairs) > 0 {
@@ -65,6 +46,34 @@ func Table(w *bufio.Writer, c *compare.Comparison, d *Details) error {
 	Extremes(w, c.Before, d)
 	fmt.Fprintln(w, strings.Join(commitLines(c), "\n"))
 	return nil
+}
+
+func writeGrids(w *bufio.Writer, r *Report) error {
+	c := r.Comparison
+	draw := func(title string, g grid) error {
+		g.colour = r.Colour
+		return drawAll(w, titledGrid{title, g})
+	}
+	if moved := c.Moved(); len(moved) > 0 {
+		if err := draw("Totals over all "+count(c.All.Shaders, "shader"), statisticGrid(c, moved)); err != nil {
+			return err
+		}
+		if names := unchanged(c); names != "" {
+			fmt.Fprintln(w, wrap("Unchanged: "+Printable(names)+".", 80))
+		}
+	}
+	if err := draw(averagesTitle, averageGrid(c)); err != nil {
+		return err
+	}
+	for _, line := range first(concentrations(c, Printable), 5) {
+		fmt.Fprintln(w, line)
+	}
+	if g := groupGrid(c, "App", c.Apps); !r.Details.HideTable {
+		if err := draw(fmt.Sprintf("Apps that changed (%d of %d)", len(g.rows), len(c.Apps)), g); err != nil {
+			return err
+		}
+	}
+	return draw(firingGrid(c))
 }
 
 // wrap breaks text at spaces into lines of about the given width.

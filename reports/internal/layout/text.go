@@ -95,6 +95,10 @@ type grid struct {
 	// left is how many of the first columns are aligned left. The others hold
 	// numbers.
 	left int
+	// tones say which cells are changes for the better or the worse, and colour
+	// whether a terminal is to show them.
+	tones  map[place]tone
+	colour bool
 }
 
 // draw writes the grid for a terminal.
@@ -112,17 +116,22 @@ func (g grid) draw(w io.Writer) error {
 		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithHeaderAlignmentConfig(cells), tablewriter.WithRowAlignmentConfig(cells))
 	t.Header(mapped(g.header, Printable))
-	for _, row := range g.rows {
-		if err := t.Append(mapped(row, Printable)); err != nil {
+	for i, row := range g.rows {
+		row = mapped(row, Printable)
+		for j := range row {
+			row[j] = g.tones[place{i, j}].paint(row[j], g.colour)
+		}
+		if err := t.Append(row); err != nil {
 			return err
 		}
 	}
 	return t.Render()
 }
 
-func mapped(texts []string, f func(string) string) []string {
-	out := make([]string, len(texts))
-	for i, s := range texts {
+// mapped never returns nil, so an empty list is [] in JSON.
+func mapped[From, To any](list []From, f func(From) To) []To {
+	out := make([]To, len(list))
+	for i, s := range list {
 		out[i] = f(s)
 	}
 	return out

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness"
+	"github.com/shaderstat/shaderstat/reports"
+)
+
+const codeHelp = `Code is taken from the database if it was kept, and is otherwise compiled again
+with the run's sources and configuration. What diff and explain show is kept;
+--keep-listings of run and compare keeps everything.`
+
+// codeFlags are those of the commands that show the code of stored runs.
+type codeFlags struct {
+	db     *string
+	corpus []string
+	jobs   uint16
+	lister harness.Lister
+}
+
+func addCodeFlags(cmd *cobra.Command) *codeFlags {
+	f := &codeFlags{db: addDBFlag(cmd)}
+	cmd.Flags().StringArrayVar(&f.corpus, "corpus", nil, "the `PATH` of the runs' shaders, if they have moved")
+	cmd.Flags().Uint16VarP(&f.jobs, "jobs", "j", 0, "compile in `N` worker processes (default: one for each CPU)")
+	return f
+}
+
+// list returns a lister that opens nothing until it is called. Call close afterwards.
+func (f *codeFlags) list(cmd *cobra.Command) reports.Lister {
+	return func(r *db.Run, shaders []db.Shader, passes bool) (_ []db.Listing, err error) {
+		if r.ID == 0 {
+			return nil, fmt.Errorf("%s is a result file, which has no code: give a run that shaderstat compiled", r.Name)
+		}
+		if l := &f.lister; l.DB == nil {
+			l.Plan.Workers, l.Plan.Notify = int(f.jobs), func(message string) { notify("%s", message) }
+			if len(f.corpus) > 0 {
+				l.Plan.Corpus, err = openCorpus(f.corpus...)
+			}
+			if err == nil {
+				l.DB, err = db.Open(*f.db)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		return f.lister.List(cmd.Context(), r, shaders, passes)
+	}
+}
+
+func (f *codeFlags) close() {
+	if f.lister.DB != nil {
+		f.lister.DB.Close()
+	}
+}
+
+// compare loads two runs and compares them.
+func (f *codeFlags) compare(refs []string) (*reports.Comparison, error) {
+	runs, err := loadRuns(*f.db, refs)
+	if err != nil {
+		return nil, err
+	}
+	return reports.Compare(runs[0], runs[1]), nil
+}
+
+// list is the lister for runs of the job's corpus.
+func (j *job) list(r *db.Run, shaders []db.Shader, passes bool) ([]db.Listing, error) {
+	listings, err := (&harness.Lister{DB: j.db, Plan: j.plan}).List(j.ctx, r, shaders, passes)
+	if errors.Is(err, context.Canceled) {
+		err = errInterrupted
+	}
+	return listings, err
+}
+
+func addKeepFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("keep-listings", false, "store all code, for diff and explain after the sources or the compiler change")
+}
+
+func (j *job) keepListings(runs []*db.Run) error {
+	for _, r := range runs {
+		kept, err := (&harness.Lister{DB: j.db, Plan: j.plan}).Keep(j.ctx, r)
+		if errors.Is(err, context.Canceled) {
+			return fmt.Errorf("%w while keeping listings; the runs are stored", errInterrupted)
+		} else if err != nil {
+			return err
+		}
+		notify("Kept the listings of %s of run %d.", shaders(kept), r.ID)
+	}
+	return nil
+}

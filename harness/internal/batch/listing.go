@@ -1,0 +1,75 @@
+package batch
+
+import (
+	"context"
+
+	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
+	"github.com/shaderstat/shaderstat/harness/internal/worker"
+)
+
+// A Wanted is an executable to list.
+type Wanted struct {
+	Shader *corpus.Shader // itself, or for a driver any of its pipeline
+	Stage  string
+	Repeat int // how many executables of that stage come before it
+}
+
+// A Listed is the code that a worker gave, with its statistics.
+type Listed struct {
+	db.Listing
+	Stats []db.Reading
+}
+
+// List compiles shaders under the pool's one configuration, for their code.
+func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]Listed, error) {
+	listed := make([]Listed, len(wanted))
+	return listed, p.each(ctx, len(wanted), func(ctx context.Context, client *worker.Client, i int) error {
+		src := newSource(wanted[i].Shader, p.Setup.Driver != nil)
+		if src.replay != nil {
+			defer client.Close() // the next pipeline may need another device
+		}
+		j, err := src.job([]int{0})
+		j.Listings, j.Steps = true, passes
+		r, err := perform(ctx, client, j, err)
+		if err != nil {
+			return err
+		}
+		switch o := r.Outcomes[0]; {
+		case o.Failure != nil:
+			listed[i].Missing = "it no longer compiles: " + o.Failure.Kind + ": " + o.Failure.Detail
+			return nil
+		case o.Listing != nil:
+			listed[i] = Listed{*o.Listing, o.Stats}
+		default:
+			listed[i] = wanted[i].among(o.Executables)
+		}
+		if listed[i].Assembly == "" {
+			listed[i].Missing = "its compiler gives no assembly"
+		}
+		return nil
+	})
+}
+
+// among finds the executable in a pipeline. Its IR is the first that the driver has.
+func (w Wanted) among(executables []vulkan.Executable) (l Listed) {
+	for _, e := range executables {
+		if e.Stage != w.Stage {
+			continue
+		}
+		if w.Repeat--; w.Repeat >= 0 {
+			continue
+		}
+		for _, text := range e.Listings {
+			if text.IsAssembly() {
+				l.Assembly = text.Text
+			} else if l.IR == "" {
+				l.IR = text.Text
+			}
+		}
+		l.Stats = e.Stats
+		break
+	}
+	return l
+}

@@ -1,0 +1,89 @@
+package reports
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+	"github.com/shaderstat/shaderstat/reports/internal/layout"
+)
+
+// A Lister returns a listing for each of some shaders that compiled in a run, as
+// harness.Lister does. With passes, they have more than the assembly.
+type Lister func(r *db.Run, shaders []db.Shader, passes bool) ([]db.Listing, error)
+
+// A DiffStyle says how to show the code of a shader.
+type DiffStyle struct {
+	IR      bool // in place of the assembly
+	Exact   bool // whether other numbers for registers and labels are a change
+	Context int  // unchanged lines around each change
+	Width   int  // of two columns side by side; 0 gives a unified diff
+	Colour  bool
+}
+
+// Diff writes the code of a shader before and after. The shader is named as
+// reports print it, or by any unique part of that.
+func (c *Comparison) Diff(w io.Writer, list Lister, shader string, style DiffStyle) error {
+	e, err := c.example(list, shader)
+	if err != nil {
+		return err
+	}
+	if style.IR && (e.Old.IR == "" || e.New.IR == "") {
+		return fmt.Errorf("there is no IR for %s: %s", e.Shader(), cmp.Or(e.Missing(), "its compiler gives none"))
+	}
+	return buffered(w, func(w *bufio.Writer) error {
+		layout.Diff(w, c.c, e, layout.DiffStyle(style))
+		return nil
+	})
+}
+
+// Explain writes which pass made the difference in a shader, which is named as
+// for [Comparison.Diff].
+func (c *Comparison) Explain(w io.Writer, list Lister, shader string) error {
+	e, err := c.example(list, shader)
+	if err != nil {
+		return err
+	}
+	return buffered(w, func(w *bufio.Writer) error { return layout.Explain(w, c.c, e) })
+}
+
+// Causes groups the affected shaders by how their instructions changed, and
+// writes the n largest groups.
+func (c *Comparison) Causes(w io.Writer, list Lister, n int, colour bool) error {
+	causes, err := c.c.Causes(compare.Lister(list), n)
+	if err != nil {
+		return err
+	}
+	if causes.Unlisted > 0 && len(causes.Groups) == 0 {
+		return errors.New("there is no code for the affected shaders: " + causes.Missing)
+	}
+	return buffered(w, func(w *bufio.Writer) error { return layout.Causes(w, c.c, causes, colour) })
+}
+
+// example returns a shader that has its assembly on both sides.
+func (c *Comparison) example(list Lister, shader string) (*compare.Example, error) {
+	p, err := c.c.Lookup(shader, Printable)
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range [...]*db.Result{p.Before, p.After} {
+		switch side := c.c.Sides()[i].Name; {
+		case r == nil:
+			return nil, fmt.Errorf("%s is not in the run %s", p.Shader(), side)
+		case r.Failure != nil:
+			return nil, fmt.Errorf("%s failed to compile %s: %s: %s", p.Shader(), side, r.Failure.Kind, r.Failure.Detail)
+		}
+	}
+	examples, err := c.c.Examples(compare.Lister(list), []compare.Pair{p}, true)
+	if err != nil {
+		return nil, err
+	}
+	if e := &examples[0]; !e.HasCode() {
+		return nil, fmt.Errorf("there is no code for %s: %s", p.Shader(), e.Missing())
+	}
+	return &examples[0], nil
+}

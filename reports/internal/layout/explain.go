@@ -1,0 +1,155 @@
+package layout
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+	"github.com/shaderstat/shaderstat/reports/internal/listing"
+)
+
+const (
+	opcodeLimit = 20
+	causeDiff   = 16 // lines
+)
+
+// Explain writes where in the compiler the sides of an example part.
+func Explain(w *bufio.Writer, c *compare.Comparison, e *compare.Example) error {
+	writeShader(w, c, e.Pair)
+	fmt.Fprintf(w, "\n%s\n", firstDifference(e))
+	var grids []titledGrid
+	if e.HasPasses() {
+		g := grid{header: []string{"Pass or rule", "Before", "After"}, left: 1}
+		for _, f := range e.Firings() {
+			g.rows = append(g.rows, []string{f.Name, fmt.Sprint(f.Before.Times), fmt.Sprint(f.After.Times)})
+		}
+		if len(g.rows) == 0 {
+			fmt.Fprintln(w, "Every pass and rule fired as often on both sides.")
+		}
+		grids = append(grids, titledGrid{"Passes and rules that fired differently", g},
+			titledGrid{"IR instructions and register pressure after each pass that changed something", pipelineGrid(e)})
+	}
+	grids = append(grids, opcodeGrid(listing.Opcodes(e.Old.Assembly), listing.Opcodes(e.New.Assembly), nil))
+	return drawAll(w, grids...)
+}
+
+// drawAll writes the grids that have rows.
+func drawAll(w *bufio.Writer, grids ...titledGrid) error {
+	for _, g := range grids {
+		if len(g.rows) > 0 {
+			fmt.Fprintf(w, "\n%s:\n", g.title)
+			if err := g.draw(w); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func firstDifference(e *compare.Example) string {
+	if !e.HasPasses() {
+		return "The passes cannot be compared: " + Printable(cmp.Or(e.Missing(), "only the embedded compiler shows them")) + "."
+	}
+	switch p := listing.Align(e.Old.Steps, e.New.Steps); {
+	case p.First == 0:
+		return "First difference: " + Printable(p.Stages[0].Pass) + ", the front end. The source or the wave size differs."
+	case p.First > 0:
+		return "First difference: " + Printable(p.Stages[p.First].Pass) + "."
+	case e.Old.Assembly != e.New.Assembly:
+		return "First difference: the back end (instruction selection or later), which was given the same IR."
+	}
+	return "No difference: the IR and the code are the same on both sides."
+}
+
+func pipelineGrid(e *compare.Example) grid {
+	g := grid{header: []string{"Pass", "Instrs before", "Instrs after", "Pressure before", "Pressure after"}, left: 1}
+	figures := func(s *db.Step) (instructions, pressure string) {
+		if s == nil {
+			return "not run", "not run"
+		}
+		return strconv.Itoa(s.Instructions), strconv.Itoa(s.Pressure)
+	}
+	p := listing.Align(e.Old.Steps, e.New.Steps)
+	for i, s := range p.Stages {
+		row := []string{s.Pass, "", "", "", ""}
+		row[1], row[3] = figures(s.Before)
+		row[2], row[4] = figures(s.After)
+		if i == p.First {
+			row[0] += " <- first difference"
+		}
+		if s.Changed {
+			g.rows = append(g.rows, row)
+		}
+	}
+	return g
+}
+
+// opcodeGrid has a column for the counts of shaders, unless they are nil.
+func opcodeGrid(before, after, shaders map[string]int) titledGrid {
+	g := titledGrid{"Change per opcode", grid{header: []string{"Opcode", "Before", "After", "Change"}, left: 1}}
+	if shaders != nil {
+		g.header = append(g.header, "Shaders")
+	}
+	delta := listing.Subtract(before, after)
+	for _, op := range first(delta.Largest(), opcodeLimit) {
+		row := []string{op, strconv.Itoa(before[op]), strconv.Itoa(after[op]), fmt.Sprintf("%+d", delta[op]), strconv.Itoa(shaders[op])}
+		g.rows = append(g.rows, row[:len(g.header)])
+	}
+	if len(delta) > opcodeLimit {
+		g.title += fmt.Sprintf(" (the %d largest of %d)", opcodeLimit, len(delta))
+	}
+	return g
+}
+
+// Causes writes the groups of affected shaders that have an example, and counts
+// the others.
+func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, colour bool) error {
+	fmt.Fprintln(w, verdict(c))
+	for _, notice := range Notices(c) {
+		fmt.Fprintln(w, notice)
+	}
+	if causes.Unlisted > 0 {
+		fmt.Fprintf(w, "There is no code for %s: %s.\n", count(causes.Unlisted, "shader"), Printable(causes.Missing))
+	}
+	rest := c.All.Affected - causes.Unlisted
+	for i, e := range causes.Examples {
+		g := causes.Groups[i]
+		rest -= len(g.Members)
+		fmt.Fprintf(w, "\n%d. %s (%.0f%%): %s\n", i+1, count(len(g.Members), "shader"), float64(len(g.Members))*100/float64(c.All.Affected), describe(g.Change))
+		if len(g.Sum) > 0 {
+			sums := mapped(g.Sum.Largest(), func(op string) string { return fmt.Sprintf("%+d %s", g.Sum[op], op) })
+			fmt.Fprintf(w, "   In all: %s\n", some(sums, 4))
+		}
+		fmt.Fprintf(w, "   Smallest: %s\n   %s\n", Printable(e.Shader().String()), firstDifference(&e))
+		lines := unified(listing.Compare(e.Old.Assembly, e.New.Assembly, false), 1)
+		writeUnified(w, "     ", first(lines, causeDiff), colour)
+		if len(lines) > causeDiff {
+			fmt.Fprintf(w, "   %s: %s\n", count(len(lines)-causeDiff, "more line"), diffCommand(c, e.Pair))
+		}
+	}
+	if more := len(causes.Groups) - len(causes.Examples); more > 0 {
+		fmt.Fprintf(w, "\nAnd %s in %s, which --causes %d shows.\n", count(rest, "shader"), count(more, "smaller group"), len(causes.Groups))
+	}
+	return drawAll(w, opcodeGrid(causes.Before, causes.After, causes.Shaders))
+}
+
+func describe(c listing.Change) string {
+	var parts []string
+	if c.Fewer != "" {
+		parts = append(parts, "fewer "+c.Fewer)
+	}
+	if c.More != "" {
+		parts = append(parts, "more "+c.More)
+	}
+	switch {
+	case c.Incidental:
+		return "only copies and waits changed"
+	case parts == nil:
+		return "the same opcodes, in another order or with other operands"
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,215 @@
+package layout
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"unicode/utf16"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+)
+
+// jsonVersion rises when a field is removed or changes its meaning.
+// docs/json.md describes every field.
+const jsonVersion = 1
+
+type jsonReport struct {
+	Version     int              `json:"version"`
+	Before      jsonRun          `json:"before"`
+	After       jsonRun          `json:"after"`
+	Repeat      []string         `json:"repeat"`
+	Notices     []string         `json:"notices"`
+	Breaches    []string         `json:"breaches"`
+	Counts      jsonCounts       `json:"counts"`
+	Statistics  []jsonStatistic  `json:"statistics"`
+	Apps        []jsonGroup      `json:"apps"`
+	Stages      []jsonGroup      `json:"stages"`
+	Firings     []jsonFiring     `json:"firings"`
+	Miscompiles []jsonMiscompile `json:"miscompiles"`
+	NewFailures []jsonShader     `json:"new_failures"`
+	Lost        []jsonShader     `json:"lost"`
+	Gained      []jsonShader     `json:"gained"`
+	Edited      []jsonShader     `json:"edited"`
+	Affected    []jsonShader     `json:"affected"`
+}
+
+type jsonRun struct {
+	ID       int64    `json:"id"`
+	Name     string   `json:"name"`
+	Config   string   `json:"config"`
+	Compiler string   `json:"compiler"`
+	Revision string   `json:"revision"`
+	Corpus   []string `json:"corpus"`
+	Finished bool     `json:"finished"`
+	Shaders  int      `json:"shaders"`
+	Failed   int      `json:"failed"`
+}
+
+type jsonCounts struct {
+	Shared   int `json:"shared"`
+	Affected int `json:"affected"`
+	CodeOnly int `json:"code_only"`
+	Edited   int `json:"edited"`
+	Lost     int `json:"lost"`
+	Gained   int `json:"gained"`
+}
+
+type jsonChange struct {
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
+}
+
+type jsonPart struct {
+	Shaders int     `json:"shaders"`
+	Delta   float64 `json:"delta"`
+}
+
+type jsonTotal struct {
+	All      jsonChange `json:"all"`
+	Affected jsonChange `json:"affected"`
+	Helped   jsonPart   `json:"helped"`
+	Hurt     jsonPart   `json:"hurt"`
+}
+
+type jsonStatistic struct {
+	Name   string       `json:"name"`
+	Better db.Direction `json:"better"`
+	jsonTotal
+	PerShader      *jsonAverages `json:"per_shader"`
+	LeadingApp     *jsonShare    `json:"leading_app"`
+	LeadingShaders *jsonShare    `json:"leading_shaders"`
+}
+
+type jsonAverages struct {
+	Shaders    int           `json:"shaders"`
+	Geomean    float64       `json:"geomean"`
+	Median     float64       `json:"median"`
+	Interval   *jsonInterval `json:"interval"`
+	GeomeanAll float64       `json:"geomean_all"`
+}
+
+type jsonInterval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+type jsonShare struct {
+	Names    []string `json:"names"`
+	Fraction float64  `json:"fraction"`
+}
+
+type jsonGroup struct {
+	Name     string               `json:"name"`
+	Shared   int                  `json:"shared"`
+	Affected int                  `json:"affected"`
+	Totals   map[string]jsonTotal `json:"totals"`
+}
+
+type jsonFiring struct {
+	Name   string `json:"name"`
+	Before int64  `json:"before"`
+	After  int64  `json:"after"`
+}
+
+type jsonShader struct {
+	App     string                `json:"app"`
+	Name    string                `json:"name"`
+	Stage   string                `json:"stage"`
+	Reason  string                `json:"reason,omitempty"`
+	Changes map[string]jsonChange `json:"changes,omitzero"`
+}
+
+type jsonMiscompile struct {
+	jsonShader
+	Side   string `json:"side"`
+	Output string `json:"output"`
+	Pass   string `json:"pass"`
+	Repeat string `json:"repeat"`
+}
+
+// JSON writes the whole comparison for programs.
+func JSON(w *bufio.Writer, r *Report) error {
+	c := r.Comparison
+	oneSided := func(p compare.Pair) jsonShader { return newJSONShader(p.Shader(), reason(p)) }
+	group := func(g compare.Group) jsonGroup { return newJSONGroup(c, g) }
+	doc := jsonReport{
+		Version: jsonVersion, Before: newJSONRun(c.Before), After: newJSONRun(c.After),
+		Repeat: repeatCommands(c), Notices: mapped(Notices(c), Printable), Breaches: mapped(r.Breaches, Printable),
+		Counts:     jsonCounts{c.All.Shaders, c.All.Affected, c.Silent, len(c.Edited), len(c.Lost), len(c.Gained)},
+		Statistics: jsonStatistics(c), Apps: mapped(c.Apps, group), Stages: mapped(c.Stages(), group),
+		Firings:     mapped(c.Firings, func(f compare.Firing) jsonFiring { return jsonFiring{f.Name, f.Before.Times, f.After.Times} }),
+		Miscompiles: []jsonMiscompile{},
+		NewFailures: mapped(c.NewFailures, oneSided), Lost: mapped(c.Lost, oneSided), Gained: mapped(c.Gained, oneSided),
+		Edited:   mapped(c.Edited, func(p compare.Pair) jsonShader { return newJSONShader(p.Shader(), "") }),
+		Affected: mapped(c.Affected, func(p compare.Pair) jsonShader { return jsonAffected(c, p) }),
+	}
+	for _, side := range c.Sides() {
+		for _, v := range side.Verified.Miscompiles {
+			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Output, v.Pass, v.Command})
+		}
+	}
+	text, err := json.Marshal(doc)
+	if err != nil {
+		return err
+	}
+	// Package json leaves some characters that a terminal acts on.
+	for _, r := range string(text) {
+		if strconv.IsGraphic(r) {
+			_, _ = w.WriteRune(r) // w keeps the error
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(w, `\u%04x`, unit)
+		}
+	}
+	return w.WriteByte('\n')
+}
+
+func newJSONRun(r *db.Run) jsonRun {
+	return jsonRun{r.ID, r.Name, r.Config, r.Compiler, r.Revision, append([]string{}, r.Corpus...), !r.Finished.IsZero(), r.Shaders, r.Failed}
+}
+
+func newJSONShader(s db.Shader, reason string) jsonShader {
+	return jsonShader{App: s.App, Name: s.Name, Stage: s.Stage, Reason: reason}
+}
+
+func newJSONTotal(t *compare.Total) jsonTotal {
+	return jsonTotal{jsonChange(t.All), jsonChange(t.Affected), jsonPart(t.Helped), jsonPart(t.Hurt)}
+}
+
+func newJSONGroup(c *compare.Comparison, g compare.Group) jsonGroup {
+	totals := map[string]jsonTotal{}
+	for i := range g.Totals {
+		if g.Totals[i].Moved() {
+			totals[c.Statistics[i].Name] = newJSONTotal(&g.Totals[i])
+		}
+	}
+	return jsonGroup{g.Name, g.Shaders, g.Affected, totals}
+}
+
+func jsonStatistics(c *compare.Comparison) []jsonStatistic {
+	list := make([]jsonStatistic, len(c.Statistics))
+	for i, s := range c.Summaries() {
+		list[i] = jsonStatistic{
+			Name: c.Statistics[i].Name, Better: c.Statistics[i].Better, jsonTotal: newJSONTotal(&c.All.Totals[i]),
+			LeadingApp: (*jsonShare)(s.App), LeadingShaders: (*jsonShare)(s.Shaders),
+		}
+		if s.Sample > 0 {
+			list[i].PerShader = &jsonAverages{s.Sample, s.Geomean, s.Median, (*jsonInterval)(s.Interval), s.Overall}
+		}
+	}
+	return list
+}
+
+func jsonAffected(c *compare.Comparison, p compare.Pair) jsonShader {
+	shader := newJSONShader(p.Shader(), "")
+	shader.Changes = map[string]jsonChange{}
+	for i := range c.Statistics {
+		if before, after, ok := c.Statistics[i].Values(p); ok && before != after {
+			shader.Changes[c.Statistics[i].Name] = jsonChange{before, after}
+		}
+	}
+	return shader
+}

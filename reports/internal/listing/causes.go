@@ -1,0 +1,126 @@
+package listing
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Delta is how many more instructions of each opcode a shader has after than
+// before. It has no zeros.
+type Delta map[string]int
+
+var mnemonic = regexp.MustCompile(`^[a-z][\w.]*$`)
+
+// Opcodes counts the instructions of a listing, whatever their encodings.
+func Opcodes(assembly string) map[string]int {
+	counts := map[string]int{}
+	for line := range strings.Lines(assembly) {
+		for word := range strings.FieldsSeq(line) {
+			counts[strings.TrimSuffix(strings.TrimSuffix(word, "_e32"), "_e64")]++
+			break
+		}
+	}
+	maps.DeleteFunc(counts, func(word string, _ int) bool { return !mnemonic.MatchString(word) })
+	return counts
+}
+
+// Subtract returns the change from one count of opcodes to another.
+func Subtract(before, after map[string]int) Delta {
+	d := Delta{}
+	for _, counts := range []map[string]int{before, after} {
+		for op := range counts {
+			if n := after[op] - before[op]; n != 0 {
+				d[strings.Clone(op)] = n // so as not to hold on to the listing
+			}
+		}
+	}
+	return d
+}
+
+// incidental matches the copies, waits and padding that follow from any change.
+var incidental = regexp.MustCompile(`^(s_waitcnt|s_nop|v_nop|s_clause|s_delay|s_code_end|s_inst_prefetch|[sv]_movk?_|v_swap_|nop|mov)`)
+
+// A Change is the essence of a delta: an opcode that became rarer, and one that
+// became commoner. Either may be empty.
+type Change struct {
+	Fewer, More string
+	// Incidental is set, in place of those, if only copies and waits changed.
+	// The zero Change is that of the same instructions in another arrangement.
+	Incidental bool
+}
+
+// essence takes the largest fall and the largest rise.
+func (d Delta) essence() (c Change) {
+	for _, op := range slices.Sorted(maps.Keys(d)) {
+		switch {
+		case incidental.MatchString(op):
+		case d[op] < d[c.Fewer]:
+			c.Fewer = op
+		case d[op] > d[c.More]:
+			c.More = op
+		}
+	}
+	c.Incidental = len(d) > 0 && c == Change{}
+	return c
+}
+
+// A Cause is the shaders that have one change.
+type Cause struct {
+	Change
+	Members []int // indices of the deltas, ascending
+	Sum     Delta
+}
+
+// Group sorts deltas into causes, the largest first. Large shaders have much
+// noise beside the change that matters, so a delta need not have a cause as its
+// own essence: the essence that most deltas contain takes them all, and so on
+// with the rest.
+func Group(deltas []Delta) (causes []Cause) {
+	holders := map[Change][]int{}
+	essences := make([]Change, len(deltas))
+	for i, d := range deltas {
+		essences[i] = d.essence()
+		holders[essences[i]] = nil
+	}
+	for c := range holders {
+		for i, d := range deltas {
+			e := essences[i]
+			fewer := d[c.Fewer] < 0 || c.Fewer == "" && e.Fewer == ""
+			more := d[c.More] > 0 || c.More == "" && e.More == ""
+			if fewer && more && c.Incidental == e.Incidental {
+				holders[c] = append(holders[c], i)
+			}
+		}
+	}
+	taken := make([]bool, len(deltas))
+	for len(holders) > 0 {
+		best := slices.MinFunc(slices.Collect(maps.Keys(holders)), func(a, b Change) int {
+			return cmp.Or(len(holders[b])-len(holders[a]), cmp.Compare(a.Fewer, b.Fewer), cmp.Compare(a.More, b.More),
+				slices.Compare(holders[a], holders[b]))
+		})
+		cause := Cause{best, slices.Clone(holders[best]), Delta{}}
+		for _, i := range cause.Members {
+			taken[i] = true
+			for op, n := range deltas[i] {
+				cause.Sum[op] += n
+			}
+		}
+		maps.DeleteFunc(cause.Sum, func(_ string, n int) bool { return n == 0 })
+		causes = append(causes, cause)
+		for c, members := range holders {
+			if holders[c] = slices.DeleteFunc(members, func(i int) bool { return taken[i] }); len(holders[c]) == 0 {
+				delete(holders, c)
+			}
+		}
+	}
+	return causes
+}
+
+// Largest returns the opcodes of a delta, the largest change first.
+func (d Delta) Largest() []string {
+	size := func(op string) int { return max(d[op], -d[op]) }
+	return slices.SortedFunc(maps.Keys(d), func(a, b string) int { return cmp.Or(size(b)-size(a), cmp.Compare(a, b)) })
+}
