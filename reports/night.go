@@ -16,6 +16,8 @@ import (
 type Night struct {
 	// Breaches has a line for each limit that either comparison passes.
 	Breaches []string
+	// Code, if set, gives the published comparisons the code of their examples.
+	Code Lister
 
 	run     *db.Run
 	views   []nightView
@@ -28,6 +30,7 @@ type nightView struct {
 	other        *db.Run
 	comparison   *Comparison
 	time         string
+	code         Lister
 }
 
 // ReviewNight compares a run of a series, or with the number 0 its latest. With
@@ -112,6 +115,7 @@ func (v *nightView) write(w io.Writer, name string) error {
 	if err != nil {
 		return err
 	}
+	format.Code = v.code
 	notices, err := v.comparison.Write(w, format)
 	if v.time != "" && name != "html" {
 		notices = append(notices, v.time)
@@ -136,6 +140,7 @@ func (n *Night) Publish(dir string) error {
 		return name
 	}
 	for _, v := range n.views {
+		v.code = n.Code
 		if err := publish(filepath.Join(dir, fmt.Sprintf("run-%d%s", n.run.ID, v.suffix)), v.write); err != nil {
 			return err
 		}

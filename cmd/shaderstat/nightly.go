@@ -60,6 +60,8 @@ comparisons are gated, and written with a dashboard as markdown and HTML.
 		if err != nil {
 			return err
 		}
+		code := codeFlags{lister: harness.Lister{DB: d, Plan: harness.Plan{Workers: work.jobs}}}
+		night.Code = code.list(cmd)
 		if err := cmp.Or(night.Write(os.Stdout), night.Publish(*out)); err != nil {
 			return err
 		}
