@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// exampleLines returns what a pattern's group matches in a file of docs/examples/nightly.
+func (t *terminal) exampleLines(name, pattern string) (lines []string) {
+	text, err := os.ReadFile(filepath.Join("..", "..", "docs", "examples", "nightly", name))
+	t.check(err)
+	for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1) {
+		lines = append(lines, m[1])
+	}
+	return lines
+}
+
+func TestShardedCIExample(t *testing.T) {
+	term := newTerminal(t, 60)
+	lines := term.exampleLines("gitlab-ci.yml", `- bin/(shaderstat .*)`)
+	script := fmt.Sprintf("CI_NODE_TOTAL=4\nfor CI_NODE_INDEX in 1 2 3 4; do %s corpus; done\n%s\n", lines[0], strings.Join(lines[1:], "\n"))
+	term.write("pipeline.sh", script)
+	term.run("sh -e pipeline.sh")
+	if out := term.run("sh -e pipeline.sh"); !strings.Contains(out, "Run 2 against the previous run, 1") || !strings.Contains(out, "Compile time: ") {
+		t.Errorf("the second night printed:\n%s", out)
+	}
+}
+
+func TestSystemdExample(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("git is not installed")
+	}
+	// The revision's shaderstat is a program that becomes this one.
+	launcher, err := os.ReadFile(filepath.Join("..", "..", "harness", "testdata", "launcher.go"))
+	term := newTerminal(t, 100)
+	term.check(err)
+	program, err := exec.LookPath("shaderstat")
+	term.check(err)
+	term.env = append(term.env, "SHADERSTAT_TEST_PROGRAM="+program)
+	term.write("go.mod", "module project\n\ngo 1.26\n")
+	term.write("cmd/shaderstat/main.go", string(launcher))
+	term.write("cmd/shaderstat/penalty.txt", "")
+	term.run("git init")
+	term.commit("Start")
+	term.run("git clone . source")
+
+	commands := term.exampleLines("shaderstat.service", `(?m)^Exec\w+=(.*)`)
+	term.dir = filepath.Join(term.dir, "source")
+	for _, line := range commands {
+		term.run(strings.ReplaceAll(line, "%%", "%"))
+	}
+	if _, err := os.Stat(filepath.Join(term.dir, "..", "public", "index.html")); err != nil {
+		t.Error(err)
+	}
+}
