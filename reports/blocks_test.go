@@ -95,7 +95,18 @@ func TestMiscompileHeadsEveryFormat(t *testing.T) {
 		text, _ := report(t, before, after, f.name)
 		const want = "MISCOMPILED before (dot=any): bloom/a/fs\n  output: colour 0.x, lane 3\n  want:   1\n  got:    2\n" +
 			"  seed:   7\n  pass:   algebraic\n  rules:  wrong\n  repeat: shaderstat verify --seed 7\n"
-		if above, _, found := strings.Cut(text, want); !found || above != "" && f.name != "markdown" || strings.Contains(above, "affected") {
+		var ok bool
+		switch f.name {
+		case "markdown":
+			ok = strings.HasPrefix(text, "**Miscompiled: ") && strings.Contains(text, want)
+		case "html":
+			ok = strings.Contains(text, "<h1>Miscompiled: ") && strings.Contains(text, want)
+		case "json":
+			ok = strings.Contains(text, `"miscompiles":[{"app":"bloom","name":"a","stage":"fs","side":"before"`)
+		default:
+			ok = strings.HasPrefix(text, want)
+		}
+		if !ok {
 			t.Errorf("%s:\n%s", f.name, text)
 		}
 	}

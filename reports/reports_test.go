@@ -3,12 +3,14 @@ package reports
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"html"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -114,6 +116,10 @@ func TestGolden(t *testing.T) {
 		outputs[f.name] = text
 	}
 	delete(outputs, "html") // a browser tests it
+	var indented bytes.Buffer
+	must(t, json.Indent(&indented, []byte(outputs["json"]), "", " "))
+	// The last digits of a logarithm differ between processors.
+	outputs["json"] = regexp.MustCompile(`(\.\d{9})\d+`).ReplaceAllString(indented.String(), "$1")
 	for name, write := range map[string]func(io.Writer, *db.Run) error{"export": Export, "failures": ListFailures} {
 		var b strings.Builder
 		must(t, write(&b, after))

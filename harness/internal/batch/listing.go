@@ -27,9 +27,6 @@ func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]Listed,
 	listed := make([]Listed, len(wanted))
 	return listed, p.each(ctx, len(wanted), func(ctx context.Context, client *worker.Client, i int) error {
 		src := newSource(wanted[i].Shader, p.Setup.Driver != nil)
-		if src.replay != nil {
-			defer client.Close() // the next pipeline may need another device
-		}
 		j, err := src.job([]int{0})
 		j.Listings, j.Steps = true, passes
 		r, err := perform(ctx, client, j, err)

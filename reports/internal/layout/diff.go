@@ -81,8 +81,10 @@ func hunkHeader(h listing.Hunk) string {
 	return fmt.Sprintf("@@ -%d,%d +%d,%d @@", h.Before.Start, h.Before.Count, h.After.Start, h.After.Count)
 }
 
-func unified(d *listing.Diff, context int) (lines []string) {
-	for _, h := range d.Hunks(context) {
+func unified(d *listing.Diff, context int) []string { return hunkLines(d.Hunks(context)) }
+
+func hunkLines(hunks []listing.Hunk) (lines []string) {
+	for _, h := range hunks {
 		lines = append(lines, hunkHeader(h))
 		for _, l := range h.Lines {
 			lines = append(lines, string(l.Mark)+Printable(l.Text()))

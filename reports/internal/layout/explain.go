@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -125,10 +126,11 @@ func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, colo
 			fmt.Fprintf(w, "   In all: %s\n", some(sums, 4))
 		}
 		fmt.Fprintf(w, "   Smallest: %s\n   %s\n", Printable(e.Shader().String()), firstDifference(&e))
-		lines := unified(listing.Compare(e.Old.Assembly, e.New.Assembly, false), 1)
-		writeUnified(w, "     ", first(lines, causeDiff), colour)
-		if len(lines) > causeDiff {
-			fmt.Fprintf(w, "   %s: %s\n", count(len(lines)-causeDiff, "more line"), diffCommand(c, e.Pair))
+		hunks := listing.Compare(e.Old.Assembly, e.New.Assembly, false).Hunks(1)
+		lines := first(hunkLines(hunks[max(slices.IndexFunc(hunks, g.ShowsIn), 0):]), causeDiff)
+		writeUnified(w, "     ", lines, colour)
+		if more := len(hunkLines(hunks)) - len(lines); more > 0 {
+			fmt.Fprintf(w, "   %s: %s\n", count(more, "more line"), diffCommand(c, e.Pair))
 		}
 	}
 	if more := len(causes.Groups) - len(causes.Examples); more > 0 {

@@ -52,6 +52,20 @@ type Change struct {
 	Incidental bool
 }
 
+// ShowsIn reports whether a hunk has the change.
+func (c Change) ShowsIn(h Hunk) bool {
+	d := Delta{}
+	for _, l := range h.Lines {
+		for op := range Opcodes(l.Before) {
+			d[op]--
+		}
+		for op := range Opcodes(l.After) {
+			d[op]++
+		}
+	}
+	return d[c.Fewer] < 0 || d[c.More] > 0
+}
+
 // essence takes the largest fall and the largest rise.
 func (d Delta) essence() (c Change) {
 	for _, op := range slices.Sorted(maps.Keys(d)) {
