@@ -226,17 +226,19 @@ func BenchmarkLargeReport(b *testing.B) {
 		}
 		must(b, os.WriteFile(filepath.Join(dir, name), text, 0o666))
 	}
-	measure := func(program, first string) (seconds, kiB float64) {
+	measure := func(program, first string) (seconds, cpu, kiB float64) {
 		cmd := exec.Command(program, first, "radv-default.csv", "radv-nosched.csv")
 		cmd.Dir = dir
 		start := time.Now()
 		must(b, cmd.Run())
-		return time.Since(start).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+		state := cmd.ProcessState
+		return time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	}
 	for b.Loop() {
-		seconds, memory := measure("shaderstat", "report")
-		theirSeconds, theirMemory := measure("/usr/bin/python3", script)
+		seconds, cpu, memory := measure("shaderstat", "report")
+		theirSeconds, theirCPU, theirMemory := measure("/usr/bin/python3", script)
 		b.ReportMetric(theirSeconds/seconds, "times-faster")
+		b.ReportMetric(theirCPU/cpu, "times-less-cpu")
 		b.ReportMetric(memory/theirMemory, "of-its-memory")
 	}
 }

@@ -2,9 +2,10 @@ package results
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,9 +22,8 @@ type table struct {
 
 	apps, stages map[string]string // by how the file spells them
 	typed        map[int]bool      // the statistics that have had a value
-	seed         maphash.Seed
-	index        map[uint64]int32 // of run.Results, by the hash of the shader
-	pipeline     []db.Shader      // the rows just read, which are of one pipeline
+	index        index             // of run.Results
+	pipeline     []db.Shader       // the rows just read, which are of one pipeline
 }
 
 // A cell leads from a column of the file to one of the run.
@@ -35,7 +35,7 @@ type cell struct {
 
 func newTable(f *file) *table {
 	f.run.Origin = db.FromCSV
-	return &table{file: f, apps: map[string]string{}, stages: map[string]string{}, typed: map[int]bool{}, seed: maphash.MakeSeed()}
+	return &table{file: f, apps: map[string]string{}, stages: map[string]string{}, typed: map[int]bool{}}
 }
 
 func (t *table) line(line []byte) error {
@@ -204,6 +204,11 @@ func parseCell(text []byte, separator byte) (db.Kind, db.Value, bool) {
 	if n, ok := natural(text); ok {
 		return db.Number, n, true
 	}
+	var bits [8]byte
+	if len(text) == 2+2*len(bits) && string(text[:2]) == "0x" { // a hash, of which every row has one
+		_, err := hex.Decode(bits[:], text[2:])
+		return db.Bits, db.Value(binary.BigEndian.Uint64(bits[:])), err == nil
+	}
 	s := string(text)
 	switch hasComma := strings.Contains(s, ","); {
 	case strings.HasPrefix(s, "0x"):
@@ -233,10 +238,10 @@ func natural(text []byte) (db.Value, bool) {
 // are numbered; any other repeat replaces what came before.
 func (t *table) add(r db.Result, lineSize int) {
 	results := &t.run.Results
-	if t.index == nil {
+	if *results == nil {
 		// Growing would take twice the memory for a moment.
 		expected := min(t.size/int64(lineSize)*9/8, 1<<20)
-		t.index, *results = make(map[uint64]int32, expected), make([]db.Result, 0, expected)
+		*results = make([]db.Result, 0, expected)
 	}
 	if len(t.pipeline) > 0 && (t.pipeline[0].Name != r.Shader.Name || t.pipeline[0].App != r.Shader.App) {
 		t.pipeline = t.pipeline[:0]
@@ -251,17 +256,12 @@ func (t *table) add(r db.Result, lineSize int) {
 		r.Shader.Name += fmt.Sprint(":", repeats+1)
 		t.note("the pipeline has that executable twice; the two are paired by their order")
 	}
-	for key := maphash.Comparable(t.seed, r.Shader); ; key++ {
-		i, taken := t.index[key]
-		if !taken {
-			t.index[key], *results = int32(len(*results)), append(*results, r)
-			return
-		}
-		if (*results)[i].Shader == r.Shader {
-			(*results)[i] = r
-			t.note(noteReplaced)
-			return
-		}
+	if slot := t.index.slot(*results, &r.Shader); *slot == 0 {
+		*results = append(*results, r)
+		*slot = int32(len(*results))
+	} else {
+		(*results)[*slot-1] = r
+		t.note(noteReplaced)
 	}
 }
 
