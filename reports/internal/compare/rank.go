@@ -45,7 +45,7 @@ func (c *Comparison) Rank(i int, order Order) (helped, hurt []Move) {
 		case Absolute:
 			return math.Abs(m.delta())
 		case Percentage:
-			return math.Abs(m.Change.Ratio())
+			return math.Abs(m.Ratio())
 		case Smallest:
 			return -codeSize(m.Pair)
 		case RelativeSmall:
