@@ -136,7 +136,7 @@ func (m *comment) opening() {
 		m.paragraph("%s: no statistic moved.", caption)
 	} else {
 		if caption += ", totals over all " + count(c.All.Shaders, "shader"); len(moved) > openStatistics {
-			caption += fmt.Sprintf(" (%d more statistics below)", len(moved)-openStatistics)
+			caption += " (" + count(len(moved)-openStatistics, "more statistic") + " below)"
 		}
 		m.paragraph("%s:", caption)
 		statisticGrid(c, first(moved, openStatistics)).quoted(statisticName).markdown(m.w)
