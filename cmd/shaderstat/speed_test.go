@@ -1,20 +1,29 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/db"
 )
 
-var speedCorpus = flag.String("corpus", "", "the corpus for BenchmarkColdRun, in place of the fossils")
+var (
+	speedCorpus = flag.String("corpus", "", "the corpus for BenchmarkColdRun, in place of the fossils")
+	kernels     = flag.String("kernels", "", "a folder of compute shaders for BenchmarkMedianKernel")
+	stride      = flag.Int("stride", 1, "time only every Nth of the -kernels")
+)
+
+const radvWithoutNGG = "vulkan:radeon,RADV_FORCE_FAMILY=navi21,RADV_DEBUG=nongg"
 
 // cold runs a command on an empty database. It returns the seconds that it took,
 // and the most that any one of its processes had resident, in MiB.
@@ -38,7 +47,7 @@ func BenchmarkColdRun(b *testing.B) {
 		"run":     {"run", "-j", "2", path},
 		"alone":   {"run", "-j", "1", path},
 		"compare": {"compare", "-j", "2", "--experiment", "dot-reassociation", path},
-		"radv":    {"run", "-j", "2", "--config", "vulkan:radeon,RADV_FORCE_FAMILY=navi21,RADV_DEBUG=nongg", path},
+		"radv":    {"run", "-j", "2", "--config", radvWithoutNGG, path},
 	}
 	total := map[string]float64{}
 	for b.Loop() {
@@ -51,6 +60,63 @@ func BenchmarkColdRun(b *testing.B) {
 	b.ReportMetric(total["radv"]/total["run"], "RADV/run")
 	b.ReportMetric(total["compare"]/total["run"], "compare/run")
 	b.ReportMetric(total["alone"]/total["run"], "j1/j2")
+}
+
+// appSeconds returns the processor time that each app of a corpus takes to compile.
+func appSeconds(b *testing.B, config, path string) map[string]float64 {
+	file := filepath.Join(b.TempDir(), "times.db")
+	cold(b, "run", "--db", file, "--name", "timed", "--repeats", "1", "--timeout", "3s", "--config", config, path)
+	d, err := db.Open(file)
+	must(b, err)
+	run, err := d.Load("timed")
+	must(b, errors.Join(err, d.Close()))
+	seconds := map[string]float64{}
+	for _, t := range run.Timings {
+		if t.Kind == db.AppTime {
+			seconds[t.Name] = t.Median()
+		}
+	}
+	for _, r := range run.Results {
+		if r.Failure != nil {
+			delete(seconds, r.Shader.App)
+		}
+	}
+	return seconds
+}
+
+// BenchmarkMedianKernel sets our median time for a kernel against RADV's, over
+// those that both compile within the timeout.
+func BenchmarkMedianKernel(b *testing.B) {
+	needRADV(b)
+	if *kernels == "" {
+		b.Skip("no -kernels folder was given")
+	}
+	files, err := filepath.Glob(filepath.Join(*kernels, "*.spv"))
+	must(b, err)
+	dir := b.TempDir()
+	for i := 0; i < len(files); i += max(*stride, 1) {
+		// Time is recorded by app, so each kernel is made one.
+		app := filepath.Join(dir, strconv.Itoa(i))
+		module, err := os.ReadFile(files[i])
+		must(b, errors.Join(err, os.Mkdir(app, 0o777), os.WriteFile(filepath.Join(app, "kernel.spv"), module, 0o666)))
+	}
+	var ours, theirs []float64
+	for b.Loop() {
+		radv := appSeconds(b, radvWithoutNGG, dir)
+		for app, seconds := range appSeconds(b, "default", dir) {
+			if radv[app] > 0 {
+				ours, theirs = append(ours, seconds), append(theirs, radv[app])
+			}
+		}
+	}
+	if len(ours) == 0 {
+		b.Fatal("no kernel compiled on both sides")
+	}
+	slices.Sort(ours)
+	slices.Sort(theirs)
+	b.ReportMetric(float64(len(ours)/b.N), "kernels")
+	b.ReportMetric(ours[len(ours)/2]*1000, "ms/kernel")
+	b.ReportMetric(theirs[len(theirs)/2]/ours[len(ours)/2], "RADV/ours")
 }
 
 // manyShaders writes n small shaders of the built-in corpus, made distinct by
