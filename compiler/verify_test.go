@@ -19,10 +19,10 @@ var (
 )
 
 // verifyAll fails for each miscompile, and returns how many shaders were checked.
-func verifyAll(t *testing.T, c *compiler.Compiler, shaders []named, seeds ...uint64) (checked int) {
+func verifyAll(t *testing.T, c *compiler.Compiler, shaders []named) (checked int) {
 	t.Helper()
 	for _, s := range shaders {
-		switch v, err := c.Verify(s.Shader, seeds...); {
+		switch v, err := c.Verify(s.Shader); {
 		case err != nil:
 			t.Errorf("%s: %v", s.id, err)
 		case v.Status == compiler.StatusMiscompiled:

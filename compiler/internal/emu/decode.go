@@ -161,11 +161,12 @@ func (d *decoder) shortVector(w bitField) {
 	case isa.VFmaAK:
 		d.src[2] = sourceLiteral
 	}
-	if d.src[0] == sourceDPP {
+	switch d.src[0] {
+	case sourceDPP:
 		w = d.next()
 		d.dpp, d.src[0], d.imm, d.zeroFill = true, v0+w.bits(7, 0), w.bits(16, 8), w.bit(19)
 		unused(w.bits(31, 20) ^ 0xff0 | w.bits(18, 17))
-	} else if d.src[0] == sourceSDWA {
+	case sourceSDWA:
 		d.subDword(d.next())
 	}
 	d.finishVector()
