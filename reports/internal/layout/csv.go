@@ -39,7 +39,8 @@ func CSV(w io.Writer, r *db.Run) error {
 	for _, i := range columns {
 		record = append(record, cell(r.Statistics[i].Heading))
 	}
-	knowsSources := slices.ContainsFunc(r.Results, func(r db.Result) bool { return r.Source != db.Digest{} })
+	// A driver that has such a hash gets exactly the columns of fossilize-replay.
+	knowsSources := withSource && slices.ContainsFunc(r.Results, func(r db.Result) bool { return r.Source != db.Digest{} })
 	if knowsSources {
 		record = append(record, compare.SourceHash)
 	}
