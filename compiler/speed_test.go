@@ -2,6 +2,7 @@ package compiler_test
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -73,6 +74,7 @@ func longShader(b *testing.B, n int) named {
 // BenchmarkScaling reports the time for each instruction of a shader of 100,000,
 // as a multiple of that in one of 1,000.
 func BenchmarkScaling(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(800)) // as in a worker
 	c, short, long := newCompiler(b), longShader(b, 1000), longShader(b, 100_000)
 	perInstruction := func(s named, times int) float64 {
 		start, instructions := time.Now(), int64(0)
