@@ -47,9 +47,3 @@ func (w *World) Attribute(primitive uint8, slot uint32) Attribute {
 	at := func(vertex uint64) float32 { return float32(w.values.float(mix(h, vertex))) }
 	return Attribute{math.Float32bits(at(0)), math.Float32bits(at(1) - at(0)), math.Float32bits(at(2) - at(0))}
 }
-
-// Interpolate returns fma(j, P20, fma(i, P10, P0)).
-func (a Attribute) Interpolate(i, j uint32) uint32 {
-	first := ir.OpFFma.Eval(32, 32, uint64(i), uint64(a.P10), uint64(a.P0))
-	return uint32(ir.OpFFma.Eval(32, 32, uint64(j), uint64(a.P20), first))
-}

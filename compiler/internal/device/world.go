@@ -14,7 +14,9 @@ package device
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -22,6 +24,17 @@ import (
 
 // MaxLanes is the size of the widest wave.
 const MaxLanes = 64
+
+// Lanes visits the lanes of a mask, from the lowest.
+func Lanes(mask uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; mask != 0; mask &= mask - 1 {
+			if !yield(bits.TrailingZeros64(mask) % MaxLanes) {
+				return
+			}
+		}
+	}
+}
 
 // OpenArrayLength is the number of descriptors in an array of unstated length.
 const OpenArrayLength = 1024

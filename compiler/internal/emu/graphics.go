@@ -20,7 +20,7 @@ func (w *wave) interpolate(in *instruction) {
 	}
 	target, primitive := w.target(in.dst, active), -1
 	var a device.Attribute
-	for lane := range lanesOf(active) {
+	for lane := range device.Lanes(active) {
 		if p := w.start.Primitive[lane]; int(p) != primitive {
 			a, primitive = w.world.Attribute(p, slot), int(p)
 		}
@@ -58,14 +58,14 @@ func (w *wave) export(in *instruction) {
 	// Helper lanes are in EXEC in whole-quad mode, but cover nothing.
 	first, covered := w.exportSlot(in.imm), w.exec()&w.start.Live
 	w.issued[exports]++
-	for c := range lanesOf(uint64(in.mask)) {
+	for c := range device.Lanes(uint64(in.mask)) {
 		reg := in.src[c]
 		if in.compressed {
 			reg = in.src[c/2]
 		}
 		slot, values := first+uint32(c), w.source(reg, covered)
 		w.exporter[reg], w.result.Half[slot] = w.issued[exports], in.compressed
-		for lane := range lanesOf(covered) {
+		for lane := range device.Lanes(covered) {
 			x := values[lane]
 			if in.compressed {
 				x = uint32(ir.OpF2F.Eval(32, 16, uint64(uint16(x>>(c%2*16))), 0, 0))

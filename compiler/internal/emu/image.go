@@ -58,23 +58,23 @@ func (w *wave) accessImage(in *instruction) {
 		return
 	default:
 		memory, addresses := w.world.Image(a.image), a.texelAddresses()
-		for lane := range lanesOf(w.exec()) {
-			for c := range lanesOf(uint64(mask)) {
+		for lane := range device.Lanes(w.exec()) {
+			for c := range device.Lanes(uint64(mask)) {
 				texels[lane][c] = uint32(memory.Load(addresses[lane]+4*uint64(c), 4))
 			}
 		}
 	}
 	n := 0
-	for c := range lanesOf(uint64(mask)) {
+	for c := range device.Lanes(uint64(mask)) {
 		target := w.target(in.dst+n, w.exec())
-		for lane := range lanesOf(w.exec()) {
+		for lane := range device.Lanes(w.exec()) {
 			target[lane] = texels[lane][c]
 		}
 		n++
 	}
 	if in.tfe {
 		status := w.source(in.dst+n, w.exec())
-		for lane := range lanesOf(w.exec()) {
+		for lane := range device.Lanes(w.exec()) {
 			status[lane] |= w.world.Residency(a.image)
 		}
 		n++
@@ -84,7 +84,7 @@ func (w *wave) accessImage(in *instruction) {
 
 func (a *imageAccess) query(texels *[device.MaxLanes][4]uint32) {
 	levels := a.next()
-	for lane := range lanesOf(a.exec()) {
+	for lane := range device.Lanes(a.exec()) {
 		if texels[lane] = a.world.ImageSize(a.image, levels[lane]); a.in.dim == isa.DimCube {
 			texels[lane][2] *= 6
 		}
@@ -167,7 +167,7 @@ func (a *imageAccess) filter(words []string, texels *[device.MaxLanes][4]uint32)
 	if a.resource(handle{Descriptor: a.image}).Dim == ir.DimCube != (a.in.dim == isa.DimCube) {
 		panic(violation("has the wrong dimension for its image"))
 	}
-	for lane := range lanesOf(a.exec()) {
+	for lane := range device.Lanes(a.exec()) {
 		switch l := &lookups[lane]; words[1] {
 		case "sample":
 			texels[lane] = texture.Sample(l)

@@ -70,7 +70,7 @@ func (w *wave) perform(in *instruction, a *access) {
 	case op.Has(isa.Loads):
 		for i := range n {
 			target := w.target(in.dst+i, active)
-			for lane := range lanesOf(active) {
+			for lane := range device.Lanes(active) {
 				target[lane] = uint32(a.load((a.addresses[lane]+4*uint64(i))&a.wrap, size))
 			}
 		}
@@ -85,7 +85,7 @@ func (w *wave) perform(in *instruction, a *access) {
 				data[i] = w.source(a.data+i, active)
 			}
 		}
-		for lane := range lanesOf(active) {
+		for lane := range device.Lanes(active) {
 			for i := range n {
 				a.store((a.addresses[lane]+4*uint64(i))&a.wrap, size, uint64(data[i][lane]))
 			}
@@ -109,7 +109,7 @@ func (w *wave) performAtomic(in *instruction, a *access, atomic ir.Atomic) {
 	if atomic == ir.AtomicCompareSwap {
 		expected = w.wide(a.expected, n)
 	}
-	for lane := range lanesOf(w.exec()) {
+	for lane := range device.Lanes(w.exec()) {
 		old := a.load(a.addresses[lane], size)
 		a.store(a.addresses[lane], size, atomic.Apply(uint8(8*size), old, data[lane], expected[lane]))
 		data[lane] = old
@@ -119,7 +119,7 @@ func (w *wave) performAtomic(in *instruction, a *access, atomic ir.Atomic) {
 	}
 	for i := range n {
 		target := w.target(in.dst+i, w.exec())
-		for lane := range lanesOf(w.exec()) {
+		for lane := range device.Lanes(w.exec()) {
 			target[lane] = uint32(data[lane] >> (32 * i))
 		}
 	}
@@ -167,7 +167,7 @@ func (w *wave) fetchVertex(in *instruction) {
 	indices, offset := *w.source(in.src[0], w.exec()), uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes))+uint32(in.imm)
 	for i := range n {
 		target := w.target(in.dst+i, w.exec())
-		for lane := range lanesOf(w.exec()) {
+		for lane := range device.Lanes(w.exec()) {
 			target[lane] = w.world.Vertex(h.Binding, indices[lane], offset+device.ChannelOffset(format.Channels, i), format.Channels.Numeric)
 		}
 	}

@@ -70,7 +70,7 @@ func (w *wave) accessSharedAt(in *instruction, addresses *column) {
 		a.expected, a.data = in.src[3], in.src[2]
 	}
 	before, alignment := w.issued[dataShare], uint32(1)<<bits.Len(uint(in.op.Bytes-1))
-	for lane := range lanesOf(w.exec()) {
+	for lane := range device.Lanes(w.exec()) {
 		address := uint32(addresses[lane]) + uint32(in.imm)
 		if a.addresses[lane] = uint64(address); address%alignment != 0 {
 			panic(violation("has a misaligned address"))
@@ -94,7 +94,7 @@ func (w *wave) backwardPermute(in *instruction) {
 	addresses, data, active := *w.source(in.src[0], 0), *w.source(in.src[3], 0), w.exec()
 	known := w.written[in.src[0]]
 	target := w.target(in.dst, active)
-	for lane := range lanesOf(active) {
+	for lane := range device.Lanes(active) {
 		from := lane&32 | int(addresses[lane]+uint32(in.imm))/4%32
 		if target[lane] = 0; active>>from&1 != 0 {
 			target[lane] = data[from]

@@ -98,7 +98,7 @@ func (w *wave) vector(in *instruction) {
 		if !op.Dst.IsFloat() {
 			panic(violation("clamps an integer"))
 		}
-		for lane := range lanesOf(active) {
+		for lane := range device.Lanes(active) {
 			x[0][lane] = ir.OpFSat.Eval(floatSize(op.Dst), floatSize(op.Dst), x[0][lane], 0, 0)
 		}
 	}
@@ -109,7 +109,7 @@ func (w *wave) vector(in *instruction) {
 func (w *wave) deliver(in *instruction, result *column, active uint64) {
 	if in.op.Dst == isa.Mask {
 		var mask uint64
-		for lane := range lanesOf(active) {
+		for lane := range device.Lanes(active) {
 			mask |= result[lane] << lane
 		}
 		w.setScalar(in.dst, w.maskWords(), mask)
@@ -132,7 +132,7 @@ func (w *wave) deliver(in *instruction, result *column, active uint64) {
 // those whose new value had been written.
 func (w *wave) permute(in *instruction, x *column, wasWritten uint64) (active, written uint64) {
 	old, exec := *x, w.exec()
-	for lane := range lanesOf(exec) {
+	for lane := range device.Lanes(exec) {
 		from, amount := -1, in.imm&15
 		switch in.imm >> 4 {
 		case 0x11: // row_shr
@@ -171,7 +171,7 @@ func (w *wave) carry(in *instruction, x *column, active, written uint64) {
 			panic(violation("writes a shared VGPR from both halves"))
 		}
 		target := w.target(in.dst, 0)
-		for lane := range lanesOf(active) {
+		for lane := range device.Lanes(active) {
 			target[lane^32] = target[lane]
 		}
 		mirror := bits.RotateLeft64(active, 32)
@@ -191,7 +191,7 @@ func (w *wave) move(in *instruction) {
 func (w *wave) swap(in *instruction) {
 	w.source(in.src[0], 0)
 	a, b := w.target(in.dst, 0), w.target(in.src[0], 0)
-	for lane := range lanesOf(w.exec()) {
+	for lane := range device.Lanes(w.exec()) {
 		a[lane], b[lane] = b[lane], a[lane]
 	}
 	differ := (w.written[in.dst] ^ w.written[in.src[0]]) & w.exec()
@@ -203,7 +203,7 @@ func (w *wave) conditionalMove(in *instruction) {
 	var no, yes column
 	mask := w.uniformSource(in, in.src[2], isa.Mask, allLanes)
 	written := w.fetch(in, 0, &no, 0)&^mask | w.fetch(in, 1, &yes, 0)&mask
-	for lane := range lanesOf(mask) {
+	for lane := range device.Lanes(mask) {
 		no[lane] = yes[lane]
 	}
 	w.carry(in, &no, w.exec(), written)
@@ -230,7 +230,7 @@ func (w *wave) permuteRows(in *instruction) {
 	source := w.source(in.src[0], w.exec())
 	selectors := w.uniformSource(in, in.src[1], isa.Scalar, allLanes) | w.uniformSource(in, in.src[2], isa.Scalar, allLanes)<<32
 	var active uint64
-	for lane := range lanesOf(w.exec()) {
+	for lane := range device.Lanes(w.exec()) {
 		if from := lane&^15 ^ 16 | int(selectors>>(lane%16*4)&15); w.exec()>>from&1 != 0 {
 			x[lane], active = uint64(source[from]), active|1<<lane
 		}
@@ -242,7 +242,7 @@ func (w *wave) countBelow(in *instruction) {
 	var mask, sum column
 	w.fetch(in, 0, &mask, w.exec())
 	w.fetch(in, 1, &sum, w.exec())
-	for lane := range lanesOf(w.exec()) {
+	for lane := range device.Lanes(w.exec()) {
 		if in.op == isa.VMbcntHi {
 			mask[lane] <<= 32
 		}

@@ -2,8 +2,6 @@ package emu
 
 import (
 	"fmt"
-	"iter"
-	"math/bits"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -78,7 +76,7 @@ func (w *wave) setArg(a isa.Arg, number int) {
 			return
 		}
 		target := w.target(reg, w.start.Active)
-		for lane := range lanesOf(w.start.Active) {
+		for lane := range device.Lanes(w.start.Active) {
 			target[lane] = value(lane)
 		}
 	}
@@ -109,13 +107,6 @@ func (w *wave) setArg(a isa.Arg, number int) {
 			rate := sysvals[ir.ShadingRate][lane][0]
 			return sysvals[ir.SampleID][lane][0]<<8 | rate&3<<4 | rate&12 | junk(reg, lane)&^0xf3c
 		})
-	}
-}
-
-func lanesOf(mask uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for ; mask != 0 && yield(bits.TrailingZeros64(mask)); mask &= mask - 1 {
-		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package interp
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
 
 // An operation is an ALU operation at fixed sizes.
 type operation struct {
@@ -38,7 +41,7 @@ func (w *wave) alu(v *ir.Value) {
 			continue
 		}
 		cells := w.cells(v, c)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			cells[lane] = o.apply(x.at(lane), y.at(lane), z.at(lane))
 		}
 	}

@@ -47,7 +47,7 @@ func (w *wave) query(v *ir.Value) {
 	uniformity := w.uniformity(v)
 	for c := range int(v.Type.Comps) {
 		cells := w.cells(v, c)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			d, s := w.descriptor(v, 0, v.Res, lane)
 			if v.Tex&ir.TexResidency != 0 {
 				cells[lane] = cell{uint64(w.World.Residency(d)), max(s, uniformity)}
@@ -163,13 +163,13 @@ func (w *wave) filter(v *ir.Value) {
 	for first := 0; first < device.MaxLanes; first += 4 {
 		var quad [4]lookup
 		lanes := w.exec & (0xf << first)
-		for lane := range lanesOf(lanes) {
+		for lane := range device.Lanes(lanes) {
 			quad[lane%4] = w.lookup(v, lane)
 		}
 		if v.NeedsQuad() && lanes != 0 {
 			w.differentiate(&quad, first)
 		}
-		for lane := range lanesOf(lanes) {
+		for lane := range device.Lanes(lanes) {
 			texels, slack := w.texels(v, lane, &quad[lane%4])
 			if uniformity != 0 {
 				slack = uniformity

@@ -13,7 +13,7 @@ func (w *wave) sysval(v *ir.Value) {
 	}
 	for c := range int(v.Type.Comps) {
 		cells := w.cells(v, c)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			cells[lane] = cell{bits: uint64(values[lane][c])}
 		}
 	}
@@ -44,7 +44,7 @@ func (w *wave) vertexInput(slot uint32, cells *[device.MaxLanes]cell) {
 	if in.PerInstance {
 		indices = &w.launch.Sysvals[ir.InstanceIndex]
 	}
-	for lane := range lanesOf(w.exec) {
+	for lane := range device.Lanes(w.exec) {
 		if cells[lane] = (cell{bits: absent}); channel < format.Count {
 			offset := in.Offset + device.ChannelOffset(format, channel)
 			cells[lane].bits = uint64(w.World.Vertex(in.Binding, indices[lane][0], offset, format.Numeric))
@@ -55,7 +55,7 @@ func (w *wave) vertexInput(slot uint32, cells *[device.MaxLanes]cell) {
 func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]cell) {
 	fma, primitive := w.exactOperation(ir.OpFFma, 32), -1
 	var p0, p10, p20 cell
-	for lane := range lanesOf(w.exec) {
+	for lane := range device.Lanes(w.exec) {
 		if p := w.launch.Primitive[lane]; int(p) != primitive {
 			a := w.World.Attribute(p, slot)
 			primitive, p0.bits, p10.bits, p20.bits = int(p), uint64(a.P0), uint64(a.P10), uint64(a.P20)
@@ -70,7 +70,7 @@ func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]c
 func (w *wave) storeOutput(v *ir.Value) {
 	slacks := new([device.MaxLanes]Slack)
 	w.doubt.Outputs[v.Base] = slacks
-	for lane := range lanesOf(w.exec & w.live) {
+	for lane := range device.Lanes(w.exec & w.live) {
 		x := w.arg(v, 0).at(lane)
 		w.result.Store(v.Base, lane, uint32(x.bits))
 		slacks[lane] = x.slack

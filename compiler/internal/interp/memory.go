@@ -44,7 +44,7 @@ func (w *wave) sameInAllLanes(r *register) (s Slack) {
 	if !r.varying {
 		return r.all.asBits(32)
 	}
-	for lane := range lanesOf(w.exec) {
+	for lane := range device.Lanes(w.exec) {
 		if x := r.at(lane); x.asBits(32) != 0 {
 			s = max(s, x.asBits(32))
 		} else if x.bits != r.at(w.firstLane()).bits {
@@ -80,7 +80,7 @@ func (l *locator) locate(lane int) location {
 	if v.Has(ir.Image) {
 		return l.locateTexel(lane)
 	}
-	t, offset := accessType(v), l.register(v.Offset(), 0).at(lane)
+	t, offset := v.AccessType(), l.register(v.Offset(), 0).at(lane)
 	at := location{address: offset.bits + uint64(v.Base), wrap: math.MaxUint32}
 	bounded := true
 	switch v.Space() {
@@ -142,13 +142,6 @@ func (w *wave) fixedMemory(space ir.Space) *shadow {
 	return w.constants
 }
 
-func accessType(v *ir.Value) ir.Type {
-	if v.Type == ir.Void {
-		return v.Data().Type
-	}
-	return v.Type
-}
-
 // agent identifies a lane's access to component c. When lanes of one instruction
 // store the same component to one address, the highest wins however the
 // instruction is split or merged; so each component counts as a step of its own.
@@ -173,7 +166,7 @@ func (w *wave) access(v *ir.Value) {
 	if v.Type != ir.Void {
 		w.setAll(v, 0, undefined(v.Type.Bits)) // for helpers
 	}
-	for lane := range lanesOf(lanes) {
+	for lane := range device.Lanes(lanes) {
 		at := l.locate(lane)
 		if at.slack != 0 {
 			w.goAstray(at.slack)
@@ -213,7 +206,7 @@ func (l *locator) load() {
 	for c := range int(v.Type.Comps) {
 		cells[c] = l.cells(v, c)
 	}
-	for lane := range lanesOf(l.exec) {
+	for lane := range device.Lanes(l.exec) {
 		at := l.locate(lane)
 		for c := range int(v.Type.Comps) {
 			cells[c][lane] = l.read(lane, at, c, spoiled)
@@ -249,7 +242,7 @@ func (l *locator) atomic(lane int, at location) {
 
 func (w *wave) bufferSize(v *ir.Value) {
 	l, cells := locator{wave: w, v: v, slack: w.uniformity(v)}, w.cells(v, 0)
-	for lane := range lanesOf(w.exec) {
+	for lane := range device.Lanes(w.exec) {
 		memory, s := l.described(device.Buffer, lane)
 		cells[lane] = cell{memory.Size, s}
 	}

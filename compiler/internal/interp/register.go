@@ -1,9 +1,6 @@
 package interp
 
 import (
-	"iter"
-	"math/bits"
-
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 )
@@ -56,7 +53,7 @@ func (r *register) assign(from *register, mask, keep uint64) {
 	switch {
 	case keep&^mask != 0 && (r.varying || from.varying || r.all != from.all):
 		cells := r.spread()
-		for lane := range lanesOf(mask) {
+		for lane := range device.Lanes(mask) {
 			cells[lane] = from.at(lane)
 		}
 	case from.varying:
@@ -69,19 +66,8 @@ func (r *register) assign(from *register, mask, keep uint64) {
 // blur makes some lanes unknown.
 func (r *register) blur(mask uint64, s Slack) {
 	cells := r.spread()
-	for lane := range lanesOf(mask) {
+	for lane := range device.Lanes(mask) {
 		cells[lane].slack = max(cells[lane].slack, s)
-	}
-}
-
-// lanesOf visits the lanes of a mask, from the lowest.
-func lanesOf(mask uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for ; mask != 0; mask &= mask - 1 {
-			if !yield(bits.TrailingZeros64(mask) % device.MaxLanes) {
-				return
-			}
-		}
 	}
 }
 

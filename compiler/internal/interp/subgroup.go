@@ -25,7 +25,7 @@ func (w *wave) quad(v *ir.Value) {
 	add, size := w.exactOperation(ir.OpFAdd, 32), v.Type.Bits
 	for c := range int(v.Type.Comps) {
 		source, cells := w.register(v.Args[0], c), w.cells(v, c)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			first := lane &^ 3
 			from := func(i int) cell { return w.otherLane(source, uint64(first+i), size) }
 			difference := func(origin, step int) cell {
@@ -62,18 +62,18 @@ func (w *wave) subgroup(v *ir.Value) {
 		w.setAll(v, 0, x.blurred(max(doubt, w.sameInAllLanes(w.arg(v, 1)))))
 	case ir.OpElect:
 		cells := w.cells(v, 0)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			cells[lane] = cell{(w.exec & -w.exec) >> lane & 1, doubt}
 		}
 	case ir.OpShuffle:
 		cells := w.cells(v, 0)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			from := w.arg(v, 1).at(lane)
 			cells[lane] = w.otherLane(w.arg(v, 0), from.bits, size).blurred(max(doubt, from.asBits(32)))
 		}
 	default:
 		sums, cells := w.combine(v), w.cells(v, 0)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			cells[lane] = sums[lane].blurred(doubt)
 		}
 	}

@@ -1,6 +1,9 @@
 package interp
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
 
 // variable returns a register for each component of each element.
 func (w *wave) variable(v *ir.Variable) []register {
@@ -33,7 +36,7 @@ func (w *wave) loadVariable(v *ir.Value) {
 			continue
 		}
 		cells := w.cells(v, c)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			i, x := index.at(lane), undefined(v.Type.Bits)
 			if i.bits < uint64(v.Var.Len) {
 				x = elements[int(i.bits)*comps+c].at(lane)
@@ -55,7 +58,7 @@ func (w *wave) storeVariable(v *ir.Value) {
 		return
 	}
 	var u unsure
-	for lane := range lanesOf(w.exec) {
+	for lane := range device.Lanes(w.exec) {
 		i := index.at(lane)
 		if s := indexSlack(i, v.Var.Len); s != 0 {
 			u = u.with(unsure{1 << lane, s})

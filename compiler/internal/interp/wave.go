@@ -160,7 +160,7 @@ func (w *wave) test(cond *register) (holds uint64, u unsure) {
 	if !cond.varying && cond.all.slack == 0 {
 		return w.exec * cond.all.bits, u
 	}
-	for lane := range lanesOf(w.exec) {
+	for lane := range device.Lanes(w.exec) {
 		x := cond.at(lane)
 		if holds |= x.bits << lane; x.slack != 0 {
 			u = u.with(unsure{1 << lane, x.slack})
@@ -241,7 +241,7 @@ func (w *wave) intrinsic(v *ir.Value) {
 		w.kill(v)
 	case ir.OpIsHelper:
 		cells := w.cells(v, 0)
-		for lane := range lanesOf(w.exec) {
+		for lane := range device.Lanes(w.exec) {
 			cells[lane] = cell{^w.live >> lane & 1, w.unsureOf(1 << lane)}
 		}
 	default:

@@ -164,6 +164,14 @@ func (v *Value) Offset() *Value { return v.Args[v.OffsetArg()] }
 // Data returns what a store or atomic writes.
 func (v *Value) Data() *Value { return v.Args[len(v.Args)-1] }
 
+// AccessType returns the type that a load, store or atomic moves.
+func (v *Value) AccessType() Type {
+	if v.IsStore() {
+		return v.Data().Type
+	}
+	return v.Type
+}
+
 // Fold returns the result of the scalar ALU operation v, if its operands are
 // constants.
 func (v *Value) Fold() (uint64, bool) {

@@ -2,14 +2,6 @@ package opt
 
 import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 
-// accessType returns the type that a load, store or atomic moves.
-func accessType(v *ir.Value) ir.Type {
-	if v.IsStore() {
-		return v.Data().Type
-	}
-	return v.Type
-}
-
 // distance returns how many bytes after v's address w's lies, if that is known.
 func distance(v, w *ir.Value) (int64, bool) {
 	if v.Space() != w.Space() || v.Space() == ir.NoSpace || v.Res != w.Res || v.Res != nil && !same(v.Args[0], w.Args[0]) {
@@ -22,7 +14,7 @@ func distance(v, w *ir.Value) (int64, bool) {
 // Buffers, images and global memory can all be views of one another.
 func mayAlias(v, w *ir.Value) bool {
 	if d, known := distance(v, w); known {
-		return d < int64(accessType(v).Bytes()) && -d < int64(accessType(w).Bytes())
+		return d < int64(v.AccessType().Bytes()) && -d < int64(w.AccessType().Bytes())
 	}
 	isDevice := func(v *ir.Value) bool { return v.Res != nil || v.Space() == ir.SpaceGlobal }
 	return v.Space() == w.Space() || isDevice(v) && isDevice(w)

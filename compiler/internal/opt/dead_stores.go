@@ -34,5 +34,5 @@ func deadStores(c *context) bool {
 
 func covers(v, w *ir.Value) bool {
 	d, known := distance(v, w)
-	return known && d >= 0 && d+int64(accessType(w).Bytes()) <= int64(accessType(v).Bytes())
+	return known && d >= 0 && d+int64(w.AccessType().Bytes()) <= int64(v.AccessType().Bytes())
 }

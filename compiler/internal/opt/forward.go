@@ -82,7 +82,7 @@ func (f *forwarder) visit(v *ir.Value, known []*ir.Value) []*ir.Value {
 // reads anything else.
 func (f *forwarder) partOf(access, load *ir.Value) *ir.Value {
 	d, ok := distance(access, load)
-	t, size := accessType(access), int64(load.Type.Bits/8)
+	t, size := access.AccessType(), int64(load.Type.Bits/8)
 	if !ok || t.Bits != load.Type.Bits || d < 0 || d%size != 0 || d+int64(load.Type.Bytes()) > int64(t.Bytes()) {
 		return nil
 	}

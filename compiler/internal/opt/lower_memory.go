@@ -12,10 +12,10 @@ import (
 func lowerMemory(c *context) bool {
 	analysis := ranges.New(c.Shader)
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if !v.IsLoad() && !v.IsStore() || accessType(v).Bits == 32 {
+		if !v.IsLoad() && !v.IsStore() || v.AccessType().Bits == 32 {
 			return nil
 		}
-		t := accessType(v)
+		t := v.AccessType()
 		inWords := t.Bits == 64 || analysis.Alignment(v) >= 4 && (t.Bytes()%4 == 0 || v.IsLoad() && !v.Has(ir.Reads))
 		switch {
 		case inWords && v.IsLoad():

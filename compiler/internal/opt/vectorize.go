@@ -21,7 +21,7 @@ func vectorizeIf(c *context, wanted func(ir.Type) bool) bool {
 	progress := false
 	for _, b := range c.Blocks {
 		for _, group := range accessGroups(b) {
-			progress = wanted(accessType(group[0].Value)) && mergeGroup(c, group) || progress
+			progress = wanted(group[0].AccessType()) && mergeGroup(c, group) || progress
 		}
 	}
 	return progress
@@ -60,7 +60,7 @@ func fits(group []member, v *ir.Value) bool {
 	first := group[0].Value
 	d, known := distance(first, v)
 	if !known || v.Op != first.Op || v.Access != first.Access ||
-		accessType(v).Bits != accessType(first).Bits || d%int64(accessType(v).Bits/8) != 0 {
+		v.AccessType().Bits != first.AccessType().Bits || d%int64(v.AccessType().Bits/8) != 0 {
 		return false
 	}
 	return v.IsLoad() || len(group) < maxTracked && !slices.ContainsFunc(group, func(m member) bool { return mayAlias(m.Value, v) })
@@ -80,12 +80,12 @@ func separates(v, a *ir.Value) bool {
 
 func mergeGroup(c *context, group []member) bool {
 	slices.SortStableFunc(group, func(a, b member) int { return cmp.Compare(a.Base, b.Base) })
-	size := uint32(accessType(group[0].Value).Bits / 8)
+	size := uint32(group[0].AccessType().Bits / 8)
 	progress := false
 	for len(group) > 1 {
 		start, end, n := group[0].Base, group[0].Base, 0
 		for ; n < len(group) && group[n].Base <= end; n++ {
-			next := max(end, group[n].Base+accessType(group[n].Value).Bytes())
+			next := max(end, group[n].Base+group[n].AccessType().Bytes())
 			if n > 0 && next-start > min(4*size, 16) {
 				break
 			}
