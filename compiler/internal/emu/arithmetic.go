@@ -160,6 +160,7 @@ func integerMeaning(stem string, signed bool, size uint8, vector bool) arithmeti
 		"lshl_or": shl.then(or), "and_or": and.then(or), "or3": or.then(or), "xor3": xor.then(xor),
 		"brev": is(ir.OpBitReverse), "bfrev": is(ir.OpBitReverse), "flbit_i32": leadingZeros, "ffbh": leadingZeros,
 		"ff1_i32": evaluate(ir.OpFindLSB, 32, size), "ffbl": is(ir.OpFindLSB), "bcnt1_i32": is(ir.OpBitCount),
+		"alignbit": is(ir.OpFunnel),
 		"perm":     permuteBytes,
 		"bcnt_u32": func(a, b, _ uint64) uint64 { return add(uint64(bits.OnesCount64(a)), b, 0) },
 		"wqm":      func(a, _, _ uint64) uint64 { return (a | a>>1 | a>>2 | a>>3) & 0x1111111111111111 * 0xf },

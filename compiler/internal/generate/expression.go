@@ -12,7 +12,7 @@ var (
 		ir.OpIMin, ir.OpIMax, ir.OpUMin, ir.OpUMax, ir.OpUDiv, ir.OpIDiv, ir.OpUMod, ir.OpIRem,
 		ir.OpIAnd, ir.OpIOr, ir.OpIXor, ir.OpIXor, ir.OpINot, ir.OpIShl, ir.OpIShr, ir.OpUShr, ir.OpBitReverse, ir.OpSelect,
 	}
-	wordOps  = append([]ir.Op{ir.OpUMul24, ir.OpUBfe, ir.OpIBfe, ir.OpSDot4, ir.OpUDot4}, integerOps...)
+	wordOps  = append([]ir.Op{ir.OpUMul24, ir.OpFunnel, ir.OpUBfe, ir.OpIBfe, ir.OpSDot4, ir.OpUDot4}, integerOps...)
 	floatOps = []ir.Op{
 		ir.OpFAdd, ir.OpFAdd, ir.OpFAdd, ir.OpFMul, ir.OpFMul, ir.OpFMul, ir.OpFFma, ir.OpFNeg, ir.OpFAbs, ir.OpFSat,
 		ir.OpFMin, ir.OpFMax, ir.OpFSign, ir.OpFFloor, ir.OpFCeil, ir.OpFTrunc, ir.OpFRound, ir.OpFFract,

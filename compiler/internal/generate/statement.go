@@ -34,6 +34,8 @@ func (g *generator) statement() {
 		g.memory()
 	case n == 15:
 		g.image()
+	case n == 16 && g.depth < maxDepth && !g.inLoop:
+		g.sweep()
 	case n < 18:
 		c := pick(g, g.classes...)
 		g.absorb(g.expression(c, g.oneIn(4)), c)
@@ -122,6 +124,29 @@ func (g *generator) loop() {
 		g.keep(v.Value, v.class, v.uniform && uniform)
 	}
 	g.absorb(liveOut[len(liveOut)-1].Value, liveOut[len(liveOut)-1].class)
+}
+
+// sweep emits a loop over the first elements of an array.
+func (g *generator) sweep() {
+	v := pick(g, g.variables...)
+	if v.uniform && g.divergent {
+		return
+	}
+	uniform := v.uniform || g.oneIn(2)
+	bound, counter := g.index(min(v.Len, maxIterations)+1, uniform), g.Shader.NewVariable(ir.Word, 1)
+	g.StoreVar(counter, g.Word(0), g.Word(0))
+	c := g.Loop()
+	g.nested(!uniform, func() {
+		i := g.LoadVar(counter, g.Word(0))
+		done := g.If(g.ALU(ir.OpUGe, i, bound))
+		g.Break()
+		g.Leave(done)
+		at := g.ALU(ir.OpSubscript, i, g.Word(v.Len))
+		g.absorb(g.LoadVar(v.Variable, at), v.class)
+		g.StoreVar(v.Variable, at, g.vector(v.class, int(v.Type.Comps), v.uniform))
+		g.StoreVar(counter, g.Word(0), g.with(ir.OpIAdd, i, 1+uint64(g.below(2))))
+	})
+	g.Leave(c)
 }
 
 // exit leaves the loop early, if it allows for that here.

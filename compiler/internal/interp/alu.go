@@ -27,7 +27,7 @@ func (w *wave) exactOperation(op ir.Op, size uint8) operation {
 
 func (w *wave) alu(v *ir.Value) {
 	o := w.exactOperation(v.Op, v.Args[v.Op.SizedArg()].Type.Bits)
-	o.dst, o.inexact, o.partial = v.Type.Bits, !v.Exact, v.Op >= ir.OpUDiv && v.Op <= ir.OpIRem
+	o.dst, o.inexact, o.partial = v.Type.Bits, !v.Exact, v.Op >= ir.OpUDiv && v.Op <= ir.OpIRem || v.Op == ir.OpSubscript
 	o.reflexive = len(v.Args) > 1 && v.Args[0] == v.Args[1]
 	var absent register
 	for c := range int(v.Type.Comps) {
@@ -52,7 +52,7 @@ func (o *operation) apply(x, y, z cell) cell {
 	switch {
 	case o.bounded:
 		return cell{bits, o.bound(x, y, z, bits)}
-	case o.partial && y.bits == 0:
+	case o.partial && (y.bits == 0 || o.op == ir.OpSubscript && x.bits >= y.bits):
 		return undefined(o.dst)
 	case x.slack == 0 && y.slack == 0 && z.slack == 0:
 		return cell{bits: bits}

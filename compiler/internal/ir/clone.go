@@ -48,6 +48,26 @@ func (c *Copier) List(l *List) { c.Range(l.First, l.Last) }
 // branch.
 func (c *Copier) Range(first, last *Block) {
 	c.blockRange(first, last, false)
+	c.fillPhis()
+}
+
+// Construct copies a construct, and the phis that follow it.
+func (c *Copier) Construct(from *Construct) *Construct {
+	c.blocks[from.Before] = c.Block
+	to := c.construct(from)
+	for phi := range from.After.Phis() {
+		c.phi(phi)
+	}
+	c.fillPhis()
+	return to
+}
+
+func (c *Copier) phi(v *Value) {
+	c.values[v] = c.Shader.NewPhi(c.Block, v.Type)
+	c.phis = append(c.phis, v)
+}
+
+func (c *Copier) fillPhis() {
 	for _, phi := range c.phis {
 		for i, a := range phi.Args {
 			c.values[phi].AddSource(c.blocks[phi.From[i]], c.Lookup(a))
@@ -61,8 +81,7 @@ func (c *Copier) blockRange(b, last *Block, withPhis bool) {
 		for v := range b.Values() {
 			switch {
 			case v.Op == OpPhi && withPhis:
-				c.values[v] = c.Shader.NewPhi(c.Block, v.Type)
-				c.phis = append(c.phis, v)
+				c.phi(v)
 			case v.Op != OpPhi && v.Op != OpBranch:
 				c.Value(v)
 			}
@@ -89,7 +108,7 @@ func (c *Copier) Value(v *Value) *Value {
 	return w
 }
 
-func (c *Copier) construct(from *Construct) {
+func (c *Copier) construct(from *Construct) *Construct {
 	var to *Construct
 	if from.IsLoop {
 		to = c.Loop()
@@ -102,4 +121,5 @@ func (c *Copier) construct(from *Construct) {
 	}
 	to.DontFlatten, to.DontUnroll, to.Unroll = from.DontFlatten, from.DontUnroll, from.Unroll
 	c.Leave(to)
+	return to
 }

@@ -80,6 +80,7 @@ func evalPack64(_, _ uint8, a, b, _ uint64) uint64 { return a | b<<32 }
 func evalPack16(_, _ uint8, a, b, _ uint64) uint64 { return a | b<<16 }
 func evalHigh32(_, _ uint8, a, _, _ uint64) uint64 { return a >> 32 }
 
+func evalFunnel(_, _ uint8, a, b, c uint64) uint64     { return (a<<32 | b) >> (c & 31) }
 func evalUBfe(_, _ uint8, a, b, c uint64) uint64       { return a >> (b & 31) & (1<<(c&31) - 1) }
 func evalBitCount(_, _ uint8, a, _, _ uint64) uint64   { return uint64(bits.OnesCount64(a)) }
 func evalBitReverse(_, n uint8, a, _, _ uint64) uint64 { return bits.Reverse64(a) >> (64 - n) }

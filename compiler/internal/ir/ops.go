@@ -70,6 +70,7 @@ const (
 	OpIShl
 	OpIShr
 	OpUShr
+	OpFunnel
 	OpUBfe
 	OpIBfe
 	OpBitCount
@@ -83,6 +84,7 @@ const (
 	OpIEq
 	OpINe
 	OpSelect
+	OpSubscript
 	OpSDot4
 	OpUDot4
 
@@ -338,7 +340,8 @@ var ops = [NumOps]Info{
 	OpIShl:       alu("ishl", 0, evalIShl, uN, uN, u32), // shift counts are modulo the size
 	OpIShr:       alu("ishr", 0, evalIShr, iN, iN, u32),
 	OpUShr:       alu("ushr", 0, evalUShr, uN, uN, u32),
-	OpUBfe:       alu("ubfe", 0, evalUBfe, u32, u32, u32, u32), // value, offset, width; the last two modulo 32
+	OpFunnel:     alu("funnel", 0, evalFunnel, u32, u32, u32, u32), // high, low, count: the low word of both, shifted right modulo 32
+	OpUBfe:       alu("ubfe", 0, evalUBfe, u32, u32, u32, u32),     // value, offset, width; the last two modulo 32
 	OpIBfe:       alu("ibfe", 0, evalIBfe, i32, i32, u32, u32),
 	OpBitCount:   alu("bit_count", 0, evalBitCount, u32, uN),
 	OpBitReverse: alu("bit_reverse", 0, evalBitReverse, uN, uN),
@@ -351,6 +354,7 @@ var ops = [NumOps]Info{
 	OpIEq:        alu("ieq", Commutative, evalIEq, b1, iN, iN),
 	OpINe:        alu("ine", Commutative, evalINe, b1, iN, iN),
 	OpSelect:     alu("select", 0, evalSelect, xN, b1, xN, xN),
+	OpSubscript:  alu("subscript", 0, evalU2U, u32, u32, u32),              // an index, which is undefined unless it is below a length
 	OpSDot4:      alu("sdot4", Commutative, evalSDot4, i32, i32, i32, i32), // the products of four pairs of bytes, and an addend
 	OpUDot4:      alu("udot4", Commutative, evalUDot4, u32, u32, u32, u32),
 

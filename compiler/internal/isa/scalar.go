@@ -50,7 +50,6 @@ var (
 	SMinU   = sop2("s_min_u32", 0x07, WritesSCC)
 	SMaxI   = sop2("s_max_i32", 0x08, WritesSCC)
 	SMaxU   = sop2("s_max_u32", 0x09, WritesSCC)
-	SLshr   = sop2("s_lshr_b32", 0x20, WritesSCC)
 	SAshr   = sop2("s_ashr_i32", 0x22, WritesSCC)
 	SMul    = sop2("s_mul_i32", 0x26, 0)
 	SBfeU   = sop2("s_bfe_u32", 0x27, WritesSCC)
@@ -81,6 +80,7 @@ var (
 	SOrN2    = pair(sop2, "s_orn2", 0x16, 0x17, WritesSCC)
 	SXnor    = pair(sop2, "s_xnor", 0x1c, 0x1d, WritesSCC)
 	SLshl    = pair(sop2, "s_lshl", 0x1e, 0x1f, WritesSCC).typed(B64, B64, B32)
+	SLshr    = pair(sop2, "s_lshr", 0x20, 0x21, WritesSCC).typed(B64, B64, B32)
 
 	SMov         = pair(sop1, "s_mov", 0x03, 0x04, 0)
 	SNot         = pair(sop1, "s_not", 0x07, 0x08, WritesSCC)

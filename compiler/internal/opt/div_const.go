@@ -12,8 +12,11 @@ import (
 func divConst(c *context) bool {
 	analysis := ranges.New(c.Shader)
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if !isDivision(v) || v.Type.Bits > 32 || !v.Args[1].IsConst() || v.Args[1].Is(0) {
+		if !isDivision(v) || v.Type.Bits > 32 || !v.Args[1].IsConst() {
 			return nil
+		}
+		if v.Args[1].Is(0) {
+			return v.Args[1] // the result is undefined, and NIR too makes it zero
 		}
 		var n, q *ir.Value
 		d := uint32(v.Args[1].Imm)

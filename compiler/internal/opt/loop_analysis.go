@@ -14,25 +14,20 @@ type countedLoop struct {
 	// directly in the body, and whose other side is empty.
 	exits []*ir.List
 	// counted is the exit that is taken after trips iterations, and never before.
+	// It is nil if the loop is only peeled.
 	counted *ir.List
 	trips   int
 	cost    int // instructions in the body
 	// indexesVariable says that unrolling would give a variable constant indices.
 	indexesVariable bool
+	hasInnerLoop    bool
 }
 
 // countLoop finds a loop's trip count by running its exit tests on constants,
 // for at most limit iterations. That covers any step and any comparison,
 // floats too, with the arithmetic that the shader itself would do.
 func countLoop(c *context, loop *ir.Construct, limit int) (info countedLoop, ok bool) {
-	info.loop = loop
-	for _, from := range loop.After.Preds {
-		test := from.List.Owner
-		if test.IsLoop || test.Before.List != &loop.Body || test.After.HasPhis() || !test.Then.IsEmpty() && !test.Else.IsEmpty() {
-			return info, false
-		}
-		info.exits = append(info.exits, from.List)
-	}
+	info.loop, info.exits = loop, simpleExits(loop)
 	state := simulation{}
 	for phi := range loop.Body.First.Phis() {
 		if start := phi.Source(loop.Before); start.IsConst() {
@@ -54,13 +49,26 @@ func countLoop(c *context, loop *ir.Construct, limit int) (info countedLoop, ok 
 	return info, false
 }
 
+// simpleExits returns a loop's exits, or nil unless all are as countedLoop has them.
+func simpleExits(loop *ir.Construct) (exits []*ir.List) {
+	for _, from := range loop.After.Preds {
+		test := from.List.Owner
+		if test.IsLoop || test.Before.List != &loop.Body || test.After.HasPhis() || !test.Then.IsEmpty() && !test.Else.IsEmpty() {
+			return nil
+		}
+		exits = append(exits, from.List)
+	}
+	return exits
+}
+
 func (info *countedLoop) measure(c *context, state simulation) {
 	for _, b := range c.BlocksIn(info.loop) {
+		info.hasInnerLoop = info.hasInnerLoop || b.Loop != info.loop
 		for v := range b.Values() {
 			if !isFree(v) {
 				info.cost += max(int(v.Type.Comps), 1)
 			}
-			if v.Var != nil && !v.Args[0].IsConst() && state.dependsOnCounter(v.Args[0], 4) {
+			if v.Var != nil && !v.Args[0].IsConst() && state.dependsOnCounter(v.Args[0], 5) {
 				info.indexesVariable = true
 			}
 		}

@@ -34,6 +34,8 @@ func lowerValue(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	kind, size := op.Info().Args[op.SizedArg()].Kind, v.Args[v.Op.SizedArg()].Type.Bits
 	switch {
+	case v.Op == ir.OpSubscript:
+		return v.Args[0]
 	case v.Has(ir.Conversion):
 		return lowerConversion(b, v)
 	case v.Op == ir.OpFSign && size == 64:

@@ -10,7 +10,13 @@ import (
 // lowerMemory leaves loads and stores of up to four words, and of single 8-bit
 // or 16-bit components. Push constants and constant data are only read in words.
 func lowerMemory(c *context) bool {
-	analysis := ranges.New(c.Shader)
+	analysis, marked := ranges.New(c.Shader), false
+	for v := range c.Values() {
+		if marked = isSmallAndConstant(v); marked {
+			c.MarkDivergence(true)
+			break
+		}
+	}
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if !v.IsLoad() && !v.IsStore() || v.AccessType().Bits == 32 {
 			return nil
@@ -20,6 +26,8 @@ func lowerMemory(c *context) bool {
 		switch {
 		case inWords && v.IsLoad():
 			return loadInWords(b, v)
+		case isSmallAndConstant(v) && !v.Divergent:
+			return loadThroughWords(b, v, analysis.Int(v.Offset()).Zeros)
 		case inWords:
 			return storeEach(b, v, slices.Collect(slices.Chunk(toWords(b, b.Split(v.Data())), 4)))
 		case v.IsStore() && t.Comps > 1:
@@ -32,7 +40,41 @@ func lowerMemory(c *context) bool {
 			comps[i] = loadComponent(b, v, t.Vector(i).Bytes())
 		}
 		return b.Vec(comps...)
-	})
+	}) || marked
+}
+
+// isSmallAndConstant reports whether v loads 8-bit or 16-bit components from a
+// buffer that nothing writes.
+func isSmallAndConstant(v *ir.Value) bool {
+	return v.Op == ir.OpLoadBuffer && v.Type.Bits < 32 && !v.ReadsMutable() && isPlain(v)
+}
+
+// loadThroughWords loads small components from a uniform address as the scalar
+// unit must: it reads the aligned words around them, and shifts those by the
+// offset's misalignment, of which some low bits are known to be zero. Loads that
+// differ only in their base come to share their words.
+func loadThroughWords(b *ir.Builder, v *ir.Value, zeros int) *ir.Value {
+	offset, base, size := v.Offset(), v.Base, uint32(v.Type.Bits/8)
+	if base%size != 0 {
+		offset, base, zeros = b.ALU(ir.OpIAdd, offset, b.Word(1)), base-1, 0
+	}
+	aligned := b.ALU(ir.OpIAnd, offset, b.Word(^uint32(3)))
+	shift := b.ALU(ir.OpIAnd, b.ALU(ir.OpIShl, offset, b.Word(3)), b.Word(31))
+	load := func(at uint32) *ir.Value {
+		attr := v.Attr
+		attr.Base = at &^ 3
+		return b.Emit(v.Op, ir.Word, attr, v.Args[0], aligned)
+	}
+	comps := make([]*ir.Value, v.Type.Comps)
+	for i := range comps {
+		at := base + uint32(i)*size
+		word := load(at)
+		if zeros < 2 {
+			word = b.ALU(ir.OpFunnel, load(at+4), word, shift)
+		}
+		comps[i] = b.Convert(ir.OpU2U, v.Type.Bits, b.ALU(ir.OpUShr, word, b.Word(at%4*8)))
+	}
+	return b.Vec(comps...)
 }
 
 func atOffset(v *ir.Value, bytes uint32) ir.Attr {

@@ -60,6 +60,7 @@ var (
 	passForward      = optional("forward", forward, "reuse stored and loaded values")
 	passDeadStores   = optional("dead_stores", deadStores, "remove stores that are overwritten")
 	passUnroll       = optional("unroll", unroll, "unroll loops with a known trip count")
+	passPeel         = optional("peel", peel, "unroll a loop as far as the arrays that it indexes reach")
 	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply")
 	passVectorize    = optional("vectorize", vectorize, "merge neighbouring loads and stores")
 	passMergeWords   = optional("vectorize_words", vectorizeWords, "merge the loads and stores of words that lowering made")
@@ -88,7 +89,7 @@ func repeat(passes ...*Pass) step { return step{true, passes} }
 var simplify = repeat(
 	passScalarize, passSplitPhis, passCopyProp, passFold, passSimplifyPhis, passUndef, passDeadCF, passHoistSides,
 	passCSE, passDCE, passAlgebraic, passKnownBits, passRanges, passDiscardIf, passIfToSelect,
-	passOffsets, passForward, passDeadStores, passUnroll, passVarsToSSA,
+	passOffsets, passForward, passDeadStores, passUnroll, passPeel, passVarsToSSA,
 )
 
 var pipeline = []step{

@@ -53,7 +53,7 @@ func same(a, b *ir.Value) bool { return a == b || a.IsConst() && b.Is(a.Imm) && 
 // isFree reports whether v costs no instruction of its own.
 func isFree(v *ir.Value) bool {
 	switch v.Op {
-	case ir.OpConst, ir.OpUndef, ir.OpMov, ir.OpVec, ir.OpPhi, ir.OpFNeg, ir.OpFAbs, ir.OpFSat:
+	case ir.OpConst, ir.OpUndef, ir.OpMov, ir.OpVec, ir.OpPhi, ir.OpSubscript, ir.OpFNeg, ir.OpFAbs, ir.OpFSat:
 		return true
 	}
 	return false

@@ -58,6 +58,9 @@ func (info *countedLoop) worthUnrolling() bool {
 	switch {
 	case info.trips*(len(info.exits)-1) > maxUnrolledExits:
 		return false
+	case info.hasInnerLoop && info.trips > 1 && !info.indexesVariable:
+		// The time goes to the inner loop, which copies would make no faster.
+		return false
 	case info.loop.Unroll || info.indexesVariable:
 		return info.trips*info.cost <= forcedCost
 	}
@@ -66,7 +69,8 @@ func (info *countedLoop) worthUnrolling() bool {
 
 // expand puts the iterations before the loop, and removes it. An exit that may
 // or may not be taken becomes an if, with all that follows in its other side.
-func expand(c *context, info countedLoop) {
+// If no exit is counted, the iterations end in a copy of the loop, which it returns.
+func expand(c *context, info countedLoop) (rest *ir.Construct) {
 	loop, body := info.loop, &info.loop.Body
 	phis, results := slices.Collect(body.First.Phis()), slices.Collect(loop.After.Phis())
 	copier := c.NewCopier(c.At(loop.Before.End()))
@@ -78,16 +82,25 @@ func expand(c *context, info countedLoop) {
 	}
 	leave := func(exit *ir.List) []*ir.Value {
 		copier.List(exit)
+		copier.Lookup(exit.Last.Last).Remove()
 		return sources(results, exit.Last)
-	}
-	for _, exit := range info.exits {
-		exit.Last.Last.Remove()
 	}
 	var open []earlyExit
 	var values []*ir.Value
 	incoming := sources(phis, loop.Before)
 iterations:
 	for trip := 0; ; trip++ {
+		if info.counted == nil && trip == info.trips {
+			rest = copier.Construct(loop)
+			for i, phi := range phis {
+				phi = copier.Lookup(phi)
+				phi.SetArg(slices.Index(phi.From, rest.Before), incoming[i])
+			}
+			for _, phi := range results {
+				values = append(values, copier.Lookup(phi))
+			}
+			break
+		}
 		for i, phi := range phis {
 			copier.Bind(phi, incoming[i])
 		}
@@ -123,6 +136,7 @@ iterations:
 		phi.Replace(values[i])
 	}
 	loop.Remove()
+	return rest
 }
 
 // An earlyExit is an if whose else leaves an unrolled loop with some values.

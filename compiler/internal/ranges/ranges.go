@@ -114,7 +114,7 @@ func (a *Analysis) upper(v *ir.Value) uint64 {
 		}
 	case ir.OpUBfe:
 		return 1<<min(arg(2), 31) - 1
-	case ir.OpU2U, ir.OpB2I, ir.OpReadFirst:
+	case ir.OpU2U, ir.OpB2I, ir.OpReadFirst, ir.OpSubscript:
 		return arg(0)
 	case ir.OpBitCount:
 		return 64
@@ -161,7 +161,7 @@ func (a *Analysis) zeros(v *ir.Value) int {
 			return arg(0) + int(v.Args[1].Imm)%int(v.Type.Bits)
 		}
 		return arg(0)
-	case ir.OpINeg, ir.OpU2U, ir.OpI2I, ir.OpReadFirst:
+	case ir.OpINeg, ir.OpU2U, ir.OpI2I, ir.OpReadFirst, ir.OpSubscript:
 		return arg(0)
 	case ir.OpPack64:
 		return min(arg(0), 32)

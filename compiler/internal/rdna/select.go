@@ -1,8 +1,6 @@
 package rdna
 
 import (
-	"slices"
-
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
@@ -36,6 +34,7 @@ type selector struct {
 
 func selectInstructions(shader *ir.Shader, chip *isa.Chip, opts Options) *Program {
 	shader.MarkDivergence(opts.UniformIfs)
+	inVGPRs := chooseBanks(shader)
 	p := &Program{chip: chip, opts: opts, iface: &shader.Interface, classes: make([]class, 1, shader.NumValues()+64)}
 	p.WaveSize, p.Bindings = shader.WaveSize, layOutSets(shader.Resources)
 	p.LDSBytes, p.ScratchBytes = int(shader.SharedBytes), int(shader.ScratchBytes)
@@ -43,10 +42,9 @@ func selectInstructions(shader *ir.Shader, chip *isa.Chip, opts Options) *Progra
 		panic(fault.Limit.Errorf("%d bytes of shared memory; the chip has %d", p.LDSBytes, chip.LDSPerWorkgroup))
 	}
 	s := &selector{
-		Program: p, shader: shader, ranges: ranges.New(shader), args: map[argKey][]operand{},
+		Program: p, shader: shader, ranges: ranges.New(shader), args: map[argKey][]operand{}, inVGPRs: inVGPRs,
 		values: make([][]operand, shader.NumValues()), producer: make([]*instr, shader.NumValues()),
 	}
-	s.chooseBanks()
 	s.startBlock(nil, nil)
 	s.lanes = s.block
 	start := s.effect(opStart)
@@ -128,32 +126,6 @@ func unsupported(v *ir.Value) *fault.Error {
 
 // dwords returns how many operands hold a value of type t.
 func dwords(t ir.Type) int { return int(t.Comps) * (int(t.Bits)/64 + 1) }
-
-// chooseBanks finds the values that will be in VGPRs. Besides the divergent
-// ones, those are the results of the vector units, and what is computed from
-// them. Selection goes by the operands that it has at hand, and needs this only
-// for phis, whose bank is chosen before their sources exist.
-func (s *selector) chooseBanks() {
-	s.inVGPRs = make([]bool, s.shader.NumValues())
-	inVGPR := func(v *ir.Value) bool { return s.inVGPRs[v.ID] }
-	for again := true; again; {
-		again = false
-		for v := range s.shader.Values() {
-			switch {
-			case inVGPR(v) || v.Type.Bits <= 1:
-				continue
-			case v.Divergent || v.Has(ir.Quad):
-				s.inVGPRs[v.ID] = true
-			case v.IsLoad():
-				s.inVGPRs[v.ID] = !isScalarLoad(v)
-			case v.Has(ir.Subgroup) || v.Op == ir.OpBufferSize:
-			default:
-				s.inVGPRs[v.ID] = v.Has(ir.Image) || needsVALU(v) || slices.ContainsFunc(v.Args, inVGPR)
-			}
-			again = again || inVGPR(v) && slices.ContainsFunc(v.Uses, func(u ir.Use) bool { return u.User.Block.ID <= v.Block.ID && u.User.Op == ir.OpPhi })
-		}
-	}
-}
 
 // word returns a scalar of up to 32 bits as an operand of a real instruction.
 func (s *selector) word(v *ir.Value) operand { return orZero(s.values[v.ID][0]) }

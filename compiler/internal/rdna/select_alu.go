@@ -37,9 +37,9 @@ func (s *selector) alu(v *ir.Value) []operand {
 	case ir.OpU2U, ir.OpI2I:
 		return s.resize(v)
 	case ir.OpB2I:
-		return s.one(s.choose(x, word(1), word(0)))
+		return s.one(s.choose(v, word(1), word(0)))
 	case ir.OpB2F:
-		return s.one(s.choose(x, word(uint32(ir.FloatBits(v.Type.Bits, 1))), word(0)))
+		return s.one(s.choose(v, word(uint32(ir.FloatBits(v.Type.Bits, 1))), word(0)))
 	}
 	switch {
 	case v.Op == ir.OpF2F && x.Type == v.Type:

@@ -60,6 +60,10 @@ func (s *selector) test(cond *ir.Value) (inverted bool) {
 	}
 	mask := s.mask(cond)
 	if s.isScalarCompare(cond) {
+		if masked := cond.Args[0]; isZeroTest(cond) && masked.Op == ir.OpIAnd && masked.UsedOnce() && !s.inVGPRs[masked.ID] {
+			s.salu(isa.SAnd.B32, s.word(masked.Args[0]), s.word(masked.Args[1]))
+			return inverted != (cond.Op == ir.OpIEq)
+		}
 		s.salu(integerOps[cond.Op].scalar, s.word(cond.Args[0]), s.word(cond.Args[1]))
 	} else if in := s.producer[cond.ID]; len(s.block.instrs) > 0 && in == s.last() && in.op.Has(isa.ReadsSCC) {
 		return inverted != (in.args[0] == s.maskOf(false))
@@ -69,21 +73,24 @@ func (s *selector) test(cond *ir.Value) (inverted bool) {
 	return inverted
 }
 
+func isZeroTest(v *ir.Value) bool { return (v.Op == ir.OpIEq || v.Op == ir.OpINe) && v.Args[1].Is(0) }
+
 // setSCC emits an operation on masks only to learn whether its result is empty.
 func (s *selector) setSCC(op isa.Pair, x, y operand) {
 	s.emit(op.For(s.WaveSize), []operand{register(isa.Null, s.WaveSize/32)}, x, y)
 }
 
 func (s *selector) selectWord(v *ir.Value) operand {
-	cond, yes, no := v.Args[0], s.word(v.Args[1]), s.word(v.Args[2])
-	if v.Type.Bits == 32 && (cond.Divergent || yes.inVGPR() || no.inVGPR()) {
-		return s.valu(isa.VCndmask, s.source(v.Args[2]), s.source(v.Args[1]), s.mask(cond))
+	if v.Type.Bits == 32 && s.inVGPRs[v.ID] {
+		return s.valu(isa.VCndmask, s.source(v.Args[2]), s.source(v.Args[1]), s.mask(v.Args[0]))
 	}
-	return s.choose(cond, yes, no)
+	return s.choose(v, s.word(v.Args[1]), s.word(v.Args[2]))
 }
 
-func (s *selector) choose(cond *ir.Value, yes, no operand) operand {
-	if cond.Divergent || yes.inVGPR() || no.inVGPR() {
+// choose selects v, whose first operand picks one of two words.
+func (s *selector) choose(v *ir.Value, yes, no operand) operand {
+	cond := v.Args[0]
+	if s.inVGPRs[v.ID] || yes.inVGPR() || no.inVGPR() {
 		return s.valu(isa.VCndmask, no, yes, s.mask(cond))
 	}
 	if isLiteral(yes, isa.B32) && isLiteral(no, isa.B32) {

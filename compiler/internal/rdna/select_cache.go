@@ -23,6 +23,7 @@ const (
 	cachedRawBuffer
 	cachedIndex
 	cachedConstant
+	cachedOffset
 )
 
 // cacheReach is how many registers of each bank the cache may hold.

@@ -27,15 +27,17 @@ type fragment struct {
 func (s *selector) beginFragment() {
 	stores := false
 	for v := range s.shader.Values() {
+		// Any lane will do for reading a uniform value.
+		seesLanes := v.Has(ir.Subgroup) && (v.Op != ir.OpReadFirst || v.Args[0].Divergent)
 		switch {
-		case v.NeedsQuad() || v.Has(ir.Subgroup|ir.LaneState):
+		case v.NeedsQuad() || seesLanes || v.Has(ir.LaneState):
 			s.wholeQuads, s.quadsEnd = true, nil
 		case s.quadsEnd == nil && v.Block.AtTopLevel() && v.Op != ir.OpPhi && v.Op != ir.OpBranch:
 			s.quadsEnd = v
 		}
 		stores = stores || v.Has(ir.Visible)
 		s.demotes = s.demotes || v.Op == ir.OpDemoteIf
-		s.countsHelpers = s.countsHelpers || v.Has(ir.Subgroup)
+		s.countsHelpers = s.countsHelpers || seesLanes
 		if (v.Op == ir.OpInterpolate || v.Op == ir.OpLoadInput) && !slices.Contains(s.Locations, v.Base/4) {
 			s.Locations = append(s.Locations, v.Base/4)
 		}

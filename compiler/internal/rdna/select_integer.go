@@ -13,7 +13,7 @@ var integerOps = [ir.NumOps]struct{ scalar, vector *isa.Op }{
 	ir.OpIMin: {isa.SMinI, isa.VMinI}, ir.OpIMax: {isa.SMaxI, isa.VMaxI},
 	ir.OpUMin: {isa.SMinU, isa.VMinU}, ir.OpUMax: {isa.SMaxU, isa.VMaxU},
 	ir.OpIAnd: {isa.SAnd.B32, isa.VAnd}, ir.OpIOr: {isa.SOr.B32, isa.VOr}, ir.OpIXor: {isa.SXor.B32, isa.VXor},
-	ir.OpIShl: {isa.SLshl.B32, isa.VLshlRev}, ir.OpIShr: {isa.SAshr, isa.VAshrRev}, ir.OpUShr: {isa.SLshr, isa.VLshrRev},
+	ir.OpIShl: {isa.SLshl.B32, isa.VLshlRev}, ir.OpIShr: {isa.SAshr, isa.VAshrRev}, ir.OpUShr: {isa.SLshr.B32, isa.VLshrRev},
 	ir.OpUBfe: {isa.SBfeU, isa.VBfeU}, ir.OpIBfe: {isa.SBfeI, isa.VBfeI},
 	ir.OpINot: {isa.SNot.B32, isa.VNot}, ir.OpBitReverse: {isa.SBrev, isa.VBrev},
 	ir.OpFindLSB: {isa.SFF1.B32, isa.VFfbl}, ir.OpFindMSB: {isa.SFlbit, isa.VFfbh},
@@ -50,6 +50,8 @@ func (s *selector) integer(v *ir.Value) operand {
 	case ir.OpFindMSB:
 		// The hardware counts from the top, and gives -1 for zero.
 		return s.binary(ir.OpIMax, s.binary(ir.OpIXor, s.unary(v.Op, x), word(31)), word(^uint32(0)))
+	case ir.OpFunnel:
+		return s.funnel(v)
 	case ir.OpUBfe, ir.OpIBfe:
 		return s.bitField(v.Op, x, s.word(v.Args[1]), s.word(v.Args[2]))
 	}
@@ -112,6 +114,17 @@ func (s *selector) bitField(op ir.Op, x, offset, width operand) operand {
 		return s.salu(integerOps[op].scalar, x, word(uint32(offset.value&31|width.value&31<<16)))
 	}
 	return s.valu(integerOps[op].vector, x, offset, width)
+}
+
+func (s *selector) funnel(v *ir.Value) operand {
+	high, low, count := s.word(v.Args[0]), s.word(v.Args[1]), s.word(v.Args[2])
+	if high.inVGPR() || low.inVGPR() || count.inVGPR() {
+		return s.valu(isa.VAlignBit, high, low, count)
+	}
+	if s.ranges.Int(v.Args[2]).Max > 31 {
+		count = s.salu(isa.SAnd.B32, count, word(31))
+	}
+	return s.split(s.salu(isa.SLshr.B64, s.tuple(sgpr, low, high), count))[0]
 }
 
 // fuse selects one instruction for v and one of its operands.

@@ -124,8 +124,10 @@ func (s *selector) loadUniformly(v *ir.Value) []operand {
 	case offset.isConst():
 		offset, base = operand{}, base+uint32(offset.value)
 	case v.Space() == ir.SpaceBuffer && s.ranges.Int(v.Offset()).Max >= 1<<31:
-		// The sum may wrap, which it would not in the instruction.
-		offset, base = s.add(offset, base), 0
+		// The sum may wrap, which it would not in the instruction. What stays
+		// within the offset's alignment cannot.
+		within := base & (1<<min(s.ranges.Int(v.Offset()).Zeros, 16) - 1)
+		offset, base = s.add(offset, base-within), within
 	}
 	loaded := s.scalarLoad(isa.SBufferLoad[4*int(scalarSize(n))], s.buffer(v), offset, base)
 	if offset.isTemp() {

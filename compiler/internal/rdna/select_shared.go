@@ -5,13 +5,23 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
+// pairWindow is half the bytes that the offsets of a pair of words can span.
+const pairWindow = 512
+
 // shared selects an access to LDS, in the widest pieces that its alignment allows.
 func (s *selector) shared(v *ir.Value) []operand {
 	offset, base := s.word(v.Offset()), v.Base
 	if offset.isConst() {
 		offset, base = word(0), base+uint32(offset.value)
 	}
-	if base > maxSharedOffset-16 {
+	// Pairs of words have offsets of only eight bits. Accesses near one another
+	// share the rest.
+	pairs := v.Has(ir.Reads) != v.Has(ir.Writes) && v.AccessType().Bytes() > 8 && s.ranges.Alignment(v) < 8
+	if far := base &^ (pairWindow - 1); pairs && base+16 > 2*pairWindow {
+		near := offset
+		offset = s.cached(cacheKey{kind: cachedOffset, a: uint32(s.block.index), b: far, temp: near.temp}, func() operand { return s.vector(s.add(near, far)) })
+		base -= far
+	} else if base > maxSharedOffset-16 {
 		offset, base = s.add(offset, base), 0
 	}
 	address := s.vector(offset)

@@ -136,12 +136,24 @@ func (t *translator) accessChain() value {
 		if !ty.hasParts() && ty.op != opTypeVector || ty.op == opTypeStruct && (i.ssa != nil || uint64(i.n) >= uint64(ty.length)) {
 			panic(t.invalid("operand %d does not select a part of an %s", k, ty.op))
 		}
-		p, ty = p.part(t, ty, i), ty.part(int(i.n))
+		p, ty = p.part(t, ty, t.bounded(i, p, ty)), ty.part(int(i.n))
 	}
 	if m, ok := p.(memory); ok && m.space == ir.SpaceGlobal {
 		return value{place: p, ssa: t.total(m.offset)}
 	}
 	return value{place: p}
+}
+
+// bounded marks an index into a private or shared array with that array's
+// length, which hints at how often the loop around it runs. Buffers are left
+// out, since shaders rely on their being checked.
+func (t *translator) bounded(i subscript, p place, ty *typ) subscript {
+	_, private := p.(local)
+	m, _ := p.(memory)
+	if t.loop != nil && i.ssa != nil && i.ssa.Type == ir.Word && ty.op == opTypeArray && (private || m.space == ir.SpaceShared) {
+		i.ssa = t.alu(ir.OpSubscript, i.ssa, t.uint32(ty.length))
+	}
+	return i
 }
 
 func (t *translator) load(p place, ty *typ) value {
