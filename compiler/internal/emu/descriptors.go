@@ -26,23 +26,42 @@ func (r *run) descriptorWord(h handle, i int) uint32 {
 	if number < 0 {
 		number, r.handles = len(r.handles), append(r.handles, h)
 	}
-	switch i {
-	case 0:
-		return 0
-	case 1:
-		return uint32(number + 1)
-	case isa.BufferSizeWord:
-		if resource := r.resource(h); resource.IsBuffer() && !h.vertices {
-			return uint32(r.world.Buffer(h.Descriptor).Size)
-		}
-		return r.world.Extent(h.Descriptor).Size[0]
-	case isa.ImageSamplesWord:
-		if r.resource(h).IsBuffer() {
-			return isa.RawBufferFormat
-		}
-		return uint32(bits.Len32(r.world.Extent(h.Descriptor).Samples)-1) << 16
+	resource := r.resource(h)
+	words := [8]uint32{0, uint32(number + 1), 0, isa.RawBufferFormat, 0, junk(number, 5), junk(number, 6), junk(number, 7)}
+	switch {
+	case resource.IsBuffer() && !h.vertices:
+		words[isa.BufferSizeWord] = uint32(r.world.Buffer(h.Descriptor).Size)
+	case isa.DescriptorBytes(resource) == isa.BufferDescriptorBytes:
+		words[isa.BufferSizeWord], words[3] = r.world.Extent(h.Descriptor).Size[0], junk(number, 3)
+	default:
+		describeImage(&words, resource, r.world.Extent(h.Descriptor))
 	}
-	return junk(number, i)
+	return words[i]
+}
+
+// describeImage fills in the fields for a view that leaves out the first level
+// and the first layers of an image.
+func describeImage(words *[8]uint32, r *ir.Resource, e device.Extent) {
+	const firstLayer = 6
+	firstLevel, lastLevel, depth := uint32(1), e.Levels, firstLayer+e.Layers
+	switch {
+	case r.Multisampled:
+		firstLevel, lastLevel = 0, uint32(bits.Len32(e.Samples)-1)
+	case r.Dim == ir.Dim3D:
+		depth = e.Size[2] << firstLevel
+	case r.Dim == ir.DimCube:
+		depth = firstLayer + 6*e.Layers
+	}
+	words[3] = 0
+	set := func(f isa.Field, x uint32) { words[f.Word] |= x & (1<<f.Width - 1) << f.Offset }
+	width := e.Size[0]<<firstLevel - 1
+	set(isa.ImageWidthLow, width)
+	set(isa.ImageWidthHigh, width>>isa.ImageWidthLow.Width)
+	set(isa.ImageHeight, e.Size[1]<<firstLevel-1)
+	set(isa.ImageFirstLevel, firstLevel)
+	set(isa.ImageLastLevel, lastLevel)
+	set(isa.ImageDepth, depth-1)
+	set(isa.ImageFirstLayer, firstLayer)
 }
 
 // resource returns the declaration of what a handle refers to.
@@ -80,7 +99,7 @@ func (r *run) driverWord(address uint32) uint32 {
 
 // descriptor returns what n SGPRs refer to.
 func (w *wave) descriptor(reg, n int) handle {
-	number := int(w.scalarValue(reg+1, 1, allLanes)) - 1
+	number := int(w.scalarValue(reg+1, 1, allLanes)%(1<<isa.ImageWidthLow.Offset)) - 1
 	for i := range n {
 		if number < 0 || number >= len(w.handles) || uint32(w.scalarValue(reg+i, 1, allLanes)) != w.descriptorWord(w.handles[number], i) {
 			panic(violation("has no descriptor in " + registerName(reg)))

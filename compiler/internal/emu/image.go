@@ -47,8 +47,6 @@ func (w *wave) accessImage(in *instruction) {
 	var texels [device.MaxLanes][4]uint32
 	mask := in.mask
 	switch words := strings.Split(in.op.Name, "_"); {
-	case in.op == isa.ImageResinfo:
-		a.query(&texels)
 	case words[1] == "sample" || words[1] == "gather4" || in.op == isa.ImageGetLod:
 		if a.filter(words, &texels); words[1] == "gather4" {
 			mask = 0xf
@@ -80,16 +78,6 @@ func (w *wave) accessImage(in *instruction) {
 		n++
 	}
 	w.issue(vectorMemory, in.dst, n)
-}
-
-func (a *imageAccess) query(texels *[device.MaxLanes][4]uint32) {
-	levels := a.next()
-	for lane := range device.Lanes(a.exec()) {
-		if texels[lane] = a.world.ImageSize(a.image, levels[lane]); a.in.dim == isa.DimCube {
-			texels[lane][2] *= 6
-		}
-		texels[lane][3] = a.world.Extent(a.image).Levels
-	}
 }
 
 func (a *imageAccess) texelAddresses() (addresses column) {

@@ -63,8 +63,22 @@ const (
 	BufferDescriptorBytes        = 16 // address, address, size, format; a sampler's is as large
 	ImageDescriptorBytes         = 32 // a combined descriptor's sampler follows
 	BufferSizeWord               = 2
-	ImageSamplesWord             = 3 // has their base 2 logarithm in bits 16 to 19
 	RawBufferFormat       uint32 = 0x31016fac
+)
+
+// A Field is some bits of a word of a descriptor.
+type Field struct{ Word, Offset, Width uint32 }
+
+// The fields of an image's descriptor. Sizes are those of the image's first
+// level, less one, and the view may start at a later level and layer.
+var (
+	ImageWidthLow   = Field{1, 30, 2}
+	ImageWidthHigh  = Field{2, 0, 12}
+	ImageHeight     = Field{2, 14, 14}
+	ImageFirstLevel = Field{3, 12, 4}
+	ImageLastLevel  = Field{3, 16, 4} // or the base 2 logarithm of the samples
+	ImageDepth      = Field{4, 0, 13} // or the last layer; a cube has six
+	ImageFirstLayer = Field{4, 16, 13}
 )
 
 // DescriptorBytes returns the size of a resource's descriptor.

@@ -163,7 +163,6 @@ var (
 	ImageLoadMip  = memory(MIMG, "image_load_mip", 0x01, Loads, 0)
 	ImageStore    = memory(MIMG, "image_store", 0x08, Stores, 0)
 	ImageStoreMip = memory(MIMG, "image_store_mip", 0x09, Stores, 0)
-	ImageResinfo  = memory(MIMG, "image_get_resinfo", 0x0e, Loads, 0)
 	ImageAtomic   = func() (ops [10]*Op) {
 		for i, code := range []uint16{0x11, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x0f, 0x10} {
 			ops[i] = memory(MIMG, "image_atomic_"+AtomicNames[i], code, Loads|Stores, 4)

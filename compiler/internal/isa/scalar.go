@@ -82,12 +82,13 @@ var (
 	SLshl    = pair(sop2, "s_lshl", 0x1e, 0x1f, WritesSCC).typed(B64, B64, B32)
 	SLshr    = pair(sop2, "s_lshr", 0x20, 0x21, WritesSCC).typed(B64, B64, B32)
 
-	SMov         = pair(sop1, "s_mov", 0x03, 0x04, 0)
-	SNot         = pair(sop1, "s_not", 0x07, 0x08, WritesSCC)
-	SWQM         = pair(sop1, "s_wqm", 0x09, 0x0a, WritesSCC)
-	SFF1         = pair(sop1, "s_ff1_i32", 0x13, 0x14, 0).typed(B32, B64)
-	SAndSaveExec = pair(sop1, "s_and_saveexec", 0x3c, 0x24, WritesSCC|WritesExec)
-	SOrSaveExec  = pair(sop1, "s_or_saveexec", 0x3d, 0x25, WritesSCC|WritesExec)
+	SMov           = pair(sop1, "s_mov", 0x03, 0x04, 0)
+	SNot           = pair(sop1, "s_not", 0x07, 0x08, WritesSCC)
+	SWQM           = pair(sop1, "s_wqm", 0x09, 0x0a, WritesSCC)
+	SFF1           = pair(sop1, "s_ff1_i32", 0x13, 0x14, 0).typed(B32, B64)
+	SAndSaveExec   = pair(sop1, "s_and_saveexec", 0x3c, 0x24, WritesSCC|WritesExec)
+	SAndN1SaveExec = pair(sop1, "s_andn1_saveexec", 0x44, 0x37, WritesSCC|WritesExec)
+	SOrSaveExec    = pair(sop1, "s_or_saveexec", 0x3d, 0x25, WritesSCC|WritesExec)
 )
 
 func sopc(name string, code uint16) *Op {

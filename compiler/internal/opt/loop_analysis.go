@@ -20,7 +20,9 @@ type countedLoop struct {
 	cost    int // instructions in the body
 	// indexesVariable says that unrolling would give a variable constant indices.
 	indexesVariable bool
-	hasInnerLoop    bool
+	// loadsByCounter says that it reads memory at addresses that the counter gives.
+	loadsByCounter bool
+	hasInnerLoop   bool
 }
 
 // countLoop finds a loop's trip count by running its exit tests on constants,
@@ -65,14 +67,35 @@ func (info *countedLoop) measure(c *context, state simulation) {
 	for _, b := range c.BlocksIn(info.loop) {
 		info.hasInnerLoop = info.hasInnerLoop || b.Loop != info.loop
 		for v := range b.Values() {
-			if !isFree(v) {
-				info.cost += max(int(v.Type.Comps), 1)
+			if !isFree(v) && !v.Has(ir.Terminator) {
+				info.cost++
+			}
+			if v.IsLoad() || v.IsTextureRead() {
+				info.loadsByCounter = info.loadsByCounter || slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return state.dependsOnCounter(a, 5) })
 			}
 			if v.Var != nil && !v.Args[0].IsConst() && state.dependsOnCounter(v.Args[0], 5) {
 				info.indexesVariable = true
 			}
 		}
 	}
+}
+
+// canOverlap reports whether unrolling would leave no branch, and nothing else
+// that holds the iterations in order.
+func (info *countedLoop) canOverlap(c *context) bool {
+	const blocksOfOneExit = 4
+	blocks := c.BlocksIn(info.loop)
+	if len(blocks) != blocksOfOneExit {
+		return false
+	}
+	for _, b := range blocks {
+		for v := range b.Values() {
+			if v.ReadsMutable() || v.HasEffect() && !v.Has(ir.Terminator) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // A simulation holds the values of one iteration.
@@ -116,7 +139,7 @@ func (s simulation) next(loop *ir.Construct) simulation {
 // dependsOnCounter reports whether v is computed from a known phi. The rest of
 // it may come from the counter of an outer loop, which can be unrolled next.
 func (s simulation) dependsOnCounter(v *ir.Value, depth int) bool {
-	if !v.IsALU() || depth == 0 {
+	if !v.IsALU() && !v.IsVec() || depth == 0 {
 		return v.Op == ir.OpPhi && s[v].known
 	}
 	for _, a := range v.Args {

@@ -11,6 +11,10 @@ const (
 	// up to at most unrollCost instructions. Both are the figures of RADV.
 	unrollTrips = 32
 	unrollCost  = 32 * 26
+	// These apply instead if the loop has no branches or stores, and loads at addresses
+	// that its counter gives, so that the iterations' loads can overlap.
+	overlapTrips = 128
+	overlapCost  = 128 * 26
 	// These apply instead if the source asks for unrolling, or if it would take
 	// a variable out of scratch memory.
 	forcedTrips = 256
@@ -33,7 +37,7 @@ func unroll(c *context) bool {
 			continue
 		}
 		info, ok := countLoop(c, loop, forcedTrips)
-		if !ok || !info.worthUnrolling() {
+		if !ok || !info.worthUnrolling(c) {
 			continue
 		}
 		if budget < 0 {
@@ -54,7 +58,7 @@ func unroll(c *context) bool {
 	return len(chosen) > 0
 }
 
-func (info *countedLoop) worthUnrolling() bool {
+func (info *countedLoop) worthUnrolling(c *context) bool {
 	switch {
 	case info.trips*(len(info.exits)-1) > maxUnrolledExits:
 		return false
@@ -63,6 +67,8 @@ func (info *countedLoop) worthUnrolling() bool {
 		return false
 	case info.loop.Unroll || info.indexesVariable:
 		return info.trips*info.cost <= forcedCost
+	case info.loadsByCounter && info.canOverlap(c):
+		return info.trips <= overlapTrips && info.trips*info.cost <= overlapCost
 	}
 	return info.trips <= 1 || info.trips <= unrollTrips && info.trips*info.cost <= unrollCost
 }

@@ -47,7 +47,7 @@ const minScalarWork = 2
 
 // needsVectorUnit reports whether v does, even if it is uniform.
 func needsVectorUnit(v *ir.Value) bool {
-	return v.Has(ir.Quad|ir.Image) || needsVALU(v) || v.IsLoad() && !isScalarLoad(v)
+	return v.Has(ir.Quad|ir.Image) && !isImageQuery(v) || needsVALU(v) || v.IsLoad() && !isScalarLoad(v)
 }
 
 func comesFromVectorUnit(v *ir.Value) bool {

@@ -91,6 +91,11 @@ func (s *scoreboard) issue(p *Program, in *instr, busy *[isa.NumUnits]int) {
 			}
 		}
 	}
+	if in.op == isa.SEndpgm {
+		for _, times := range s.finish {
+			s.now = slices.Max(append(times, s.now))
+		}
+	}
 	for _, o := range in.args {
 		s.await(o)
 	}

@@ -10,13 +10,31 @@ import (
 func peephole(p *Program) {
 	for _, b := range slices.Backward(p.blocks) {
 		removeRepeatedCompares(b)
-		if b.branch != nil && destination(b.succs[0]) == destination(b.succs[1]) {
+		if b.branch != nil && destination(b.succs[0]) == destination(b.succs[1]) || skipsLittle(b) {
 			b.branch, b.succs = nil, b.succs[:1]
 		}
 		for b.branch == nil && len(b.succs) == 1 && endsInUnreadExec(b) {
 			b.instrs = b.instrs[:len(b.instrs)-1]
 		}
 	}
+}
+
+// maxUnskipped is how many vector instructions take less time than a branch
+// over them, which is seldom taken.
+const maxUnskipped = 4
+
+// skipsLittle reports whether b's branch skips only a few instructions that do
+// nothing when no lane is active.
+func skipsLittle(b *block) bool {
+	if b.branch != isa.SBranchExecZ {
+		return false
+	}
+	side := b.succs[0]
+	return side.branch == nil && len(side.succs) == 1 && len(side.instrs) <= maxUnskipped &&
+		side.succs[0].index > side.index && destination(side.succs[0]) == destination(b.succs[1]) &&
+		!slices.ContainsFunc(side.instrs, func(in *instr) bool {
+			return in.op.Class != isa.ClassVALU || in.op.Dst == isa.Scalar || in.op == isa.VWriteLane
+		})
 }
 
 // destination returns the first block from b on that does anything.

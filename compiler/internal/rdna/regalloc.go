@@ -17,7 +17,7 @@ func allocateRegisters(p *Program) {
 	linear := p.laneTemps + p.spillVGPRs
 	vgprs := min(p.chip.AllocatedVGPRs(p.peakDemand()[vgpr]+linear, p.WaveSize)-linear, p.limit(vgpr))
 	a := &allocator{
-		Program: p, hints: findAffinities(p), where: make([]isa.Reg, len(p.classes)),
+		Program: p, hints: findAffinities(p), where: make([]isa.Reg, len(p.classes)), loading: make([]bool, len(p.classes)),
 		entries: make([][]isa.Reg, len(p.blocks)), exits: make([][]isa.Reg, len(p.blocks)),
 	}
 	a.first, a.end = [...]isa.Reg{0, isa.V0}, [...]isa.Reg{spareSGPR, isa.V0 + isa.Reg(vgprs)}
@@ -37,6 +37,9 @@ type allocator struct {
 	registerFile
 	hints []hint
 	where []isa.Reg // by temp
+	// loading says, by temp, that it comes from memory and has not been read yet.
+	// Moving it would wait for it.
+	loading []bool
 	// entries and exits say where each block's liveIn and liveOut are.
 	entries, exits [][]isa.Reg
 	block          *block
@@ -123,9 +126,11 @@ func (a *allocator) allocate(in *instr) {
 	for _, k := range banks {
 		a.placeResults(in, k)
 	}
+	loading := in.op.Has(isa.Loads) || in.op == opSplit && a.loading[in.args[0].temp]
 	for i := range in.args {
 		if o := &in.args[i]; o.isTemp() {
 			o.reg = a.where[o.temp]
+			a.loading[o.temp] = a.loading[o.temp] && in.op == opSplit
 		}
 	}
 	if early {
@@ -133,7 +138,7 @@ func (a *allocator) allocate(in *instr) {
 	}
 	for i := range in.defs {
 		if def := &in.defs[i]; def.isTemp() {
-			if def.reg = a.where[def.temp]; def.kill {
+			if def.reg, a.loading[def.temp] = a.where[def.temp], loading; def.kill {
 				a.release(def.temp)
 			}
 		}

@@ -115,7 +115,13 @@ func (a *allocator) clearWindow(t temp, killed []temp) bool {
 	c := a.classes[t]
 	var windows []window
 	for r := a.first[c.bank]; r+isa.Reg(c.size) <= a.end[c.bank]; r += isa.Reg(c.alignment()) {
-		windows = append(windows, window{r, a.demandOf(a.residents(r, int(c.size)))[c.bank]})
+		w := window{start: r}
+		for _, e := range a.residents(r, int(c.size)) {
+			if w.cost += int(a.classes[e].size); a.loading[e] {
+				w.cost += int(c.size)
+			}
+		}
+		windows = append(windows, w)
 	}
 	slices.SortStableFunc(windows, func(v, w window) int { return v.cost - w.cost })
 	for _, w := range windows {

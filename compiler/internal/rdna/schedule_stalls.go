@@ -77,7 +77,7 @@ func (s *scheduler) deliver(in *instr, t int32) {
 	}
 }
 
-// fill moves instructions that can run at once above the one at a position, until
+// fill moves instructions that can run sooner above the one at a position, until
 // its operands are ready. It returns how many it moved.
 func (s *scheduler) fill(at int) int {
 	instrs := s.block.instrs
@@ -92,9 +92,9 @@ func (s *scheduler) fill(at int) int {
 			break
 		}
 		setsUpSCC := i+1 < len(instrs) && instrs[i+1].op.Has(isa.ReadsSCC) || i+1 == len(instrs) && s.block.branch != nil
-		if i > at && draggable(in) && !setsUpSCC && s.canRunAt(in, now) && s.fits(peak) {
+		if i > at && draggable(in) && !setsUpSCC && s.canRunAt(in, until-minStall) && s.fits(peak) {
 			peak = demand{peak[sgpr] + s.extra[sgpr], peak[vgpr] + s.extra[vgpr]}
-			if s.members, now = append(s.members, i), now+s.cycles(in); isRenaming(in) {
+			if s.members, now = append(s.members, i), max(now, s.issueTime(in))+s.cycles(in); isRenaming(in) {
 				s.deliver(in, s.operandsReady(in))
 			}
 			continue

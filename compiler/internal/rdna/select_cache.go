@@ -24,6 +24,7 @@ const (
 	cachedIndex
 	cachedConstant
 	cachedOffset
+	cachedAddress
 )
 
 // cacheReach is how many registers of each bank the cache may hold.

@@ -171,11 +171,23 @@ func (s *selector) endUniformIf(ic *ifContext) {
 	s.enter(ic.merge)
 }
 
+// divergentIf runs an empty side last, where it may need no change of EXEC.
 func (s *selector) divergentIf(c *ir.Construct) {
-	ic := s.beginDivergentThen(s.mask(c.Cond()), s.newJoin(c.After, true), worthSkipping(&c.Then))
-	s.list(&c.Then, ic.merge)
-	s.beginDivergentElse(ic, worthSkipping(&c.Else))
-	s.list(&c.Else, ic.merge)
+	first, second, cond, negated := &c.Then, &c.Else, c.Cond(), false
+	if c.Then.IsEmpty() {
+		first, second, negated = second, first, true
+	}
+	for ; cond.Op == ir.OpINot; cond = cond.Args[0] {
+		negated = !negated
+	}
+	narrow := isa.SAndSaveExec
+	if negated {
+		narrow = isa.SAndN1SaveExec
+	}
+	ic := s.beginDivergentThen(narrow, s.mask(cond), s.newJoin(c.After, true), worthSkipping(first))
+	s.list(first, ic.merge)
+	s.beginDivergentElse(ic, worthSkipping(second))
+	s.list(second, ic.merge)
 	s.endDivergentIf(ic)
 }
 
@@ -189,9 +201,9 @@ func worthSkipping(side *ir.List) bool {
 	return side.First != side.Last
 }
 
-// beginDivergentThen leaves in EXEC the lanes for which cond holds.
-func (s *selector) beginDivergentThen(cond operand, merge *join, skip bool) *ifContext {
-	ic := &ifContext{merge: merge, depth: s.depth, saved: s.newVariable(s.masks(isa.SAndSaveExec, cond))}
+// beginDivergentThen leaves in EXEC the lanes that an operation picks by cond.
+func (s *selector) beginDivergentThen(narrow isa.Pair, cond operand, merge *join, skip bool) *ifContext {
+	ic := &ifContext{merge: merge, depth: s.depth, saved: s.newVariable(s.masks(narrow, cond))}
 	s.saved = append(s.saved, ic.saved)
 	merge.fork = s.lanes
 	s.beginDivergentSide(ic, skip)

@@ -17,11 +17,8 @@ func (s *selector) image(v *ir.Value) []operand {
 		return s.texelBuffer(v, image)
 	case v.Sampler != nil:
 		return s.sample(v, image)
-	case v.Op == ir.OpImageSize || v.Op == ir.OpImageLevels:
-		return s.imageSize(v, image)
-	case v.Op == ir.OpImageSamples:
-		logarithm := s.bitField(ir.OpUBfe, s.split(image)[isa.ImageSamplesWord], word(16), word(4))
-		return s.one(s.binary(ir.OpIShl, word(1), logarithm))
+	case isImageQuery(v):
+		return s.queryImage(v, s.split(image))
 	}
 	address, op := s.texArgs(v, ir.TexCoord, ir.TexSample), isa.ImageLoad
 	if v.Op == ir.OpImageStore {
@@ -93,7 +90,7 @@ func (s *selector) readImage(v *ir.Value, op *isa.Op, mask uint8, image, sampler
 	}
 	mask = max(mask, 1)
 	in, packed := s.finishAccess(v, op, bits.OnesCount8(mask), s.imageArgs(image, sampler, operand{}, address)...)
-	if in.mask, in.dim = mask, imageDim(v); v.Sampler == nil && op != isa.ImageResinfo {
+	if in.mask, in.dim = mask, imageDim(v); v.Sampler == nil {
 		in.flags |= flagUnorm
 	}
 	words := s.room(4)[:4]
@@ -168,19 +165,6 @@ func (s *selector) packOffsets(offsets []operand) operand {
 		}
 	}
 	return s.add(packed, known)
-}
-
-// imageSize reads the hardware's width, height, depth or layers, and levels.
-func (s *selector) imageSize(v *ir.Value, image operand) []operand {
-	lod := append(s.texArgs(v, ir.TexLod), word(0))[:1]
-	if v.Op == ir.OpImageLevels {
-		return s.readImage(v, isa.ImageResinfo, 8, image, operand{}, lod)[3:]
-	}
-	size := s.readImage(v, isa.ImageResinfo, v.UsedComponents(), image, operand{}, lod)
-	if v.Res.Dim == ir.DimCube && len(size) > 2 && size[2].isTemp() {
-		size[2] = s.valu(isa.VMulHiU, size[2], word(1<<32/6+1)) // from faces to layers
-	}
-	return size
 }
 
 func (s *selector) texelBuffer(v *ir.Value, buffer operand) []operand {

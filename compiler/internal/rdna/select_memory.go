@@ -115,7 +115,11 @@ func (s *selector) finishAccess(v *ir.Value, op *isa.Op, size int, args ...opera
 func (s *selector) loadUniformly(v *ir.Value) []operand {
 	n, offset := dwords(v.Type), s.word(v.Offset())
 	if v.Space() == ir.SpaceGlobal {
-		return s.loadExactly(s.tuple(sgpr, s.addWide(s.words(v.Offset()), v.Base&^maxScalarOffset)...), v.Base&maxScalarOffset, n)
+		far := v.Base &^ maxScalarOffset
+		address := s.cached(cacheKey{kind: cachedAddress, a: uint32(v.Offset().ID), b: far}, func() operand {
+			return s.tuple(sgpr, s.addWide(s.words(v.Offset()), far)...)
+		})
+		return s.loadExactly(address, v.Base&maxScalarOffset, n)
 	}
 	base := v.Base
 	switch offset = s.scalar(offset); {

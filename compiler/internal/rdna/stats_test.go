@@ -28,10 +28,10 @@ func TestStatisticsOfAKnownProgram(t *testing.T) {
 	}
 	// The scalar load issues in cycle 2 and is done in 32. The vector loads issue
 	// in 34 and 35, and are done in 355. The add's second half issues in 357, so
-	// the store can in 362; then the end. Three loads and stores are the busiest
-	// unit's use, so all 16 waves overlap.
+	// the store can in 362, and the end when that is done. Three loads and stores
+	// are the busiest unit's use, so all 16 waves overlap.
 	want := Stats{
-		MaxWaves: 32, Instrs: 10, CodeSize: 56, SGPRs: 4, VGPRs: 8, Latency: 364, InvThroughput: 23, VClause: 2, SClause: 1,
+		MaxWaves: 32, Instrs: 10, CodeSize: 56, SGPRs: 4, VGPRs: 8, Latency: 683, InvThroughput: 43, VClause: 2, SClause: 1,
 		Hash: crc32.ChecksumIEEE(p.Code), Copies: 1, PreSGPRs: 4, PreVGPRs: 3, VALU: 1, SALU: 1, VMEM: 3, SMEM: 1,
 	}
 	if p.Stats != want {

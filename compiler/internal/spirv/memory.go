@@ -198,19 +198,24 @@ func (t *translator) arrayLength() *ir.Value {
 	return t.with(ir.OpUDiv, t.with(ir.OpISub, t.with(ir.OpUMax, size, start), start), int64(ty.members[i].arrayStride))
 }
 
-// markReadOnly lets loads move freely in a shader that writes no buffer or image.
+// markReadOnly lets loads move freely in a shader that writes no memory of their
+// kind. As in NIR, images are one kind, and all else that has an address another.
 func markReadOnly(s *ir.Shader) {
+	isImage := func(v *ir.Value) bool { return v.Has(ir.Image) && v.Res.Dim != ir.DimBuffer }
 	var loads []*ir.Value
+	written := map[bool]bool{}
 	for v := range s.Values() {
 		switch {
 		case v.Res == nil && v.Space() != ir.SpaceGlobal:
 		case v.Has(ir.Writes):
-			return
+			written[isImage(v)] = true
 		case v.Has(ir.Reads) && v.Access&ir.Volatile == 0:
 			loads = append(loads, v)
 		}
 	}
 	for _, v := range loads {
-		v.Access |= ir.Reorder
+		if !written[isImage(v)] {
+			v.Access |= ir.Reorder
+		}
 	}
 }
