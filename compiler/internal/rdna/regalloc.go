@@ -22,6 +22,7 @@ func allocateRegisters(p *Program) {
 	}
 	a.first, a.end = [...]isa.Reg{0, isa.V0}, [...]isa.Reg{spareSGPR, isa.V0 + isa.Reg(vgprs)}
 	a.top = a.first
+	a.ceiling = isa.V0 + isa.Reg(min(p.chip.VGPRsFor(max(p.waves(vgprs+linear), 1), p.WaveSize)-linear, p.limit(vgpr)))
 	for _, b := range p.blocks {
 		a.allocateBlock(b)
 	}
@@ -35,8 +36,10 @@ func allocateRegisters(p *Program) {
 type allocator struct {
 	*Program
 	registerFile
-	hints []hint
-	where []isa.Reg // by temp
+	// ceiling is how far the VGPRs can go without costing a wave.
+	ceiling isa.Reg
+	hints   []hint
+	where   []isa.Reg // by temp
 	// loading says, by temp, that it comes from memory and has not been read yet.
 	// Moving it would wait for it.
 	loading []bool
@@ -164,6 +167,11 @@ func (a *allocator) placeResults(in *instr, k bank) {
 		}
 		r, ok := a.natural(in, i)
 		if !ok {
+			r, ok = a.choose(def.temp)
+		}
+		if !ok && k == vgpr && a.end[k] < a.ceiling && in.op.Has(isa.Loads) {
+			// More registers are cheaper than copies between loads.
+			a.end[k] = min(a.end[k]+isa.Reg(a.chip.AllocatedVGPRs(1, a.WaveSize)), a.ceiling)
 			r, ok = a.choose(def.temp)
 		}
 		if !ok {

@@ -14,7 +14,7 @@ const (
 )
 
 // fillStalls follows the block with a rough clock. Where an instruction would
-// wait for a load, it brings up later arithmetic that need not.
+// wait for a load, it brings up later arithmetic and loads that need not.
 func (s *scheduler) fillStalls() {
 	for i := 0; i < len(s.block.instrs); i++ {
 		if in := s.block.instrs[i]; s.issueTime(in)-s.clock >= minStall && !in.op.Has(isa.ReadsSCC) {
@@ -59,11 +59,16 @@ func (s *scheduler) cycles(in *instr) int32 {
 // tick advances the clock past an instruction.
 func (s *scheduler) tick(in *instr) {
 	s.clock = s.issueTime(in) + s.cycles(in)
+	s.expect(in, s.clock)
+}
+
+// expect notes when the results of in will be ready, if it issues at a time.
+func (s *scheduler) expect(in *instr, issued int32) {
 	switch {
 	case in.has(flagSlow):
-		s.deliver(in, s.clock+int32(s.chip.ScalarMiss))
+		s.deliver(in, issued+int32(s.chip.ScalarMiss))
 	case in.op.Has(isa.Loads):
-		s.deliver(in, s.clock+int32(s.chip.Costs[in.op.Class].Latency))
+		s.deliver(in, issued+int32(s.chip.Costs[in.op.Class].Latency))
 	case isRenaming(in):
 		s.deliver(in, s.operandsReady(in))
 	}
@@ -92,11 +97,10 @@ func (s *scheduler) fill(at int) int {
 			break
 		}
 		setsUpSCC := i+1 < len(instrs) && instrs[i+1].op.Has(isa.ReadsSCC) || i+1 == len(instrs) && s.block.branch != nil
-		if i > at && draggable(in) && !setsUpSCC && s.canRunAt(in, until-minStall) && s.fits(peak) {
+		if i > at && (draggable(in) || isFreeLoad(in) && in.op.Class == isa.ClassVMEM) && !setsUpSCC && s.canRunAt(in, until-minStall) && s.fits(peak) {
 			peak = demand{peak[sgpr] + s.extra[sgpr], peak[vgpr] + s.extra[vgpr]}
-			if s.members, now = append(s.members, i), max(now, s.issueTime(in))+s.cycles(in); isRenaming(in) {
-				s.deliver(in, s.operandsReady(in))
-			}
+			s.members, now = append(s.members, i), max(now, s.issueTime(in))+s.cycles(in)
+			s.expect(in, now)
 			continue
 		}
 		peak = peak.atLeast(s.live[i+1])
@@ -112,6 +116,11 @@ func (s *scheduler) fill(at int) int {
 		s.move(at, s.members[0])
 	}
 	return len(s.members)
+}
+
+// isFreeLoad reports whether in is a load that no store or barrier holds back.
+func isFreeLoad(in *instr) bool {
+	return in.op.Has(isa.Loads) && !in.hasEffect() && !in.has(flagMutable)
 }
 
 // canRunAt reports whether in's operands are ready at a time, and sets extra to

@@ -25,6 +25,7 @@ const (
 	cachedConstant
 	cachedOffset
 	cachedAddress
+	cachedLane
 )
 
 // cacheReach is how many registers of each bank the cache may hold.

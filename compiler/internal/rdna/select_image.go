@@ -122,8 +122,8 @@ func (s *selector) sample(v *ir.Value, image operand) []operand {
 	if v.Tex&ir.TexCompare != 0 {
 		mode += isa.SampleCompare
 	}
-	if v.Tex&ir.TexOffset != 0 {
-		mode, address = mode+isa.SampleOffset, append([]operand{s.packOffsets(s.texArgs(v, ir.TexOffset))}, address...)
+	if offsets := s.packOffsets(s.texArgs(v, ir.TexOffset)); offsets != word(0) {
+		mode, address = mode+isa.SampleOffset, append([]operand{offsets}, address...)
 	}
 	switch {
 	case v.Tex&ir.TexMinLod != 0 && (lod != nil || v.Op == ir.OpGather), v.Op == ir.OpGather && v.Tex&(ir.TexBias|ir.TexDdx) != 0:

@@ -38,7 +38,11 @@ func (s *selector) acrossLanes(v *ir.Value) []operand {
 	x := s.word(v.Args[0])
 	if lanes, ok := derivatives[v.Op]; ok {
 		x = s.vector(x)
-		return s.one(s.dpp(isa.VSub.For(32), int32(lanes[0]), x, s.dpp(isa.VMov, int32(lanes[1]), x)))
+		// The two coarse derivatives start from the same lane.
+		origin := s.cached(cacheKey{kind: cachedLane, a: uint32(s.block.index), b: uint32(lanes[1]), temp: x.temp}, func() operand {
+			return s.dpp(isa.VMov, int32(lanes[1]), x)
+		})
+		return s.one(s.dpp(isa.VSub.For(32), int32(lanes[0]), x, origin))
 	}
 	switch {
 	case !x.inVGPR():
