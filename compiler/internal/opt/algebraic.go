@@ -18,13 +18,13 @@ const maxRewrites = 2000
 // algebraic applies one set of rules. It visits operands before their users,
 // and visits what a rule builds at once, so one sweep finds nearly everything.
 func algebraic(c *context, set string) bool {
-	table := &c.rules[ruleKey{set, c.Stage}].table
+	automaton := c.rules[ruleKey{set, c.Stage}].automaton()
 	m := rules.NewMatcher(c.Shader)
 	progress := false
 	var work []*ir.Value
 	var settled map[*rules.Rule]int
 	for root := range c.Values() {
-		if len(table[root.Op]) == 0 {
+		if !automaton.Rewrites(root.Op) {
 			continue
 		}
 		work = append(work, root)
@@ -34,7 +34,7 @@ func algebraic(c *context, set string) bool {
 			if v.Block == nil || len(v.Uses) == 0 {
 				continue
 			}
-			rule := m.Match(table, v)
+			rule := m.Match(automaton, v)
 			if rule == nil {
 				continue
 			}

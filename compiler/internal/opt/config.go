@@ -27,8 +27,12 @@ type ruleKey struct {
 
 // activeRules are the rules of one set whose clauses hold.
 type activeRules struct {
-	list  []*rules.Rule
-	table rules.Table
+	list      []*rules.Rule
+	automaton func() *rules.Automaton
+}
+
+func newActiveRules(list []*rules.Rule) *activeRules {
+	return &activeRules{list, sync.OnceValue(func() *rules.Automaton { return rules.Compile(list) })}
 }
 
 // NewConfig returns a configuration in which the named passes are off, and
@@ -51,13 +55,8 @@ func NewConfig(opts options.Set, disable []string, extra []*rules.Rule) (*Config
 	}
 	for stage := ir.Vertex; stage <= ir.Mesh; stage++ {
 		for _, set := range vocabulary.Sets {
-			c.rules[ruleKey{set, stage}] = &activeRules{}
-		}
-		for _, r := range slices.Concat(extra, builtin) {
-			if active := c.rules[ruleKey{r.Set, stage}]; c.allows(r, stage) {
-				active.list = append(active.list, r)
-				active.table.Add(r)
-			}
+			inactive := func(r *rules.Rule) bool { return r.Set != set || !c.allows(r, stage) }
+			c.rules[ruleKey{set, stage}] = newActiveRules(slices.DeleteFunc(slices.Concat(extra, builtin), inactive))
 		}
 	}
 	return c, nil
@@ -143,14 +142,7 @@ func (c *Config) Without(rule *rules.Rule) *Config {
 	d := *c
 	d.rules = make(map[ruleKey]*activeRules, len(c.rules))
 	for key, active := range c.rules {
-		kept := &activeRules{}
-		for _, r := range active.list {
-			if r != rule {
-				kept.list = append(kept.list, r)
-				kept.table.Add(r)
-			}
-		}
-		d.rules[key] = kept
+		d.rules[key] = newActiveRules(slices.DeleteFunc(slices.Clone(active.list), func(r *rules.Rule) bool { return r == rule }))
 	}
 	return &d
 }

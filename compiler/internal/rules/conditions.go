@@ -8,9 +8,14 @@ import (
 )
 
 // A condition is a test on the value that a variable or an operation matched.
-type condition func(a *ranges.Analysis, v *ir.Value) bool
+type condition struct {
+	name  string
+	holds test
+}
 
-var conditions = map[string]condition{
+type test func(a *ranges.Analysis, v *ir.Value) bool
+
+var conditions = map[string]test{
 	"is_const":     func(_ *ranges.Analysis, v *ir.Value) bool { return v.IsConst() },
 	"is_not_const": func(_ *ranges.Analysis, v *ir.Value) bool { return !v.IsConst() },
 	"is_not_fsign": func(_ *ranges.Analysis, v *ir.Value) bool {
@@ -39,12 +44,12 @@ var conditions = map[string]condition{
 	"is_zero_to_one":  float(func(r ranges.Float) bool { return r.Min >= 0 && r.Max <= 1 }),
 }
 
-func constant(test func(uint64) bool) condition {
-	return func(_ *ranges.Analysis, v *ir.Value) bool { return v.IsConst() && test(v.Imm) }
+func constant(ok func(uint64) bool) test {
+	return func(_ *ranges.Analysis, v *ir.Value) bool { return v.IsConst() && ok(v.Imm) }
 }
 
-func float(test func(ranges.Float) bool) condition {
-	return func(a *ranges.Analysis, v *ir.Value) bool { return test(a.Float(v)) }
+func float(ok func(ranges.Float) bool) test {
+	return func(a *ranges.Analysis, v *ir.Value) bool { return ok(a.Float(v)) }
 }
 
 // onlyAdded reports whether every use of v, negated or not, is an addition.

@@ -20,32 +20,20 @@ type Matcher struct {
 // NewMatcher returns a matcher for s.
 func NewMatcher(s *ir.Shader) *Matcher { return &Matcher{shader: s, ranges: ranges.New(s)} }
 
-// Match returns the first rule in t that matches v, or nil.
-func (m *Matcher) Match(t *Table, v *ir.Value) *Rule {
+// Match returns the first of an automaton's rules that matches v, or nil.
+func (m *Matcher) Match(a *Automaton, v *ir.Value) *Rule {
 	if v.Type.Comps != 1 {
 		return nil
 	}
 	m.values[0] = v
-	for _, m.rule = range t[v.Op] {
-		if hasOperands(v, m.rule.needs) && m.matchFrom(0) {
-			return m.rule
+	for _, b := range a.roots[v.Op] {
+		for fitting := b.start.accept(v, ^ruleSet(0)); fitting != 0; {
+			if m.rule, fitting = b.first(fitting); m.matchFrom(0) {
+				return m.rule
+			}
 		}
 	}
 	return nil
-}
-
-// hasOperands is a quick test that rejects most rules.
-func hasOperands(v *ir.Value, ops []ir.Op) bool {
-next:
-	for _, op := range ops {
-		for _, a := range v.Args {
-			if a.Op == op {
-				continue next
-			}
-		}
-		return false
-	}
-	return true
 }
 
 // matchFrom matches the pattern's nodes from i on. In preorder, a node's value
@@ -89,7 +77,7 @@ func (m *Matcher) matchNode(n *node, v *ir.Value) bool {
 		}
 	}
 	for _, cond := range n.conds {
-		if !cond(m.ranges, v) {
+		if !cond.holds(m.ranges, v) {
 			return false
 		}
 	}

@@ -203,7 +203,8 @@ func (p *parser) expression(nodes *[]node, inPattern bool) int {
 		if !inPattern || n.op == ir.OpConst {
 			p.failAt(colon.line, colon.column, "only a pattern's variables and operations take conditions")
 		}
-		n.conds = append(n.conds, conditions[p.oneOf("condition", conditionNames)])
+		name := p.oneOf("condition", conditionNames)
+		n.conds = append(n.conds, condition{name, conditions[name]})
 	}
 	if t.text == "(" {
 		for !p.acceptBelow(")") {

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -15,9 +17,8 @@ var words = Vocabulary{
 	Keys: map[string][]string{"stage": {"vs", "fs", "gs"}, "dot": {"any", "used-once"}},
 }
 
-func TestShippedRulesAgreeWithTheOperationTable(t *testing.T) {
+func shippedRules(t *testing.T) (all []*Rule) {
 	paths, _ := filepath.Glob("../opt/rules/*.rules")
-	count := 0
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -27,14 +28,40 @@ func TestShippedRulesAgreeWithTheOperationTable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, r := range rules {
-			if count++; falsify(r) != "" {
-				t.Errorf("%s:%d: %s: %s", r.File, r.Line, r.Name, falsify(r))
-			}
+		all = append(all, rules...)
+	}
+	if len(all) < 300 {
+		t.Fatalf("only %d rules were found", len(all))
+	}
+	return all
+}
+
+func TestShippedRulesAgreeWithTheOperationTable(t *testing.T) {
+	for _, r := range shippedRules(t) {
+		if problem := falsify(r); problem != "" {
+			t.Errorf("%s:%d: %s: %s", r.File, r.Line, r.Name, problem)
 		}
 	}
-	if count < 300 {
-		t.Errorf("only %d rules were found", count)
+}
+
+func TestTheAutomatonFindsTheFirstRuleThatMatches(t *testing.T) {
+	// So many come first that the rules for an operation fill several batches.
+	idle, err := Parse("idle", []byte(strings.Repeat("(iadd (udiv a 77) (udiv a 78)) => a\n", batchSize-3)), words)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rules := append(idle, shippedRules(t)...)
+	automaton, random := Compile(rules), rand.New(rand.NewPCG(3, 4))
+	for _, r := range rules {
+		for range 20 {
+			in := newInstance(r, random)
+			root, m := in.build(0), NewMatcher(in.Shader)
+			m.values[0] = root
+			want := slices.IndexFunc(rules, func(r *Rule) bool { m.rule = r; return m.matchFrom(0) })
+			if got := slices.Index(rules, m.Match(automaton, root)); got != want {
+				t.Fatalf("rule %d matches, want rule %d, in\n%s", got, want, in.Shader)
+			}
+		}
 	}
 }
 
@@ -53,14 +80,13 @@ func TestWrongRulesAreFalsified(t *testing.T) {
 // the first on which it changes the result.
 func falsify(r *Rule) string {
 	const wanted, attempts = 200, 20_000
-	var table Table
-	table.Add(r)
+	automaton := Compile([]*Rule{r})
 	random, matched := rand.New(rand.NewPCG(1, 2)), 0
 	for i := 0; i < attempts && matched < wanted; i++ {
 		in := newInstance(r, random)
 		root := in.build(0)
 		m := NewMatcher(in.Shader)
-		if m.Match(&table, root) == nil {
+		if m.Match(automaton, root) == nil {
 			continue
 		}
 		want, defined := in.eval(root)
@@ -152,7 +178,7 @@ func (in *instance) build(i int) *ir.Value {
 	x := in.draw(t.Bits, n.float)
 	in.built[i] = in.Const(t, x)
 	for _, cond := range n.conds {
-		if m := NewMatcher(in.Shader); !cond(m.ranges, in.built[i]) {
+		if m := NewMatcher(in.Shader); !cond.holds(m.ranges, in.built[i]) {
 			in.built[i] = in.Undef(t)
 			in.inputs[in.built[i]] = x
 		}

@@ -44,11 +44,6 @@ func (p *parser) resolve(r *Rule) {
 			p.failAt(n.line, n.column, fmt.Sprintf("there is no float of %d bits", n.bits))
 		}
 	}
-	for _, arg := range r.pattern[0].args {
-		if op := r.pattern[arg].op; op != ir.OpInvalid {
-			r.needs = append(r.needs, op)
-		}
-	}
 }
 
 // A sizer is a union-find over the nodes of a pattern and its replacement. A

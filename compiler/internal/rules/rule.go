@@ -23,8 +23,6 @@ type Rule struct {
 
 	// pattern and replacement list their nodes in preorder.
 	pattern, replacement []node
-	// needs lists operations that must define operands of the root.
-	needs []ir.Op
 }
 
 // A Clause asks that the stage or an option has one of some values.
@@ -54,6 +52,11 @@ type node struct {
 	line, column int
 }
 
+// has reports whether n has the condition with a name.
+func (n *node) has(name string) bool {
+	return slices.ContainsFunc(n.conds, func(c condition) bool { return c.name == name })
+}
+
 type literal struct {
 	isFloat bool
 	float   float64
@@ -68,9 +71,3 @@ func (l literal) bits(size uint8) (uint64, bool) {
 	x := uint64(l.int) & ir.Ones(size)
 	return x, int64(x) == l.int || ir.Signed(size, x) == l.int
 }
-
-// A Table holds rules by the operation at their root, in order of priority.
-type Table [ir.NumOps][]*Rule
-
-// Add appends a rule.
-func (t *Table) Add(r *Rule) { t[r.pattern[0].op] = append(t[r.pattern[0].op], r) }
