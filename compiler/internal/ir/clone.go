@@ -15,30 +15,26 @@ func (s *Shader) Clone() *Shader {
 // latest copy, or kept if it has none.
 type Copier struct {
 	*Builder
-	values map[*Value]*Value
+	values []*Value // by ID
 	blocks map[*Block]*Block
 	phis   []*Value // copied phis whose sources are yet to be filled in
 }
 
-// NewCopier returns a copier of code in s.
+// NewCopier returns a copier of the code that s has now.
 func (s *Shader) NewCopier(to *Builder) *Copier {
-	size := 0
-	if to.Shader != s {
-		size = s.Size()
-	}
-	return &Copier{Builder: to, values: make(map[*Value]*Value, size), blocks: map[*Block]*Block{}}
+	return &Copier{Builder: to, values: make([]*Value, s.NumValues()), blocks: map[*Block]*Block{}}
 }
 
 // Lookup returns what stands for v in the copy.
 func (c *Copier) Lookup(v *Value) *Value {
-	if w := c.values[v]; w != nil {
-		return w
+	if int(v.ID) < len(c.values) && c.values[v.ID] != nil {
+		return c.values[v.ID]
 	}
 	return v
 }
 
 // Bind makes w stand for v in the copy.
-func (c *Copier) Bind(v, w *Value) { c.values[v] = w }
+func (c *Copier) Bind(v, w *Value) { c.values[v.ID] = w }
 
 // List copies a whole list.
 func (c *Copier) List(l *List) { c.Range(l.First, l.Last) }
@@ -63,14 +59,14 @@ func (c *Copier) Construct(from *Construct) *Construct {
 }
 
 func (c *Copier) phi(v *Value) {
-	c.values[v] = c.Shader.NewPhi(c.Block, v.Type)
+	c.values[v.ID] = c.Shader.NewPhi(c.Block, v.Type)
 	c.phis = append(c.phis, v)
 }
 
 func (c *Copier) fillPhis() {
 	for _, phi := range c.phis {
 		for i, a := range phi.Args {
-			c.values[phi].AddSource(c.blocks[phi.From[i]], c.Lookup(a))
+			c.values[phi.ID].AddSource(c.blocks[phi.From[i]], c.Lookup(a))
 		}
 	}
 	c.phis = c.phis[:0]
@@ -104,7 +100,7 @@ func (c *Copier) Value(v *Value) *Value {
 	}
 	w := c.Emit(v.Op, v.Type, v.Attr, args...)
 	w.Exact = v.Exact
-	c.values[v] = w
+	c.values[v.ID] = w
 	return w
 }
 

@@ -11,6 +11,7 @@ type Shader struct {
 	Blocks []*Block
 
 	numValues int32
+	made      [NumOps]bool // see MayHave
 	// Values and their operand lists are cut from slabs, since a shader makes
 	// thousands and drops them all at once.
 	values []Value
@@ -29,6 +30,10 @@ func NewShader(iface Interface) *Shader {
 
 // NumValues returns a bound on value IDs, for sizing side tables.
 func (s *Shader) NumValues() int { return int(s.numValues) }
+
+// MayHave reports false only if no value has the operation. It learns of
+// removed values when the shader is renumbered.
+func (s *Shader) MayHave(op Op) bool { return s.made[op] }
 
 // Entry returns the first block.
 func (s *Shader) Entry() *Block { return s.Body.First }
@@ -57,9 +62,9 @@ func (s *Shader) Size() int {
 
 // Renumber makes value IDs dense, and increasing in program order.
 func (s *Shader) Renumber() {
-	s.numValues = 0
+	s.numValues, s.made = 0, [NumOps]bool{}
 	for v := range s.Values() {
-		v.ID = s.numValues
+		v.ID, s.made[v.Op] = s.numValues, true
 		s.numValues++
 	}
 }
@@ -99,6 +104,7 @@ func (s *Shader) newValue(op Op, t Type, attr Attr, args []*Value) *Value {
 	s.values = s.values[1:]
 	v.ID, v.Op, v.Type, v.Attr = s.numValues, op, t, attr
 	s.numValues++
+	s.made[op] = true
 	v.Args, v.slots, v.Uses = cut(&s.args, len(args)), cut(&s.slots, len(args)), cut(&s.uses, 2)
 	for _, a := range args {
 		v.addArg(a)

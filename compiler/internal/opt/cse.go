@@ -10,7 +10,7 @@ import (
 // cse replaces an instruction with an equal one that dominates it.
 func cse(c *context) bool {
 	// The table is open-addressed, and at most half full.
-	table := make([]*ir.Value, 2<<bits.Len(uint(c.Size())))
+	table := make([]*ir.Value, 2<<bits.Len(uint(c.NumValues())))
 	mask := uint64(len(table) - 1)
 	progress := false
 	for v := range c.Values() {

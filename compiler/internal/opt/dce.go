@@ -1,29 +1,44 @@
 package opt
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
 
 // dce removes every instruction that no effect depends on, cycles of phis too.
 func dce(c *context) bool {
 	live := make([]bool, c.NumValues())
-	var work []*ir.Value
-	for v := range c.Values() {
-		if v.HasEffect() {
-			live[v.ID] = true
-			work = append(work, v)
+	// Going backwards meets a value after its users, unless those are a loop's
+	// phis. What they keep alive is marked afterwards.
+	var unneeded, late []*ir.Value
+	for _, b := range slices.Backward(c.Blocks) {
+		for v := range b.Backward() {
+			if !live[v.ID] && !v.HasEffect() {
+				unneeded = append(unneeded, v)
+				continue
+			}
+			if live[v.ID] = true; v.Op == ir.OpPhi && b.IsLoopHeader() {
+				late = append(late, v)
+				live[v.Source(b.List.Owner.Before).ID] = true
+				continue
+			}
+			for _, a := range v.Args {
+				live[a.ID] = true
+			}
 		}
 	}
-	for len(work) > 0 {
-		v := work[len(work)-1]
-		work = work[:len(work)-1]
+	for len(late) > 0 {
+		v := late[len(late)-1]
+		late = late[:len(late)-1]
 		for _, a := range v.Args {
 			if !live[a.ID] {
-				live[a.ID] = true
-				work = append(work, a)
+				live[a.ID], late = true, append(late, a)
 			}
 		}
 	}
 	progress := false
-	for v := range c.Values() {
+	for _, v := range unneeded {
 		if !live[v.ID] {
 			v.Remove()
 			progress = true

@@ -16,6 +16,9 @@ import (
 // above one. Compute shaders often derive many buffer offsets from their IDs
 // inside a loop, and keeping all those alive across it makes them spill.
 func gcm(c *context) bool {
+	if !slices.ContainsFunc(c.Blocks, (*ir.Block).IsLoopHeader) {
+		return false
+	}
 	early := make([]*ir.Block, c.NumValues())
 	for v := range c.Values() {
 		if early[v.ID] = v.Block; v.Speculatable() {
@@ -36,7 +39,7 @@ func gcm(c *context) bool {
 	hoistAll := c.Options[options.GCM] == "aggressive"
 	progress := false
 	for _, v := range slices.Backward(slices.Collect(c.Values())) {
-		if !v.Speculatable() || len(v.Uses) == 0 {
+		if v.Block.Loop == nil || !v.Speculatable() || len(v.Uses) == 0 {
 			continue
 		}
 		switch b := chooseBlock(v, early[v.ID], hoistAll); {
@@ -62,7 +65,7 @@ func chooseBlock(v *ir.Value, early *ir.Block, hoistAll bool) *ir.Block {
 			b == v.Block && b.LoopDepth <= choice.LoopDepth {
 			choice = b
 		}
-		if b == early {
+		if b == early || choice.Loop == nil && b.Dominates(v.Block) {
 			return choice
 		}
 	}
@@ -72,7 +75,12 @@ func chooseBlock(v *ir.Value, early *ir.Block, hoistAll bool) *ir.Block {
 func lateBlock(v *ir.Value) *ir.Block {
 	var late *ir.Block
 	for _, u := range v.Uses {
-		late = ir.CommonDominator(late, u.Block())
+		switch b := u.Block(); {
+		case late == nil || b.Dominates(late):
+			late = b
+		case !late.Dominates(b):
+			late = ir.CommonDominator(late, b)
+		}
 	}
 	return late
 }

@@ -53,13 +53,14 @@ func peel(c *context) bool {
 	for _, info := range chosen {
 		c.CloseLoop(info.loop)
 	}
+	copier := c.NewCopier(c.At(ir.Cursor{}))
 	for _, info := range chosen {
 		counters := slices.Collect(info.loop.Body.First.Phis())
 		passed := make([]bool, len(counters))
 		for i, phi := range counters {
 			_, passed[i] = counterOf(phi)
 		}
-		rest := expand(c, info)
+		rest := expand(c, copier, info)
 		rest.DontUnroll = true
 		for i, phi := range slices.Collect(rest.Body.First.Phis()) {
 			for _, u := range slices.Clone(phi.Uses) {

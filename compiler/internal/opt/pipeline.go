@@ -8,7 +8,10 @@
 // since a shader is cloned where two configurations part.
 package opt
 
-import "github.com/shaderstat/shaderstat/compiler/internal/options"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
+)
 
 // A Pass is one transformation.
 type Pass struct {
@@ -20,6 +23,13 @@ type Pass struct {
 	// it applies. Configurations share a step for as long as these agree.
 	reads []options.ID
 	rules string
+	// ops, if it is not empty, lists operations without which run does nothing.
+	ops []ir.Op
+}
+
+func (p *Pass) on(ops ...ir.Op) *Pass {
+	p.ops = ops
+	return p
 }
 
 func required(name string, run func(*context) bool, doc string) *Pass {
@@ -36,12 +46,12 @@ func ruleSet(name, set, doc string) *Pass {
 }
 
 var (
-	passVarsToSSA     = required("vars_to_ssa", varsToSSA, "turn variables with constant indices into values and phis")
+	passVarsToSSA     = required("vars_to_ssa", varsToSSA, "turn variables with constant indices into values and phis").on(ir.OpLoadVar, ir.OpStoreVar)
 	passVertexFormats = required("vertex_formats", vertexFormats, "fetch attributes whole, and supply what their formats lack")
 	passScalarize     = required("scalarize", scalarize, "split vector arithmetic and fragment inputs")
 	passHoistSides    = required("hoist_sides", hoistSides, "move code out of an if whose other side breaks")
-	passLowerVars     = required("lower_vars", lowerVars, "put indexed variables in selects, scratch or constant data")
-	passLowerImages   = required("lower_images", lowerImages, "give image operations the hardware's coordinates")
+	passLowerVars     = required("lower_vars", lowerVars, "put indexed variables in selects, scratch or constant data").on(ir.OpLoadVar, ir.OpStoreVar)
+	passLowerImages   = required("lower_images", lowerImages, "give image operations the hardware's coordinates").on(ir.OpSample, ir.OpGather, ir.OpQueryLod, ir.OpImageLoad)
 	passLowerMemory   = required("lower_memory", lowerMemory, "access memory in words, or in single small components")
 	passLowerALU      = required("lower_alu", lowerALU, "expand division, and arithmetic of sizes that the hardware lacks")
 	passWaterfall     = required("waterfall", waterfall, "loop over the values of a non-uniform descriptor index")
@@ -55,13 +65,13 @@ var (
 	passDeadCF       = optional("dead_cf", deadCF, "remove ifs and loops that decide or compute nothing")
 	passDiscardIf    = optional("conditional_discard", conditionalDiscard, "turn an if around a discard or demote into its condition")
 	passIfToSelect   = optional("if_to_select", ifToSelect, "turn a small if into selects")
-	passUndef        = optional("undef", propagateUndef, "choose convenient values for undefined ones")
+	passUndef        = optional("undef", propagateUndef, "choose convenient values for undefined ones").on(ir.OpUndef)
 	passOffsets      = optional("fold_offsets", foldOffsets, "move constant parts of an offset into the access")
-	passForward      = optional("forward", forward, "reuse stored and loaded values")
-	passDeadStores   = optional("dead_stores", deadStores, "remove stores that are overwritten")
+	passForward      = optional("forward", forward, "reuse stored and loaded values").on(ir.OpLoadBuffer, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadGlobal)
+	passDeadStores   = optional("dead_stores", deadStores, "remove stores that are overwritten").on(ir.OpStoreBuffer, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreGlobal)
 	passUnroll       = optional("unroll", unroll, "unroll loops with a known trip count")
-	passPeel         = optional("peel", peel, "unroll a loop as far as the arrays that it indexes reach")
-	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply")
+	passPeel         = optional("peel", peel, "unroll a loop as far as the arrays that it indexes reach").on(ir.OpSubscript)
+	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply").on(ir.OpUDiv, ir.OpIDiv, ir.OpUMod, ir.OpIRem)
 	passVectorize    = optional("vectorize", vectorize, "merge neighbouring loads and stores")
 	passMergeWords   = optional("vectorize_words", vectorizeWords, "merge the loads and stores of words that lowering made")
 	passShrink       = optional("shrink_vectors", shrinkVectors, "drop unused components of loads and phis")

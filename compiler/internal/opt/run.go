@@ -28,10 +28,15 @@ type context struct {
 	*Config
 	result  *Result
 	observe Observer
+	// compacted is how many values there were when IDs were last dense.
+	compacted int
+	// idle has the passes that have found nothing in the shader as it is now.
+	idle map[*Pass]bool
 }
 
 func newContext(s *ir.Shader, config *Config) *context {
-	return &context{Shader: s, Config: config, result: &Result{Shader: s, Passes: map[*Pass]int{}, Rules: map[*rules.Rule]int{}}}
+	result := &Result{Shader: s, Passes: map[*Pass]int{}, Rules: map[*rules.Rule]int{}}
+	return &context{Shader: s, Config: config, result: result, compacted: s.NumValues(), idle: map[*Pass]bool{}}
 }
 
 // Run optimises s under each configuration, and consumes it. The steps before
@@ -73,10 +78,8 @@ const maxRounds = 200
 
 func (c *context) runStep(s step) (err error) {
 	defer fault.Catch(&err)
-	if c.NumValues() > 2*c.Size() {
-		c.Renumber()
-	}
 	if !s.repeat {
+		c.compact()
 		for _, p := range s.passes {
 			c.runPass(p)
 		}
@@ -84,6 +87,9 @@ func (c *context) runStep(s step) (err error) {
 	}
 	var settled map[*rules.Rule]int
 	for i, idle := 0, 0; idle < len(s.passes); i++ {
+		if i%len(s.passes) == 0 {
+			c.compact()
+		}
 		if idle++; c.runPass(s.passes[i%len(s.passes)]) {
 			idle = 0
 		}
@@ -97,17 +103,42 @@ func (c *context) runStep(s step) (err error) {
 	return nil
 }
 
+// maxScattered is about how many values the processor's cache holds.
+const maxScattered = 8192
+
+// compact makes value IDs dense again, once most are those of removed values.
+// A large shader is copied, which also puts its values in order in memory: the
+// passes would otherwise spend most of their time waiting for that.
+func (c *context) compact() {
+	switch {
+	case c.NumValues() <= c.compacted*3/2:
+		return
+	case c.NumValues() > maxScattered:
+		c.Shader = c.Clone()
+		c.result.Shader = c.Shader
+	default:
+		c.Renumber()
+	}
+	c.compacted = c.NumValues()
+}
+
 func (c *context) runPass(p *Pass) bool {
 	if c.disabled[p] {
 		return false
 	}
-	progress := p.run(c)
-	if progress {
+	// Most runs of most passes find nothing, and it can often be told beforehand.
+	hopeless := c.idle[p] || len(p.ops) > 0 && !slices.ContainsFunc(p.ops, c.MayHave)
+	validate := c.Options[options.Validate] == "on"
+	progress := (!hopeless || validate) && p.run(c)
+	if c.idle[p] = true; progress {
 		c.result.Passes[p]++
+		clear(c.idle)
 	}
-	if c.Options[options.Validate] == "on" {
+	if validate {
 		if err := c.Validate(); err != nil {
 			panic(fault.Internal.Errorf("invalid IR after pass %s: %v", p.Name, err))
+		} else if hopeless && progress {
+			panic(fault.Internal.Errorf("pass %s made progress where it is usually skipped", p.Name))
 		}
 	}
 	if c.observe != nil {

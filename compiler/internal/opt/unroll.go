@@ -49,13 +49,15 @@ func unroll(c *context) bool {
 			c.CloseLoop(loop)
 		}
 	}
+	if len(chosen) == 0 {
+		return false
+	}
+	copier := c.NewCopier(c.At(ir.Cursor{}))
 	for _, info := range chosen {
-		expand(c, info)
+		expand(c, copier, info)
 	}
-	if len(chosen) > 0 {
-		c.UpdateCFG()
-	}
-	return len(chosen) > 0
+	c.UpdateCFG()
+	return true
 }
 
 func (info *countedLoop) worthUnrolling(c *context) bool {
@@ -76,10 +78,10 @@ func (info *countedLoop) worthUnrolling(c *context) bool {
 // expand puts the iterations before the loop, and removes it. An exit that may
 // or may not be taken becomes an if, with all that follows in its other side.
 // If no exit is counted, the iterations end in a copy of the loop, which it returns.
-func expand(c *context, info countedLoop) (rest *ir.Construct) {
+func expand(c *context, copier *ir.Copier, info countedLoop) (rest *ir.Construct) {
 	loop, body := info.loop, &info.loop.Body
 	phis, results := slices.Collect(body.First.Phis()), slices.Collect(loop.After.Phis())
-	copier := c.NewCopier(c.At(loop.Before.End()))
+	copier.Cursor = loop.Before.End()
 	sources := func(phis []*ir.Value, from *ir.Block) (values []*ir.Value) {
 		for _, phi := range phis {
 			values = append(values, copier.Lookup(phi.Source(from)))
