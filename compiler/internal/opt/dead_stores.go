@@ -7,10 +7,11 @@ import (
 )
 
 // deadStores removes a store that a later one in the same block overwrites
-// before anything can see it.
+// before anything can see it, and one to memory that nothing reads.
 func deadStores(c *context) bool {
 	progress := false
 	var later []*ir.Value
+	read := spacesRead(c)
 	for _, b := range c.Blocks {
 		later = later[:0]
 		for v := range b.Backward() {
@@ -19,6 +20,9 @@ func deadStores(c *context) bool {
 				if len(later) > 0 {
 					later = slices.DeleteFunc(later, func(store *ir.Value) bool { return observes(v, store) })
 				}
+			case !read[v.Space()] && v.Access&ir.Volatile == 0:
+				v.RemoveTree()
+				progress = true
 			case !isPlain(v):
 				later = later[:0]
 			case slices.ContainsFunc(later, func(store *ir.Value) bool { return covers(store, v) }):
@@ -35,4 +39,16 @@ func deadStores(c *context) bool {
 func covers(v, w *ir.Value) bool {
 	d, known := distance(v, w)
 	return known && d >= 0 && d+int64(w.AccessType().Bytes()) <= int64(v.AccessType().Bytes())
+}
+
+// spacesRead says which spaces anything may read. Only the shader itself can
+// read its shared and scratch memory.
+func spacesRead(c *context) (read [ir.SpaceGlobal + 1]bool) {
+	read[ir.SpaceBuffer], read[ir.SpaceGlobal] = true, true
+	if c.MayHave(ir.OpStoreShared) || c.MayHave(ir.OpStoreScratch) {
+		for v := range c.Values() {
+			read[v.Space()] = read[v.Space()] || v.Has(ir.Reads)
+		}
+	}
+	return read
 }

@@ -68,7 +68,7 @@ var (
 	passUndef        = optional("undef", propagateUndef, "choose convenient values for undefined ones").on(ir.OpUndef)
 	passOffsets      = optional("fold_offsets", foldOffsets, "move constant parts of an offset into the access")
 	passForward      = optional("forward", forward, "reuse stored and loaded values").on(ir.OpLoadBuffer, ir.OpLoadShared, ir.OpLoadScratch, ir.OpLoadGlobal)
-	passDeadStores   = optional("dead_stores", deadStores, "remove stores that are overwritten").on(ir.OpStoreBuffer, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreGlobal)
+	passDeadStores   = optional("dead_stores", deadStores, "remove stores that are overwritten or never read").on(ir.OpStoreBuffer, ir.OpStoreShared, ir.OpStoreScratch, ir.OpStoreGlobal)
 	passUnroll       = optional("unroll", unroll, "unroll loops with a known trip count")
 	passPeel         = optional("peel", peel, "unroll a loop as far as the arrays that it indexes reach").on(ir.OpSubscript)
 	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply").on(ir.OpUDiv, ir.OpIDiv, ir.OpUMod, ir.OpIRem)

@@ -104,7 +104,7 @@ func (s *scoreboard) issue(p *Program, in *instr, busy *[isa.NumUnits]int) {
 	}
 	cost, passes := &p.chip.Costs[in.op.Class], 1
 	if in.op.Format.IsVALU() {
-		passes = p.WaveSize / 32
+		passes = p.vectorPasses()
 	}
 	var start int32
 	for range passes {

@@ -114,6 +114,15 @@ func (p *Program) waves(vgprs int) int {
 	return p.chip.Waves(p.WaveSize, vgprs, lds, p.wavesPerWorkgroup())
 }
 
+// vectorPasses returns how often a vector instruction issues. The chip does 32
+// lanes at a time, and skips the half of a wave that a workgroup leaves empty.
+func (p *Program) vectorPasses() int {
+	if p.iface.Stage.HasWorkgroups() && p.iface.Invocations() <= 32 {
+		return 1
+	}
+	return p.WaveSize / 32
+}
+
 func (p *Program) wavesPerWorkgroup() int {
 	return (p.iface.Invocations() + p.WaveSize - 1) / p.WaveSize
 }

@@ -45,7 +45,7 @@ func (s *scheduler) issueTime(in *instr) int32 {
 }
 
 func (s *scheduler) cycles(in *instr) int32 {
-	switch passes := int32(s.WaveSize / 32); {
+	switch passes := int32(s.vectorPasses()); {
 	case isRenaming(in):
 		return 0
 	case in.op == opInterp:

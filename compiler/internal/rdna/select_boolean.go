@@ -1,6 +1,8 @@
 package rdna
 
 import (
+	"slices"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
@@ -67,10 +69,21 @@ func (s *selector) test(cond *ir.Value) (inverted bool) {
 		s.salu(integerOps[cond.Op].scalar, s.word(cond.Args[0]), s.word(cond.Args[1]))
 	} else if in := s.producer[cond.ID]; len(s.block.instrs) > 0 && in == s.last() && in.op.Has(isa.ReadsSCC) {
 		return inverted != (in.args[0] == s.maskOf(false))
+	} else if op, ok := maskOps[cond.Op]; ok && cond.UsedOnce() && s.fillsMask(cond, 4) {
+		s.setSCC(op, s.mask(cond.Args[0]), s.mask(cond.Args[1]))
 	} else {
 		s.setSCC(isa.SAnd, mask, s.exec())
 	}
 	return inverted
+}
+
+// fillsMask reports whether a boolean has its value in inactive lanes too, as
+// far as logic of some depth shows.
+func (s *selector) fillsMask(v *ir.Value, depth int) bool {
+	if !v.IsALU() || v.Args[0].Type != ir.Bool {
+		return s.isScalarCompare(v)
+	}
+	return depth > 0 && !slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return !s.fillsMask(a, depth-1) })
 }
 
 func isZeroTest(v *ir.Value) bool { return (v.Op == ir.OpIEq || v.Op == ir.OpINe) && v.Args[1].Is(0) }

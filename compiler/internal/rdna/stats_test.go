@@ -39,6 +39,16 @@ func TestStatisticsOfAKnownProgram(t *testing.T) {
 	}
 }
 
+func TestHalfAWaveIssuesOnce(t *testing.T) {
+	const chain = "%a = ixor %lane, %group\n%b = ishl %a, %lane\n%c = isub %b, %lane\n%d = imax %c, %a\n%e = ixor %d, %b\n"
+	latency := func(header string) int {
+		return mustCompile(t, parse(t, header+chain+"store_shared %lane, %e"), true).Stats.Latency
+	}
+	if full, half := latency(kernel), latency(strings.Replace(kernel, "64x1x1", "32x1x1", 1)); full != half+5 {
+		t.Errorf("five dependent instructions take %d cycles for 64 invocations, and %d for 32", full, half)
+	}
+}
+
 func TestOccupancy(t *testing.T) {
 	for _, c := range []struct{ waveSize, vgprs, lds, group, want int }{
 		{64, 32, 0, 1, 16}, {64, 33, 0, 1, 12}, {64, 48, 0, 1, 10}, {64, 256, 0, 1, 2}, {32, 32, 0, 1, 32}, {32, 65, 0, 1, 12},
