@@ -14,10 +14,11 @@ type Shader struct {
 	made      [NumOps]bool // see MayHave
 	// Values and their operand lists are cut from slabs, since a shader makes
 	// thousands and drops them all at once.
-	values []Value
-	args   []*Value
-	slots  []int32
-	uses   []Use
+	values  []Value
+	details []details
+	args    []*Value
+	slots   []int32
+	uses    []Use
 }
 
 // NewShader returns a shader whose body is one empty block.
@@ -98,10 +99,11 @@ func cut[T any](slab *[]T, n int) []T {
 
 func (s *Shader) newValue(op Op, t Type, attr Attr, args []*Value) *Value {
 	if len(s.values) == 0 {
-		s.values = make([]Value, slabSize)
+		s.values, s.details = make([]Value, slabSize), make([]details, slabSize)
 	}
 	v := &s.values[0]
-	s.values = s.values[1:]
+	v.details = &s.details[0]
+	s.values, s.details = s.values[1:], s.details[1:]
 	v.ID, v.Op, v.Type, v.Attr = s.numValues, op, t, attr
 	s.numValues++
 	s.made[op] = true

@@ -33,6 +33,9 @@ func (t Type) String() string {
 }
 
 // A Value is an instruction and, unless its type is Void, its result.
+//
+// It has only what every walk of a shader reads, and fills one cache line. The
+// passes over a large shader are bound by how fast memory delivers those.
 type Value struct {
 	// ID is unique in the shader and below [Shader.NumValues].
 	ID   int32
@@ -40,22 +43,25 @@ type Value struct {
 	Type Type
 	// Exact forbids rewrites that could change a float result.
 	Exact bool
-	// Divergent says that active lanes may hold different results.
-	Divergent bool
-	Attr
-
 	// Args are the operands. Change them only through SetArg, SetArgs and the
 	// phi methods, which keep the use lists.
 	Args []*Value
+	// Block is nil once the value has been removed.
+	Block      *Block
+	prev, next *Value
+	*details
+}
+
+// details are the rest of a value.
+type details struct {
+	Attr
+	// Divergent says that active lanes may hold different results.
+	Divergent bool
 	// From gives, for a phi, the predecessor that each operand comes from.
 	From []*Block
 	// Uses has an entry for each operand that is this value, in no order.
-	Uses []Use
-	// Block is nil once the value has been removed.
-	Block *Block
-
-	prev, next *Value
-	slots      []int32 // slots[i] is operand i's index in Args[i].Uses
+	Uses  []Use
+	slots []int32 // slots[i] is operand i's index in Args[i].Uses
 }
 
 // A Use is operand number Index of User.
