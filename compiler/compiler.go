@@ -21,7 +21,10 @@ const Chip = "Sienna Cichlid"
 
 // A Compiler compiles shaders under one configuration. It is safe for
 // concurrent use.
-type Compiler struct{ config *opt.Config }
+type Compiler struct {
+	config *opt.Config
+	linker *linker
+}
 
 // Compile compiles one shader. The error is always a [*Failure].
 func (c *Compiler) Compile(s Shader) (*Program, error) {
@@ -39,17 +42,18 @@ type Outcome struct {
 // their configurations share.
 func CompileEach(s Shader, compilers ...*Compiler) []Outcome {
 	outcomes := make([]Outcome, len(compilers))
-	for _, waveSize := range []int{64, 32} {
+	for first, leader := range compilers {
+		front := leader.frontEnd(s)
+		if outcomes[first] != (Outcome{}) {
+			continue
+		}
 		var configs []*opt.Config
 		for _, c := range compilers {
-			if c.config.Options.WaveSize() == waveSize {
+			if c.frontEnd(s) == front {
 				configs = append(configs, c.config)
 			}
 		}
-		if len(configs) == 0 {
-			continue
-		}
-		shader, err := translate(s, waveSize)
+		shader, err := leader.translate(s)
 		var results map[*opt.Config]*opt.Result
 		if err == nil {
 			results = opt.Run(shader, configs...)
@@ -57,7 +61,7 @@ func CompileEach(s Shader, compilers ...*Compiler) []Outcome {
 		var earlier []*Program
 		for i, c := range compilers {
 			switch {
-			case c.config.Options.WaveSize() != waveSize:
+			case c.frontEnd(s) != front:
 			case err != nil:
 				outcomes[i].Err = failure(err)
 			default:

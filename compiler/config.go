@@ -71,5 +71,5 @@ func New(c Config) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{config}, nil
+	return &Compiler{config, &linker{waveSize: set.WaveSize()}}, nil
 }

@@ -24,7 +24,7 @@ func load(t testing.TB, shaders []testcorpus.Shader) (loaded []named) {
 		}
 		shader := compiler.Shader{Module: module(in.Module)}
 		if p := in.Pipeline; p != nil {
-			shader.Pipeline = &compiler.Pipeline{Next: (*compiler.Module)(p.Next)}
+			shader.Pipeline = &compiler.Pipeline{Next: (*compiler.Module)(p.Next), Linked: p.Linked, Previous: (*compiler.Module)(p.Previous)}
 			for _, a := range p.Attributes {
 				shader.Pipeline.Attributes = append(shader.Pipeline.Attributes, compiler.Attribute(a))
 			}

@@ -26,6 +26,11 @@ type Pipeline struct {
 	Targets    []Target    // the colour attachments by location, for a fragment shader
 	// Next is the following stage, or nil if there is none or it is unknown.
 	Next *Module
+	// Linked is set for the two stages on either side of the rasteriser, if the
+	// pipeline has both or is whole without a fragment shader. Each then has
+	// the other as Next or Previous, and the other's Attributes or Targets too.
+	Linked   bool
+	Previous *Module
 }
 
 // An Attribute says where a vertex input comes from.

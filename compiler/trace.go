@@ -4,7 +4,7 @@ import "github.com/shaderstat/shaderstat/compiler/internal/opt"
 
 // A Step is the shader as a pass left it. It is valid only while it is visited.
 type Step struct {
-	// Pass is one of [Passes], or "spirv" for the front end, which comes first.
+	// Pass is one of [Passes], or "spirv" for the front end and linking, which come first.
 	Pass    string
 	Changed bool
 
@@ -25,7 +25,7 @@ func (s *Step) Fired() []Count { return fired(s.result) }
 
 // Trace is [Compiler.Compile], and visits the shader after each run of a pass.
 func (c *Compiler) Trace(s Shader, visit func(*Step)) (*Program, error) {
-	shader, err := translate(s, c.config.Options.WaveSize())
+	shader, err := c.translate(s)
 	if err != nil {
 		return nil, failure(err)
 	}

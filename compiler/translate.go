@@ -3,18 +3,48 @@ package compiler
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 )
 
-// translate returns the unoptimised IR of a shader in its pipeline.
+// A frontEnd holds the options that take effect before the optimiser does.
+type frontEnd struct {
+	waveSize int
+	links    bool
+}
+
+func (c *Compiler) frontEnd(s Shader) frontEnd {
+	return frontEnd{c.config.Options.WaveSize(), c.config.Options[options.Link] == "on" && isLinked(s)}
+}
+
+// translate returns the IR that the optimiser starts from.
+func (c *Compiler) translate(s Shader) (*ir.Shader, error) {
+	f := c.frontEnd(s)
+	if f.links {
+		return c.linker.translate(s)
+	}
+	return translate(s, f.waveSize)
+}
+
+// translate returns the IR of a shader whose inputs and outputs stay where they
+// were declared.
 func translate(s Shader, waveSize int) (*ir.Shader, error) {
+	if s.Pipeline == nil {
+		return translateFor(s, waveSize, nil)
+	}
+	return translateFor(s, waveSize, mentioned(s.Pipeline.Next))
+}
+
+// translateFor is translate for a next stage that reads some slots, or all if
+// consumed is nil.
+func translateFor(s Shader, waveSize int, consumed func(slot uint32) bool) (*ir.Shader, error) {
 	stage, ok := ir.ParseStage(s.Module.Stage)
 	if !ok {
 		return nil, fault.Unsupported.Errorf("stage %s", s.Module.Stage)
 	}
 	o := spirv.Options{Entry: s.Module.Entry, Stage: stage, WaveSize: waveSize, Specialization: s.Module.Specialization}
 	if p := s.Pipeline; p != nil {
-		o.HasPipeline, o.Targets, o.Consumed = true, targets(p.Targets), consumed(p.Next)
+		o.HasPipeline, o.Targets, o.Consumed = true, targets(p.Targets), consumed
 		for _, a := range p.Attributes {
 			o.Attributes = append(o.Attributes, ir.Input{
 				Location: a.Location, Format: ir.Format(a.Format), Binding: a.Binding, Offset: a.Offset, PerInstance: a.PerInstance,
@@ -41,9 +71,9 @@ func targets(attachments []Target) (list []ir.Target) {
 	return list
 }
 
-// consumed returns which outputs the next stage reads, or nil for all of them.
+// mentioned returns which outputs the next stage may read, or nil for all of them.
 // A next stage that is broken fails when it is compiled itself.
-func consumed(next *Module) func(slot uint32) bool {
+func mentioned(next *Module) func(slot uint32) bool {
 	if next == nil {
 		return nil
 	}

@@ -37,7 +37,7 @@ type Verdict struct {
 // Verify compiles a shader and runs it on the inputs that each seed gives, or
 // on a few fixed ones if there is no seed. It fails as [Compiler.Compile] does.
 func (c *Compiler) Verify(s Shader, seeds ...uint64) (*Verdict, error) {
-	source, err := translate(s, c.config.Options.WaveSize())
+	source, err := c.translate(s)
 	if err != nil {
 		return nil, failure(err)
 	}

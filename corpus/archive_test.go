@@ -52,16 +52,13 @@ func openArchive(t *testing.T, entries ...[]byte) *corpus.Corpus {
 
 func TestGraphicsState(t *testing.T) {
 	fs := corpus.Module{SPIRV: fragment, Entry: "main", Stage: "fs", Specialization: map[uint32][]byte{7: {5, 6, 7, 8}}}
-	want := []*corpus.Input{{
-		Module:   fs,
-		Pipeline: &corpus.Pipeline{Targets: []corpus.Target{{}, {Format: 97, WriteMask: 7, Blend: true}}},
-	}, {
-		Module: corpus.Module{SPIRV: vertex, Entry: "main", Stage: "vs"},
-		Pipeline: &corpus.Pipeline{
-			Attributes: []corpus.Attribute{{Format: 106}, {Location: 1, Binding: 3, Format: 103, Offset: 8, PerInstance: true}},
-			Next:       &fs,
-		},
-	}}
+	vs := corpus.Module{SPIRV: vertex, Entry: "main", Stage: "vs"}
+	attributes := []corpus.Attribute{{Format: 106}, {Location: 1, Binding: 3, Format: 103, Offset: 8, PerInstance: true}}
+	targets := []corpus.Target{{}, {Format: 97, WriteMask: 7, Blend: true}}
+	want := []*corpus.Input{
+		{Module: fs, Pipeline: &corpus.Pipeline{Attributes: attributes, Targets: targets, Linked: true, Previous: &vs}},
+		{Module: vs, Pipeline: &corpus.Pipeline{Attributes: attributes, Targets: targets, Linked: true, Next: &fs}},
+	}
 	inPass := graphics(10, whole+`,"renderPass":"0000000000000005","subpass":1`)
 	for name, entries := range map[string][][]byte{
 		"render pass":       {inPass, sample.Raw(5, 5, sample.Record("renderPasses", 5, subpasses))},
@@ -98,21 +95,30 @@ func TestDynamicBlendState(t *testing.T) {
 func TestDigestFollowsInput(t *testing.T) {
 	base := whole + `,"pNext":[` + rendering + `]`
 	for _, test := range []struct {
-		from, to             string
-		fsChanges, vsChanges bool
+		from, to string
+		changes  bool
 	}{
-		{`"stages"`, `"layout":"0000000000000009","stages"`, false, false},
-		{`"offset":8`, `"offset":12`, false, true},
-		{`"inputRate":1`, `"inputRate":0`, false, true},
-		{`[0,97]`, `[0,44]`, true, false},
-		{`"blendEnable":1`, `"blendEnable":0`, true, false},
-		{`"offset":4`, `"offset":0`, true, true},
-		{`"constantID":7`, `"constantID":8`, true, true},
+		{`"stages"`, `"layout":"0000000000000009","stages"`, false},
+		{`"offset":8`, `"offset":12`, true},
+		{`"inputRate":1`, `"inputRate":0`, true},
+		{`[0,97]`, `[0,44]`, true},
+		{`"blendEnable":1`, `"blendEnable":0`, true},
+		{`"offset":4`, `"offset":0`, true},
+		{vsStage, strings.Replace(vsStage, "main", "other", 1), true},
+		{`"constantID":7`, `"constantID":8`, true},
 	} {
 		s := openArchive(t, modules, graphics(10, base), graphics(11, strings.Replace(base, test.from, test.to, 1))).Shaders
-		if fs, vs := s[0].Digest != s[2].Digest, s[1].Digest != s[3].Digest; fs != test.fsChanges || vs != test.vsChanges {
-			t.Errorf("%s: fs changed: %v, vs changed: %v; want %v, %v", test.to, fs, vs, test.fsChanges, test.vsChanges)
+		if fs, vs := s[0].Digest != s[2].Digest, s[1].Digest != s[3].Digest; fs != test.changes || vs != test.changes {
+			t.Errorf("%s: fs changed: %v, vs changed: %v; want %v", test.to, fs, vs, test.changes)
 		}
+	}
+}
+
+func TestOnlyAWholePipelineLacksAFragmentShader(t *testing.T) {
+	alone := `"stages":[` + vsStage + `]`
+	s := openArchive(t, modules, graphics(10, alone), graphics(11, `"flags":2048,`+alone)).Shaders
+	if whole, library := load(t, s[0]).Pipeline, load(t, s[1]).Pipeline; !whole.Linked || library.Linked || s[0].Digest == s[1].Digest {
+		t.Errorf("the pipeline is %+v, and the library %+v", whole, library)
 	}
 }
 

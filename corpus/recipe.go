@@ -42,6 +42,8 @@ type recipe struct {
 	attributes []Attribute
 	targets    []Target
 	next       *recipe
+	linked     bool
+	previous   *recipe
 }
 
 func (r *recipe) shader(app, name, file string) Shader {
@@ -55,10 +57,15 @@ func (r *recipe) load() (*Input, error) {
 	}
 	in := &Input{Module: *module}
 	if r.graphics {
-		in.Pipeline = &Pipeline{Attributes: r.attributes, Targets: r.targets}
+		in.Pipeline = &Pipeline{Attributes: r.attributes, Targets: r.targets, Linked: r.linked}
 	}
 	if r.next != nil {
 		if in.Pipeline.Next, err = r.next.module(); err != nil {
+			return nil, err
+		}
+	}
+	if r.previous != nil {
+		if in.Pipeline.Previous, err = r.previous.module(); err != nil {
 			return nil, err
 		}
 	}
@@ -82,6 +89,12 @@ func (r *recipe) digest() Digest {
 	}
 	if r.next != nil {
 		r.next.describeModule(h)
+	}
+	if r.linked {
+		_, _ = fmt.Fprintln(h, "linked")
+	}
+	if r.previous != nil {
+		r.previous.describeModule(h)
 	}
 	return Digest(h.Sum(nil))
 }

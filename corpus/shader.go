@@ -71,6 +71,11 @@ type Pipeline struct {
 	Attributes []Attribute // the vertex inputs, for a vertex shader
 	Targets    []Target    // the colour attachments by location, for a fragment shader
 	Next       *Module     // the following stage, if there is one
+	// Linked is set for the two stages on either side of the rasteriser, if the
+	// pipeline has both or is whole without a fragment shader. Each then has
+	// the other as Next or Previous, and the other's Attributes or Targets too.
+	Linked   bool
+	Previous *Module
 }
 
 // An Attribute says where a vertex input comes from.

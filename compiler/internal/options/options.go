@@ -17,6 +17,7 @@ const (
 	Discard ID = iota
 	Dot
 	GCM
+	Link
 	Phis
 	UniformIf
 	Validate
@@ -39,6 +40,8 @@ var Table = [count]Option{
 		"which multiplies the late dot-product rules fold an addend into"},
 	GCM: {"gcm", []string{"conservative", "aggressive"},
 		"what code motion hoists out of loops: constants and texture reads, or everything"},
+	Link: {"link", []string{"on", "off"},
+		"whether a pipeline's varyings are pruned, propagated and packed on their way to the fragment shader"},
 	Phis: {"phis", []string{"any-source", "all-sources", "any-or-undef", "always", "by-width"},
 		"when a vector phi is split: by which sources are scalarizable, always, or into 64-bit pieces"},
 	UniformIf: {"uniform-if", []string{"on", "off"},

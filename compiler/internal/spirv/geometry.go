@@ -49,7 +49,7 @@ func (t *translator) emitVertex() {
 	}
 	for _, o := range t.outputs {
 		t.spend(1)
-		if slot := t.ringSlot(o.varying, o.typ); t.options.Consumed == nil || t.options.Consumed(slot) {
+		if slot := t.ringSlot(o.varying, o.typ); t.consumed(slot, o.typ) != 0 {
 			store(slot, t.resize(o.typ.kind, 32, t.load(o.copy, o.typ).ssa))
 		}
 	}

@@ -98,12 +98,17 @@ func (t *translator) outputSlot(o *output) (first uint32, wanted uint8) {
 	if t.options.Stage == ir.Fragment {
 		return t.colourSlot(o, first)
 	}
-	for c := range uint32(o.typ.ssa.Comps) {
+	return first, t.consumed(first, o.typ)
+}
+
+// consumed returns which components of an output the next stage reads.
+func (t *translator) consumed(first uint32, ty *typ) (mask uint8) {
+	for c := range uint32(ty.ssa.Comps) {
 		if t.options.Consumed == nil || t.options.Consumed(first+c) {
-			wanted |= 1 << c
+			mask |= 1 << c
 		}
 	}
-	return first, wanted
+	return mask
 }
 
 func (t *translator) builtInSlot(o *output) uint32 {

@@ -60,7 +60,7 @@ func verify(c *compiler.Compiler, s compiler.Shader, seeds []uint64) Outcome {
 func CompilerInput(in *corpus.Input) compiler.Shader {
 	s := compiler.Shader{Module: compiler.Module(in.Module)}
 	if p := in.Pipeline; p != nil {
-		s.Pipeline = &compiler.Pipeline{Next: (*compiler.Module)(p.Next)}
+		s.Pipeline = &compiler.Pipeline{Next: (*compiler.Module)(p.Next), Linked: p.Linked, Previous: (*compiler.Module)(p.Previous)}
 		for _, a := range p.Attributes {
 			s.Pipeline.Attributes = append(s.Pipeline.Attributes, compiler.Attribute(a))
 		}

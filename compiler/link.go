@@ -1,0 +1,124 @@
+package compiler
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/link"
+)
+
+// maxSummaries keeps a linker's memory to a few megabytes.
+const maxSummaries = 4096
+
+// A linker remembers the stages that it has studied, so that a module is not
+// translated again for each neighbour that it has.
+type linker struct {
+	waveSize int
+
+	mutex     sync.Mutex
+	summaries map[[sha256.Size]byte]*link.Summary // nil for a stage that is broken
+}
+
+// isLinked reports whether s is on one side of a rasteriser whose other side is
+// known. A mesh shader can index and read back its outputs, which so stay put.
+func isLinked(s Shader) bool {
+	p := s.Pipeline
+	if p == nil || !p.Linked {
+		return false
+	}
+	producer, fragment := sides(s)
+	return producer != nil && slices.Contains([]string{"vs", "tes", "gs"}, producer.Stage) && (fragment == nil || fragment.Stage == "fs")
+}
+
+func sides(s Shader) (producer, fragment *Module) {
+	if s.Module.Stage == "fs" {
+		return s.Pipeline.Previous, &s.Module
+	}
+	return &s.Module, s.Pipeline.Next
+}
+
+// translate returns the IR of a shader that [isLinked]. If its neighbour is
+// broken, that fails when it is compiled itself, and this one is left unlinked.
+func (l *linker) translate(s Shader) (*ir.Shader, error) {
+	producer, fragment := sides(s)
+	if s.Module.Stage == "gs" {
+		// It fills records, and packing them is the job of the copy shader.
+		if plan := newPlan(link.Opaque(), l.summary(fragment, s.Pipeline, nil)); plan != nil {
+			return translateFor(s, l.waveSize, plan.Carries)
+		}
+		return translate(s, l.waveSize)
+	}
+	shader, err := translateFor(s, l.waveSize, nil)
+	if err != nil {
+		return nil, err
+	}
+	var plan *link.Plan
+	if shader.Stage == ir.Fragment {
+		plan = newPlan(l.summary(producer, s.Pipeline, nil), l.summary(fragment, s.Pipeline, shader))
+	} else {
+		plan = newPlan(l.summary(producer, s.Pipeline, shader), l.summary(fragment, s.Pipeline, nil))
+	}
+	if plan == nil {
+		return translate(s, l.waveSize)
+	}
+	plan.Apply(shader)
+	return shader, nil
+}
+
+func newPlan(producer, fragment *link.Summary) *link.Plan {
+	if producer == nil || fragment == nil {
+		return nil
+	}
+	return link.NewPlan(producer, fragment)
+}
+
+// summary studies a stage, whose IR may be at hand. It returns nil if the stage
+// cannot be translated.
+func (l *linker) summary(m *Module, p *Pipeline, translated *ir.Shader) *link.Summary {
+	switch {
+	case m == nil:
+		return new(link.Summary)
+	case m.Stage == "gs":
+		return link.Opaque()
+	}
+	stage := Shader{Module: *m, Pipeline: &Pipeline{Attributes: p.Attributes}}
+	if m.Stage == "fs" {
+		stage.Pipeline = &Pipeline{Targets: p.Targets}
+	}
+	key := digest(stage)
+	l.mutex.Lock()
+	summary, known := l.summaries[key]
+	l.mutex.Unlock()
+	if known {
+		return summary
+	}
+	if translated == nil {
+		translated, _ = translateFor(stage, l.waveSize, nil)
+	}
+	if translated != nil {
+		summary = link.Summarize(translated)
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.summaries == nil || len(l.summaries) == maxSummaries {
+		l.summaries = map[[sha256.Size]byte]*link.Summary{}
+	}
+	l.summaries[key] = summary
+	return summary
+}
+
+// digest hashes a stage that has no neighbours.
+func digest(s Shader) [sha256.Size]byte {
+	h, m := sha256.New(), &s.Module
+	_, _ = fmt.Fprintf(h, "%q %q %v %v\n", m.Entry, m.Stage, s.Pipeline.Attributes, s.Pipeline.Targets)
+	for _, id := range slices.Sorted(maps.Keys(m.Specialization)) {
+		_, _ = fmt.Fprintf(h, "%d %x\n", id, m.Specialization[id])
+	}
+	h.Write([]byte{0})
+	h.Write(m.SPIRV)
+	return [sha256.Size]byte(h.Sum(nil))
+}
