@@ -9,6 +9,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/link"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 )
 
 // maxSummaries keeps a linker's memory to a few megabytes.
@@ -24,7 +25,7 @@ type linker struct {
 }
 
 // isLinked reports whether s is on one side of a rasteriser whose other side is
-// known. A mesh shader can index and read back its outputs, which so stay put.
+// known. A mesh shader can index and read back its outputs, so they stay put.
 func isLinked(s Shader) bool {
 	p := s.Pipeline
 	if p == nil || !p.Linked {
@@ -85,11 +86,12 @@ func (l *linker) summary(m *Module, p *Pipeline, translated *ir.Shader) *link.Su
 	case m.Stage == "gs":
 		return link.Opaque()
 	}
-	stage := Shader{Module: *m, Pipeline: &Pipeline{Attributes: p.Attributes}}
+	// Of the pipeline's state, only the targets bear on a summary.
+	o := spirv.Options{WaveSize: l.waveSize, HasPipeline: true}
 	if m.Stage == "fs" {
-		stage.Pipeline = &Pipeline{Targets: p.Targets}
+		o.Targets = targets(p.Targets)
 	}
-	key := digest(stage)
+	key := digest(m, o.Targets)
 	l.mutex.Lock()
 	summary, known := l.summaries[key]
 	l.mutex.Unlock()
@@ -97,7 +99,7 @@ func (l *linker) summary(m *Module, p *Pipeline, translated *ir.Shader) *link.Su
 		return summary
 	}
 	if translated == nil {
-		translated, _ = translateFor(stage, l.waveSize, nil)
+		translated, _ = m.translate(o)
 	}
 	if translated != nil {
 		summary = link.Summarize(translated)
@@ -111,10 +113,9 @@ func (l *linker) summary(m *Module, p *Pipeline, translated *ir.Shader) *link.Su
 	return summary
 }
 
-// digest hashes a stage that has no neighbours.
-func digest(s Shader) [sha256.Size]byte {
-	h, m := sha256.New(), &s.Module
-	_, _ = fmt.Fprintf(h, "%q %q %v %v\n", m.Entry, m.Stage, s.Pipeline.Attributes, s.Pipeline.Targets)
+func digest(m *Module, targets []ir.Target) [sha256.Size]byte {
+	h := sha256.New()
+	_, _ = fmt.Fprintf(h, "%q %q %v\n", m.Entry, m.Stage, targets)
 	for _, id := range slices.Sorted(maps.Keys(m.Specialization)) {
 		_, _ = fmt.Fprintf(h, "%d %x\n", id, m.Specialization[id])
 	}

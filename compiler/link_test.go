@@ -52,7 +52,7 @@ func linkCase(t *testing.T, name string) (producer compiler.Shader, slots string
 // fragmentOf returns the job for the stage that a producer is linked to.
 func fragmentOf(producer compiler.Shader) compiler.Shader {
 	p := *producer.Pipeline
-	p.Next, p.Previous = nil, &producer.Module
+	p.Attributes, p.Next, p.Previous = nil, nil, &producer.Module
 	return compiler.Shader{Module: *producer.Pipeline.Next, Pipeline: &p}
 }
 
@@ -223,6 +223,21 @@ func TestABrokenNeighbourFailsOnlyItself(t *testing.T) {
 	}
 }
 
+// The fragment shader is not told the attributes, so the plan cannot rest on them.
+func TestLinkingIgnoresTheAttributes(t *testing.T) {
+	producer, want := linkCase(t, "packing.txtar")
+	for n, fetches := range []int{2, 1} {
+		producer.Pipeline.Attributes = []compiler.Attribute{{Format: formatRGBA32F}}[:n]
+		c := newCompiler(t)
+		if got := varyingSlots(source(t, c, producer)); got != want || verifyAll(t, c, []named{{producer, "packing"}}) != 1 {
+			t.Errorf("with %d attributes, the slots are %s", n, got)
+		}
+		if got := statistic(mustCompile(t, c, named{producer, "packing"}), "VMEM"); got != int64(fetches) {
+			t.Errorf("%d attributes take %d fetches, want %d", n, got, fetches)
+		}
+	}
+}
+
 // A compiler remembers stages, but its answer may depend only on its input.
 func TestLinkingDoesNotDependOnEarlierWork(t *testing.T) {
 	producer, _ := linkCase(t, "dead.txtar")
@@ -231,7 +246,6 @@ func TestLinkingDoesNotDependOnEarlierWork(t *testing.T) {
 		func(*compiler.Pipeline) {},
 		func(p *compiler.Pipeline) { p.Next.Specialization = nil },
 		func(p *compiler.Pipeline) { p.Targets = append(p.Targets, p.Targets[0]) },
-		func(p *compiler.Pipeline) { p.Attributes = p.Attributes[:1] },
 	} {
 		change(producer.Pipeline)
 		var both string

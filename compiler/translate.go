@@ -38,20 +38,29 @@ func translate(s Shader, waveSize int) (*ir.Shader, error) {
 // translateFor is translate for a next stage that reads some slots, or all if
 // consumed is nil.
 func translateFor(s Shader, waveSize int, consumed func(slot uint32) bool) (*ir.Shader, error) {
-	stage, ok := ir.ParseStage(s.Module.Stage)
-	if !ok {
-		return nil, fault.Unsupported.Errorf("stage %s", s.Module.Stage)
-	}
-	o := spirv.Options{Entry: s.Module.Entry, Stage: stage, WaveSize: waveSize, Specialization: s.Module.Specialization}
+	o := spirv.Options{WaveSize: waveSize}
 	if p := s.Pipeline; p != nil {
-		o.HasPipeline, o.Targets, o.Consumed = true, targets(p.Targets), consumed
+		// Vertex input that is left to draw time is taken to be a loose shader's.
+		o.HasPipeline = s.Module.Stage != "vs" || len(p.Attributes) > 0
+		o.Targets, o.Consumed = targets(p.Targets), consumed
+		o.FeedsRing = p.Next != nil && (p.Next.Stage == "tcs" || p.Next.Stage == "gs")
 		for _, a := range p.Attributes {
 			o.Attributes = append(o.Attributes, ir.Input{
 				Location: a.Location, Format: ir.Format(a.Format), Binding: a.Binding, Offset: a.Offset, PerInstance: a.PerInstance,
 			})
 		}
 	}
-	return spirv.Translate(s.Module.SPIRV, o)
+	return s.Module.translate(o)
+}
+
+// translate completes the options with what the module says, and applies them.
+func (m *Module) translate(o spirv.Options) (*ir.Shader, error) {
+	stage, ok := ir.ParseStage(m.Stage)
+	if !ok {
+		return nil, fault.Unsupported.Errorf("stage %s", m.Stage)
+	}
+	o.Entry, o.Stage, o.Specialization = m.Entry, stage, m.Specialization
+	return spirv.Translate(m.SPIRV, o)
 }
 
 func targets(attachments []Target) (list []ir.Target) {

@@ -157,7 +157,7 @@ func TestAWrongRuleIsNamed(t *testing.T) {
 // TestUnusualShaders verifies the GLSL in testdata, whose shapes neither corpus
 // nor the generator has.
 func TestUnusualShaders(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*")
+	paths, _ := filepath.Glob("testdata/*.*")
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {

@@ -56,7 +56,7 @@ func TestGraphicsState(t *testing.T) {
 	attributes := []corpus.Attribute{{Format: 106}, {Location: 1, Binding: 3, Format: 103, Offset: 8, PerInstance: true}}
 	targets := []corpus.Target{{}, {Format: 97, WriteMask: 7, Blend: true}}
 	want := []*corpus.Input{
-		{Module: fs, Pipeline: &corpus.Pipeline{Attributes: attributes, Targets: targets, Linked: true, Previous: &vs}},
+		{Module: fs, Pipeline: &corpus.Pipeline{Targets: targets, Linked: true, Previous: &vs}},
 		{Module: vs, Pipeline: &corpus.Pipeline{Attributes: attributes, Targets: targets, Linked: true, Next: &fs}},
 	}
 	inPass := graphics(10, whole+`,"renderPass":"0000000000000005","subpass":1`)
@@ -95,21 +95,21 @@ func TestDynamicBlendState(t *testing.T) {
 func TestDigestFollowsInput(t *testing.T) {
 	base := whole + `,"pNext":[` + rendering + `]`
 	for _, test := range []struct {
-		from, to string
-		changes  bool
+		from, to             string
+		fsChanges, vsChanges bool
 	}{
-		{`"stages"`, `"layout":"0000000000000009","stages"`, false},
-		{`"offset":8`, `"offset":12`, true},
-		{`"inputRate":1`, `"inputRate":0`, true},
-		{`[0,97]`, `[0,44]`, true},
-		{`"blendEnable":1`, `"blendEnable":0`, true},
-		{`"offset":4`, `"offset":0`, true},
-		{vsStage, strings.Replace(vsStage, "main", "other", 1), true},
-		{`"constantID":7`, `"constantID":8`, true},
+		{`"stages"`, `"layout":"0000000000000009","stages"`, false, false},
+		{`"offset":8`, `"offset":12`, false, true},
+		{`"inputRate":1`, `"inputRate":0`, false, true},
+		{`[0,97]`, `[0,44]`, true, true},
+		{`"blendEnable":1`, `"blendEnable":0`, true, true},
+		{`"offset":4`, `"offset":0`, true, true},
+		{vsStage, strings.Replace(vsStage, "main", "other", 1), true, true},
+		{`"constantID":7`, `"constantID":8`, true, true},
 	} {
 		s := openArchive(t, modules, graphics(10, base), graphics(11, strings.Replace(base, test.from, test.to, 1))).Shaders
-		if fs, vs := s[0].Digest != s[2].Digest, s[1].Digest != s[3].Digest; fs != test.changes || vs != test.changes {
-			t.Errorf("%s: fs changed: %v, vs changed: %v; want %v", test.to, fs, vs, test.changes)
+		if fs, vs := s[0].Digest != s[2].Digest, s[1].Digest != s[3].Digest; fs != test.fsChanges || vs != test.vsChanges {
+			t.Errorf("%s: fs changed: %v, vs changed: %v; want %v, %v", test.to, fs, vs, test.fsChanges, test.vsChanges)
 		}
 	}
 }

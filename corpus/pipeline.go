@@ -102,13 +102,13 @@ func (s *shelf) addGraphicsState(p *foz.Pipeline, stages []*recipe) error {
 }
 
 // linkAcrossRasteriser tells the fragment shader and the stage before it about
-// each other. A library may yet be given the one that it lacks.
+// each other. A library may yet be given the stage or the targets that it lacks.
 func linkAcrossRasteriser(stages []*recipe, library bool) {
 	switch n := len(stages); {
-	case n > 1 && stages[n-1].stage == "fs":
+	case n > 1 && stages[n-1].stage == "fs" && (!library || len(stages[n-1].targets) > 0):
 		producer, fragment := stages[n-2], stages[n-1]
 		producer.linked, producer.targets = true, fragment.targets
-		fragment.linked, fragment.attributes, fragment.previous = true, producer.attributes, producer
+		fragment.linked, fragment.previous = true, producer
 	case n > 0 && stages[n-1].stage != "fs":
 		stages[n-1].linked = !library
 	}

@@ -73,7 +73,7 @@ type Pipeline struct {
 	Next       *Module     // the following stage, if there is one
 	// Linked is set for the two stages on either side of the rasteriser, if the
 	// pipeline has both or is whole without a fragment shader. Each then has
-	// the other as Next or Previous, and the other's Attributes or Targets too.
+	// the other as Next or Previous, and both have the Targets.
 	Linked   bool
 	Previous *Module
 }

@@ -28,6 +28,7 @@ func (w *World) newLaunch(lanes int) *Launch {
 	l := &Launch{Active: ir.Ones(uint8(lanes)), Live: ir.Ones(uint8(lanes))}
 	for lane := range MaxLanes {
 		l.set(ir.LaneID, lane, uint64(lane))
+		l.set(ir.VertexSlot, lane, uint64(lane))
 		l.set(ir.ViewIndex, lane, w.draw(ir.ViewIndex)%2)
 		l.set(ir.DrawIndex, lane, w.draw(ir.DrawIndex)%3)
 		l.set(ir.TaskSlot, lane, w.draw(ir.TaskSlot)%3)

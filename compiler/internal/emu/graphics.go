@@ -79,7 +79,7 @@ func (w *wave) export(in *instruction) {
 }
 
 func (w *wave) end() {
-	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.Stage.ExportsVertices()) {
+	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.ExportsVertices()) {
 		panic(violation("ends the wave before an export has said that it is the last"))
 	}
 	w.ended = true

@@ -22,8 +22,8 @@ func (s Stage) String() string { return stageNames[s] }
 // HasWorkgroups reports whether s runs in workgroups, as a compute shader does.
 func (s Stage) HasWorkgroups() bool { return s == Compute || s == Task || s == Mesh }
 
-// ExportsVertices reports whether s hands its outputs to the rasteriser.
-func (s Stage) ExportsVertices() bool { return s == Vertex || s == TessEval }
+// MakesVertex reports whether each invocation of s has one vertex as its outputs.
+func (s Stage) MakesVertex() bool { return s == Vertex || s == TessEval }
 
 // ParseStage returns the stage with a short name such as "fs".
 func ParseStage(name string) (Stage, bool) { return lookup[Stage](stageNames, name) }
@@ -39,6 +39,12 @@ type Interface struct {
 	Workgroup    [3]uint32
 	SharedBytes  uint32
 	ScratchBytes uint32 // per invocation
+	// FeedsRing says that the next stage reads this one's vertices from memory.
+	FeedsRing bool
+	// FlushDenormals is the sum of the float sizes for which a wave is launched
+	// with the hardware flushing denormals. Operations are still evaluated as if
+	// it did not, so a pass must leave those that it would flush to the hardware.
+	FlushDenormals uint32
 	// Constants is the memory that load_constant reads.
 	Constants []byte
 	Push      Layout
@@ -46,6 +52,9 @@ type Interface struct {
 	Inputs    []Input
 	Targets   []Target
 }
+
+// ExportsVertices reports whether the outputs go to the rasteriser.
+func (i *Interface) ExportsVertices() bool { return i.Stage.MakesVertex() && !i.FeedsRing }
 
 // Invocations returns the number of invocations in a workgroup.
 func (i *Interface) Invocations() int {

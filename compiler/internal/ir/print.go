@@ -42,7 +42,8 @@ func (p *Printer) declarations() {
 	if s.Invocations() > 1 {
 		fmt.Fprintf(out, " workgroup=%dx%dx%d", s.Workgroup[0], s.Workgroup[1], s.Workgroup[2])
 	}
-	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes) + "\n")
+	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes))
+	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + "\n")
 	if s.Push.Size() > 0 {
 		fmt.Fprintf(out, "push %s\n", s.Push)
 	}

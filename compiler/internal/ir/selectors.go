@@ -51,6 +51,7 @@ const (
 	SubgroupID
 
 	LaneID
+	VertexSlot // the vertex's place in a ring, or among those that are captured
 	NumSysvals
 )
 
@@ -60,7 +61,7 @@ var sysvalNames = []string{
 	"frag_coord_x", "frag_coord_y", "frag_coord_z", "frag_coord_w", "front_facing", "sample_id", "sample_mask_in", "shading_rate",
 	"perspective_center", "perspective_centroid", "perspective_sample", "linear_center", "linear_centroid", "linear_sample",
 	"local_id_x", "local_id_y", "local_id_z", "workgroup_id_x", "workgroup_id_y", "workgroup_id_z",
-	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id",
+	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id", "vertex_slot",
 }
 
 func (s Sysval) String() string { return sysvalNames[s] }

@@ -253,7 +253,11 @@ func (n *numbering) arithmetic(v *ir.Value, c int) number {
 		}
 		bits[i] = n.bits(x)
 	}
-	return n.constant(v.Eval(bits))
+	result := v.Eval(bits)
+	if n.shader.Flushes(v) && ir.IsDenormal(v.Type.Bits, result) {
+		return n.expression(e)
+	}
+	return n.constant(result)
 }
 
 // deciding returns the operand that a component of the ALU operation v equals

@@ -39,7 +39,14 @@ func algebraic(c *context, set string) bool {
 				continue
 			}
 			last := v.Prev()
-			v.ReplaceUses(m.Build())
+			replacement := m.Build()
+			if c.leaksDenormal(v, replacement) {
+				for v.Prev() != last {
+					v.Prev().Remove()
+				}
+				continue
+			}
+			v.ReplaceUses(replacement)
 			for built := v.Prev(); built != last; built = built.Prev() {
 				work = append(work, built)
 			}

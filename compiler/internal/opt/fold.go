@@ -14,7 +14,7 @@ func fold(c *context) bool {
 		if len(v.Args) == 0 || !v.Args[0].IsConst() {
 			return nil
 		}
-		if x, ok := v.Fold(); ok {
+		if x, ok := v.Fold(); ok && (!c.Flushes(v) || !ir.IsDenormal(v.Type.Bits, x)) {
 			return b.Const(v.Type, x)
 		}
 		if v.Has(ir.Commutative) && !v.Args[1].IsConst() {

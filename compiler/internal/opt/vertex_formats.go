@@ -10,9 +10,10 @@ func vertexFormats(c *context) bool {
 		if v.Op != ir.OpLoadInput {
 			return nil
 		}
-		channels, known := c.Input(v.Base / 4).Format.Channels()
+		format := c.Input(v.Base / 4).Format
+		channels, known := format.Channels()
 		first, n := int(v.Base%4), int(v.Type.Comps)
-		if !known || first == 0 && n == channels.Count {
+		if !known && format != 0 || first == 0 && n == channels.Count {
 			return nil
 		}
 		one := b.Word(1)
@@ -20,7 +21,9 @@ func vertexFormats(c *context) bool {
 			one = b.Float(ir.Word, 1)
 		}
 		comps := append(b.Split(b.Const(ir.Word.Vector(3), 0)), one)
-		copy(comps, b.Split(b.Emit(v.Op, ir.Word.Vector(channels.Count), ir.Attr{Base: v.Base &^ 3})))
+		if known {
+			copy(comps, b.Split(b.Emit(v.Op, ir.Word.Vector(channels.Count), ir.Attr{Base: v.Base &^ 3})))
+		}
 		return b.Vec(comps[first:][:n]...)
 	})
 }

@@ -9,7 +9,7 @@ import (
 
 func (s *selector) endProgram() {
 	if s.block != nil {
-		if s.iface.Stage.ExportsVertices() {
+		if s.iface.ExportsVertices() {
 			s.exportVertex()
 		} else if s.iface.Stage == ir.Fragment {
 			s.exportFragment()

@@ -59,6 +59,9 @@ func (t *translator) apply(d direct, first int) *ir.Value {
 	if d.negated {
 		return t.not(t.exactly(d.op, args...))
 	}
+	if d.op == ir.OpFNeg || d.op == ir.OpFAbs {
+		return t.flushed(t.alu(d.op, args...))
+	}
 	return t.alu(d.op, args...)
 }
 

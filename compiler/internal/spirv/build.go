@@ -18,7 +18,7 @@ func (t *translator) emitALU(op ir.Op, result ir.Type, args ...*ir.Value) *ir.Va
 	}
 	if !t.folding {
 		v := t.b.Emit(op, result, ir.Attr{}, args...)
-		v.Exact = v.Exact || uint32(size)&t.preserved != 0 && op.Info().Args[0].Kind == ir.Float
+		v.Exact = v.Exact || uint32(size)&(t.preserved|t.strict) != 0 && op.Info().Args[0].Kind == ir.Float
 		return v
 	}
 	return t.vector(int(result.Comps), func(c int) *ir.Value {
@@ -26,7 +26,11 @@ func (t *translator) emitALU(op ir.Op, result ir.Type, args ...*ir.Value) *ir.Va
 		for i, a := range args {
 			x[i] = t.extract(a, c).Imm // an undef counts as zero
 		}
-		return t.constant(result.Scalar(), op.Eval(result.Bits, size, x[0], x[1], x[2]))
+		bits := op.Eval(result.Bits, size, x[0], x[1], x[2])
+		if op == ir.OpF2F && t.shader.FlushDenormals&uint32(result.Bits) != 0 && ir.IsDenormal(result.Bits, bits) {
+			bits &= ir.SignBit(result.Bits)
+		}
+		return t.constant(result.Scalar(), bits)
 	})
 }
 

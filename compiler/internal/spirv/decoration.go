@@ -93,6 +93,7 @@ type qualifiers struct {
 	location, component, index        uint32
 	set, binding, specID              uint32
 	offset, arrayStride, matrixStride uint32
+	xfbBuffer, xfbStride, fastMath    uint32
 }
 
 func (q *qualifiers) has(d decoration) bool { return q.present>>d&1 != 0 }
@@ -145,6 +146,12 @@ func (q *qualifiers) add(n note) {
 		q.arrayStride = n.value
 	case decorationMatrixStride:
 		q.matrixStride = n.value
+	case decorationXfbBuffer:
+		q.xfbBuffer = n.value
+	case decorationXfbStride:
+		q.xfbStride = n.value
+	case decorationFPFastMathMode:
+		q.fastMath = n.value
 	case decorationPerVertexKHR, decorationExplicitInterpAMD:
 		panic(fault.Unsupported.Errorf("decoration %s", n.kind))
 	}

@@ -44,17 +44,9 @@ func (t *translator) emitVertex() {
 	stream, zero := t.stream(), t.uint32(0)
 	count, open := t.b.LoadVar(t.emitted, zero), t.b.LoadVar(t.openStrips, zero)
 	record := t.ringAt(ringVerticesOut, t.emitter(), (t.outputVertices+1)*recordBytes).advanced(t, subscript{ssa: count}, recordBytes)
-	store := func(slot uint32, data *ir.Value) {
-		record.advanced(t, subscript{n: int64(slot)}, 4).emit(t, ir.OpStoreBuffer, ir.Void, 0, data)
-	}
-	for _, o := range t.outputs {
-		t.spend(1)
-		if slot := t.ringSlot(o.varying, o.typ); t.consumed(slot, o.typ) != 0 {
-			store(slot, t.resize(o.typ.kind, 32, t.load(o.copy, o.typ).ssa))
-		}
-	}
+	t.storeVertex(record)
 	continues := t.with(ir.OpIAnd, t.with(ir.OpUShr, open, int64(stream)), 1)
-	store(slotEmitFlags, t.with(ir.OpIXor, t.with(ir.OpIShl, continues, 2), int64(4|stream)))
+	t.storeSlot(record, slotEmitFlags, t.with(ir.OpIXor, t.with(ir.OpIShl, continues, 2), int64(4|stream)))
 	t.b.StoreVar(t.openStrips, zero, t.with(ir.OpIOr, open, 1<<stream))
 	t.b.StoreVar(t.emitted, zero, t.with(ir.OpUMin, t.with(ir.OpIAdd, count, 1), int64(t.outputVertices)))
 }

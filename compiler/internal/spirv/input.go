@@ -34,8 +34,10 @@ func (v varying) at(ty *typ, i int) varying {
 			return varying{qualifiers: q}
 		}
 		return varying{q, 4*location + uint64(q.component)}
-	case ty.op == opTypeVector || v.has(decorationBuiltIn):
+	case v.has(decorationBuiltIn):
 		v.slot += uint64(i)
+	case ty.op == opTypeVector:
+		v.slot += uint64(i) * uint64(ty.elem.slots())
 	default:
 		v.slot += 4 * uint64(i) * ty.elem.locations
 	}
@@ -43,14 +45,14 @@ func (v varying) at(ty *typ, i int) varying {
 }
 
 // genericSlot returns the first slot of a scalar or vector that has a location.
+// Only three or four components of 64 bits go on into a second one.
 func (t *translator) genericSlot(v varying, ty *typ) uint32 {
-	switch {
-	case ty.ssa.Bits == 64:
-		panic(fault.Unsupported.Errorf("64-bit inputs and outputs"))
-	case ty.ssa.Bits < 16 || v.slot%4+uint64(ty.ssa.Comps) > 4:
+	n := uint64(ty.slots())
+	switch last := (v.slot + n - 1) / 4; {
+	case ty.ssa.Bits < 16 || v.slot%4+min(n, 4) > 4 || ty.ssa.Bits == 64 && v.slot%2 != 0:
 		panic(t.invalid("an %s does not fit a location", ty.op))
-	case v.slot/4 >= ir.NumLocations:
-		panic(fault.Limit.Errorf("location %d is past the last, %d", v.slot/4, ir.NumLocations-1))
+	case last >= ir.NumLocations:
+		panic(fault.Limit.Errorf("location %d is past the last, %d", last, ir.NumLocations-1))
 	}
 	return uint32(v.slot)
 }
@@ -70,11 +72,27 @@ func (in input) part(t *translator, ty *typ, i subscript) place {
 		in.varying = in.at(ty, int(i.n))
 		return in
 	}
-	v := t.load(in, ty)
-	if ty.op == opTypeVector {
-		return computed{t.extractAt(v.ssa, i)}
+	choose := func(in input) place {
+		v := t.load(in, ty)
+		if ty.op == opTypeVector {
+			return computed{t.extractAt(v.ssa, i)}
+		}
+		return t.snapshot(v).part(t, ty, i)
 	}
-	return t.snapshot(v).part(t, ty, i)
+	return indexedInput{choose(in), in, choose}
+}
+
+// An indexedInput is a place in a copy of some input, all of which has been read
+// so that it can be indexed at run time.
+type indexedInput struct {
+	place
+	whole input
+	// choose finds the same place in another reading of the whole.
+	choose func(input) place
+}
+
+func (in indexedInput) part(t *translator, ty *typ, i subscript) place {
+	return indexedInput{in.place.part(t, ty, i), in.whole, func(whole input) place { return in.choose(whole).part(t, ty, i) }}
 }
 
 func (in input) read(t *translator, ty *typ) value {
@@ -82,6 +100,9 @@ func (in input) read(t *translator, ty *typ) value {
 		return value{ssa: t.builtInInput(in.varying)}
 	}
 	slot, n := t.genericSlot(in.varying, ty), int(ty.ssa.Comps)
+	if ty.ssa.Bits == 64 {
+		return value{ssa: t.vector(n, func(c int) *ir.Value { return t.wideInput(slot+2*uint32(c), ty.kind) })}
+	}
 	var v *ir.Value
 	switch {
 	case t.options.Stage == ir.Vertex:
@@ -94,6 +115,14 @@ func (in input) read(t *translator, ty *typ) value {
 		v = t.fragmentInput(slot, ty.kind, n, t.barycentric(&in.qualifiers, in.has(decorationCentroid), in.has(decorationSample)))
 	}
 	return value{ssa: t.resize(ty.kind, ty.ssa.Bits, v)}
+}
+
+// wideInput reads a scalar of 64 bits, which is never interpolated.
+func (t *translator) wideInput(slot uint32, kind ir.Kind) *ir.Value {
+	if t.options.Stage == ir.Vertex {
+		return t.bitcast(t.attribute(slot, kind, 2), 64)
+	}
+	return t.bitcast(t.fragmentInput(slot, kind, 2, nil), 64)
 }
 
 // A computed is a read-only place that holds a scalar.
@@ -132,9 +161,12 @@ func (t *translator) fragmentInput(slot uint32, kind ir.Kind, n int, barycentric
 
 func (t *translator) interpolateAt(op glsl) value {
 	p, ty := t.pointer(firstArg)
-	in, ok := p.(input)
-	if !ok {
-		panic(fault.Unsupported.Errorf("%s of an input that is indexed at run time", op))
+	in, direct := p.(input)
+	indexed, ok := p.(indexedInput)
+	if ok {
+		in = indexed.whole
+	} else if !direct {
+		panic(t.invalid("%s of something other than an input", op))
 	}
 	in.barycentric = t.barycentric(&in.qualifiers, op == glslInterpolateAtCentroid, false)
 	if op != glslInterpolateAtCentroid {
@@ -147,21 +179,42 @@ func (t *translator) interpolateAt(op glsl) value {
 			in.barycentric = t.add(t.mul(t.b.Emit(along, centre.Type, ir.Attr{}, centre), t.extract(offset, c)), in.barycentric)
 		}
 	}
-	return t.load(in, ty)
+	if direct {
+		return t.load(in, ty)
+	}
+	return t.load(indexed.choose(in), ty)
 }
 
-// attribute reads n components of a vertex input.
+// inWords replaces each attribute of 64-bit channels with the one or two of
+// 32-bit channels that fetch the same bytes.
+func inWords(attributes []ir.Input) (list []ir.Input) {
+	const firstWide, lastWide = 110, 121 // VK_FORMAT_R64_UINT to VK_FORMAT_R64G64B64A64_SFLOAT
+	for _, a := range attributes {
+		if a.Format < firstWide || a.Format > lastWide {
+			list = append(list, a)
+			continue
+		}
+		kind, channels := [...]ir.Kind{ir.Uint, ir.Int, ir.Float}[(a.Format-firstWide)%3], int(a.Format-firstWide)/3+1
+		for words := 2 * channels; words > 0; words -= 4 {
+			a.Format = ir.Format32(kind, min(words, 4))
+			list = append(list, a)
+			a.Location, a.Offset = a.Location+1, a.Offset+16
+		}
+	}
+	return list
+}
+
+// attribute reads n components of a vertex input. One that the pipeline lacks
+// has no format, and so no channels: the code does not depend on the attributes.
 func (t *translator) attribute(slot uint32, kind ir.Kind, n int) *ir.Value {
 	s, location := t.shader, slot/4
 	if s.Input(location) == nil {
 		in := ir.Input{Location: location}
 		if t.options.HasPipeline {
-			i := slices.IndexFunc(t.options.Attributes, func(a ir.Input) bool { return a.Location == location })
-			if i < 0 {
-				return t.undef(ir.Word.Vector(n))
+			if i := slices.IndexFunc(t.options.Attributes, func(a ir.Input) bool { return a.Location == location }); i >= 0 {
+				in = t.options.Attributes[i]
 			}
-			in = t.options.Attributes[i]
-			if _, ok := in.Format.Channels(); !ok {
+			if _, ok := in.Format.Channels(); !ok && in.Format != 0 {
 				panic(fault.Unsupported.Errorf("vertex format %d", in.Format))
 			}
 		}

@@ -16,7 +16,7 @@ func (t *translator) instruction() {
 	if q.rounding != roundingModeRTE {
 		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.in.op))
 	}
-	t.b.Exact = q.has(decorationNoContraction)
+	t.b.Exact = q.has(decorationNoContraction) || q.has(decorationFPFastMathMode) && isStrict(q.fastMath)
 	t.define(t.expression(), q)
 	t.b.Exact = false
 }

@@ -59,7 +59,7 @@ func (t *translator) transform(m matrix, v *ir.Value) *ir.Value {
 	last := len(m) - 1
 	sum := t.mul(m[last], t.extract(v, last))
 	for c := last - 1; c >= 0; c-- {
-		sum = t.add(t.mul(m[c], t.extract(v, c)), sum)
+		sum = t.multiplyAdd(m[c], t.extract(v, c), sum)
 	}
 	return sum
 }

@@ -199,11 +199,12 @@ func (t *translator) arrayLength() *ir.Value {
 }
 
 // markReadOnly lets loads move freely in a shader that writes no buffer or image.
+// The rings are apart from all others.
 func markReadOnly(s *ir.Shader) {
 	var loads []*ir.Value
 	for v := range s.Values() {
 		switch {
-		case v.Res == nil && v.Space() != ir.SpaceGlobal:
+		case v.Res == nil && v.Space() != ir.SpaceGlobal, v.Res != nil && v.Res.Set == ringSet:
 		case v.Has(ir.Writes):
 			return
 		case v.Has(ir.Reads) && v.Access&ir.Volatile == 0:

@@ -41,8 +41,8 @@ func (t *translator) executionMode(mode executionMode) {
 		t.shader.Workgroup = [3]uint32{in.word(2), in.word(3), in.word(4)}
 	case executionModeLocalSizeId:
 		t.shader.Workgroup = [3]uint32{t.literal(2), t.literal(3), t.literal(4)}
-	case executionModeSignedZeroInfNanPreserve:
-		t.preserved |= in.word(2)
+	case executionModeXfb:
+		t.captures = !t.shader.FeedsRing
 	case executionModeInvocations:
 		t.invocations = in.word(2)
 	case executionModeOutputVertices:
@@ -55,7 +55,9 @@ func (t *translator) executionMode(mode executionMode) {
 		// Early versions of glslang wrote this, but Vulkan has only one origin.
 	case executionModeOriginUpperLeft, executionModeEarlyFragmentTests, executionModePostDepthCoverage,
 		executionModeDepthReplacing, executionModeDepthGreater, executionModeDepthLess, executionModeDepthUnchanged,
-		executionModeStencilRefReplacingEXT, executionModeDenormPreserve, executionModeRoundingModeRTE,
+		executionModeStencilRefReplacingEXT, executionModeEarlyAndLateFragmentTestsAMD,
+		executionModeStencilRefUnchangedFrontAMD, executionModeStencilRefGreaterFrontAMD, executionModeStencilRefLessFrontAMD,
+		executionModeStencilRefUnchangedBackAMD, executionModeStencilRefGreaterBackAMD, executionModeStencilRefLessBackAMD,
 		executionModeSubgroupUniformControlFlowKHR, executionModeMaximallyReconvergesKHR,
 		executionModeInputPoints, executionModeInputLines, executionModeInputLinesAdjacency, executionModeTriangles,
 		executionModeInputTrianglesAdjacency, executionModeOutputPoints, executionModeOutputLineStrip, executionModeOutputTriangleStrip,
@@ -63,7 +65,9 @@ func (t *translator) executionMode(mode executionMode) {
 		executionModeSpacingEqual, executionModeSpacingFractionalEven, executionModeSpacingFractionalOdd:
 		// These concern fixed-function state, or ask for what the IR always does.
 	default:
-		panic(fault.Unsupported.Errorf("execution mode %s", mode))
+		if !t.floatMode(mode) {
+			panic(fault.Unsupported.Errorf("execution mode %s", mode))
+		}
 	}
 }
 

@@ -22,6 +22,7 @@ const (
 	opFDot2MixAcc32VALVE                 opcode        = 6916
 	opExtInstWithForwardRefsKHR          opcode        = 4433
 	executionModeMaximallyReconvergesKHR executionMode = 6023
+	executionModeFPFastMathDefault       executionMode = 6028
 )
 
 type opcodeInfo struct {

@@ -12,8 +12,9 @@ import (
 // private copy, which is stored to the real slots at its end.
 type output struct {
 	varying
-	typ  *typ
-	copy local
+	typ     *typ
+	copy    local
+	capture capture
 }
 
 func (o *output) written() uint8 {
@@ -40,16 +41,16 @@ func (t *translator) newOutput(ty *typ, q qualifiers) local {
 		panic(t.invalid("an output in stage %s", t.options.Stage))
 	}
 	l := local{storage: t.newStorage(ty, 1)}
-	t.addOutputs(newVarying(q), ty, l)
+	t.addOutputs(newVarying(q), capture{}.with(&q), ty, l)
 	return l
 }
 
-func (t *translator) addOutputs(v varying, ty *typ, l local) {
+func (t *translator) addOutputs(v varying, c capture, ty *typ, l local) {
 	switch {
 	case ty.hasParts():
 		for i := range int(ty.length) {
 			t.spend(1 + len(ty.members)/8)
-			t.addOutputs(v.at(ty, i), ty.part(i), l.part(t, ty, subscript{n: int64(i)}).(local))
+			t.addOutputs(v.at(ty, i), c.at(ty, i), ty.part(i), l.part(t, ty, subscript{n: int64(i)}).(local))
 		}
 	case !ty.isNumeric():
 		panic(t.invalid("an output of type %s", ty.op))
@@ -59,8 +60,25 @@ func (t *translator) addOutputs(v varying, ty *typ, l local) {
 		if l.written == nil {
 			l.written = make([]uint8, l.variable.Len)
 		}
-		t.outputs = append(t.outputs, output{v, ty, l})
+		t.outputs = append(t.outputs, output{v, ty, l, c})
 	}
+}
+
+// widened returns an output's value in components of at least 32 bits.
+func (t *translator) widened(o *output) *ir.Value {
+	return t.resize(o.typ.kind, max(o.typ.ssa.Bits, 32), t.load(o.copy, o.typ).ssa)
+}
+
+// finishOutputs sends the outputs on, at the end of the shader.
+func (t *translator) finishOutputs() {
+	if t.shader.FeedsRing {
+		t.storeVertex(t.ringAt(ringVerticesOut, t.b.Sysval(ir.VertexSlot), recordBytes))
+		return
+	}
+	if t.shader.ExportsVertices() {
+		t.captureOutputs()
+	}
+	t.storeOutputs()
 }
 
 // storeOutputs stores each component that was written and is wanted.
@@ -74,9 +92,10 @@ func (t *translator) storeOutputs() {
 		if wanted &= o.written(); wanted == 0 {
 			continue
 		}
-		for c, comp := range t.split(t.resize(o.typ.kind, 32, t.load(o.copy, o.typ).ssa)) {
+		for c, comp := range t.split(t.widened(&o)) {
 			if wanted>>c&1 != 0 {
-				slots[int(first)+c] = comp
+				words := t.split(t.bitcast(comp, 32))
+				copy(slots[int(first)+c*len(words):], words)
 			}
 		}
 	}
@@ -91,6 +110,9 @@ func (t *translator) storeOutputs() {
 // outputSlot returns an output's first slot, and which of its components the
 // pipeline takes.
 func (t *translator) outputSlot(o *output) (first uint32, wanted uint8) {
+	if o.typ.ssa.Bits == 64 && (o.has(decorationBuiltIn) || t.options.Stage == ir.Fragment) {
+		panic(fault.Invalid.Errorf("a built-in or colour output of 64 bits"))
+	}
 	if o.has(decorationBuiltIn) {
 		return t.builtInSlot(o), 0xf
 	}
@@ -103,9 +125,9 @@ func (t *translator) outputSlot(o *output) (first uint32, wanted uint8) {
 
 // consumed returns which components of an output the next stage reads.
 func (t *translator) consumed(first uint32, ty *typ) (mask uint8) {
-	for c := range uint32(ty.ssa.Comps) {
-		if t.options.Consumed == nil || t.options.Consumed(first+c) {
-			mask |= 1 << c
+	for i := range ty.slots() {
+		if t.options.Consumed == nil || t.options.Consumed(first+i) {
+			mask |= 1 << (i * uint32(ty.ssa.Comps) / ty.slots())
 		}
 	}
 	return mask
@@ -113,7 +135,7 @@ func (t *translator) consumed(first uint32, ty *typ) (mask uint8) {
 
 func (t *translator) builtInSlot(o *output) uint32 {
 	b, ok := builtInOutputs[o.builtIn]
-	if !ok || (b.stage == ir.Vertex) != t.options.Stage.ExportsVertices() {
+	if !ok || (b.stage == ir.Vertex) != t.options.Stage.MakesVertex() {
 		panic(fault.Unsupported.Errorf("built-in output %s in stage %s", o.builtIn, t.options.Stage))
 	}
 	element := o.slot

@@ -8,7 +8,8 @@ import (
 // Tessellation, geometry, task and mesh shaders read and write the vertices of
 // other invocations, so their inputs and outputs are in memory. Each ring is a
 // buffer in a descriptor set of the driver's own. It has a record for each
-// vertex or primitive, with a word for each slot.
+// vertex or primitive, with a word for each slot. The driver binds the ring that
+// one stage writes as the ring that the next reads.
 type ring uint32
 
 const (
@@ -19,7 +20,8 @@ const (
 	ringPrimitivesOut // patches too
 	ringCounts        // of the vertices, primitives or workgroups that were asked for
 	ringPayload
-	numRings
+	ringCapture // not of records: the first of the transform feedback buffers
+	numRings    = ringCapture + maxCaptureBuffers
 
 	ringSet = 1 << 16 // past any that a pipeline can bind
 
@@ -157,14 +159,14 @@ func (t *translator) ringSlot(v varying, ty *typ) uint32 {
 		return t.genericSlot(v, ty)
 	}
 	slots, ok := ringSlots[v.builtIn]
-	if !ok || v.slot+uint64(ty.ssa.Comps) > slots[1] {
+	if !ok || ty.ssa.Bits == 64 || v.slot+uint64(ty.ssa.Comps) > slots[1] {
 		panic(fault.Unsupported.Errorf("built-in %s, or so much of it, in stage %s", v.builtIn, t.options.Stage))
 	}
 	return uint32(slots[0] + v.slot)
 }
 
 func (v ringVariable) read(t *translator, ty *typ) value {
-	words := v.locate(t, ty).emit(t, ir.OpLoadBuffer, ir.Word.Vector(int(ty.ssa.Comps)), 0, nil)
+	words := v.locate(t, ty).emit(t, ir.OpLoadBuffer, ir.Type{Bits: max(ty.ssa.Bits, 32), Comps: ty.ssa.Comps}, 0, nil)
 	if ty.ssa.Bits == 1 {
 		return value{ssa: t.isNonZero(words)}
 	}
@@ -176,7 +178,24 @@ func (v ringVariable) write(t *translator, ty *typ, x value) {
 	if ty.ssa.Bits == 1 {
 		data = t.convert(ir.OpB2I, 32, data)
 	}
-	m.emit(t, ir.OpStoreBuffer, ir.Void, 0, t.resize(ty.kind, 32, data))
+	m.emit(t, ir.OpStoreBuffer, ir.Void, 0, t.resize(ty.kind, max(ty.ssa.Bits, 32), data))
+}
+
+// storeVertex stores in a record the outputs that are read or captured later. A
+// geometry shader may not have written them yet, if it is in a loop.
+func (t *translator) storeVertex(record memory) {
+	for _, o := range t.outputs {
+		if t.spend(1); o.written() == 0 && t.options.Stage != ir.Geometry {
+			continue
+		}
+		if slot := t.ringSlot(o.varying, o.typ); t.consumed(slot, o.typ) != 0 || t.isCaptured(&o) {
+			t.storeSlot(record, slot, t.widened(&o))
+		}
+	}
+}
+
+func (t *translator) storeSlot(record memory, slot uint32, data *ir.Value) {
+	record.advanced(t, subscript{n: int64(slot)}, 4).emit(t, ir.OpStoreBuffer, ir.Void, 0, data)
 }
 
 // payload returns the place of what a task shader hands to its mesh shaders.

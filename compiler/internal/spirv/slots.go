@@ -58,8 +58,7 @@ func (t *translator) markSlots(slots *slotSet, v varying, ty *typ) {
 			t.markSlots(slots, v.at(ty, i), ty.part(i))
 		}
 	default:
-		words := uint64(ty.ssa.Comps) * uint64(max(ty.ssa.Bits/32, 1))
-		for slot := v.slot; slot < min(v.slot+words, uint64(len(slots))); slot++ {
+		for slot := v.slot; slot < min(v.slot+uint64(ty.slots()), uint64(len(slots))); slot++ {
 			slots[slot] = true
 		}
 	}

@@ -50,6 +50,9 @@ type Options struct {
 	// Consumed reports whether the next stage reads a slot. Nil means that it
 	// reads all.
 	Consumed func(slot uint32) bool
+	// FeedsRing says that the next stage is a tessellation control or a geometry
+	// shader, which reads its vertices from memory.
+	FeedsRing bool
 }
 
 // A translator holds the state of one translation.
@@ -68,12 +71,13 @@ type translator struct {
 	// folding is set while a constant is evaluated, and specialized once a
 	// specialization constant has been.
 	folding, specialized bool
-	// preserved has the bit sizes whose NaNs, infinities and zeros must be kept.
-	preserved uint32
+	floatControls
 
 	flow
 	frame   *frame
 	outputs []output
+	// captures says that the stage has transform feedback.
+	captures bool
 	rings
 	// sharedBlocks says that shared variables are explicit views of one memory.
 	sharedBlocks bool
@@ -90,7 +94,7 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	if o.Stage == ir.Geometry {
 		t.geometryShader(main)
 	} else if _, returns := t.call(main, nil); returns {
-		t.storeOutputs()
+		t.finishOutputs()
 	}
 	t.prologue.Before.Remove()
 	t.layOutInputs()
@@ -107,7 +111,8 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 }
 
 func newTranslator(m *module, o Options) *translator {
-	s := ir.NewShader(ir.Interface{Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}})
+	o.Attributes = inWords(o.Attributes)
+	s := ir.NewShader(ir.Interface{Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}, FeedsRing: o.FeedsRing && o.Stage.MakesVertex()})
 	t := &translator{
 		module: m, options: o, shader: s, b: *s.At(s.Entry().End()), in: &instruction{},
 		values: make([]value, len(m.instructions)), types: make([]*typ, len(m.instructions)),

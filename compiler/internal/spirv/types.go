@@ -41,6 +41,9 @@ const huge = 1 << 31
 
 func (ty *typ) isNumeric() bool { return ty.ssa != ir.Void }
 
+// slots returns how many slots a scalar or vector takes as an input or output.
+func (ty *typ) slots() uint32 { return uint32(ty.ssa.Comps) * uint32(max(ty.ssa.Bits/32, 1)) }
+
 func (ty *typ) isArray() bool { return ty.op == opTypeArray || ty.op == opTypeRuntimeArray }
 
 // hasParts reports whether a value of the type is a list of other values.
@@ -100,7 +103,8 @@ func (t *translator) declareType() *typ {
 			panic(t.invalid("%d of %s", ty.length, ty.elem.op))
 		}
 		if in.op == opTypeVector {
-			ty.ssa, ty.locations = ty.elem.ssa.Vector(int(ty.length)), 1
+			ty.ssa = ty.elem.ssa.Vector(int(ty.length))
+			ty.locations = uint64(ty.slots()+3) / 4
 		}
 	case opTypeArray:
 		if ty.repeat(t.typ(in.id(0)), t.literal(1)); ty.length == 0 {

@@ -99,6 +99,7 @@ func (s Shader) Translate(waveSize int) (*ir.Shader, error) {
 		}
 		if p.Next != nil {
 			stage, _ := ir.ParseStage(p.Next.Stage)
+			o.FeedsRing = stage == ir.TessControl || stage == ir.Geometry
 			if o.Consumed, err = spirv.InputSlots(p.Next.SPIRV, p.Next.Entry, stage); err != nil {
 				return nil, err
 			}
