@@ -17,11 +17,12 @@ func allocateRegisters(p *Program) {
 	linear := p.laneTemps + p.spillVGPRs
 	vgprs := min(p.chip.AllocatedVGPRs(p.peakDemand()[vgpr]+linear, p.WaveSize)-linear, p.limit(vgpr))
 	a := &allocator{
-		Program: p, hints: findAffinities(p), where: make([]isa.Reg, len(p.classes)),
+		Program: p, hints: findAffinities(p), where: make([]isa.Reg, len(p.classes)), loading: make([]bool, len(p.classes)),
 		entries: make([][]isa.Reg, len(p.blocks)), exits: make([][]isa.Reg, len(p.blocks)),
 	}
 	a.first, a.end = [...]isa.Reg{0, isa.V0}, [...]isa.Reg{spareSGPR, isa.V0 + isa.Reg(vgprs)}
 	a.top = a.first
+	a.ceiling = isa.V0 + isa.Reg(min(p.chip.VGPRsFor(max(p.waves(vgprs+linear), 1), p.WaveSize)-linear, p.limit(vgpr)))
 	for _, b := range p.blocks {
 		a.allocateBlock(b)
 	}
@@ -35,8 +36,13 @@ func allocateRegisters(p *Program) {
 type allocator struct {
 	*Program
 	registerFile
-	hints []hint
-	where []isa.Reg // by temp
+	// ceiling is how far the VGPRs can go without costing a wave.
+	ceiling isa.Reg
+	hints   []hint
+	where   []isa.Reg // by temp
+	// loading says, by temp, that it comes from memory and has not been read yet.
+	// Moving it would wait for it.
+	loading []bool
 	// entries and exits say where each block's liveIn and liveOut are.
 	entries, exits [][]isa.Reg
 	block          *block
@@ -123,9 +129,11 @@ func (a *allocator) allocate(in *instr) {
 	for _, k := range banks {
 		a.placeResults(in, k)
 	}
+	loading := in.op.Has(isa.Loads) || in.op == opSplit && a.loading[in.args[0].temp]
 	for i := range in.args {
 		if o := &in.args[i]; o.isTemp() {
 			o.reg = a.where[o.temp]
+			a.loading[o.temp] = a.loading[o.temp] && in.op == opSplit
 		}
 	}
 	if early {
@@ -133,7 +141,7 @@ func (a *allocator) allocate(in *instr) {
 	}
 	for i := range in.defs {
 		if def := &in.defs[i]; def.isTemp() {
-			if def.reg = a.where[def.temp]; def.kill {
+			if def.reg, a.loading[def.temp] = a.where[def.temp], loading; def.kill {
 				a.release(def.temp)
 			}
 		}
@@ -159,6 +167,11 @@ func (a *allocator) placeResults(in *instr, k bank) {
 		}
 		r, ok := a.natural(in, i)
 		if !ok {
+			r, ok = a.choose(def.temp)
+		}
+		if !ok && k == vgpr && a.end[k] < a.ceiling && in.op.Has(isa.Loads) {
+			// More registers are cheaper than copies between loads.
+			a.end[k] = min(a.end[k]+isa.Reg(a.chip.AllocatedVGPRs(1, a.WaveSize)), a.ceiling)
 			r, ok = a.choose(def.temp)
 		}
 		if !ok {

@@ -24,6 +24,8 @@ const (
 	cachedIndex
 	cachedConstant
 	cachedOffset
+	cachedAddress
+	cachedLane
 )
 
 // cacheReach is how many registers of each bank the cache may hold.
