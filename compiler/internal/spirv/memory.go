@@ -200,13 +200,14 @@ func (t *translator) arrayLength() *ir.Value {
 
 // markReadOnly lets loads move freely in a shader that writes no memory of their
 // kind. As in NIR, images are one kind, and all else that has an address another.
+// The rings are apart from both.
 func markReadOnly(s *ir.Shader) {
 	isImage := func(v *ir.Value) bool { return v.Has(ir.Image) && v.Res.Dim != ir.DimBuffer }
 	var loads []*ir.Value
 	written := map[bool]bool{}
 	for v := range s.Values() {
 		switch {
-		case v.Res == nil && v.Space() != ir.SpaceGlobal:
+		case v.Res == nil && v.Space() != ir.SpaceGlobal, v.Res != nil && v.Res.Set == ringSet:
 		case v.Has(ir.Writes):
 			written[isImage(v)] = true
 		case v.Has(ir.Reads) && v.Access&ir.Volatile == 0:
