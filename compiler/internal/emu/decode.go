@@ -21,6 +21,7 @@ type instruction struct {
 	compute  arithmetic
 	neg, abs uint32
 	clamp    bool
+	scale    int  // the output modifier: none, 2, 4 or 0.5
 	dpp      bool // imm is the control
 	zeroFill bool // for a DPP lane that has no source
 	// sdwa has a byte for each operand: the piece to read, and whether it is signed.
@@ -205,7 +206,8 @@ func (d *decoder) longVector(w, x bitField) {
 	}
 	d.dst, d.src = v0+w.bits(7, 0), [4]int{x.bits(8, 0), x.bits(17, 9), x.bits(26, 18)}
 	d.clamp, d.abs, d.neg = w.bit(15), uint32(w.bits(10, 8)), uint32(x.bits(31, 29))
-	unused(w.bits(14, 11) | x.bits(28, 27))
+	d.scale = x.bits(28, 27)
+	unused(w.bits(14, 11))
 	d.finishVector()
 }
 

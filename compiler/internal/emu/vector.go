@@ -94,6 +94,16 @@ func (w *wave) vector(in *instruction) {
 		lane := bits.TrailingZeros64(rest) % device.MaxLanes
 		x[0][lane] = in.compute(x[0][lane], x[1][lane], x[2][lane])
 	}
+	if in.scale != 0 {
+		if op.Dst != isa.F32 || w.iface.KeepDenormals&32 != 0 {
+			panic(violation("has an output modifier that the hardware would ignore"))
+		}
+		// A scaled zero is positive.
+		factor := ir.FloatBits(32, [...]float64{1: 2, 2: 4, 3: 0.5}[in.scale])
+		for lane := range device.Lanes(active) {
+			x[0][lane] = ir.OpFFma.Eval(32, 32, x[0][lane], factor, 0)
+		}
+	}
 	if in.clamp {
 		if !op.Dst.IsFloat() {
 			panic(violation("clamps an integer"))

@@ -45,6 +45,9 @@ type Interface struct {
 	// with the hardware flushing denormals. Operations are still evaluated as if
 	// it did not, so a pass must leave those that it would flush to the hardware.
 	FlushDenormals uint32
+	// KeepDenormals is likewise for the sizes whose denormals must be kept.
+	// Where neither is asked for, the hardware flushes those of 32 bits.
+	KeepDenormals uint32
 	// Constants is the memory that load_constant reads.
 	Constants []byte
 	Push      Layout

@@ -73,6 +73,7 @@ func (p *parser) header(stage Stage, set settings) {
 	s.Stage, s.WaveSize = stage, int(p.setting(set, "wave", 64))
 	s.SharedBytes, s.ScratchBytes = p.setting(set, "shared", 0), p.setting(set, "scratch", 0)
 	s.FeedsRing, s.FlushDenormals = set.has("feeds_ring"), p.setting(set, "flush", 0)
+	s.KeepDenormals = p.setting(set, "keep", 0)
 	if s.WaveSize != 32 && s.WaveSize != 64 {
 		p.fail("a wave has 32 or 64 lanes")
 	}

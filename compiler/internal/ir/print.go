@@ -43,7 +43,7 @@ func (p *Printer) declarations() {
 		fmt.Fprintf(out, " workgroup=%dx%dx%d", s.Workgroup[0], s.Workgroup[1], s.Workgroup[2])
 	}
 	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes))
-	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + "\n")
+	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + number("keep", s.KeepDenormals) + "\n")
 	if s.Push.Size() > 0 {
 		fmt.Fprintf(out, "push %s\n", s.Push)
 	}

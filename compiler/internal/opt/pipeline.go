@@ -78,6 +78,7 @@ var (
 	passMoveDiscards = optional("move_discards", moveDiscards, "move discards and demotes to the top", options.Discard)
 	passGCM          = optional("gcm", gcm, "move instructions out of loops", options.GCM)
 	passPackHalves   = optional("pack_halves", packHalves, "do two operations on 16-bit floats at once")
+	passScale        = optional("scale_results", scaleResults, "make products by 2, 4 and 0.5 fit for output modifiers").on(ir.OpFMul)
 	passRemat        = optional("remat", rematerialize, "repeat a comparison in each block that uses it")
 	passSink         = optional("sink", sink, "move cheap instructions down to their first use")
 	passKnownBits    = optional("known_bits", knownBits, "drop masks, clamps and comparisons that ranges decide")
@@ -117,7 +118,7 @@ var pipeline = []step{
 	repeat(passLate, passFold, passCSE, passDCE, passPackHalves),
 	// A rule may have brought back an operation that the hardware lacks.
 	// Nothing may move after waterfall, or it could leave its loop.
-	once(passLowerALU, passRemat, passSink, passWaterfall, passHoistSides),
+	once(passLowerALU, passScale, passRemat, passSink, passWaterfall, passHoistSides),
 }
 
 // Passes lists the passes in the order of their first run.

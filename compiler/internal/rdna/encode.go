@@ -199,7 +199,8 @@ func (e *encoder) vector(in *instr) {
 		return
 	}
 	if format == isa.VOP3 || in.has(flagLong) {
-		e.put(0xd4000000|(longOpcodes[format]+code)<<16|in.bit(flagClamp, 15)|abs<<8|dst, neg<<29|src2<<18|src1<<9|src0)
+		scale := in.bit(flagTimes2|flagHalve, 27) | in.bit(flagTimes4|flagHalve, 28)
+		e.put(0xd4000000|(longOpcodes[format]+code)<<16|in.bit(flagClamp, 15)|abs<<8|dst, neg<<29|scale|src2<<18|src1<<9|src0)
 		return
 	}
 	if in.op == isa.VFmaMK {

@@ -29,7 +29,7 @@ func hasModifiers(in *instr) bool {
 			return true
 		}
 	}
-	return in.has(flagClamp)
+	return in.has(outputModifiers)
 }
 
 // shorten fits in to its own format, whose second operand must be a VGPR and

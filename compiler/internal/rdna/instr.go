@@ -31,7 +31,11 @@ type instrFlags uint32
 
 const (
 	flagClamp instrFlags = 1 << iota
-	flagLong             // a VOP1, VOP2 or VOPC opcode in the VOP3 encoding
+	// At most one of these scales the result, before it is clamped.
+	flagTimes2
+	flagTimes4
+	flagHalve
+	flagLong // a VOP1, VOP2 or VOPC opcode in the VOP3 encoding
 	flagDPP
 	flagBoundZero // a DPP read of a missing lane gives zero; otherwise the lane is skipped
 	flagGLC
@@ -59,6 +63,8 @@ const (
 	flagSlow         // a scalar load that is likely to miss the cache
 	flagConstantData // the literal is the distance to the constant data
 )
+
+const outputModifiers = flagClamp | flagTimes2 | flagTimes4 | flagHalve
 
 func (in *instr) has(f instrFlags) bool { return in.flags&f != 0 }
 

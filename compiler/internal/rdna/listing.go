@@ -55,7 +55,8 @@ var flagNames = []struct {
 	flag instrFlags
 	name string
 }{
-	{flagClamp, "clamp"}, {flagUnorm, "unorm"}, {flagGLC, "glc"}, {flagDLC, "dlc"}, {flagTFE, "tfe"},
+	{flagClamp, "clamp"}, {flagTimes2, "mul:2"}, {flagTimes4, "mul:4"}, {flagHalve, "div:2"},
+	{flagUnorm, "unorm"}, {flagGLC, "glc"}, {flagDLC, "dlc"}, {flagTFE, "tfe"},
 	{flagDone, "done"}, {flagCompressed, "compr"}, {flagValidMask, "vm"},
 }
 

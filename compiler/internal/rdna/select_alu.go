@@ -124,7 +124,9 @@ func (s *selector) float(v *ir.Value) operand {
 		}
 		op = floatOps[v.Op].For(v.Type.Bits)
 	case ir.OpFAdd, ir.OpFMul, ir.OpFFma:
-		if o, ok := s.mixed(v); ok {
+		if o, ok := s.scaled(v); ok {
+			return o
+		} else if o, ok := s.mixed(v); ok {
 			return o
 		}
 	case ir.OpFMin, ir.OpFMax:
@@ -177,6 +179,24 @@ func (s *selector) saturate(v *ir.Value) operand {
 	result := s.valu(isa.VMax.For(v.Type.Bits), o, o)
 	s.last().flags |= flagClamp
 	return result
+}
+
+var scales = map[float64]instrFlags{2: flagTimes2, 4: flagTimes4, 0.5: flagHalve}
+
+// scaled selects x * k + 0 as an output modifier of x's instruction. The
+// hardware has those only while it flushes denormals.
+func (s *selector) scaled(v *ir.Value) (operand, bool) {
+	if v.Op != ir.OpFFma || v.Type != ir.Word || !v.Args[1].IsConst() || !v.Args[2].Is(0) || s.iface.KeepDenormals&32 != 0 {
+		return operand{}, false
+	}
+	x, scale := v.Args[0], scales[ir.FloatValue(32, v.Args[1].Imm)]
+	in := s.producer[x.ID]
+	if scale == 0 || in == nil || !x.UsedOnce() || !needsVALU(x) || in.op.Dst != isa.F32 || in.op.Format == isa.VOP3P || in.usesSDWA() || in.has(outputModifiers) {
+		return operand{}, false
+	}
+	in.flags |= scale
+	s.producer[v.ID] = in
+	return in.defs[0], true
 }
 
 // threeWay selects a minimum or maximum of three, or a clamp between constants.

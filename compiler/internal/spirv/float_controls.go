@@ -24,8 +24,10 @@ type floatControls struct {
 // the float controls that the IR can honour.
 func (t *translator) floatMode(mode executionMode) bool {
 	switch mode {
-	case executionModeDenormPreserve, executionModeRoundingModeRTE:
-		// The IR does so unless it is told otherwise.
+	case executionModeRoundingModeRTE:
+		// The IR knows no other.
+	case executionModeDenormPreserve:
+		t.shader.KeepDenormals |= t.floatSize(t.in.word(2))
 	case executionModeDenormFlushToZero:
 		t.shader.FlushDenormals |= t.floatSize(t.in.word(2))
 	case executionModeSignedZeroInfNanPreserve:
