@@ -17,9 +17,12 @@ func cse(c *context) bool {
 		if !reusable(v) {
 			continue
 		}
-		i := hashValue(v) & mask
-		for table[i] != nil && !equalValues(table[i], v) {
-			i = (i + 1) & mask
+		// The first probe is near the youngest operand, and so near recent ones
+		// in a table that is too large for the cache.
+		hash := hashValue(v)
+		i := (2*uint64(youngestOperand(v)) + hash>>29) & mask
+		for ; table[i] != nil && !equalValues(table[i], v); hash++ {
+			i = hash & mask
 		}
 		// In program order, an entry that does not dominate v is in a
 		// construct that has ended, and can be forgotten.
@@ -44,6 +47,14 @@ func reusable(v *ir.Value) bool {
 	return !v.HasEffect() && !v.ReadsMutable() && !v.Has(ir.Subgroup|ir.LaneState)
 }
 
+func youngestOperand(v *ir.Value) (id int32) {
+	for _, a := range v.Args {
+		id = max(id, a.ID)
+	}
+	return id
+}
+
+// hashValue returns 32 bits.
 func hashValue(v *ir.Value) uint64 {
 	const prime = 0x9e3779b97f4a7c15
 	h := (uint64(v.Op)<<40 ^ uint64(v.Base)<<8 ^ uint64(v.Type.Bits)) + v.Imm*prime
