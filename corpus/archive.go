@@ -29,9 +29,7 @@ type archive struct {
 	shelf     *shelf
 	// The objects that the file holds, without repeats.
 	pipelines, modules []foz.Key
-	// libraries wait until it is known whether a pipeline links them.
-	libraries   []foz.Key
-	application *foz.Key // the first that the file describes
+	application        *foz.Key // the first that the file describes
 
 	skipped    int // pipelines and modules that could not be read
 	firstCause error
@@ -45,51 +43,80 @@ func (c *collector) addArchives() {
 	}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
 		slices.Sort(folders[dir])
-		c.addFolder(newShelf(dir), slices.Compact(folders[dir]))
+		c.addFolder(dir, scanAll(slices.Compact(folders[dir])))
 	}
+}
+
+// An item is a pipeline or a module of an archive, and what reading it gave.
+type item struct {
+	archive *archive
+	key     foz.Key
+
+	shaders []Shader
+	library bool // whether it waits until it is known if a pipeline links it
+	err     error
 }
 
 // addFolder adds the pipelines of a folder's archives. Libraries, and the
 // modules of an archive without pipelines, count by themselves only if none of
 // those pipelines uses them.
-func (c *collector) addFolder(s *shelf, files []string) {
+func (c *collector) addFolder(dir string, scans []scan) {
+	s := newShelf(dir, scans)
 	var archives []*archive
-	for _, file := range files {
-		if a := c.openArchive(s, file); a != nil {
-			archives = append(archives, a)
+	var pipelines, modules []item
+	for _, scan := range scans {
+		a := c.openArchive(s, scan)
+		if a == nil {
+			continue
+		}
+		archives = append(archives, a)
+		if pipelines = append(pipelines, a.items(a.pipelines)...); len(a.pipelines) == 0 {
+			modules = append(modules, a.items(a.modules)...)
 		}
 	}
-	for _, a := range archives {
-		for _, key := range a.pipelines {
-			a.skip(c.addPipeline(a, key, false))
+
+	inParallel(pipelines, func(p *item) { p.err = p.readPipeline(false) })
+	c.addItems(pipelines...)
+	for _, p := range pipelines { // in order, since one library may link another
+		if p.library && !s.isLinked(p.key.Hash) {
+			p.err = p.readPipeline(true)
+			c.addItems(p)
 		}
 	}
+	modules = slices.DeleteFunc(modules, func(m item) bool { return s.isUsed(m.key.Hash) })
+	inParallel(modules, func(m *item) { m.err = m.readModule() })
+	c.addItems(modules...)
+
 	for _, a := range archives {
-		for _, key := range a.libraries {
-			if !s.linked[key.Hash] {
-				a.skip(c.addPipeline(a, key, true))
-			}
-		}
-	}
-	for _, a := range archives {
-		if len(a.pipelines) == 0 {
-			for _, key := range a.modules {
-				if s.modules[key.Hash] == nil {
-					a.skip(c.addModule(a, key))
-				}
-			}
-		}
 		if a.skipped > 0 {
 			c.fail(a.file, a.skipError())
 		}
 	}
 }
 
+func (a *archive) items(keys []foz.Key) []item {
+	items := make([]item, len(keys))
+	for i, key := range keys {
+		items[i] = item{archive: a, key: key}
+	}
+	return items
+}
+
+func (c *collector) addItems(items ...item) {
+	for _, it := range items {
+		it.archive.skip(it.err)
+		for _, s := range it.shaders {
+			s.File, s.Archive = it.archive.file, filepath.Base(it.archive.file)
+			c.add(s)
+		}
+	}
+}
+
 // openArchive returns nil, having reported why, if the file has no shaders.
-func (c *collector) openArchive(s *shelf, file string) *archive {
-	index, err := s.scan(file)
-	if err != nil {
-		c.fail(file, err)
+func (c *collector) openArchive(s *shelf, scan scan) *archive {
+	file, index := scan.file, scan.index
+	if scan.err != nil {
+		c.fail(file, scan.err)
 		return nil
 	}
 	a := &archive{file: file, app: archiveApp(filepath.Base(file)), shelf: s}
@@ -120,15 +147,16 @@ func (c *collector) openArchive(s *shelf, file string) *archive {
 	return a
 }
 
-// addPipeline adds a pipeline's stages. A graphics library is put off to
-// a.libraries unless evenLibrary is set.
-func (c *collector) addPipeline(a *archive, key foz.Key, evenLibrary bool) error {
+// readPipeline reads a pipeline's stages. A graphics library is only marked as
+// one, unless evenLibrary is set.
+func (it *item) readPipeline(evenLibrary bool) error {
+	a, key := it.archive, it.key
 	p, _, err := find(a.shelf, key, foz.Entry.Pipeline)
 	if err != nil {
 		return err
 	}
 	if key.Tag == foz.TagGraphics && p.IsLibrary() && !evenLibrary {
-		a.libraries = append(a.libraries, key)
+		it.library = true
 		return nil
 	}
 	recipes, err := a.shelf.recipes(key.Tag, p)
@@ -145,32 +173,22 @@ func (c *collector) addPipeline(a *archive, key foz.Key, evenLibrary bool) error
 		if perStage[r.stage] > 1 {
 			name = fmt.Sprintf("%s:%d", name, i)
 		}
-		s := a.claim(r.shader(a.app, name, a.file))
+		s := r.shader(a.app, name, a.file)
 		s.pipeline = pipeline
-		c.add(s)
+		it.shaders = append(it.shaders, s)
 	}
 	return nil
 }
 
-func (c *collector) addModule(a *archive, key foz.Key) error {
-	b, code, err := a.shelf.readModule(key.Hash)
+func (it *item) readModule() error {
+	b, code, err := it.archive.shelf.readModule(it.key.Hash)
 	if err != nil {
 		return err
 	}
-	shaders, err := moduleShaders(a.app, key.Hash.String(), b, code)
-	if err != nil {
-		return fmt.Errorf("%s: %w", key, err)
-	}
-	for _, s := range shaders {
-		c.add(a.claim(s))
+	if it.shaders, err = moduleShaders(it.archive.app, it.key.Hash.String(), b, code); err != nil {
+		return fmt.Errorf("%s: %w", it.key, err)
 	}
 	return nil
-}
-
-// claim marks a shader as coming from a.
-func (a *archive) claim(s Shader) Shader {
-	s.File, s.Archive = a.file, filepath.Base(a.file)
-	return s
 }
 
 // skip counts err, if any. One lost archive of modules can fail thousands of

@@ -59,7 +59,7 @@ func (s *shelf) link(p *foz.Pipeline, budget *int) error {
 			return err
 		}
 		p.Link(library)
-		s.linked[hash] = true
+		s.markLinked(hash)
 	}
 	return nil
 }

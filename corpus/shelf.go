@@ -5,24 +5,29 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
 )
 
 // A shelf finds objects among the archives of one folder. Steam, for one, keeps
-// a game's pipelines and their modules in separate archives.
+// a game's pipelines and their modules in separate archives. It is safe for
+// concurrent use.
 type shelf struct {
-	dir     string
-	scanned map[string]bool // base names
-	// complete is set once the archives that were not asked for are scanned too.
-	complete bool
-	copies   map[foz.Key][]location
+	own catalogue // of the archives that are in the corpus
+	// rest is of the folder's other archives, which are scanned only if needed.
+	rest func() catalogue
 
-	modules map[foz.Hash]*blob // those that pipelines have used
-	passes  map[foz.Hash]*foz.RenderPass
-	objects map[foz.Key]*foz.Object // those that pipelines may share
-	linked  map[foz.Hash]bool       // libraries that pipelines have used
+	modules memo[foz.Hash, *blob] // those that pipelines have asked for
+	passes  memo[foz.Hash, *foz.RenderPass]
+	objects memo[foz.Key, *foz.Object] // those that pipelines may share
+
+	mu     sync.Mutex
+	linked map[foz.Hash]bool // libraries that pipelines have used
 }
+
+// A catalogue lists the copies of each object.
+type catalogue map[foz.Key][]location
 
 // A location is one copy of an object.
 type location struct {
@@ -30,21 +35,50 @@ type location struct {
 	entry foz.Entry
 }
 
-func newShelf(dir string) *shelf {
+// A scan is the index of an archive, or why it has none.
+type scan struct {
+	file  string
+	index *foz.Index
+	err   error
+}
+
+// newShelf returns the shelf of a folder, given those of its archives that are
+// in the corpus.
+func newShelf(dir string, scans []scan) *shelf {
+	scanned := map[string]bool{}
+	for _, s := range scans {
+		scanned[filepath.Base(s.file)] = true
+	}
 	return &shelf{
-		dir:     dir,
-		scanned: map[string]bool{},
-		copies:  map[foz.Key][]location{},
-		modules: map[foz.Hash]*blob{},
-		passes:  map[foz.Hash]*foz.RenderPass{},
-		objects: map[foz.Key]*foz.Object{},
-		linked:  map[foz.Hash]bool{},
+		own:    newCatalogue(scans),
+		rest:   sync.OnceValue(func() catalogue { return newCatalogue(scanAll(otherArchives(dir, scanned))) }),
+		linked: map[foz.Hash]bool{},
 	}
 }
 
-// scan puts an archive's objects on the shelf.
-func (s *shelf) scan(file string) (*foz.Index, error) {
-	s.scanned[filepath.Base(file)] = true
+func newCatalogue(scans []scan) catalogue {
+	c := catalogue{}
+	for _, s := range scans {
+		if s.err != nil {
+			continue
+		}
+		for _, e := range s.index.Entries {
+			c[e.Key] = append(c[e.Key], location{s.file, e})
+		}
+	}
+	return c
+}
+
+func scanAll(files []string) []scan {
+	scans := make([]scan, len(files))
+	for i, file := range files {
+		scans[i].file = file
+	}
+	inParallel(scans, func(s *scan) { s.index, s.err = scanFile(s.file) })
+	return scans
+}
+
+func scanFile(file string) (*foz.Index, error) {
 	f, err := os.Open(file)
 	if err != nil {
 		return nil, err
@@ -54,30 +88,23 @@ func (s *shelf) scan(file string) (*foz.Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	index, err := foz.Scan(f, info.Size())
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range index.Entries {
-		s.copies[e.Key] = append(s.copies[e.Key], location{file, e})
-	}
-	return index, nil
+	return foz.Scan(f, info.Size())
 }
 
-// scanRest scans the folder's other archives. They are no part of the corpus,
-// so a fault in one shows only as an object that stays missing.
-func (s *shelf) scanRest() {
-	s.complete = true
-	entries, _ := os.ReadDir(s.dir)
+// otherArchives lists a folder's archives but for some base names. They are no
+// part of the corpus, so a fault in one shows only as an object that stays missing.
+func otherArchives(dir string, except map[string]bool) (files []string) {
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		file := filepath.Join(s.dir, entry.Name())
-		if !hasExtension(file, ".foz") || s.scanned[entry.Name()] {
+		file := filepath.Join(dir, entry.Name())
+		if !hasExtension(file, ".foz") || except[entry.Name()] {
 			continue
 		}
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			_, _ = s.scan(file)
+			files = append(files, file)
 		}
 	}
+	return files
 }
 
 // A decoder is one of the methods of foz.Entry that read an object.
@@ -96,13 +123,14 @@ func readAt[T any](at location, decode decoder[T]) (object T, err error) {
 
 // find decodes the first sound copy of an object.
 func find[T any](s *shelf, key foz.Key, decode decoder[T]) (object T, at location, err error) {
-	if len(s.copies[key]) == 0 && !s.complete {
-		s.scanRest()
+	copies := s.own[key]
+	if len(copies) == 0 {
+		copies = s.rest()[key]
 	}
-	if len(s.copies[key]) == 0 {
+	if len(copies) == 0 {
 		return object, at, fmt.Errorf("%s is in no archive of this folder", key)
 	}
-	for _, at = range s.copies[key] {
+	for _, at = range copies {
 		if object, err = readAt(at, decode); err == nil {
 			return object, at, nil
 		}
@@ -121,36 +149,52 @@ func (s *shelf) readModule(hash foz.Hash) (*blob, []byte, error) {
 
 // module returns a module for a pipeline's use.
 func (s *shelf) module(hash foz.Hash) (*blob, error) {
-	if s.modules[hash] == nil {
+	return s.modules.get(hash, func() (*blob, error) {
 		b, _, err := s.readModule(hash)
-		if err != nil {
-			return nil, err
-		}
-		s.modules[hash] = b
+		return b, err
+	})
+}
+
+// isUsed reports whether a pipeline has been given a module.
+func (s *shelf) isUsed(module foz.Hash) bool {
+	if !s.modules.has(module) {
+		return false
 	}
-	return s.modules[hash], nil
+	_, err := s.module(module)
+	return err == nil
 }
 
 // object returns the recorded state of anything but a module.
 func (s *shelf) object(key foz.Key) (*foz.Object, error) {
-	if o := s.objects[key]; o != nil {
-		return o, nil
+	read := func() (*foz.Object, error) {
+		o, _, err := find(s, key, foz.Entry.Object)
+		return o, err
 	}
-	o, _, err := find(s, key, foz.Entry.Object)
-	if err == nil && key.Tag < foz.TagGraphics {
-		s.objects[key] = o
+	if key.Tag >= foz.TagGraphics {
+		return read()
 	}
-	return o, err
+	return s.objects.get(key, read)
 }
 
 // renderPass returns nil for the zero hash, which means dynamic rendering.
 func (s *shelf) renderPass(hash foz.Hash) (*foz.RenderPass, error) {
-	if hash != 0 && s.passes[hash] == nil {
-		pass, _, err := find(s, foz.Key{Tag: foz.TagRenderPass, Hash: hash}, foz.Entry.RenderPass)
-		if err != nil {
-			return nil, err
-		}
-		s.passes[hash] = pass
+	if hash == 0 {
+		return nil, nil
 	}
-	return s.passes[hash], nil
+	return s.passes.get(hash, func() (*foz.RenderPass, error) {
+		pass, _, err := find(s, foz.Key{Tag: foz.TagRenderPass, Hash: hash}, foz.Entry.RenderPass)
+		return pass, err
+	})
+}
+
+func (s *shelf) markLinked(library foz.Hash) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.linked[library] = true
+}
+
+func (s *shelf) isLinked(library foz.Hash) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.linked[library]
 }

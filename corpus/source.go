@@ -3,9 +3,6 @@ package corpus
 import (
 	"errors"
 	"fmt"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/source"
 )
@@ -21,15 +18,7 @@ type sourceFile struct {
 // addSources converts the source files, several at once.
 func (c *collector) addSources() {
 	converter := source.NewConverter()
-	var conversions errgroup.Group
-	conversions.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range c.sources {
-		conversions.Go(func() error {
-			c.sources[i].err = c.sources[i].convert(converter)
-			return nil
-		})
-	}
-	_ = conversions.Wait() // each file keeps its own error
+	inParallel(c.sources, func(f *sourceFile) { f.err = f.convert(converter) })
 
 	stranded := map[source.MissingToolError][]string{}
 	for _, f := range c.sources {

@@ -7,11 +7,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"strconv"
-
-	"github.com/klauspost/compress/zlib"
 )
 
 // MaxEntrySize is the size in bytes of the largest entry that is read, stored
@@ -175,41 +172,4 @@ func parseEntryHeader(header []byte) (Entry, bool) {
 		checksum: binary.LittleEndian.Uint32(header[48:]),
 		rawSize:  binary.LittleEndian.Uint32(header[52:]),
 	}, tagErr == nil && hashErr == nil
-}
-
-// payload reads, checks and unpacks the entry.
-func (e Entry) payload(r io.ReaderAt) ([]byte, error) {
-	if size := max(e.stored, e.rawSize); size > MaxEntrySize {
-		return nil, fmt.Errorf("entry of %d bytes is over the limit of %d MiB", size, MaxEntrySize>>20)
-	}
-	stored := make([]byte, e.stored)
-	if _, err := io.ReadFull(io.NewSectionReader(r, e.offset, int64(e.stored)), stored); err != nil {
-		return nil, err
-	}
-	if e.checksum != 0 && crc32.ChecksumIEEE(stored) != e.checksum {
-		return nil, errors.New("checksum mismatch")
-	}
-	switch e.format {
-	case storedRaw:
-		return stored, nil
-	case storedZlib:
-		return inflate(stored, e.rawSize)
-	}
-	return nil, fmt.Errorf("unknown compression %d", e.format)
-}
-
-// inflate allocates as data arrives, so that a false size costs nothing.
-func inflate(stored []byte, size uint32) ([]byte, error) {
-	z, err := zlib.NewReader(bytes.NewReader(stored))
-	if err != nil {
-		return nil, fmt.Errorf("unpacking: %w", err)
-	}
-	data, err := io.ReadAll(io.LimitReader(z, int64(size)+1))
-	if err != nil {
-		return nil, fmt.Errorf("unpacking: %w", err)
-	}
-	if len(data) != int(size) {
-		return nil, fmt.Errorf("does not unpack to its stated %d bytes", size)
-	}
-	return data, nil
 }
