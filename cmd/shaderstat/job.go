@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -26,6 +27,8 @@ type job struct {
 // start opens the corpus and the database. If only is not empty, it names the
 // one shader to work on.
 func (f *corpusFlags) start(ctx context.Context, paths []string, only string, sides ...harness.Side) (*job, error) {
+	// Reading the corpus takes as many cores as compiling it, and no more.
+	runtime.GOMAXPROCS(min(f.jobs, runtime.GOMAXPROCS(0)))
 	c, err := openCorpus(paths...)
 	if err != nil {
 		return nil, err

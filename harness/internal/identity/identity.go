@@ -4,7 +4,6 @@ package identity
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,11 +51,9 @@ func read(path, content string) (*Executable, error) {
 	if e.info, err = f.Stat(); err != nil {
 		return nil, err
 	}
-	h := sha256.New()
-	if _, err := io.Copy(h, f); err != nil {
+	if e.Hash, err = hashContent(f, e.info.Size()); err != nil {
 		return nil, err
 	}
-	h.Sum(e.Hash[:0])
 	return e, nil
 }
 
