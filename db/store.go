@@ -1,6 +1,7 @@
 package db
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"database/sql"
@@ -8,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // slotSize is how many shaders share a chunk. Changing one result rewrites its
@@ -196,23 +198,55 @@ func (s *storer) chunkID(statistics []Statistic, members []member) (int64, error
 		return id, err
 	}
 
-	ids := make([]int64, len(rows))
+	ids, err := s.knownResults(rows)
+	if err != nil {
+		return 0, err
+	}
 	for i, r := range rows {
-		id, err := s.find("SELECT id FROM result WHERE digest = ?", r.digest)
-		if err == nil && id == 0 {
-			id, err = s.insert("INSERT INTO result (digest, shader, source, wave, vals, failure, schedule) VALUES (?, ?, ?, ?, ?, ?, ?)",
-				r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure, members[i].Schedule)
+		if ids[i] != 0 {
+			continue
 		}
+		ids[i], err = s.insert("INSERT INTO result (digest, shader, source, wave, vals, failure, schedule) VALUES (?, ?, ?, ?, ?, ?, ?)",
+			r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure, members[i].Schedule)
 		if err != nil {
 			return 0, err
 		}
-		ids[i] = id
 	}
 	list, err := json.Marshal(ids)
 	if err != nil {
 		return 0, err
 	}
 	return s.insert("INSERT INTO chunk (digest, results) VALUES (?, ?)", digest, string(list))
+}
+
+var resultsByDigest = "SELECT id, digest FROM result WHERE digest IN (?" + strings.Repeat(", ?", slotSize-1) + ")"
+
+// knownResults returns the ids of a slot's rows, with 0 for each that is new. A
+// query costs several times what a look-up does, so it makes one for them all.
+func (s *storer) knownResults(rows []resultRow) ([]int64, error) {
+	statement, err := s.prepare(resultsByDigest)
+	if err != nil {
+		return nil, err
+	}
+	digests := make([]any, slotSize) // the rest are NULL
+	for i, r := range rows {
+		digests[i] = r.digest
+	}
+	found, err := statement.Query(digests...)
+	if err != nil {
+		return nil, err
+	}
+	defer found.Close()
+	ids := make([]int64, len(rows))
+	for found.Next() {
+		var id int64
+		var digest sql.RawBytes
+		if err := found.Scan(&id, &digest); err != nil {
+			return nil, err
+		}
+		ids[slices.IndexFunc(rows, func(r resultRow) bool { return bytes.Equal(r.digest, digest) })] = id
+	}
+	return ids, found.Err()
 }
 
 func digestOf(content []byte) []byte {
