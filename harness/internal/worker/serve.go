@@ -97,4 +97,6 @@ func tuneRuntime(l Limits) {
 	// Endless recursion should be reported as that, before it fills the memory.
 	debug.SetMaxStack(int(min(l.Memory/4, 1<<30)))
 	debug.SetTraceback("single")
+	// The heap reaches 32 MiB before it is first collected.
+	preferHugePages(int(min(32<<20, l.Memory/8)))
 }
