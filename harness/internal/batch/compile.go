@@ -1,10 +1,8 @@
 package batch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/shaderstat/shaderstat/db"
@@ -51,12 +49,8 @@ func (b *Batch) pending() (tasks []task, shaders int) {
 // ctx's error.
 func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
 	tasks, total := b.pending()
-	// A driver needs a new device for each application. Within one, a large
-	// shader that started last would leave the other workers idle.
-	slices.SortStableFunc(tasks, func(s, t task) int {
-		x, y := &b.sources[s.source], &b.sources[t.source]
-		return cmp.Or(cmp.Compare(x.application(), y.application()), cmp.Compare(y.size, x.size))
-	})
+	b.order(tasks)
+	groups := b.group(tasks, p)
 	for _, t := range b.tallies {
 		p.Setup.Configs = append(p.Setup.Configs, t.settings)
 	}
@@ -67,17 +61,12 @@ func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
 	var workErr error
 	go func() {
 		defer close(completions)
-		workErr = p.each(ctx, len(tasks), func(ctx context.Context, client *worker.Client, i int) error {
-			j, err := b.sources[tasks[i].source].job(tasks[i].configs)
-			result, err := perform(ctx, client, j, err)
-			if err == nil {
-				completions <- completion{tasks[i], result}
-			}
-			return err
+		workErr = p.each(ctx, len(groups), func(ctx context.Context, client *worker.Client, i int) error {
+			return b.compileGroup(ctx, client, groups[i], completions)
 		})
 	}()
 
-	done, err := b.collect(d, completions, func(done int) { p.report(done, total) })
+	done, err := b.collect(d, completions, total, func(done int) { p.report(done, total) })
 	if err != nil {
 		cancel()
 		for range completions { // until the workers have ended
@@ -87,9 +76,22 @@ func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
 	return done, workErr
 }
 
+func (b *Batch) compileGroup(ctx context.Context, client *worker.Client, group []task, completions chan<- completion) error {
+	var loaded []task
+	var jobs []worker.Job
+	for _, t := range group {
+		if j, err := b.sources[t.source].job(t.configs); err != nil {
+			completions <- completion{t, unreadable(j, err)}
+		} else {
+			loaded, jobs = append(loaded, t), append(jobs, j)
+		}
+	}
+	return client.DoEach(ctx, jobs, func(i int, r worker.Result) { completions <- completion{loaded[i], r} })
+}
+
 // collect records completions until there are no more or the cache fails, and
 // returns how many shaders they were for.
-func (b *Batch) collect(d *db.DB, completions <-chan completion, progress func(done int)) (done int, err error) {
+func (b *Batch) collect(d *db.DB, completions <-chan completion, total int, progress func(done int)) (done int, err error) {
 	ticker := time.NewTicker(flushInterval)
 	defer ticker.Stop()
 	var unsaved []db.Outcome
@@ -102,7 +104,7 @@ func (b *Batch) collect(d *db.DB, completions <-chan completion, progress func(d
 				unsaved = b.record(c, unsaved)
 				done += b.sources[c.source].shaders
 				progress(done)
-				if len(unsaved) < flushSize {
+				if len(unsaved) < flushSize && done < total { // the last need not wait for the workers to exit
 					continue
 				}
 			}

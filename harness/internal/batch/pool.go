@@ -48,8 +48,13 @@ func (p Pool) report(done, total int) {
 // perform does a job, unless there was an error in loading its input.
 func perform(ctx context.Context, client *worker.Client, j worker.Job, loadErr error) (worker.Result, error) {
 	if loadErr != nil {
-		unreadable := worker.Outcome{Failure: &db.Failure{Kind: "unreadable", Detail: loadErr.Error()}, Transient: true}
-		return worker.Result{Outcomes: slices.Repeat([]worker.Outcome{unreadable}, len(j.Configs))}, nil
+		return unreadable(j, loadErr), nil
 	}
 	return client.Do(ctx, j)
+}
+
+// unreadable returns the result of a job whose input could not be loaded.
+func unreadable(j worker.Job, err error) worker.Result {
+	o := worker.Outcome{Failure: &db.Failure{Kind: "unreadable", Detail: err.Error()}, Transient: true}
+	return worker.Result{Outcomes: slices.Repeat([]worker.Outcome{o}, len(j.Configs))}
 }

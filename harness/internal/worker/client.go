@@ -37,7 +37,41 @@ type Result struct {
 // outcome; an error means that ctx has ended or that no worker would start.
 func (c *Client) Do(ctx context.Context, j Job) (Result, error) {
 	r, err := c.try(ctx, j)
-	if err == nil && r.Fault != nil && r.Fault.Kind == kindKilled {
+	if err != nil {
+		return Result{}, err
+	}
+	return c.settle(ctx, j, r)
+}
+
+// DoEach is like [Client.Do] on each job in turn, but the worker does not wait
+// between them. It calls done with the index and the result of each.
+func (c *Client) DoEach(ctx context.Context, jobs []Job, done func(int, Result)) error {
+	queued := false
+	for i, j := range jobs {
+		if !queued {
+			if err := c.ensureProcess(ctx); err != nil {
+				return err
+			}
+			c.process.send(jobs[i:])
+		}
+		r, err := c.receive(ctx, j)
+		if err != nil {
+			return err
+		}
+		queued = r.Fault == nil
+		result, err := c.settle(ctx, j, r)
+		if err != nil {
+			return err
+		}
+		done(i, result)
+	}
+	return nil
+}
+
+// settle turns a job's first reply into its result. It uses a worker only if the
+// reply has a fault.
+func (c *Client) settle(ctx context.Context, j Job, r reply) (_ Result, err error) {
+	if r.Fault != nil && r.Fault.Kind == kindKilled {
 		// That was probably nothing to do with this shader.
 		r, err = c.try(ctx, j)
 	}
@@ -72,7 +106,12 @@ func (c *Client) try(ctx context.Context, j Job) (reply, error) {
 	if err := c.ensureProcess(ctx); err != nil {
 		return reply{}, err
 	}
-	r := c.process.do(ctx, j)
+	c.process.send([]Job{j})
+	return c.receive(ctx, j)
+}
+
+func (c *Client) receive(ctx context.Context, j Job) (reply, error) {
+	r := c.process.receive(ctx, j)
 	if r.Fault == nil {
 		return r, nil
 	}

@@ -98,18 +98,28 @@ func (p *process) kill() {
 	_ = p.cmd.Process.Kill() // it may have ended by itself
 }
 
-// do runs a job. If the reply has a fault, the process has ended.
-func (p *process) do(ctx context.Context, j Job) reply {
+// send queues jobs, once all earlier ones have been answered.
+func (p *process) send(jobs []Job) {
 	p.stderr.take()
+	go func() { // the pipe may not hold them all
+		for _, j := range jobs {
+			if p.jobs.Encode(j) != nil {
+				p.stdin.Close() // so that the worker ends, and receive says why
+				return
+			}
+		}
+	}()
+}
+
+// receive waits for the reply to the next job that was sent. If it has a fault,
+// the process has ended.
+func (p *process) receive(ctx context.Context, j Job) reply {
 	// A worker that is stopped, or stuck in the kernel, cannot time itself out.
 	deadline := time.Now().Add(p.limits.Time + grace)
 	defer p.guard(ctx, time.Until(deadline))()
 
 	var r reply
-	err := p.jobs.Encode(j)
-	if err == nil {
-		err = p.replies.Decode(&r)
-	}
+	err := p.replies.Decode(&r)
 	if err == nil && r.Fault == nil && len(r.Outcomes) == len(j.Configs) {
 		return r
 	}
