@@ -66,6 +66,12 @@ type Summary struct {
 	Notices  []string  // about crashes that no run shows
 }
 
+// Prepare begins in the background what [Run] has to do for any plan, which is to
+// identify this build. A caller may use it to overlap that with other work.
+func Prepare() {
+	go identity.Self() //nolint:errcheck // Run gets the same error
+}
+
 // Run compiles the corpus under each configuration and stores the runs. A shader
 // that fails is a result like any other.
 //

@@ -48,6 +48,7 @@ func (f *corpusFlags) start(ctx context.Context, paths []string, only string, si
 			return nil, err
 		}
 	}
+	harness.Prepare() // while the database waits for the disk
 	if j.db, err = db.Create(*f.db); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 )
 
 // procSelf leads to the running program even after it is replaced on disk. Only
@@ -26,8 +27,12 @@ type Executable struct {
 	info os.FileInfo
 }
 
-// Self reads the running executable.
-func Self() (*Executable, error) {
+// Self returns the running executable, which it reads once.
+func Self() (*Executable, error) { return self() }
+
+var self = sync.OnceValues(readSelf)
+
+func readSelf() (*Executable, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return nil, err
