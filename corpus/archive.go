@@ -35,9 +35,9 @@ type archive struct {
 	firstCause error
 }
 
-func (c *collector) addArchives() {
+func (c *collector) addArchives(files []string) {
 	folders := map[string][]string{}
-	for _, file := range c.archives {
+	for _, file := range files {
 		dir := filepath.Dir(file)
 		folders[dir] = append(folders[dir], file)
 	}

@@ -37,8 +37,9 @@ func (p Problem) String() string { return p.File + ": " + p.Cause }
 // A path is a file, or a folder that is searched recursively for .spv and .foz
 // files and for sources.
 //
-// A file that cannot be read is a Problem. Open fails only if a path does not
-// exist or no shader is found at all.
+// It reads on up to [runtime.GOMAXPROCS] goroutines, whose number does not
+// affect the result. A file that cannot be read is a Problem. Open fails only
+// if a path does not exist or no shader is found at all.
 func Open(paths ...string) (*Corpus, error) {
 	c := &collector{seen: map[identity]int{}}
 	if len(paths) == 0 {
@@ -51,8 +52,9 @@ func Open(paths ...string) (*Corpus, error) {
 			return nil, err
 		}
 	}
-	c.addSources()
-	c.addArchives()
+	archives, sources := c.addFound()
+	c.addSources(sources)
+	c.addArchives(archives) // together, because they may depend on one another
 
 	slices.SortFunc(c.Shaders, func(a, b Shader) int {
 		return cmp.Or(cmp.Compare(a.App, b.App), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Stage, b.Stage))
@@ -84,10 +86,8 @@ type identity struct{ app, name, stage string }
 // A collector is a corpus being read.
 type collector struct {
 	Corpus
-	seen map[identity]int // indices into Shaders
-	// archives are read last, because they may depend on one another.
-	archives []string
-	sources  []sourceFile
+	seen  map[identity]int // indices into Shaders
+	found []foundFile
 }
 
 // add adds a shader unless its identity is taken. An exact repeat is normal.

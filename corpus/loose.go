@@ -6,21 +6,15 @@ import (
 	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
 )
 
-// addLoose adds every entry point of a SPIR-V file.
-func (c *collector) addLoose(file, app, name string) {
+// readLoose reads every entry point of a SPIR-V file.
+func (f *foundFile) readLoose() error {
+	file := f.file // so that the blob does not keep f
 	read := func() ([]byte, error) { return readModule(file) }
 	code, err := read()
-	if err != nil {
-		c.fail(file, err)
-		return
+	if err == nil {
+		f.shaders, err = moduleShaders(f.app, f.name, newBlob(file, code, read), code)
 	}
-	shaders, err := moduleShaders(app, name, newBlob(file, code, read), code)
-	if err != nil {
-		c.fail(file, err)
-	}
-	for _, s := range shaders {
-		c.add(s)
-	}
+	return err
 }
 
 func readModule(file string) ([]byte, error) {

@@ -7,21 +7,13 @@ import (
 	"github.com/shaderstat/shaderstat/corpus/internal/source"
 )
 
-// A sourceFile is a file that a tool must turn into SPIR-V.
-type sourceFile struct {
-	file, app, name string
-
-	shaders []Shader
-	err     error
-}
-
-// addSources converts the source files, several at once.
-func (c *collector) addSources() {
+// addSources has tools turn sources into SPIR-V, several at once.
+func (c *collector) addSources(sources []foundFile) {
 	converter := source.NewConverter()
-	inParallel(c.sources, func(f *sourceFile) { f.err = f.convert(converter) })
+	inParallel(sources, func(f *foundFile) { f.err = f.convert(converter) })
 
 	stranded := map[source.MissingToolError][]string{}
-	for _, f := range c.sources {
+	for _, f := range sources {
 		if missing, ok := errors.AsType[*source.MissingToolError](f.err); ok {
 			stranded[*missing] = append(stranded[*missing], f.file)
 		} else if f.err != nil {
@@ -40,7 +32,7 @@ func (c *collector) addSources() {
 	}
 }
 
-func (f *sourceFile) convert(converter *source.Converter) error {
+func (f *foundFile) convert(converter *source.Converter) error {
 	modules, err := converter.Convert(f.file)
 	if err != nil {
 		return err
