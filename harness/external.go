@@ -5,11 +5,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
-	"github.com/shaderstat/shaderstat/harness/internal/command"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/identity"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
@@ -30,7 +28,7 @@ func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *
 	c := batch.Compiler{Environment: fmt.Sprintf("%x %q", self.Hash, e.Environment()), Pipelines: e.Vulkan != nil}
 	if e.Vulkan == nil {
 		var err error
-		if c.Build, err = commandBuild(e.Command); err != nil {
+		if c.Build, err = commandBuild(e); err != nil {
 			return nil, err
 		}
 	} else {
@@ -45,12 +43,9 @@ func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *
 
 // commandBuild hashes the program, and each argument that is a file: a script,
 // perhaps.
-func commandBuild(c *command.Command) ([]byte, error) {
+func commandBuild(e *config.External) ([]byte, error) {
 	h := sha256.New()
-	for _, path := range c.Args {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(c.Dir, path)
-		}
+	for _, path := range e.Files() {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			if err := identity.WriteFile(h, path); err != nil {
 				return nil, err

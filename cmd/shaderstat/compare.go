@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -70,14 +71,16 @@ difference. What the cache already has is not compiled again.
 		if err == nil && *keep {
 			err = j.keepListings(runs)
 		}
+		// The report has a comparison of its own: of a selection, and with the verdicts.
+		changed := sync.OnceValue(func() []db.Shader { return reports.Compare(runs[0], runs[1]).Changed() })
 		if err == nil && *verify {
-			err = j.verify(runs, among(reports.Compare(runs[0], runs[1]).Changed()))
+			err = j.verify(runs, among(changed()))
 		}
 		if err != nil {
 			return err
 		}
 		if err = report.print(j.list, runs[0], runs[1]); *identical {
-			err = errors.Join(err, identicalGate(reports.Compare(runs[0], runs[1])))
+			err = errors.Join(err, identicalGate(changed()))
 		}
 		return err
 	}

@@ -29,8 +29,7 @@ func limitGate(breaches []string) error {
 	return gateError("the gate failed:\n  " + strings.Join(breaches, "\n  "))
 }
 
-func identicalGate(c *reports.Comparison) error {
-	changed := c.Changed()
+func identicalGate(changed []db.Shader) error {
 	if len(changed) == 0 {
 		return nil
 	}

@@ -93,6 +93,15 @@ func (e *External) locate(dir string) (err error) {
 	return nil
 }
 
+// Files returns the paths that a command's program and arguments would be, if
+// they are files.
+func (e *External) Files() (paths []string) {
+	for _, arg := range e.Command.Args {
+		paths = append(paths, within(e.Command.Dir, arg))
+	}
+	return paths
+}
+
 func within(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
