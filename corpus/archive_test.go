@@ -3,9 +3,13 @@ package corpus_test
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
+	"flag"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -214,17 +218,77 @@ func TestBadEntries(t *testing.T) {
 	}
 }
 
+func TestSameAtAnyParallelism(t *testing.T) {
+	all := files{"modules.foz": sample.Archive(modules), "bad.spv": []byte("not SPIR-V")}
+	for launch := range uint64(8) {
+		entries := [][]byte{computePipeline(99+launch, `{"stage":3}`)}
+		for hash := range 10 * (launch + 1) {
+			entries = append(entries, graphics(200+hash, whole))
+		}
+		all[fmt.Sprintf("game.%d.foz", launch)] = sample.Archive(entries...)
+		all[fmt.Sprintf("%d.spv", launch)] = vertex
+	}
+	root := all.write(t)
+	describe := func(threads int) (lines []string) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
+		c := open(t, root)
+		for _, s := range c.Shaders {
+			lines = append(lines, fmt.Sprintln(s.ID(), s.File, s.Digest))
+		}
+		return append(lines, fmt.Sprint(c.Problems))
+	}
+	// There are 80 pipelines, 8 loose files, an unused module, and the problems.
+	if one, many := describe(1), describe(8); len(one) != 2*80+8+1+1 || !slices.Equal(one, many) {
+		t.Errorf("one thread read\n%s\nand eight read\n%s", one, many)
+	}
+}
+
 func FuzzArchive(f *testing.F) {
 	f.Add(sample.Archive(modules))
 	f.Add(sample.Archive(modules, computePipeline(11, csStage),
 		sample.Raw(5, 5, sample.Record("renderPasses", 5, subpasses)),
 		sample.Raw(6, 10, sample.Record("graphicsPipelines", 10, whole+`,"renderPass":"0000000000000005","subpass":1`))))
+	f.Add(sample.Archive(modules,
+		sample.Raw(6, 1, sample.Record("graphicsPipelines", 1, `"flags":2048,"stages":[`+fsStage+`],"pNext":[`+rendering+`]`)),
+		sample.Raw(6, 10, sample.Record("graphicsPipelines", 10, `"pNext":[{"sType":1000290000,"libraries":["0000000000000001"]}]`))))
+	limitMinimizing(f)
+	// Making a folder and a file for each input would cost more than reading it.
+	file, err := os.Create(filepath.Join(f.TempDir(), "fuzz.foz"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Cleanup(func() { _ = file.Close() })
 	f.Fuzz(func(t *testing.T, data []byte) {
-		c := open(t, files{"fuzz.foz": data, "good.spv": vertex}.write(t))
+		_, err := file.WriteAt(data, 0)
+		if err := errors.Join(err, file.Truncate(int64(len(data)))); err != nil {
+			t.Fatal(err)
+		}
+		c, err := corpus.Open(file.Name())
+		if err != nil {
+			if !strings.Contains(err.Error(), "no shaders in") {
+				t.Error(err)
+			}
+			return
+		}
 		for _, s := range c.Shaders {
 			if size := len(load(t, s).Module.SPIRV); size != s.Size {
 				t.Errorf("%s loads %d bytes, but its Size is %d", s.ID(), size, s.Size)
 			}
 		}
 	})
+}
+
+// limitMinimizing changes the default of -fuzzminimizetime. An archive states its
+// lengths, so hardly a byte can go, and the fuzzer would spend a minute on each
+// new input to find that out.
+func limitMinimizing(f *testing.F) {
+	const name = "test.fuzzminimizetime"
+	given := false
+	flag.Visit(func(set *flag.Flag) { given = given || set.Name == name })
+	if given {
+		return
+	}
+	if err := flag.Set(name, "20x"); err != nil {
+		f.Fatal(err)
+	}
 }
