@@ -130,6 +130,35 @@ func TestFaultCostsOneShaderOnOneSide(t *testing.T) {
 	}
 }
 
+// Small shaders go to a worker together, and those behind a fault must go again.
+func TestFaultInAGroup(t *testing.T) {
+	var entries []string
+	for i := range 40 {
+		entries = append(entries, fmt.Sprintf("s%03d", i))
+	}
+	entries[2], entries[4], entries[5], entries[20] = "panic", "exit", "hang", "kill"
+	b := newBench(t, entries...)
+	must(t, os.Remove(filepath.Join(b.dir, "007.spv")))
+	b.Timeout = time.Second
+	results := b.run("wave=32").Runs[0].Results
+	if len(results) != len(entries) {
+		t.Fatalf("got %d results for %d shaders", len(results), len(entries))
+	}
+	want := map[int]string{2: "crash", 4: "crash", 5: "timeout", 7: "unreadable", 20: "killed"}
+	for i, r := range results {
+		var kind string
+		if r.Failure != nil {
+			kind = r.Failure.Kind
+		}
+		if kind != want[i] {
+			t.Errorf("%s has the failure %+v, want %q", entries[i], r.Failure, want[i])
+		}
+	}
+	if jobs := strings.Fields(b.jobs()); len(jobs) != len(entries) { // one is not begun, and one is begun twice
+		t.Errorf("the jobs were %q", jobs)
+	}
+}
+
 func TestSurvivableMishaps(t *testing.T) {
 	b := newBench(t, "kill-once", "chatter", "crash-together")
 	s := b.run("default", "wave=32")
