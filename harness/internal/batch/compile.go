@@ -104,7 +104,8 @@ func (b *Batch) collect(d *db.DB, completions <-chan completion, total int, prog
 				unsaved = b.record(c, unsaved)
 				done += b.sources[c.source].shaders
 				progress(done)
-				if len(unsaved) < flushSize && done < total { // the last need not wait for the workers to exit
+				// Near the end, write while the workers are still busy.
+				if len(unsaved) < min(flushSize, 8*(total-done)) {
 					continue
 				}
 			}
