@@ -48,7 +48,7 @@ type corpusFlags struct {
 
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
 	f := &corpusFlags{db: addDBFlag(cmd)}
-	cmd.Flags().IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "compile in `N` worker processes")
+	cmd.Flags().IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "compile in `N` worker processes, and keep to about that many cores")
 	cmd.Flags().DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "give up on a shader after this `TIME`")
 	cmd.Flags().Int64Var(&f.memoryMiB, "memory", harness.DefaultMemory>>20, "give up on a shader that needs more `MiB`")
 	cmd.Flags().BoolVar(&f.noCache, "no-cache", false, "compile even what is in the cache")
