@@ -190,6 +190,14 @@ func TestSoundCopyIsUsed(t *testing.T) {
 	wantNoProblems(t, c)
 }
 
+func TestSoundCopyOutsideTheCorpusIsUsed(t *testing.T) {
+	sound := computePipeline(10, csStage)
+	root := files{"game.foz": sample.Archive(modules, patched(sound, 60, 0, 0)), "other.foz": sample.Archive(sound)}.write(t)
+	c := open(t, filepath.Join(root, "game.foz"))
+	wantShaders(t, c, "game/000000000000000a/cs")
+	wantNoProblems(t, c)
+}
+
 func TestBadEntries(t *testing.T) {
 	sound := computePipeline(11, csStage)
 	orphan := strings.Replace(csStage, "03", "09", 1)

@@ -3,8 +3,10 @@ package corpus
 import (
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
@@ -123,19 +125,27 @@ func readAt[T any](at location, decode decoder[T]) (object T, err error) {
 
 // find decodes the first sound copy of an object.
 func find[T any](s *shelf, key foz.Key, decode decoder[T]) (object T, at location, err error) {
-	copies := s.own[key]
-	if len(copies) == 0 {
-		copies = s.rest()[key]
-	}
-	if len(copies) == 0 {
-		return object, at, fmt.Errorf("%s is in no archive of this folder", key)
-	}
-	for _, at = range copies {
+	for at = range s.copies(key) {
 		if object, err = readAt(at, decode); err == nil {
 			return object, at, nil
 		}
 	}
+	if err == nil {
+		return object, at, fmt.Errorf("%s is in no archive of this folder", key)
+	}
 	return object, at, fmt.Errorf("%s: %w", key, err)
+}
+
+// copies yields the copies of an object, those in the corpus first.
+func (s *shelf) copies(key foz.Key) iter.Seq[location] {
+	return func(yield func(location) bool) {
+		for _, at := range s.own[key] {
+			if !yield(at) {
+				return
+			}
+		}
+		slices.Values(s.rest()[key])(yield)
+	}
 }
 
 // readModule returns a module's code, and a blob that can read it again.
