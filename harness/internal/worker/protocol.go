@@ -8,6 +8,8 @@
 //	harness: Setup    worker: ready
 //	harness: Job      worker: reply     (until the input ends)
 //
+// The harness may send several jobs before it reads their replies.
+//
 // Gob ignores fields that it does not know and leaves absent ones zero, so a
 // field can be added without a new version if its zero value means what older
 // builds do. Renaming one, here or in a type that these messages contain,
