@@ -4,13 +4,13 @@ package identity
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 )
 
 // procSelf leads to the running program even after it is replaced on disk. Only
@@ -27,8 +27,12 @@ type Executable struct {
 	info os.FileInfo
 }
 
-// Self reads the running executable.
-func Self() (*Executable, error) {
+// Self returns the running executable, which it reads once.
+func Self() (*Executable, error) { return self() }
+
+var self = sync.OnceValues(readSelf)
+
+func readSelf() (*Executable, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -52,11 +56,9 @@ func read(path, content string) (*Executable, error) {
 	if e.info, err = f.Stat(); err != nil {
 		return nil, err
 	}
-	h := sha256.New()
-	if _, err := io.Copy(h, f); err != nil {
+	if e.Hash, err = hashContent(f, e.info.Size()); err != nil {
 		return nil, err
 	}
-	h.Sum(e.Hash[:0])
 	return e, nil
 }
 
