@@ -118,6 +118,14 @@ func TestDigestFollowsInput(t *testing.T) {
 	}
 }
 
+// Stored runs are compared by these hashes, so they hold in every release.
+func TestSourcesKeepTheirHashes(t *testing.T) {
+	s := openArchive(t, modules, graphics(10, whole+`,"pNext":[`+rendering+`]`)).Shaders
+	if got, want := fmt.Sprintf("%.16s %.16s", s[0].Source, s[1].Source), "bf487c493e0ba7c3 b9b016aa8d5af4b3"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestOnlyAWholePipelineLacksAFragmentShader(t *testing.T) {
 	alone := `"stages":[` + vsStage + `]`
 	s := openArchive(t, modules, graphics(10, alone), graphics(11, `"flags":2048,`+alone)).Shaders

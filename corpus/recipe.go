@@ -47,7 +47,8 @@ type recipe struct {
 }
 
 func (r *recipe) shader(app, name, file string) Shader {
-	return Shader{App: app, Name: name, Stage: r.stage, File: file, Digest: r.digest(), Size: r.code.size, recipe: r}
+	source := r.source()
+	return Shader{App: app, Name: name, Stage: r.stage, File: file, Digest: r.digest(source), Source: source, Size: r.code.size, recipe: r}
 }
 
 func (r *recipe) load() (*Input, error) {
@@ -80,19 +81,30 @@ func (r *recipe) module() (*Module, error) {
 	return &Module{SPIRV: code, Entry: r.entry, Stage: r.stage, Specialization: r.specialization}, nil
 }
 
-// digest hashes everything that load returns.
-func (r *recipe) digest() Digest {
+// source returns [Shader.Source]. Databases hold it, so it must not change.
+func (r *recipe) source() Digest {
 	h := sha256.New()
 	r.describeModule(h)
 	if r.graphics {
-		_, _ = fmt.Fprintf(h, "pipeline %v %v\n", r.attributes, r.targets)
+		var targets []Target
+		if r.stage == "fs" {
+			targets = r.targets
+		}
+		_, _ = fmt.Fprintf(h, "pipeline %v %v\n", r.attributes, targets)
 	}
 	if r.next != nil {
 		r.next.describeModule(h)
 	}
-	if r.linked {
-		_, _ = fmt.Fprintln(h, "linked")
+	return Digest(h.Sum(nil))
+}
+
+// digest hashes everything that load returns.
+func (r *recipe) digest(source Digest) Digest {
+	if !r.linked {
+		return source
 	}
+	h := sha256.New()
+	_, _ = fmt.Fprintf(h, "linked %s %v\n", source, r.targets)
 	if r.previous != nil {
 		r.previous.describeModule(h)
 	}

@@ -78,7 +78,7 @@ type Digest [16]byte
 // A Result is what became of one shader in one run.
 type Result struct {
 	Shader  Shader
-	Source  Digest   // of everything that the compiler was given
+	Source  Digest   // of the module and its pipeline state
 	Wave    int      // lanes per wave; 0 if unknown
 	Values  []Value  // in the order of [Run.Statistics], and perhaps fewer
 	Failure *Failure // nil if it compiled

@@ -104,7 +104,7 @@ func (l *Lister) compile(ctx context.Context, r *db.Run, shaders []db.Shader, pa
 		switch w := locate(c, s, pool.Setup.Driver != nil); {
 		case w.Shader == nil:
 			listings[i].Missing = "the source is gone from its corpus"
-		case w.Shader.Stage == s.Stage && results[s].Source != db.Digest(w.Shader.Digest[:]):
+		case w.Shader.Stage == s.Stage && results[s].Source != db.Digest(w.Shader.Source[:]):
 			listings[i].Missing = "the source has been edited since"
 		default:
 			wanted, places = append(wanted, w), append(places, i)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -15,7 +16,7 @@ type arithmetic func(a, b, c uint64) uint64
 
 // semantics has what each ALU opcode computes. It is found from the mnemonic,
 // which LLVM vouches for, and not from how the back end uses the opcode.
-var semantics = func() map[*isa.Op]arithmetic {
+var semantics = sync.OnceValue(func() map[*isa.Op]arithmetic {
 	table := map[*isa.Op]arithmetic{}
 	for _, op := range isa.All {
 		if f := meaning(op); f != nil {
@@ -23,7 +24,7 @@ var semantics = func() map[*isa.Op]arithmetic {
 		}
 	}
 	return table
-}()
+})
 
 // mnemonic splits a name into its stem, and the kind and size of its last type.
 var mnemonic = regexp.MustCompile(`^[sv]_(\w+?)_([biuf])(16|24|32|64)$`)

@@ -132,7 +132,7 @@ func (d *decoder) scalar(w bitField) {
 	if d.op.Format == isa.SOPP || d.op.Format == isa.SOPK {
 		d.execute, d.imm = (*wave).control, int(int16(w))
 	}
-	d.compute = semantics[d.op]
+	d.compute = semantics()[d.op]
 	d.readLiteral()
 }
 
@@ -215,7 +215,7 @@ func (d *decoder) finishVector() {
 	if d.op.Dst == isa.Mask || d.op.Dst == isa.Scalar {
 		d.dst -= v0
 	}
-	if d.execute, d.compute = laneMoves[d.op], semantics[d.op]; d.execute == nil {
+	if d.execute, d.compute = laneMoves[d.op], semantics()[d.op]; d.execute == nil {
 		d.execute = (*wave).vector
 	}
 	d.readLiteral()

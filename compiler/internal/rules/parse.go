@@ -125,7 +125,7 @@ func (p *parser) rule() *Rule {
 		p.skipLines()
 	}
 	start := p.pos
-	r.Inexact = p.accept("~")
+	r.Inexact, r.pattern = p.accept("~"), make([]node, 0, 8)
 	if t := p.peek(); t.text != "(" {
 		p.failAt(t.line, t.column, "expected a pattern such as (iadd a 0), found "+t.String())
 	}

@@ -39,7 +39,7 @@ func decode(data []byte) string {
 }
 
 func scan(text string) []token {
-	var tokens []token
+	tokens := make([]token, 0, len(text)/3)
 	line := 0
 	for text := range strings.Lines(text) {
 		line++
@@ -47,8 +47,8 @@ func scan(text string) []token {
 		runes := []rune(text)
 		for i := 0; i < len(runes); {
 			end := i + 1
-			switch pair := string(runes[i:min(i+2, len(runes))]); {
-			case pair == "=>" || pair == "!=":
+			switch {
+			case end < len(runes) && (runes[i] == '=' && runes[end] == '>' || runes[i] == '!' && runes[end] == '='):
 				end++
 			case isWord(runes[i]):
 				for end < len(runes) && isWord(runes[end]) {

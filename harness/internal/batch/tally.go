@@ -47,7 +47,7 @@ type row struct {
 func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader) []db.Result {
 	if e.failure != nil {
 		for i := range shaders {
-			results = append(results, db.Result{Shader: NameOf(&shaders[i]), Source: db.Digest(shaders[i].Digest[:]), Failure: e.failure})
+			results = append(results, db.Result{Shader: NameOf(&shaders[i]), Source: db.Digest(shaders[i].Source[:]), Failure: e.failure})
 		}
 	}
 	repeats := map[string]int{}
@@ -59,7 +59,7 @@ func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader) []db
 		}
 		var source db.Digest // unknown where a driver merges stages
 		if i := slices.IndexFunc(shaders, func(s corpus.Shader) bool { return s.Stage == name.Stage }); i >= 0 {
-			source = db.Digest(shaders[i].Digest[:])
+			source = db.Digest(shaders[i].Source[:])
 		}
 		results = append(results, db.Result{Shader: name, Source: source, Wave: r.wave, Values: r.values})
 	}
