@@ -103,23 +103,13 @@ func (c *context) runStep(s step) (err error) {
 	return nil
 }
 
-// maxScattered is about how many values the processor's cache holds.
-const maxScattered = 8192
-
-// compact makes value IDs dense again, once most are those of removed values.
-// A large shader is copied, which also puts its values in order in memory: the
-// passes would otherwise spend most of their time waiting for that.
+// compact makes value IDs dense again once the shader has made many more, since
+// each pass sizes its tables by them.
 func (c *context) compact() {
-	switch {
-	case c.NumValues() <= c.compacted*3/2:
-		return
-	case c.NumValues() > maxScattered:
-		c.Shader = c.Clone()
-		c.result.Shader = c.Shader
-	default:
+	if c.NumValues() > c.compacted*3/2 {
 		c.Renumber()
+		c.compacted = c.NumValues()
 	}
-	c.compacted = c.NumValues()
 }
 
 func (c *context) runPass(p *Pass) bool {
