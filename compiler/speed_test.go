@@ -1,13 +1,9 @@
 package compiler_test
 
 import (
-	"fmt"
-	"runtime/debug"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
@@ -52,41 +48,4 @@ func BenchmarkVerify(b *testing.B) {
 			b.ReportMetric(float64(verifying)/float64(compiling), "verify/compile")
 		})
 	}
-}
-
-// longShader returns a kernel of about n machine instructions: a chain of
-// loads, arithmetic and stores, with a branch every so often.
-func longShader(b *testing.B, n int) named {
-	var source strings.Builder
-	source.WriteString("#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer Data { vec4 v[]; };\n" +
-		"void main() {\nuint i = gl_GlobalInvocationID.x;\nvec4 a = v[i], c = v[i + 1];\n")
-	for k := range n / 100 {
-		for step := range 4 {
-			fmt.Fprintf(&source, "a = max(a.yzwx * c + v[i + %d], c); c = c.wxyz * a + sqrt(a);\n", 4*k+step)
-		}
-		fmt.Fprintf(&source, "if (a.x > c.y) { v[i + %d] = a; a += c; }\n", k)
-	}
-	source.WriteString("v[i] = a + c;\n}\n")
-	module := testcorpus.Transform(b, []byte(source.String()), "glslangValidator", "-V", "-S", "comp")
-	return named{compiler.Shader{Module: compiler.Module{SPIRV: module, Entry: "main", Stage: "cs"}}, "a long shader"}
-}
-
-// BenchmarkScaling reports the time for each instruction of a shader of 100,000,
-// as a multiple of that in one of 1,000.
-func BenchmarkScaling(b *testing.B) {
-	defer debug.SetGCPercent(debug.SetGCPercent(800)) // as in a worker
-	c, short, long := newCompiler(b), longShader(b, 1000), longShader(b, 100_000)
-	perInstruction := func(s named, times int) float64 {
-		start, instructions := time.Now(), int64(0)
-		for range times {
-			instructions += statistic(mustCompile(b, c, s), "Instrs")
-		}
-		return float64(time.Since(start)) / float64(instructions)
-	}
-	var small, large float64
-	for b.Loop() {
-		small, large = small+perInstruction(short, 100), large+perInstruction(long, 1)
-	}
-	b.ReportMetric(large/small, "large/small")
-	b.ReportMetric(large/float64(b.N), "ns/instruction")
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -62,14 +63,20 @@ func BenchmarkColdRun(b *testing.B) {
 	b.ReportMetric(total["alone"]/total["run"], "j1/j2")
 }
 
-// appSeconds returns the processor time that each app of a corpus takes to compile.
-func appSeconds(b *testing.B, config, path string) map[string]float64 {
-	file := filepath.Join(b.TempDir(), "times.db")
-	cold(b, "run", "--db", file, "--name", "timed", "--repeats", "1", "--timeout", "3s", "--config", config, path)
+// coldRun returns the run that the run command stores.
+func coldRun(b *testing.B, args ...string) *db.Run {
+	file := filepath.Join(b.TempDir(), "cold.db")
+	cold(b, append([]string{"run", "--db", file, "--name", "cold"}, args...)...)
 	d, err := db.Open(file)
 	must(b, err)
-	run, err := d.Load("timed")
+	run, err := d.Load("cold")
 	must(b, errors.Join(err, d.Close()))
+	return run
+}
+
+// appSeconds returns the processor time that each app of a corpus takes to compile.
+func appSeconds(b *testing.B, config, path string) map[string]float64 {
+	run := coldRun(b, "--repeats", "1", "--timeout", "3s", "--config", config, path)
 	seconds := map[string]float64{}
 	for _, t := range run.Timings {
 		if t.Kind == db.AppTime {
@@ -117,6 +124,49 @@ func BenchmarkMedianKernel(b *testing.B) {
 	b.ReportMetric(float64(len(ours)/b.N), "kernels")
 	b.ReportMetric(ours[len(ours)/2]*1000, "ms/kernel")
 	b.ReportMetric(theirs[len(theirs)/2]/ours[len(ours)/2], "RADV/ours")
+}
+
+// chains writes 100,000 machine instructions or so, as kernels of about n each:
+// chains of loads, arithmetic and stores, with a branch every so often.
+func chains(b *testing.B, n int) string {
+	dir := b.TempDir()
+	for kernel := range 100_000 / n {
+		var source strings.Builder
+		source.WriteString("#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer Data { vec4 v[]; };\n")
+		fmt.Fprintf(&source, "void main() {\nuint i = gl_GlobalInvocationID.x;\nvec4 a = v[i], c = v[i + %d];\n", kernel+1)
+		for k := range n / 90 {
+			for step := range 4 {
+				fmt.Fprintf(&source, "a = max(a.yzwx * c + v[i + %d], c); c = c.wxyz * a + sqrt(a);\n", 4*k+step)
+			}
+			fmt.Fprintf(&source, "if (a.x > c.y) { v[i + %d] = a; a += c; }\n", k)
+		}
+		source.WriteString("v[i] = a + c;\n}\n")
+		must(b, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d.comp", kernel)), []byte(source.String()), 0o666))
+	}
+	return dir
+}
+
+// BenchmarkScaling reports a worker's time for each instruction of a shader of
+// 100,000, as a multiple of that in shaders of 1,000.
+func BenchmarkScaling(b *testing.B) {
+	if _, err := exec.LookPath("glslangValidator"); err != nil {
+		b.Skip(err)
+	}
+	perInstruction := func(dir string) float64 {
+		run, instructions := coldRun(b, "-j", "1", dir), 0.0
+		column := slices.IndexFunc(run.Statistics, func(s db.Statistic) bool { return s.Name == "Instrs" })
+		for _, r := range run.Results {
+			instructions += r.Value(column).Float()
+		}
+		return float64(run.CPUTime) / instructions
+	}
+	short, long := chains(b, 1000), chains(b, 100_000)
+	var small, large float64
+	for b.Loop() {
+		small, large = small+perInstruction(short), large+perInstruction(long)
+	}
+	b.ReportMetric(large/small, "large/small")
+	b.ReportMetric(large/float64(b.N), "ns/instruction")
 }
 
 // manyShaders writes n small shaders of the built-in corpus, made distinct by

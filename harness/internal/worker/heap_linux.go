@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// preferHugePages asks for huge pages under the next size bytes of the heap.
+// preferHugePages asks for huge pages under size bytes of free heap.
 // Faulting them in 4 KiB at a time takes as long as compiling fifty small
 // shaders, and every worker would do it. Go has no such setting, but the advice
 // outlasts the slice that it was given for.

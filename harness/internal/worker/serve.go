@@ -39,6 +39,8 @@ func Serve(open func(Setup) (Backend, error)) error {
 		return fmt.Errorf("reading the worker's setup: %w", err)
 	}
 	tuneRuntime(setup.Limits)
+	memory := heap{limit: setup.Limits.Memory / 4}
+	memory.expect(0)
 	backend, err := open(setup)
 	if err != nil {
 		return replies.Encode(ready{Error: err.Error()})
@@ -57,6 +59,9 @@ func Serve(open func(Setup) (Backend, error)) error {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("reading a job: %w", err)
+		}
+		if j.Input != nil && setup.Driver == nil && setup.Command == nil {
+			memory.expect(len(j.Input.Module.SPIRV))
 		}
 		stop := watch(limits, func(r reply) {
 			_ = replies.Encode(r) // if this fails, the harness reports the exit
@@ -97,6 +102,16 @@ func tuneRuntime(l Limits) {
 	// Endless recursion should be reported as that, before it fills the memory.
 	debug.SetMaxStack(int(min(l.Memory/4, 1<<30)))
 	debug.SetTraceback("single")
-	// The heap reaches 32 MiB before it is first collected.
-	preferHugePages(int(min(32<<20, l.Memory/8)))
+}
+
+// A heap is what the worker has had backed with huge pages.
+type heap struct{ prepared, limit int64 }
+
+// expect prepares for compiling a module of some size. The heap reaches 32 MiB
+// before it is first collected, and a module allocates some 200 times its size.
+func (h *heap) expect(moduleBytes int) {
+	if size := min(max(32<<20, 200*int64(moduleBytes)), h.limit); size > 2*h.prepared {
+		preferHugePages(int(size))
+		h.prepared = size
+	}
 }
