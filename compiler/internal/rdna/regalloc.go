@@ -26,8 +26,14 @@ func allocateRegisters(p *Program) {
 	for _, b := range p.blocks {
 		a.allocateBlock(b)
 	}
+	// Copies to VGPRs may read SGPRs, and so go first. That holds across joins,
+	// since a block's lanes and its wave may go on to different ones.
 	for _, b := range p.blocks {
-		a.resolveEdges(b)
+		a.resolveEdges(b, vgpr)
+	}
+	for _, b := range p.blocks {
+		a.resolveEdges(b, sgpr)
+		b.instrs = b.instrs[len(b.phis()):]
 	}
 	p.firstLinear = a.top[vgpr]
 	p.VGPRs = p.chip.AllocatedVGPRs(int(p.firstLinear-isa.V0)+linear, p.WaveSize)
@@ -288,34 +294,31 @@ func (a *allocator) settle(g *group, r isa.Reg) {
 	}
 }
 
-// resolveEdges removes b's phis, and ends each predecessor with the copies that
-// bring values to where b expects them. VGPRs go first, as they may read SGPRs.
-func (a *allocator) resolveEdges(b *block) {
+// resolveEdges ends each predecessor of b with the copies that bring the values
+// of one bank to where b expects them.
+func (a *allocator) resolveEdges(b *block, k bank) {
 	phis := b.phis()
-	for _, k := range slices.Backward(banks[:]) {
-		for i, pred := range b.preds[k] {
-			var to, from []operand
-			for n, t := range b.liveIn {
-				if c := a.classes[t]; c.bank == k && (i > 0 || len(phis) > 0) {
-					if source := a.atExit(pred, t); source != a.entries[b.index][n] {
-						to, from = append(to, register(a.entries[b.index][n], int(c.size))), append(from, register(source, int(c.size)))
-					}
+	for i, pred := range b.preds[k] {
+		var to, from []operand
+		for n, t := range b.liveIn {
+			if c := a.classes[t]; c.bank == k && (i > 0 || len(phis) > 0) {
+				if source := a.atExit(pred, t); source != a.entries[b.index][n] {
+					to, from = append(to, register(a.entries[b.index][n], int(c.size))), append(from, register(source, int(c.size)))
 				}
-			}
-			for _, phi := range phis {
-				if phi.defs[0].bank != k {
-					continue
-				}
-				source := phi.args[i]
-				if source.isTemp() {
-					source.reg = a.atExit(pred, source.temp)
-				}
-				to, from = append(to, phi.defs[0]), append(from, source)
-			}
-			if len(to) > 0 {
-				pred.instrs = append(pred.instrs, a.newInstr(opCopy, to, from...))
 			}
 		}
+		for _, phi := range phis {
+			if phi.defs[0].bank != k {
+				continue
+			}
+			source := phi.args[i]
+			if source.isTemp() {
+				source.reg = a.atExit(pred, source.temp)
+			}
+			to, from = append(to, phi.defs[0]), append(from, source)
+		}
+		if len(to) > 0 {
+			pred.instrs = append(pred.instrs, a.newInstr(opCopy, to, from...))
+		}
 	}
-	b.instrs = b.instrs[len(phis):]
 }
