@@ -10,10 +10,12 @@ import (
 // lowerMemory leaves loads and stores of up to four words, and of single 8-bit
 // or 16-bit components. Push constants and constant data are only read in words.
 func lowerMemory(c *context) bool {
-	analysis, marked := ranges.New(c.Shader), false
+	analysis := ranges.New(c.Shader)
+	var lowest map[neighbourhood]uint32
 	for v := range c.Values() {
-		if marked = isSmallAndConstant(v); marked {
+		if isSmallAndConstant(v) {
 			c.MarkDivergence(true)
+			lowest = lowestBases(c)
 			break
 		}
 	}
@@ -27,7 +29,7 @@ func lowerMemory(c *context) bool {
 		case inWords && v.IsLoad():
 			return loadInWords(b, v)
 		case isSmallAndConstant(v) && !v.Divergent:
-			return loadThroughWords(b, v, analysis.Int(v.Offset()).Zeros)
+			return loadThroughWords(b, v, analysis.Int(v.Offset()), lowest[neighbourhood{v.Block, v.Offset()}])
 		case inWords:
 			return storeEach(b, v, slices.Collect(slices.Chunk(toWords(b, b.Split(v.Data())), 4)))
 		case v.IsStore() && t.Comps > 1:
@@ -40,7 +42,27 @@ func lowerMemory(c *context) bool {
 			comps[i] = loadComponent(b, v, t.Vector(i).Bytes())
 		}
 		return b.Vec(comps...)
-	}) || marked
+	}) || lowest != nil // marking divergence may have added phis
+}
+
+// A neighbourhood is the buffer loads of a block that differ only in their base.
+type neighbourhood struct {
+	block  *ir.Block
+	offset *ir.Value
+}
+
+func lowestBases(c *context) map[neighbourhood]uint32 {
+	lowest := map[neighbourhood]uint32{}
+	for v := range c.Values() {
+		if v.Op != ir.OpLoadBuffer {
+			continue
+		}
+		key := neighbourhood{v.Block, v.Offset()}
+		if base, ok := lowest[key]; !ok || v.Base < base {
+			lowest[key] = v.Base
+		}
+	}
+	return lowest
 }
 
 // isSmallAndConstant reports whether v loads 8-bit or 16-bit components from a
@@ -51,12 +73,21 @@ func isSmallAndConstant(v *ir.Value) bool {
 
 // loadThroughWords loads small components from a uniform address as the scalar
 // unit must: it reads the aligned words around them, and shifts those by the
-// offset's misalignment, of which some low bits are known to be zero. Loads that
-// differ only in their base come to share their words.
-func loadThroughWords(b *ir.Builder, v *ir.Value, zeros int) *ir.Value {
-	offset, base, size := v.Offset(), v.Base, uint32(v.Type.Bits/8)
-	if base%size != 0 {
-		offset, base, zeros = b.ALU(ir.OpIAdd, offset, b.Word(1)), base-1, 0
+// offset's misalignment, of which some low bits may be known to be zero. Loads
+// that differ only in their base come to share their words.
+//
+// An offset may be negative where the address is not. The words then start at
+// the lowest base among those loads: one before the buffer would be merged with
+// the next, and a scalar load that starts out of bounds reads only zeros.
+func loadThroughWords(b *ir.Builder, v *ir.Value, known ranges.Int, lowest uint32) *ir.Value {
+	size, moved := uint32(v.Type.Bits/8), uint32(0)
+	if known.Zeros < 2 && known.Max >= 1<<31 {
+		moved = lowest % 4
+	}
+	moved += (v.Base - moved) % size
+	offset, base := v.Offset(), v.Base-moved
+	if moved != 0 {
+		offset = b.ALU(ir.OpIAdd, offset, b.Word(moved))
 	}
 	aligned := b.ALU(ir.OpIAnd, offset, b.Word(^uint32(3)))
 	shift := b.ALU(ir.OpIAnd, b.ALU(ir.OpIShl, offset, b.Word(3)), b.Word(31))
@@ -69,7 +100,7 @@ func loadThroughWords(b *ir.Builder, v *ir.Value, zeros int) *ir.Value {
 	for i := range comps {
 		at := base + uint32(i)*size
 		word := load(at)
-		if zeros < 2 {
+		if known.Zeros < 2 || moved != 0 {
 			word = b.ALU(ir.OpFunnel, load(at+4), word, shift)
 		}
 		comps[i] = b.Convert(ir.OpU2U, v.Type.Bits, b.ALU(ir.OpUShr, word, b.Word(at%4*8)))
