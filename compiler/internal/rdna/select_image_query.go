@@ -15,14 +15,19 @@ func (s *selector) queryImage(v *ir.Value, descriptor []operand) []operand {
 	field := func(f isa.Field) operand {
 		return s.bitField(ir.OpUBfe, descriptor[f.Word], word(f.Offset), word(f.Width))
 	}
-	count := func(first, last isa.Field) operand { return s.add(s.binary(ir.OpISub, field(last), field(first)), 1) }
+	// A null descriptor is all zeros, and so must every answer for it be. Any
+	// other has a format, which shares a word with the width.
+	one := s.binary(ir.OpUMin, word(1), descriptor[isa.ImageWidthLow.Word])
+	count := func(first, last isa.Field) operand {
+		return s.binary(ir.OpIAdd, one, s.binary(ir.OpISub, field(last), field(first)))
+	}
 	switch {
 	case v.Op == ir.OpImageLevels && v.Res.Multisampled, v.Op == ir.OpImageSamples && !v.Res.Multisampled:
-		return s.one(word(1))
+		return s.one(one)
 	case v.Op == ir.OpImageLevels:
 		return s.one(count(isa.ImageFirstLevel, isa.ImageLastLevel))
 	case v.Op == ir.OpImageSamples:
-		return s.one(s.binary(ir.OpIShl, word(1), field(isa.ImageLastLevel)))
+		return s.one(s.binary(ir.OpIShl, one, field(isa.ImageLastLevel)))
 	}
 	width := s.salu(isa.SLshlAdd[isa.ImageWidthLow.Width], field(isa.ImageWidthHigh), field(isa.ImageWidthLow))
 	size := s.several(width, field(isa.ImageHeight), field(isa.ImageDepth))[:v.Res.Dim.Axes()]
@@ -34,8 +39,8 @@ func (s *selector) queryImage(v *ir.Value, descriptor []operand) []operand {
 		level = s.binary(ir.OpIAdd, s.word(lod), level)
 	}
 	for i := range size {
-		if size[i] = s.add(size[i], 1); !v.Res.Multisampled {
-			size[i] = s.binary(ir.OpUMax, word(1), s.binary(ir.OpUShr, size[i], level))
+		if size[i] = s.binary(ir.OpIAdd, one, size[i]); !v.Res.Multisampled {
+			size[i] = s.binary(ir.OpUMax, one, s.binary(ir.OpUShr, size[i], level))
 		}
 	}
 	layers := count(isa.ImageFirstLayer, isa.ImageDepth)

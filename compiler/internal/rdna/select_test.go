@@ -2,12 +2,15 @@ package rdna
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
+	"github.com/shaderstat/shaderstat/compiler/internal/emu"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
@@ -40,4 +43,35 @@ func TestSelection(t *testing.T) {
 		}
 	}
 	testcorpus.CheckAssembly(t, 64, assemblies)
+}
+
+// The device binds every image, so the test puts zeros in place of the load of
+// the descriptor.
+func TestANullImageHasNoSize(t *testing.T) {
+	const prelude = "shader cs\nresource @0 storage layout=0:uint32[0*4]\nresource @1 combined texel=float "
+	for _, c := range []struct{ image, result, query, want string }{
+		{"dim=cube arrayed", "32x3", "image_size %0, %0 @1 with=image+lod", "vec %0, %0, %0"},
+		{"dim=3d", "32x3", "image_size %0, %0 @1 with=image+lod", "vec %0, %0, %0"},
+		{"dim=2d", "32", "image_levels %0 @1 with=image", "const 0"},
+		{"dim=2d multisampled", "32x2", "image_size %0 @1 with=image", "vec %0, %0"},
+		{"dim=2d multisampled", "32", "image_samples %0 @1 with=image", "const 0"},
+	} {
+		storing := func(value string) string {
+			return prelude + c.image + "\n%0 = const 0\n%x:" + c.result + " = " + value + "\nstore_buffer %0, %0, %x @0"
+		}
+		p := selectInstructions(parse(t, storing(c.query)), &isa.Navi21, Options{})
+		for _, in := range p.blocks[0].instrs {
+			if in.op == isa.SLoad[isa.ImageDescriptorBytes] {
+				in.op, in.args = opVector, slices.Repeat([]operand{word(0)}, isa.ImageDescriptorBytes/4)
+			}
+		}
+		for _, phase := range phases {
+			phase(p)
+		}
+		zeros := parse(t, storing(c.want))
+		subject := check.Subject{Source: zeros, Final: zeros, Config: settings(t)[0].config, Machine: emu.New(&p.Binary, zeros).Run}
+		if r := check.Run(subject, check.Options{Seeds: []uint64{0}}); r.Verdict != check.OK {
+			t.Errorf("%s of %s: %s", c.query, c.image, r.Reason)
+		}
+	}
 }
