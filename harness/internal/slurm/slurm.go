@@ -37,6 +37,8 @@ type Array struct {
 	Done     func(task int) bool
 	Progress func() // called now and then
 	Notify   func(format string, args ...any)
+
+	told []string // the reasons for waiting that Notify has had
 }
 
 // Run submits the tasks that are not done, and waits until they are. One that
@@ -115,9 +117,26 @@ func (a *Array) tend(ctx context.Context, queued []string, tries []int) (undone 
 	return undone, err
 }
 
-func (a *Array) queued(ctx context.Context) ([]string, error) {
-	text, err := command(ctx, "", "squeue", "--all", "--noheader", "--array", "--name="+a.Name, "--user="+strconv.Itoa(os.Getuid()), "--format=%K")
-	return strings.Fields(text), cmp.Or(ctx.Err(), err)
+// queued returns the tasks that are in the queue, running or not.
+func (a *Array) queued(ctx context.Context) (tasks []string, err error) {
+	text, err := command(ctx, "", "squeue", "--all", "--noheader", "--array", "--name="+a.Name, "--user="+strconv.Itoa(os.Getuid()), "--format=%K %T %r")
+	for line := range strings.Lines(text) {
+		task, status, _ := strings.Cut(strings.TrimSpace(line), " ")
+		tasks = append(tasks, task)
+		if reason, ok := strings.CutPrefix(status, "PENDING "); ok {
+			a.explainWait(reason)
+		}
+	}
+	return tasks, cmp.Or(ctx.Err(), err)
+}
+
+// explainWait passes on, once, any reason but that a task awaits its turn. Slurm
+// accepts a job that no node could run, and leaves it pending for ever.
+func (a *Array) explainWait(reason string) {
+	if reason != "None" && reason != "Priority" && reason != "Resources" && !slices.Contains(a.told, reason) {
+		a.told = append(a.told, reason)
+		a.Notify("Slurm is holding shards back: %s.", reason)
+	}
 }
 
 func (a *Array) lastWords(task int) string {
