@@ -29,14 +29,16 @@ func compileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compile [FILE]",
 		Short: "Compile one shader and print its code or statistics",
-		Long: `Compile one shader and print its code or statistics. This happens in one process,
-with no limits and no cache, so a debugger can follow it.
+		Long: `Compile one shader and print its code or statistics. The embedded compiler runs in
+this process, with no limits and no cache, so a debugger can follow it.
 
-FILE is a .spv file, a .foz archive or a folder; without it, the built-in corpus
-is used. If there are several shaders, --shader chooses one by its name as
+FILE is a .spv file, a .foz archive, a source or a folder; without it, the built-in
+corpus is used. If there are several shaders, --shader chooses one by its name as
 reports print it (app/name/stage), or by any unique part of that.
 
-` + configHelp,
+A configuration C is "default", a list of settings such as wave=32,dot=any (see
+"shaderstat options"), a driver such as vulkan:radeon,RADV_DEBUG=nongg, or a TOML
+file. A driver prints every stage of the shader's pipeline, as asm or ir.`,
 		Example: `  shaderstat compile blur.frag.spv
   shaderstat compile blur.frag.spv --config wave=32 --emit stats
   shaderstat compile bloom.foz --shader 44517d93e149b398/fs --emit ir

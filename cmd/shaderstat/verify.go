@@ -18,7 +18,11 @@ func verifyCommand() *cobra.Command {
 results with those of its unoptimised form. No GPU is needed. The verdicts are
 stored with a run, and the exit status is 1 if a shader is miscompiled.
 
-` + pathHelp + "\n\n" + configHelp,
+` + pathHelp + `
+
+A configuration C is "default", a list of settings such as wave=32,dot=any (see
+"shaderstat options"), or a TOML file of them. Only this build's own compiler can
+be verified.`,
 		Example: `  shaderstat verify
   shaderstat verify --config rules=my.rules ~/fossils
   shaderstat verify --shader bloom/44517d93e149b398/fs --seed 2 ~/fossils`,
