@@ -40,8 +40,9 @@ type Culprit struct {
 
 // Bisect finds the commit at which the results turn bad. It stores the runs of
 // the ends as "good" and "bad", and between them compiles only the shaders in
-// which those differ. A commit that does not build or start is skipped. The
-// plan's sides are ignored.
+// which those differ. A commit that does not build or start is skipped. A branch
+// that forks from a bad commit before the good end is judged only where it
+// merges. The plan's sides are ignored.
 func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 	b := &bisection{Search: s, plan: p, db: d}
 	if err := b.runEnds(ctx); err != nil {
@@ -49,9 +50,9 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 	}
 	good, bad := []string{b.good.Revision}, b.bad.Revision
 	runs := map[string]*db.Run{b.good.Revision: b.good, bad: b.bad}
-	var skipped []string
+	var skipped, excused []string
 	for {
-		suspects, err := b.repository.Suspects(ctx, bad, good)
+		suspects, err := b.repository.Suspects(ctx, bad, slices.Concat(good, excused))
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +62,7 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 		}
 		commit := suspects[next]
 		r, err := b.try(ctx, commit)
-		if errors.Is(err, build.ErrBroken) || errors.Is(err, worker.ErrNoStart) {
+		if isUntestable(err) {
 			_, cause, _ := strings.Cut(err.Error(), ": ")
 			p.notify("%.12s is skipped: %s", commit, cause)
 			skipped = append(skipped, commit)
@@ -73,6 +74,15 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 		if err != nil {
 			return nil, err
 		}
+		if isBad {
+			if inherited, err := b.forksFromBad(ctx, commit, runs); err != nil {
+				return nil, err
+			} else if inherited {
+				excused = append(excused, commit)
+				p.notify("%.12s is passed over: its branch was already bad where it forked, before %s.", commit, s.Good)
+				continue
+			}
+		}
 		if runs[commit] = r; isBad {
 			bad = commit
 			p.notify("%.12s is bad.", commit)
@@ -81,6 +91,30 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 			p.notify("%.12s is good.", commit)
 		}
 	}
+}
+
+func isUntestable(err error) bool {
+	return errors.Is(err, build.ErrBroken) || errors.Is(err, worker.ErrNoStart)
+}
+
+// forksFromBad reports whether a commit left the good end's history at a commit
+// that is bad itself. It then lacks some gain that the good end has, and would
+// look like a regression though it changed nothing. The fork's run joins runs.
+func (b *bisection) forksFromBad(ctx context.Context, commit string, runs map[string]*db.Run) (bool, error) {
+	fork := b.repository.MergeBase(ctx, b.good.Revision, commit)
+	if fork == "" || fork == b.good.Revision {
+		return false, ctx.Err()
+	}
+	if runs[fork] == nil {
+		r, err := b.try(ctx, fork)
+		if isUntestable(err) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		runs[fork] = r
+	}
+	return b.IsBad(b.good, runs[fork])
 }
 
 type bisection struct {

@@ -119,6 +119,26 @@ func TestBisectCannotSeePastABrokenCommit(t *testing.T) {
 	}
 }
 
+func TestBisectDoesNotBlameABranchThatLacksAGain(t *testing.T) {
+	p := newProject(newBench(t, "weak"), "+++", "")
+	good := p.commits[1]
+	p.git("checkout", "-b", "side", p.commits[0])
+	for _, subject := range []string{"Harmless", "As harmless"} {
+		p.git("commit", "--allow-empty", "--message", subject)
+	}
+	p.git("checkout", good)
+	p.git("merge", "--no-edit", "side")
+	merge := p.git("rev-parse", "HEAD")
+	p.write("cmd/shaderstat/penalty.txt", "++")
+	p.git("commit", "--all", "--message", "Regress")
+
+	c, err := p.bisect(good, "HEAD")
+	must(t, err)
+	if c.Commit.Subject != "Regress" || c.Before.Revision != merge || len(c.Untested) > 0 {
+		t.Errorf("got %+v after %s, and %v", c.Commit, c.Before.Revision, c.Untested)
+	}
+}
+
 func TestRevisionLeavesTheCheckoutAlone(t *testing.T) {
 	p := newProject(newBench(t, "weak"), "+")
 	p.write("cmd/shaderstat/penalty.txt", "uncommitted")

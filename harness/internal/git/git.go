@@ -62,6 +62,12 @@ func (r *Repository) IsAncestor(ctx context.Context, older, newer string) bool {
 	return err == nil
 }
 
+// MergeBase returns the latest commit that leads to both of two, or "" if none does.
+func (r *Repository) MergeBase(ctx context.Context, a, b string) string {
+	base, _ := run(ctx, r.Dir, "merge-base", a, b)
+	return base
+}
+
 // Suspects lists the commits that lead to bad and to none of the good ones, bad
 // included. Those that halve the rest best come first.
 func (r *Repository) Suspects(ctx context.Context, bad string, good []string) ([]string, error) {
