@@ -56,6 +56,22 @@ func TestMergeJoinsShards(t *testing.T) {
 	}
 }
 
+func TestANameMeansTheMergedRunBesideItsShards(t *testing.T) {
+	d := create(t)
+	for i := range 3 {
+		r := sample("main")
+		r.Shard, r.Results = Shard{i + 1, 3, "corpus"}, r.Results[i:i+1]
+		r.Started = noon.Add(time.Duration(i) * time.Hour)
+		r.Finished = r.Started.Add(time.Minute)
+		save(t, d, r)
+	}
+	_, err := d.Merge(d)
+	must(t, err)
+	if r := load(t, d, "main"); r.Shard != (Shard{}) || r.Shaders != 3 {
+		t.Errorf("got %+v", r.Header)
+	}
+}
+
 func TestMergeRefusesShardsThatDoNotFit(t *testing.T) {
 	for want, edit := range map[string]func(*Run){
 		"a different compiler (decaf, not c0ffee)": func(r *Run) { r.Compiler = "decaf" },

@@ -193,8 +193,10 @@ func resolve(headers []Header, ref string) (Header, error) {
 	var unfinished int64
 	for _, h := range slices.Backward(headers) {
 		switch {
-		case isNumber && h.ID == number, h.Name == ref && !h.Finished.IsZero():
+		case isNumber && h.ID == number:
 			return h, nil
+		case h.Name == ref && !h.Finished.IsZero():
+			return wholeOf(headers, h), nil
 		case h.Name == ref && unfinished == 0:
 			unfinished = h.ID
 		}
@@ -203,6 +205,20 @@ func resolve(headers []Header, ref string) (Header, error) {
 		return Header{}, fmt.Errorf("run %q did not finish: repeat its command to complete it, or call it by its number, %d", ref, unfinished)
 	}
 	return Header{}, fmt.Errorf("there is no run %q: `shaderstat runs` lists them", ref)
+}
+
+// wholeOf returns the run that a shard was merged into, or else h itself. Such a
+// run starts with its first shard, so the others would count as later than it.
+func wholeOf(headers []Header, h Header) Header {
+	if h.Shard == (Shard{}) {
+		return h
+	}
+	for _, w := range slices.Backward(headers) {
+		if w.Name == h.Name && w.Shard == (Shard{}) && w.ID > h.ID && !w.Finished.Before(h.Finished) {
+			return w
+		}
+	}
+	return h
 }
 
 func runNumber(ref string) (int64, bool) {
