@@ -84,16 +84,16 @@ func (s *scoreboard) inherit(pred *scoreboard) {
 }
 
 func (s *scoreboard) issue(p *Program, in *instr, busy *[isa.NumUnits]int) {
-	if in.op == isa.SWaitcnt || in.op == isa.SWaitcntVscnt {
+	switch in.op {
+	case isa.SWaitcnt, isa.SWaitcntVscnt:
 		for q, allowed := range waitOf(in) {
-			if n := len(s.finish[q]) - int(allowed); n > 0 && allowed != noWait && (queue(q) != queueScalar || allowed == 0) {
-				s.now, s.finish[q] = max(s.now, slices.Max(s.finish[q][:n])), s.finish[q][n:]
+			if allowed != noWait && (queue(q) != queueScalar || allowed == 0) {
+				s.drain(queue(q), int(allowed))
 			}
 		}
-	}
-	if in.op == isa.SEndpgm {
-		for _, times := range s.finish {
-			s.now = slices.Max(append(times, s.now))
+	case isa.SEndpgm:
+		for q := range s.finish {
+			s.drain(queue(q), 0)
 		}
 	}
 	for _, o := range in.args {
@@ -132,6 +132,13 @@ func (s *scoreboard) issue(p *Program, in *instr, busy *[isa.NumUnits]int) {
 		for i := range isa.Reg(def.size) {
 			s.ready[def.reg+i] = done
 		}
+	}
+}
+
+// drain waits until a queue has at most so many instructions under way.
+func (s *scoreboard) drain(q queue, allowed int) {
+	if n := len(s.finish[q]) - allowed; n > 0 {
+		s.now, s.finish[q] = max(s.now, slices.Max(s.finish[q][:n])), s.finish[q][n:]
 	}
 }
 

@@ -57,9 +57,7 @@ func (s *selector) isScalarCompare(v *ir.Value) bool {
 // comparison is done again, which is as cheap as testing its mask and makes the
 // mask unnecessary.
 func (s *selector) test(cond *ir.Value) (inverted bool) {
-	for ; cond.Op == ir.OpINot; cond = cond.Args[0] {
-		inverted = !inverted
-	}
+	cond, inverted = withoutNots(cond)
 	mask := s.mask(cond)
 	if s.isScalarCompare(cond) {
 		if masked := cond.Args[0]; isZeroTest(cond) && masked.Op == ir.OpIAnd && masked.UsedOnce() && !s.inVGPRs[masked.ID] {
@@ -75,6 +73,14 @@ func (s *selector) test(cond *ir.Value) (inverted bool) {
 		s.setSCC(isa.SAnd, mask, s.exec())
 	}
 	return inverted
+}
+
+// withoutNots looks through negations, and reports whether they invert cond.
+func withoutNots(cond *ir.Value) (_ *ir.Value, inverted bool) {
+	for ; cond.Op == ir.OpINot; cond = cond.Args[0] {
+		inverted = !inverted
+	}
+	return cond, inverted
 }
 
 // fillsMask reports whether a boolean has its value in inactive lanes too, as

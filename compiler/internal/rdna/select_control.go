@@ -173,12 +173,10 @@ func (s *selector) endUniformIf(ic *ifContext) {
 
 // divergentIf runs an empty side last, where it may need no change of EXEC.
 func (s *selector) divergentIf(c *ir.Construct) {
-	first, second, cond, negated := &c.Then, &c.Else, c.Cond(), false
+	first, second := &c.Then, &c.Else
+	cond, negated := withoutNots(c.Cond())
 	if c.Then.IsEmpty() {
-		first, second, negated = second, first, true
-	}
-	for ; cond.Op == ir.OpINot; cond = cond.Args[0] {
-		negated = !negated
+		first, second, negated = second, first, !negated
 	}
 	narrow := isa.SAndSaveExec
 	if negated {

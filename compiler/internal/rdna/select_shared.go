@@ -16,7 +16,8 @@ func (s *selector) shared(v *ir.Value) []operand {
 	}
 	// Pairs of words have offsets of only eight bits. Accesses near one another
 	// share the rest.
-	pairs := v.Has(ir.Reads) != v.Has(ir.Writes) && v.AccessType().Bytes() > 8 && s.ranges.Alignment(v) < 8
+	isAtomic, t, alignment := !v.IsLoad() && !v.IsStore(), v.AccessType(), s.ranges.Alignment(v)
+	pairs := !isAtomic && t.Bytes() > 8 && alignment < 8
 	if far := base &^ (pairWindow - 1); pairs && base+16 > 2*pairWindow {
 		near := offset
 		offset = s.cached(cacheKey{kind: cachedOffset, a: uint32(s.block.index), b: far, temp: near.temp}, func() operand { return s.vector(s.add(near, far)) })
@@ -25,13 +26,12 @@ func (s *selector) shared(v *ir.Value) []operand {
 		offset, base = s.add(offset, base), 0
 	}
 	address := s.vector(offset)
-	if !v.IsLoad() && !v.IsStore() {
+	if isAtomic {
 		return s.sharedAtomic(v, address, base)
 	}
-	t, alignment := v.Type, s.ranges.Alignment(v)
 	var data, result []operand
 	if v.IsStore() {
-		t, data = v.Data().Type, s.words(v.Data())
+		data = s.words(v.Data())
 	}
 	for done, total := uint32(0), t.Bytes(); done < total; {
 		bytes, at := total-done, base+done
