@@ -17,6 +17,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 var (
@@ -44,7 +45,7 @@ func (d duel) values(name string) (ours, aco float64) {
 // recorded results. Repeats count each time, as they do in a report.
 func duels(t testing.TB, path, results string) (list []duel) {
 	file, err := os.Open(filepath.Join("..", "..", "shared", "results", results))
-	testcorpus.Require(t, err)
+	testenv.Require(t, err)
 	defer file.Close()
 	rows, err := csv.NewReader(file).ReadAll()
 	if err != nil {
@@ -77,7 +78,7 @@ func duels(t testing.TB, path, results string) (list []duel) {
 		if aco == nil {
 			continue
 		}
-		if p, err := c.Compile(load(t, []testcorpus.Shader{{Shader: s}})[0].Shader); err != nil {
+		if p, err := c.Compile(load(t, []testcorpus.Shader{{Shader: s}})[0].Input); err != nil {
 			t.Logf("%s is left out: %v", s.ID(), err)
 		} else {
 			list = append(list, duel{s.ID(), p, aco})

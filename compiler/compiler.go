@@ -14,6 +14,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // Chip is the target, as the heading of a commit-message block names it.
@@ -27,7 +28,7 @@ type Compiler struct {
 }
 
 // Compile compiles one shader. The error is always a [*Failure].
-func (c *Compiler) Compile(s Shader) (*Program, error) {
+func (c *Compiler) Compile(s shader.Input) (*Program, error) {
 	out := CompileEach(s, c)[0]
 	return out.Program, out.Err
 }
@@ -40,7 +41,7 @@ type Outcome struct {
 
 // CompileEach compiles a shader with each compiler, doing once the work that
 // their configurations share.
-func CompileEach(s Shader, compilers ...*Compiler) []Outcome {
+func CompileEach(s shader.Input, compilers ...*Compiler) []Outcome {
 	outcomes := make([]Outcome, len(compilers))
 	for first, leader := range compilers {
 		front := leader.frontEnd(s)
@@ -53,10 +54,10 @@ func CompileEach(s Shader, compilers ...*Compiler) []Outcome {
 				configs = append(configs, c.config)
 			}
 		}
-		shader, err := leader.translate(s)
+		code, err := leader.translate(s)
 		var results map[*opt.Config]*opt.Result
 		if err == nil {
-			results = opt.Run(shader, configs...)
+			results = opt.Run(code, configs...)
 		}
 		var earlier []*Program
 		for i, c := range compilers {

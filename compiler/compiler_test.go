@@ -37,7 +37,7 @@ func TestSharingWorkChangesNoResult(t *testing.T) {
 	}
 	affected := make([]int, len(compilers))
 	for n, s := range load(t, testcorpus.BuiltIn(t)) {
-		together := compiler.CompileEach(s.Shader, compilers...)
+		together := compiler.CompileEach(s.Input, compilers...)
 		for i, c := range compilers {
 			shared := together[i].Program
 			if shared == nil {

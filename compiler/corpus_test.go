@@ -5,34 +5,23 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
-	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A named shader is one of a corpus, loaded.
 type named struct {
-	compiler.Shader
+	shader.Input
 	id string
 }
 
 func load(t testing.TB, shaders []testcorpus.Shader) (loaded []named) {
 	t.Helper()
-	module := func(m corpus.Module) compiler.Module { return compiler.Module(m) }
 	for _, s := range shaders {
 		in, err := s.Load()
 		if err != nil {
 			t.Fatal(err)
 		}
-		shader := compiler.Shader{Module: module(in.Module)}
-		if p := in.Pipeline; p != nil {
-			shader.Pipeline = &compiler.Pipeline{Next: (*compiler.Module)(p.Next), Linked: p.Linked, Previous: (*compiler.Module)(p.Previous)}
-			for _, a := range p.Attributes {
-				shader.Pipeline.Attributes = append(shader.Pipeline.Attributes, compiler.Attribute(a))
-			}
-			for _, target := range p.Targets {
-				shader.Pipeline.Targets = append(shader.Pipeline.Targets, compiler.Target(target))
-			}
-		}
-		loaded = append(loaded, named{shader, s.ID()})
+		loaded = append(loaded, named{*in, s.ID()})
 	}
 	return loaded
 }
@@ -67,7 +56,7 @@ func newCompiler(t testing.TB, options ...string) *compiler.Compiler {
 
 func mustCompile(t testing.TB, c *compiler.Compiler, s named) *compiler.Program {
 	t.Helper()
-	p, err := c.Compile(s.Shader)
+	p, err := c.Compile(s.Input)
 	if err != nil {
 		t.Fatalf("%s: %v", s.id, err)
 	}

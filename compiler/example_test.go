@@ -17,17 +17,16 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	shader := compiler.Shader{Module: compiler.Module(input.Module)}
 
 	c, err := compiler.New(compiler.Config{Options: map[string]string{"wave": "32"}})
 	if err != nil {
 		log.Fatal(err)
 	}
-	program, err := c.Compile(shader)
+	program, err := c.Compile(*input)
 	if err != nil {
 		log.Fatal(err)
 	}
-	verdict, err := c.Verify(shader)
+	verdict, err := c.Verify(*input)
 	if err != nil {
 		log.Fatal(err)
 	}

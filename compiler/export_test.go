@@ -1,6 +1,9 @@
 package compiler
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/shader"
+)
 
 // Source lets the external tests run a shader as the optimiser gets it.
-func (c *Compiler) Source(s Shader) (*ir.Shader, error) { return c.translate(s) }
+func (c *Compiler) Source(s shader.Input) (*ir.Shader, error) { return c.translate(s) }

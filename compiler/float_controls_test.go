@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // The float controls, by SPIR-V's numbers.
@@ -26,7 +26,7 @@ func withModes(t *testing.T, statement string, modes ...[2]int) named {
 		source += fmt.Sprintf("spirv_execution_mode(%d, %d);\n", m[0], m[1])
 	}
 	source += "layout(location = 0) flat in vec4 a;\nlayout(location = 1) flat in vec4 b;\nlayout(location = 0) out float y;\n"
-	return named{compiler.Shader{Module: glsl(t, "frag", []byte(source+"void main() { "+statement+"; }"))}, statement}
+	return named{shader.Input{Module: glsl(t, "frag", []byte(source+"void main() { "+statement+"; }"))}, statement}
 }
 
 // wantArithmetic verifies a shader, and checks which float operations it keeps.
@@ -71,7 +71,7 @@ func TestSpecialValuesArePreserved(t *testing.T) {
 }
 
 func TestRoundingTowardZeroIsUnsupported(t *testing.T) {
-	_, err := newCompiler(t).Compile(withModes(t, "y = a.x", [2]int{roundingModeRTZ, 32}).Shader)
+	_, err := newCompiler(t).Compile(withModes(t, "y = a.x", [2]int{roundingModeRTZ, 32}).Input)
 	if want := "unsupported: execution mode RoundingModeRTZ"; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
@@ -113,6 +113,6 @@ func TestFastMathFlags(t *testing.T) {
 		{0x7000f, "OpDecorate %product FPFastMathMode NSZ", "fmul"},
 	} {
 		code := testcorpus.Transform(t, fmt.Appendf(nil, module, test.decoration, test.flags), "spirv-as")
-		wantArithmetic(t, named{compiler.Shader{Module: compiler.Module{SPIRV: code, Entry: "main", Stage: "fs"}}, fmt.Sprint(test)}, test.want)
+		wantArithmetic(t, named{shader.Input{Module: shader.Module{SPIRV: code, Entry: "main", Stage: "fs"}}, fmt.Sprint(test)}, test.want)
 	}
 }

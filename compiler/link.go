@@ -10,6 +10,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/link"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // maxSummaries keeps a linker's memory to a few megabytes.
@@ -26,7 +27,7 @@ type linker struct {
 
 // isLinked reports whether s is on one side of a rasteriser whose other side is
 // known. A mesh shader can index and read back its outputs, so they stay put.
-func isLinked(s Shader) bool {
+func isLinked(s shader.Input) bool {
 	p := s.Pipeline
 	if p == nil || !p.Linked {
 		return false
@@ -35,7 +36,7 @@ func isLinked(s Shader) bool {
 	return producer != nil && slices.Contains([]string{"vs", "tes", "gs"}, producer.Stage) && (fragment == nil || fragment.Stage == "fs")
 }
 
-func sides(s Shader) (producer, fragment *Module) {
+func sides(s shader.Input) (producer, fragment *shader.Module) {
 	if s.Module.Stage == "fs" {
 		return s.Pipeline.Previous, &s.Module
 	}
@@ -44,7 +45,7 @@ func sides(s Shader) (producer, fragment *Module) {
 
 // translate returns the IR of a shader that [isLinked]. If its neighbour is
 // broken, that fails when it is compiled itself, and this one is left unlinked.
-func (l *linker) translate(s Shader) (*ir.Shader, error) {
+func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 	producer, fragment := sides(s)
 	if s.Module.Stage == "gs" {
 		// It fills records, and packing them is the job of the copy shader.
@@ -53,21 +54,21 @@ func (l *linker) translate(s Shader) (*ir.Shader, error) {
 		}
 		return translate(s, l.waveSize)
 	}
-	shader, err := translateFor(s, l.waveSize, nil)
+	code, err := translateFor(s, l.waveSize, nil)
 	if err != nil {
 		return nil, err
 	}
 	var plan *link.Plan
-	if shader.Stage == ir.Fragment {
-		plan = newPlan(l.summary(producer, s.Pipeline, nil), l.summary(fragment, s.Pipeline, shader))
+	if code.Stage == ir.Fragment {
+		plan = newPlan(l.summary(producer, s.Pipeline, nil), l.summary(fragment, s.Pipeline, code))
 	} else {
-		plan = newPlan(l.summary(producer, s.Pipeline, shader), l.summary(fragment, s.Pipeline, nil))
+		plan = newPlan(l.summary(producer, s.Pipeline, code), l.summary(fragment, s.Pipeline, nil))
 	}
 	if plan == nil {
 		return translate(s, l.waveSize)
 	}
-	plan.Apply(shader)
-	return shader, nil
+	plan.Apply(code)
+	return code, nil
 }
 
 func newPlan(producer, fragment *link.Summary) *link.Plan {
@@ -79,7 +80,7 @@ func newPlan(producer, fragment *link.Summary) *link.Plan {
 
 // summary studies a stage, whose IR may be at hand. It returns nil if the stage
 // cannot be translated.
-func (l *linker) summary(m *Module, p *Pipeline, translated *ir.Shader) *link.Summary {
+func (l *linker) summary(m *shader.Module, p *shader.Pipeline, translated *ir.Shader) *link.Summary {
 	switch {
 	case m == nil:
 		return new(link.Summary)
@@ -99,7 +100,7 @@ func (l *linker) summary(m *Module, p *Pipeline, translated *ir.Shader) *link.Su
 		return summary
 	}
 	if translated == nil {
-		translated, _ = m.translate(o)
+		translated, _ = translateModule(m, o)
 	}
 	if translated != nil {
 		summary = link.Summarize(translated)
@@ -113,7 +114,7 @@ func (l *linker) summary(m *Module, p *Pipeline, translated *ir.Shader) *link.Su
 	return summary
 }
 
-func digest(m *Module, targets []ir.Target) [sha256.Size]byte {
+func digest(m *shader.Module, targets []ir.Target) [sha256.Size]byte {
 	h := sha256.New()
 	_, _ = fmt.Fprintf(h, "%q %q %v\n", m.Entry, m.Stage, targets)
 	for _, id := range slices.Sorted(maps.Keys(m.Specialization)) {

@@ -16,6 +16,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 const (
@@ -23,40 +24,40 @@ const (
 	formatRGBA32F = 109
 )
 
-func glsl(t *testing.T, extension string, source []byte) compiler.Module {
+func glsl(t *testing.T, extension string, source []byte) shader.Module {
 	stage := map[string]string{"vert": "vs", "tesc": "tcs", "tese": "tes", "geom": "gs", "frag": "fs"}[extension]
 	code := testcorpus.Transform(t, append([]byte("#version 450\n"), source...), "glslangValidator", "-V", "-S", extension)
-	return compiler.Module{SPIRV: code, Entry: "main", Stage: stage}
+	return shader.Module{SPIRV: code, Entry: "main", Stage: stage}
 }
 
 // linkCase reads a file of testdata/link: a producer, a fragment shader, and the
 // slots that should pass between them. The pipeline has two attributes and one
 // target, and sets specialization constant 0 to 1.
-func linkCase(t *testing.T, name string) (producer compiler.Shader, slots string) {
+func linkCase(t *testing.T, name string) (producer shader.Input, slots string) {
 	archive, err := txtar.ParseFile(filepath.Join("testdata", "link", name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var modules [2]compiler.Module
+	var modules [2]shader.Module
 	for i := range modules {
 		modules[i] = glsl(t, archive.Files[i].Name, archive.Files[i].Data)
 		modules[i].Specialization = map[uint32][]byte{0: {1, 0, 0, 0}}
 	}
-	return compiler.Shader{Module: modules[0], Pipeline: &compiler.Pipeline{
-		Attributes: []compiler.Attribute{{Format: formatRGBA32F}, {Location: 1, Format: formatRGB32F, Offset: 16}},
-		Targets:    []compiler.Target{{Format: formatRGBA32F, WriteMask: 0xf}},
+	return shader.Input{Module: modules[0], Pipeline: &shader.Pipeline{
+		Attributes: []shader.Attribute{{Format: formatRGBA32F}, {Location: 1, Format: formatRGB32F, Offset: 16}},
+		Targets:    []shader.Target{{Format: formatRGBA32F, WriteMask: 0xf}},
 		Next:       &modules[1], Linked: true,
 	}}, strings.TrimSpace(string(archive.Files[2].Data))
 }
 
 // fragmentOf returns the job for the stage that a producer is linked to.
-func fragmentOf(producer compiler.Shader) compiler.Shader {
+func fragmentOf(producer shader.Input) shader.Input {
 	p := *producer.Pipeline
 	p.Attributes, p.Next, p.Previous = nil, nil, &producer.Module
-	return compiler.Shader{Module: *producer.Pipeline.Next, Pipeline: &p}
+	return shader.Input{Module: *producer.Pipeline.Next, Pipeline: &p}
 }
 
-func source(t *testing.T, c *compiler.Compiler, s compiler.Shader) *ir.Shader {
+func source(t *testing.T, c *compiler.Compiler, s shader.Input) *ir.Shader {
 	t.Helper()
 	shader, err := c.Source(s)
 	if err == nil {
@@ -116,7 +117,7 @@ func rasterise(t *testing.T, producer, fragment *ir.Shader, seed uint64) (*ir.Sh
 // drawsTheSame runs a pair of stages with and without linking, and reports
 // whether any result could be compared. The linked stages do not share a
 // compiler, so each finds the plan for itself.
-func drawsTheSame(t *testing.T, id string, producer compiler.Shader, compilers [3]*compiler.Compiler) (compared bool) {
+func drawsTheSame(t *testing.T, id string, producer shader.Input, compilers [3]*compiler.Compiler) (compared bool) {
 	t.Helper()
 	apart := [2]*ir.Shader{source(t, compilers[0], producer), source(t, compilers[0], fragmentOf(producer))}
 	linked := [2]*ir.Shader{source(t, compilers[1], producer), source(t, compilers[2], fragmentOf(producer))}
@@ -152,7 +153,7 @@ func TestLinking(t *testing.T) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
 			producer, want := linkCase(t, filepath.Base(file))
-			for _, s := range []compiler.Shader{producer, fragmentOf(producer)} {
+			for _, s := range []shader.Input{producer, fragmentOf(producer)} {
 				if v, err := compilers[1].Verify(s); err != nil || v.Status != compiler.StatusOK {
 					t.Errorf("%s: %+v, %v", s.Module.Stage, v, err)
 				}
@@ -172,7 +173,7 @@ func TestLinkedFossilsDrawTheSame(t *testing.T) {
 	compilers, pairs, compared := linkCompilers(t), 0, 0
 	for _, s := range load(t, testcorpus.Fossils(t)) {
 		if p := s.Pipeline; p != nil && p.Linked && p.Next != nil && s.Module.Stage != "gs" {
-			if pairs++; drawsTheSame(t, s.id, s.Shader, compilers) {
+			if pairs++; drawsTheSame(t, s.id, s.Input, compilers) {
 				compared++
 			}
 		}
@@ -208,10 +209,10 @@ func TestLinkingWithoutAFragmentShader(t *testing.T) {
 func TestABrokenNeighbourFailsOnlyItself(t *testing.T) {
 	producer, _ := linkCase(t, "packing.txtar")
 	c, apart := newCompiler(t), newCompiler(t, "link", "off")
-	for _, broken := range []*compiler.Module{&producer.Module, producer.Pipeline.Next} {
+	for _, broken := range []*shader.Module{&producer.Module, producer.Pipeline.Next} {
 		whole := broken.SPIRV
 		broken.SPIRV = whole[:len(whole)-40]
-		for _, s := range []compiler.Shader{producer, fragmentOf(producer)} {
+		for _, s := range []shader.Input{producer, fragmentOf(producer)} {
 			p, err := c.Compile(s)
 			if (err != nil) != (s.Module.Stage == broken.Stage) {
 				t.Errorf("%s is broken, and %s gives the error %v", broken.Stage, s.Module.Stage, err)
@@ -227,7 +228,7 @@ func TestABrokenNeighbourFailsOnlyItself(t *testing.T) {
 func TestLinkingIgnoresTheAttributes(t *testing.T) {
 	producer, want := linkCase(t, "packing.txtar")
 	for n, fetches := range []int{2, 1} {
-		producer.Pipeline.Attributes = []compiler.Attribute{{Format: formatRGBA32F}}[:n]
+		producer.Pipeline.Attributes = []shader.Attribute{{Format: formatRGBA32F}}[:n]
 		c := newCompiler(t)
 		if got := varyingSlots(source(t, c, producer)); got != want || verifyAll(t, c, []named{{producer, "packing"}}) != 1 {
 			t.Errorf("with %d attributes, the slots are %s", n, got)
@@ -242,14 +243,14 @@ func TestLinkingIgnoresTheAttributes(t *testing.T) {
 func TestLinkingDoesNotDependOnEarlierWork(t *testing.T) {
 	producer, _ := linkCase(t, "dead.txtar")
 	seasoned, before := newCompiler(t), ""
-	for i, change := range []func(*compiler.Pipeline){
-		func(*compiler.Pipeline) {},
-		func(p *compiler.Pipeline) { p.Next.Specialization = nil },
-		func(p *compiler.Pipeline) { p.Targets = append(p.Targets, p.Targets[0]) },
+	for i, change := range []func(*shader.Pipeline){
+		func(*shader.Pipeline) {},
+		func(p *shader.Pipeline) { p.Next.Specialization = nil },
+		func(p *shader.Pipeline) { p.Targets = append(p.Targets, p.Targets[0]) },
 	} {
 		change(producer.Pipeline)
 		var both string
-		for _, s := range []compiler.Shader{producer, fragmentOf(producer)} {
+		for _, s := range []shader.Input{producer, fragmentOf(producer)} {
 			together := compiler.CompileEach(s, newCompiler(t, "link", "off"), seasoned)[1].Program
 			if !bytes.Equal(together.Code, mustCompile(t, newCompiler(t), named{s, "alone"}).Code) {
 				t.Errorf("after change %d, %s has stale code", i, s.Module.Stage)

@@ -20,7 +20,7 @@ func BenchmarkCompile(b *testing.B) {
 	for b.Loop() {
 		for _, s := range shaders {
 			start := time.Now()
-			_, _ = c.Compile(s.Shader) // a failure takes time too
+			_, _ = c.Compile(s.Input) // a failure takes time too
 			slowest = max(slowest, time.Since(start))
 		}
 	}
@@ -39,7 +39,7 @@ func BenchmarkVerify(b *testing.B) {
 					start := time.Now()
 					mustCompile(b, c, s)
 					compiled := time.Now()
-					if _, err := c.Verify(s.Shader); err != nil {
+					if _, err := c.Verify(s.Input); err != nil {
 						b.Fatal(err)
 					}
 					compiling, verifying = compiling+compiled.Sub(start), verifying+time.Since(compiled)

@@ -1,6 +1,9 @@
 package compiler
 
-import "github.com/shaderstat/shaderstat/compiler/internal/opt"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/internal/shader"
+)
 
 // A Step is the shader as a pass left it. It is valid only while it is visited.
 type Step struct {
@@ -24,13 +27,13 @@ func (s *Step) Pressure() int { return s.result.Shader.Pressure() }
 func (s *Step) Fired() []Count { return fired(s.result) }
 
 // Trace is [Compiler.Compile], and visits the shader after each run of a pass.
-func (c *Compiler) Trace(s Shader, visit func(*Step)) (*Program, error) {
-	shader, err := c.translate(s)
+func (c *Compiler) Trace(s shader.Input, visit func(*Step)) (*Program, error) {
+	code, err := c.translate(s)
 	if err != nil {
 		return nil, failure(err)
 	}
-	visit(&Step{"spirv", true, &opt.Result{Shader: shader}})
-	return c.finish(opt.Trace(shader, c.config, func(p *opt.Pass, changed bool, r *opt.Result) {
+	visit(&Step{"spirv", true, &opt.Result{Shader: code}})
+	return c.finish(opt.Trace(code, c.config, func(p *opt.Pass, changed bool, r *opt.Result) {
 		visit(&Step{p.Name, changed, r})
 	}), nil)
 }

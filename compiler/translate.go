@@ -5,6 +5,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A frontEnd holds the options that take effect before the optimiser does.
@@ -13,12 +14,12 @@ type frontEnd struct {
 	links    bool
 }
 
-func (c *Compiler) frontEnd(s Shader) frontEnd {
+func (c *Compiler) frontEnd(s shader.Input) frontEnd {
 	return frontEnd{c.config.Options.WaveSize(), c.config.Options[options.Link] == "on" && isLinked(s)}
 }
 
 // translate returns the IR that the optimiser starts from.
-func (c *Compiler) translate(s Shader) (*ir.Shader, error) {
+func (c *Compiler) translate(s shader.Input) (*ir.Shader, error) {
 	f := c.frontEnd(s)
 	if f.links {
 		return c.linker.translate(s)
@@ -28,7 +29,7 @@ func (c *Compiler) translate(s Shader) (*ir.Shader, error) {
 
 // translate returns the IR of a shader whose inputs and outputs stay where they
 // were declared.
-func translate(s Shader, waveSize int) (*ir.Shader, error) {
+func translate(s shader.Input, waveSize int) (*ir.Shader, error) {
 	if s.Pipeline == nil {
 		return translateFor(s, waveSize, nil)
 	}
@@ -37,7 +38,7 @@ func translate(s Shader, waveSize int) (*ir.Shader, error) {
 
 // translateFor is translate for a next stage that reads some slots, or all if
 // consumed is nil.
-func translateFor(s Shader, waveSize int, consumed func(slot uint32) bool) (*ir.Shader, error) {
+func translateFor(s shader.Input, waveSize int, consumed func(slot uint32) bool) (*ir.Shader, error) {
 	o := spirv.Options{WaveSize: waveSize}
 	if p := s.Pipeline; p != nil {
 		// Vertex input that is left to draw time is taken to be a loose shader's.
@@ -50,11 +51,11 @@ func translateFor(s Shader, waveSize int, consumed func(slot uint32) bool) (*ir.
 			})
 		}
 	}
-	return s.Module.translate(o)
+	return translateModule(&s.Module, o)
 }
 
-// translate completes the options with what the module says, and applies them.
-func (m *Module) translate(o spirv.Options) (*ir.Shader, error) {
+// translateModule completes the options with what the module says, and applies them.
+func translateModule(m *shader.Module, o spirv.Options) (*ir.Shader, error) {
 	stage, ok := ir.ParseStage(m.Stage)
 	if !ok {
 		return nil, fault.Unsupported.Errorf("stage %s", m.Stage)
@@ -63,7 +64,7 @@ func (m *Module) translate(o spirv.Options) (*ir.Shader, error) {
 	return spirv.Translate(m.SPIRV, o)
 }
 
-func targets(attachments []Target) (list []ir.Target) {
+func targets(attachments []shader.Target) (list []ir.Target) {
 	const alpha = 8
 	for location, t := range attachments {
 		mask := uint8(t.WriteMask)
@@ -82,7 +83,7 @@ func targets(attachments []Target) (list []ir.Target) {
 
 // mentioned returns which outputs the next stage may read, or nil for all of them.
 // A next stage that is broken fails when it is compiled itself.
-func mentioned(next *Module) func(slot uint32) bool {
+func mentioned(next *shader.Module) func(slot uint32) bool {
 	if next == nil {
 		return nil
 	}

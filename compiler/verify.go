@@ -4,6 +4,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // The outcomes of [Compiler.Verify].
@@ -36,7 +37,7 @@ type Verdict struct {
 
 // Verify compiles a shader and runs it on the inputs that each seed gives, or
 // on a few fixed ones if there is no seed. It fails as [Compiler.Compile] does.
-func (c *Compiler) Verify(s Shader, seeds ...uint64) (*Verdict, error) {
+func (c *Compiler) Verify(s shader.Input, seeds ...uint64) (*Verdict, error) {
 	source, err := c.translate(s)
 	if err != nil {
 		return nil, failure(err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 var (
@@ -22,7 +23,7 @@ var (
 func verifyAll(t *testing.T, c *compiler.Compiler, shaders []named) (checked int) {
 	t.Helper()
 	for _, s := range shaders {
-		switch v, err := c.Verify(s.Shader); {
+		switch v, err := c.Verify(s.Input); {
 		case err != nil:
 			t.Errorf("%s: %v", s.id, err)
 		case v.Status == compiler.StatusMiscompiled:
@@ -52,7 +53,7 @@ func TestExtraCorpus(t *testing.T) {
 	shaders, programs := load(t, testcorpus.Open(t, *extraCorpus)), map[int][]testcorpus.Assembly{}
 	total := len(shaders)
 	shaders = slices.DeleteFunc(shaders, func(s named) bool {
-		p, err := c.Compile(s.Shader)
+		p, err := c.Compile(s.Input)
 		if err == nil {
 			programs[p.WaveSize] = append(programs[p.WaveSize], testcorpus.Assembly{Name: s.id, Listing: p.Listing(), Code: p.Code})
 		}
@@ -113,8 +114,8 @@ func miscompiles(t *testing.T, c *compiler.Compiler, shaders []named) (affected 
 			continue
 		}
 		affected++
-		if v, _ := c.Verify(s.Shader); v.Status == compiler.StatusMiscompiled {
-			if again, _ := c.Verify(s.Shader, v.Seed); again.Output != v.Output || again.Got != v.Got {
+		if v, _ := c.Verify(s.Input); v.Status == compiler.StatusMiscompiled {
+			if again, _ := c.Verify(s.Input, v.Seed); again.Output != v.Output || again.Got != v.Got {
 				t.Errorf("%s: seed %d does not repeat it", s.id, v.Seed)
 			}
 			wrong = append(wrong, v)
@@ -164,11 +165,11 @@ func TestUnusualShaders(t *testing.T) {
 			t.Fatal(err)
 		}
 		kind := filepath.Ext(path)[1:]
-		module := compiler.Module{
+		module := shader.Module{
 			SPIRV: testcorpus.Transform(t, source, "glslangValidator", "-V", "--target-env", "vulkan1.2", "-S", kind),
 			Entry: "main", Stage: map[string]string{"vert": "vs", "frag": "fs", "comp": "cs"}[kind],
 		}
-		s := named{compiler.Shader{Module: module}, path}
+		s := named{shader.Input{Module: module}, path}
 		for _, uniformIf := range []string{"on", "off"} {
 			c := newCompiler(t, "validate", "on", "uniform-if", uniformIf)
 			if verifyAll(t, c, []named{s}) != 1 {

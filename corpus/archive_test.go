@@ -16,6 +16,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/corpus/internal/sample"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // Stages that use the entries in modules, and state to go with them.
@@ -55,13 +56,13 @@ func openArchive(t *testing.T, entries ...[]byte) *corpus.Corpus {
 }
 
 func TestGraphicsState(t *testing.T) {
-	fs := corpus.Module{SPIRV: fragment, Entry: "main", Stage: "fs", Specialization: map[uint32][]byte{7: {5, 6, 7, 8}}}
-	vs := corpus.Module{SPIRV: vertex, Entry: "main", Stage: "vs"}
-	attributes := []corpus.Attribute{{Format: 106}, {Location: 1, Binding: 3, Format: 103, Offset: 8, PerInstance: true}}
-	targets := []corpus.Target{{}, {Format: 97, WriteMask: 7, Blend: true}}
-	want := []*corpus.Input{
-		{Module: fs, Pipeline: &corpus.Pipeline{Targets: targets, Linked: true, Previous: &vs}},
-		{Module: vs, Pipeline: &corpus.Pipeline{Attributes: attributes, Targets: targets, Linked: true, Next: &fs}},
+	fs := shader.Module{SPIRV: fragment, Entry: "main", Stage: "fs", Specialization: map[uint32][]byte{7: {5, 6, 7, 8}}}
+	vs := shader.Module{SPIRV: vertex, Entry: "main", Stage: "vs"}
+	attributes := []shader.Attribute{{Format: 106}, {Location: 1, Binding: 3, Format: 103, Offset: 8, PerInstance: true}}
+	targets := []shader.Target{{}, {Format: 97, WriteMask: 7, Blend: true}}
+	want := []*shader.Input{
+		{Module: fs, Pipeline: &shader.Pipeline{Targets: targets, Linked: true, Previous: &vs}},
+		{Module: vs, Pipeline: &shader.Pipeline{Attributes: attributes, Targets: targets, Linked: true, Next: &fs}},
 	}
 	inPass := graphics(10, whole+`,"renderPass":"0000000000000005","subpass":1`)
 	for name, entries := range map[string][][]byte{
@@ -90,7 +91,7 @@ func TestGraphicsState(t *testing.T) {
 
 func TestDynamicBlendState(t *testing.T) {
 	c := openArchive(t, modules, graphics(10, whole+`,"pNext":[`+rendering+`],"dynamicState":{"dynamicState":[1000455010,1000455012]}`))
-	want := []corpus.Target{{WriteMask: 15, Blend: true}, {Format: 97, WriteMask: 15, Blend: true}}
+	want := []shader.Target{{WriteMask: 15, Blend: true}, {Format: 97, WriteMask: 15, Blend: true}}
 	if got := load(t, c.Shaders[0]).Pipeline.Targets; !slices.Equal(got, want) {
 		t.Errorf("targets = %v, want %v", got, want)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/corpus/internal/sample"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 var (
@@ -46,7 +47,7 @@ func open(t *testing.T, paths ...string) *corpus.Corpus {
 	return c
 }
 
-func load(t *testing.T, s corpus.Shader) *corpus.Input {
+func load(t *testing.T, s corpus.Shader) *shader.Input {
 	t.Helper()
 	in, err := s.Load()
 	if err != nil {
@@ -94,7 +95,7 @@ func TestLooseNames(t *testing.T) {
 	c := open(t, root)
 	wantShaders(t, c, "game/fx/bloom.SPV/fs", "root/top.spv/cs", "tool/several.spv/fs", "tool/several.spv:a/vs", "tool/several.spv:b/vs")
 	wantNoProblems(t, c)
-	want := &corpus.Input{Module: corpus.Module{SPIRV: fragment, Entry: "main", Stage: "fs"}}
+	want := &shader.Input{Module: shader.Module{SPIRV: fragment, Entry: "main", Stage: "fs"}}
 	if got := load(t, c.Shaders[0]); !reflect.DeepEqual(got, want) || c.Shaders[0].Size != len(fragment) {
 		t.Errorf("input = %+v of size %d, want %+v", got, c.Shaders[0].Size, want)
 	}

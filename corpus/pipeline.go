@@ -80,9 +80,7 @@ func (s *shelf) addGraphicsState(p *foz.Pipeline, stages []*recipe) error {
 		}
 		switch r.stage {
 		case "vs":
-			for _, a := range p.Attributes() {
-				r.attributes = append(r.attributes, Attribute(a))
-			}
+			r.attributes = p.Attributes()
 		case "fs":
 			pass, err := s.renderPass(p.RenderPass)
 			if err != nil {
@@ -92,9 +90,7 @@ func (s *shelf) addGraphicsState(p *foz.Pipeline, stages []*recipe) error {
 			if err != nil {
 				return err
 			}
-			for _, t := range targets {
-				r.targets = append(r.targets, Target(t))
-			}
+			r.targets = targets
 		}
 	}
 	linkAcrossRasteriser(stages, p.IsLibrary())

@@ -6,6 +6,8 @@ import (
 	"io"
 	"maps"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A blob stands for a SPIR-V binary that has been read once and can be read again.
@@ -39,8 +41,8 @@ type recipe struct {
 	specialization map[uint32][]byte
 
 	graphics   bool // whether the fields below apply
-	attributes []Attribute
-	targets    []Target
+	attributes []shader.Attribute
+	targets    []shader.Target
 	next       *recipe
 	linked     bool
 	previous   *recipe
@@ -51,14 +53,14 @@ func (r *recipe) shader(app, name, file string) Shader {
 	return Shader{App: app, Name: name, Stage: r.stage, File: file, Digest: r.digest(source), Source: source, Size: r.code.size, recipe: r}
 }
 
-func (r *recipe) load() (*Input, error) {
+func (r *recipe) load() (*shader.Input, error) {
 	module, err := r.module()
 	if err != nil {
 		return nil, err
 	}
-	in := &Input{Module: *module}
+	in := &shader.Input{Module: *module}
 	if r.graphics {
-		in.Pipeline = &Pipeline{Attributes: r.attributes, Targets: r.targets, Linked: r.linked}
+		in.Pipeline = &shader.Pipeline{Attributes: r.attributes, Targets: r.targets, Linked: r.linked}
 	}
 	if r.next != nil {
 		if in.Pipeline.Next, err = r.next.module(); err != nil {
@@ -73,12 +75,12 @@ func (r *recipe) load() (*Input, error) {
 	return in, nil
 }
 
-func (r *recipe) module() (*Module, error) {
+func (r *recipe) module() (*shader.Module, error) {
 	code, err := r.code.load()
 	if err != nil {
 		return nil, err
 	}
-	return &Module{SPIRV: code, Entry: r.entry, Stage: r.stage, Specialization: r.specialization}, nil
+	return &shader.Module{SPIRV: code, Entry: r.entry, Stage: r.stage, Specialization: r.specialization}, nil
 }
 
 // source returns [Shader.Source]. Databases hold it, so it must not change.
@@ -86,7 +88,7 @@ func (r *recipe) source() Digest {
 	h := sha256.New()
 	r.describeModule(h)
 	if r.graphics {
-		var targets []Target
+		var targets []shader.Target
 		if r.stage == "fs" {
 			targets = r.targets
 		}

@@ -99,7 +99,7 @@ func Compile(c *corpus.Corpus, name string, config *Config, visit func(*compiler
 	if visit == nil {
 		visit = func(*compiler.Step) {}
 	}
-	p, err := config.c.Compiler.Trace(worker.CompilerInput(in), visit)
+	p, err := config.c.Compiler.Trace(*in, visit)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.ID(), err)
 	}

@@ -15,13 +15,13 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
-	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 func lavapipe(t *testing.T) *driver {
 	t.Setenv("MESA_SHADER_CACHE_DISABLE", "true")
 	d, err := openDriver()
-	testcorpus.Require(t, err)
+	testenv.Require(t, err)
 	return d
 }
 

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 // An Assembly is a listing, and the bytes that it should assemble to.
@@ -22,7 +24,7 @@ var labels = regexp.MustCompile(`\b(BB\d+|constants)\b`)
 func CheckAssembly(t testing.TB, waveSize int, programs []Assembly) {
 	t.Helper()
 	tool, err := exec.LookPath("llvm-mc-15")
-	Require(t, err)
+	testenv.Require(t, err)
 	var source strings.Builder
 	for i, p := range programs {
 		fmt.Fprintf(&source, ".section .text.p%d,\"ax\"\n%s", i, labels.ReplaceAllString(p.Listing, fmt.Sprintf("p%d_$1", i)))

@@ -2,8 +2,6 @@
 package testcorpus
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -12,6 +10,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/rules"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 // A Shader is one of a corpus.
@@ -36,34 +35,8 @@ func Open(t testing.TB, paths ...string) (shaders []Shader) {
 // BuiltIn returns the built-in corpus.
 func BuiltIn(t testing.TB) []Shader { return Open(t) }
 
-// Fossils returns the archives in shared/fossils, beside the checkout.
-func Fossils(t testing.TB) []Shader {
-	t.Helper()
-	root, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for ; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
-			break
-		}
-	}
-	path := filepath.Join(root, "..", "shared", "fossils")
-	_, err = os.Stat(path)
-	Require(t, err)
-	return Open(t, path)
-}
-
-// Require skips a test if something that it needs from outside is missing, or
-// fails it under continuous integration.
-func Require(t testing.TB, missing error) {
-	t.Helper()
-	if missing != nil && os.Getenv("CI") == "true" {
-		t.Fatal(missing)
-	} else if missing != nil {
-		t.Skip(missing)
-	}
-}
+// Fossils returns the archives of the Vulkan samples in the shared folder.
+func Fossils(t testing.TB) []Shader { return Open(t, testenv.Shared(t, "fossils")) }
 
 // Config returns the optimiser's configuration for some options and extra rules.
 func Config(t testing.TB, changes map[string]string, extra ...*rules.Rule) *opt.Config {

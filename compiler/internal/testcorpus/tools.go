@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 // Transform passes data through a program that takes "-o OUTPUT INPUT", as
@@ -12,7 +14,7 @@ import (
 func Transform(t testing.TB, input []byte, program string, args ...string) []byte {
 	t.Helper()
 	_, err := exec.LookPath(program)
-	Require(t, err)
+	testenv.Require(t, err)
 	dir := t.TempDir()
 	in, out := filepath.Join(dir, "in.comp"), filepath.Join(dir, "out")
 	if err := os.WriteFile(in, input, 0o666); err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"io"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // Vulkan's constants.
@@ -40,7 +42,7 @@ type Pipeline struct {
 }
 
 type vertexInputState struct {
-	Attributes []Attribute
+	Attributes []shader.Attribute
 	Bindings   []struct{ Binding, InputRate uint32 }
 }
 
@@ -54,22 +56,6 @@ type extension struct {
 	Flags                  uint64
 	ColorAttachmentFormats []uint32
 	Libraries              []Hash
-}
-
-// An Attribute is one vertex input.
-type Attribute struct {
-	Location    uint32
-	Binding     uint32
-	Format      uint32
-	Offset      uint32
-	PerInstance bool `json:"-"`
-}
-
-// A Target is one colour attachment.
-type Target struct {
-	Format    uint32
-	WriteMask uint32
-	Blend     bool
 }
 
 // Pipeline decodes a pipeline entry in the archive r.
@@ -124,7 +110,7 @@ func (p *Pipeline) Link(library *Pipeline) {
 }
 
 // Attributes returns the vertex inputs in order of location.
-func (p *Pipeline) Attributes() []Attribute {
+func (p *Pipeline) Attributes() []shader.Attribute {
 	if p.VertexInputState == nil {
 		return nil
 	}
@@ -136,14 +122,14 @@ func (p *Pipeline) Attributes() []Attribute {
 	for i := range attributes {
 		attributes[i].PerInstance = perInstance[attributes[i].Binding]
 	}
-	slices.SortStableFunc(attributes, func(a, b Attribute) int { return cmp.Compare(a.Location, b.Location) })
+	slices.SortStableFunc(attributes, func(a, b shader.Attribute) int { return cmp.Compare(a.Location, b.Location) })
 	return attributes
 }
 
 // Targets returns the colour attachments by location. The pass is nil under
 // dynamic rendering. State that is left to draw time is taken to be what needs
 // the most from a shader: every component written, and blending on.
-func (p *Pipeline) Targets(pass *RenderPass) ([]Target, error) {
+func (p *Pipeline) Targets(pass *RenderPass) ([]shader.Target, error) {
 	formats := p.extension(structureRendering).ColorAttachmentFormats
 	if pass != nil {
 		var err error
@@ -153,9 +139,9 @@ func (p *Pipeline) Targets(pass *RenderPass) ([]Target, error) {
 	}
 	anyMask := slices.Contains(p.DynamicState.DynamicState, dynamicWriteMask)
 	anyBlend := slices.Contains(p.DynamicState.DynamicState, dynamicBlendEnable)
-	targets := make([]Target, len(formats))
+	targets := make([]shader.Target, len(formats))
 	for i, format := range formats {
-		t := Target{Format: format, WriteMask: allComponents, Blend: anyBlend}
+		t := shader.Target{Format: format, WriteMask: allComponents, Blend: anyBlend}
 		if p.ColorBlendState != nil && i < len(p.ColorBlendState.Attachments) {
 			state := p.ColorBlendState.Attachments[i]
 			t.Blend = t.Blend || state.BlendEnable != 0

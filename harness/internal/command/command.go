@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A Command is a program and its arguments, in which {spirv}, {stage} and
@@ -27,7 +27,7 @@ type Command struct {
 }
 
 // Run runs the command on a shader, which is also its standard input.
-func (c *Command) Run(m *corpus.Module, limit time.Duration) ([]db.Reading, *db.Failure) {
+func (c *Command) Run(m *shader.Module, limit time.Duration) ([]db.Reading, *db.Failure) {
 	file, err := os.CreateTemp("", "shaderstat-*.spv")
 	if err == nil {
 		defer os.Remove(file.Name())

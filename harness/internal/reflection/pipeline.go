@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 //go:embed pipeline.tmpl
@@ -69,19 +70,19 @@ type attachmentUse struct {
 
 // Pipeline returns a pipeline for a shader, and the shader's VkShaderStageFlags.
 // An error says what about the shader stands in the way.
-func Pipeline(shader *corpus.Module) (r *corpus.Recording, stages uint32, err error) {
-	if _, ok := models[shader.Stage]; !ok {
-		return nil, 0, fmt.Errorf("a %s shader needs its pipeline from a .foz archive", shader.Stage)
+func Pipeline(given *shader.Module) (r *corpus.Recording, stages uint32, err error) {
+	if _, ok := models[given.Stage]; !ok {
+		return nil, 0, fmt.Errorf("a %s shader needs its pipeline from a .foz archive", given.Stage)
 	}
-	m, p := parse(shader.SPIRV, shader.Entry, shader.Stage), new(pipeline)
+	m, p := parse(given.SPIRV, given.Entry, given.Stage), new(pipeline)
 	if err := p.addLayout(m); err != nil {
 		return nil, 0, err
 	}
-	if shader.Stage == "cs" {
-		p.addStage(computeStage, shader.SPIRV, shader.Entry)
+	if given.Stage == "cs" {
+		p.addStage(computeStage, given.SPIRV, given.Entry)
 		err = p.add("computePipelines", "pipeline")
 	} else {
-		err = p.addGraphics(m, shader)
+		err = p.addGraphics(m, given)
 	}
 	if err != nil {
 		return nil, 0, err
@@ -119,7 +120,7 @@ func (p *pipeline) addStage(bit uint32, code []byte, entry string) {
 	p.objects = append(p.objects, corpus.Object{Kind: "shaderModules", Hash: name, Data: code})
 }
 
-func (p *pipeline) addGraphics(m *module, shader *corpus.Module) error {
+func (p *pipeline) addGraphics(m *module, given *shader.Module) error {
 	inputs, err := m.slots(classInput)
 	if err != nil {
 		return err
@@ -129,8 +130,8 @@ func (p *pipeline) addGraphics(m *module, shader *corpus.Module) error {
 		return err
 	}
 	p.Attachments = []attachment{{formatDepth, 1, layoutGeneral}}
-	if shader.Stage == "vs" {
-		p.addStage(vertexStage, shader.SPIRV, shader.Entry)
+	if given.Stage == "vs" {
+		p.addStage(vertexStage, given.SPIRV, given.Entry)
 		p.addStage(fragmentStage, consumer(outputs), "main")
 		for _, s := range inputs {
 			if a := (attribute{s.location, wideFormats[s.scalar], 16 * s.location}); !slices.Contains(p.Attributes, a) {
@@ -139,7 +140,7 @@ func (p *pipeline) addGraphics(m *module, shader *corpus.Module) error {
 		}
 		p.attach(&p.Colors, 0, float)
 	} else {
-		p.addStage(fragmentStage, shader.SPIRV, shader.Entry)
+		p.addStage(fragmentStage, given.SPIRV, given.Entry)
 		p.addStage(vertexStage, producer(inputs), "main")
 		for _, s := range outputs {
 			p.attach(&p.Colors, s.location, s.scalar)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // processorTime returns what this process has used, its garbage collector and a
@@ -64,7 +65,7 @@ func (l *loop) turn() {
 }
 
 // timePasses compiles a shader, and says where the time went.
-func timePasses(c *compiler.Compiler, s compiler.Shader) Outcome {
+func timePasses(c *compiler.Compiler, s shader.Input) Outcome {
 	passes := map[string]time.Duration{}
 	last := processorTime()
 	program, err := c.Trace(s, func(step *compiler.Step) {

@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/shaderstat/shaderstat/compiler"
-	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // embedded returns the backend that is this program's own compiler.
@@ -22,30 +22,30 @@ func embedded(setup Setup) (Backend, error) {
 		for i, c := range j.Configs {
 			chosen[i] = compilers[c]
 		}
-		shader, outcomes := CompilerInput(j.Input), make([]Outcome, len(chosen))
+		in, outcomes := *j.Input, make([]Outcome, len(chosen))
 		if j.Timed {
 			for i, c := range chosen {
-				outcomes[i] = timePasses(c, shader)
+				outcomes[i] = timePasses(c, in)
 			}
 			return outcomes
 		}
 		if j.Listings {
-			return []Outcome{list(chosen[0], shader, j.Steps)}
+			return []Outcome{list(chosen[0], in, j.Steps)}
 		}
 		if j.Verify {
 			for i, c := range chosen {
-				outcomes[i] = verify(c, shader, j.Seeds)
+				outcomes[i] = verify(c, in, j.Seeds)
 			}
 			return outcomes
 		}
-		for i, o := range compiler.CompileEach(shader, chosen...) {
+		for i, o := range compiler.CompileEach(in, chosen...) {
 			outcomes[i] = outcomeOf(o)
 		}
 		return outcomes
 	}, nil
 }
 
-func verify(c *compiler.Compiler, s compiler.Shader, seeds []uint64) Outcome {
+func verify(c *compiler.Compiler, s shader.Input, seeds []uint64) Outcome {
 	v, err := c.Verify(s, seeds...)
 	if err != nil {
 		return outcomeOf(compiler.Outcome{Err: err})
@@ -54,21 +54,6 @@ func verify(c *compiler.Compiler, s compiler.Shader, seeds []uint64) Outcome {
 		Status: db.Status(v.Status), Reason: v.Reason, Blocks: v.Blocks, BlocksRun: v.BlocksRun,
 		Output: v.Output, Lane: v.Lane, Want: v.Want, Got: v.Got, Seed: v.Seed, Pass: v.Pass, Rules: v.Rules,
 	}}
-}
-
-// CompilerInput puts a shader in the compiler's terms.
-func CompilerInput(in *corpus.Input) compiler.Shader {
-	s := compiler.Shader{Module: compiler.Module(in.Module)}
-	if p := in.Pipeline; p != nil {
-		s.Pipeline = &compiler.Pipeline{Next: (*compiler.Module)(p.Next), Linked: p.Linked, Previous: (*compiler.Module)(p.Previous)}
-		for _, a := range p.Attributes {
-			s.Pipeline.Attributes = append(s.Pipeline.Attributes, compiler.Attribute(a))
-		}
-		for _, t := range p.Targets {
-			s.Pipeline.Targets = append(s.Pipeline.Targets, compiler.Target(t))
-		}
-	}
-	return s
 }
 
 func outcomeOf(o compiler.Outcome) Outcome {

@@ -5,11 +5,12 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // list compiles a shader and returns its assembly, and with passes the rest of
 // its listing too.
-func list(c *compiler.Compiler, s compiler.Shader, passes bool) Outcome {
+func list(c *compiler.Compiler, s shader.Input, passes bool) Outcome {
 	l := new(db.Listing)
 	p, err := c.Trace(s, func(s *compiler.Step) {
 		switch {

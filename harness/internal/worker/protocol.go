@@ -25,6 +25,7 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/command"
 	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 const (
@@ -64,7 +65,7 @@ type Job struct {
 	Recording *corpus.Recording
 	Listings  bool // whether to return them
 	Steps     bool // whether the embedded compiler's are to have the IR and its passes
-	Input     *corpus.Input
+	Input     *shader.Input
 	Configs   []int // indices of Setup.Configs
 	// Verify asks for a verdict in place of statistics, on the inputs that the
 	// Seeds give.

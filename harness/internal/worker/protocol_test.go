@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/shaderstat/shaderstat/compiler"
-	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 func TestMain(m *testing.M) {
@@ -53,7 +53,7 @@ func TestOldestWorkerIsUnderstood(t *testing.T) {
 		Setup:   Setup{Configs: []compiler.Config{{Options: map[string]string{"dot": "any"}}}, Limits: Limits{Time: time.Minute}},
 	}
 	defer c.Close()
-	r, err := c.Do(t.Context(), Job{Input: &corpus.Input{Module: corpus.Module{SPIRV: make([]byte, 20)}}, Configs: []int{0}, Timed: true})
+	r, err := c.Do(t.Context(), Job{Input: &shader.Input{Module: shader.Module{SPIRV: make([]byte, 20)}}, Configs: []int{0}, Timed: true})
 	if err != nil {
 		t.Fatal(err)
 	}

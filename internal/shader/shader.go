@@ -1,20 +1,19 @@
-package compiler
+// Package shader is the model of a shader and its pipeline: what a corpus reads,
+// a worker is sent, and a compiler compiles.
+package shader
 
-// A Shader is one entry point to compile, with what its pipeline fixes.
-type Shader struct {
+// Input is all that a compiler is told about a shader.
+type Input struct {
 	Module Module
-	// Pipeline is nil for a loose shader, which gets the defaults that
-	// docs/statistics.md lists.
+	// Pipeline is nil unless the shader is a stage of a graphics pipeline.
 	Pipeline *Pipeline
 }
 
 // A Module names one entry point of a SPIR-V binary.
 type Module struct {
-	SPIRV []byte // in either byte order
+	SPIRV []byte // little-endian
 	Entry string
-	// Stage is the short name of the entry point's stage: vs, tcs, tes, gs,
-	// fs, cs, task or mesh.
-	Stage string
+	Stage string // its short name, such as vs
 	// Specialization holds the little-endian value of each overridden
 	// specialization constant, by its ID.
 	Specialization map[uint32][]byte
@@ -24,8 +23,7 @@ type Module struct {
 type Pipeline struct {
 	Attributes []Attribute // the vertex inputs, for a vertex shader
 	Targets    []Target    // the colour attachments by location, for a fragment shader
-	// Next is the following stage, or nil if there is none or it is unknown.
-	Next *Module
+	Next       *Module     // the following stage, if there is one
 	// Linked is set for the two stages on either side of the rasteriser, if the
 	// pipeline has both or is whole without a fragment shader. Each then has
 	// the other as Next or Previous, and both have the Targets.
