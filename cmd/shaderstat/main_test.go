@@ -17,6 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -30,11 +31,15 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	mesa, noMesa := testenv.FindMesa()
+	layer, noLayer := testenv.FindLayer()
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SHARED", shared)
+			env.Setenv("MESA", mesa)
+			env.Setenv("LAYER", layer)
 			env.Setenv("EXAMPLES", example(t, ""))
 			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
 			return nil
@@ -46,8 +51,9 @@ func TestScripts(t *testing.T) {
 			"rebuild":  rebuild,
 			"fossil":   writeFossil,
 		},
-		// [have:X] is true if the program X, the folder "shared" or the driver
-		// "radv" is there. [have:root] is true for the superuser.
+		// [have:X] is true if the program X, the folder "shared" or the system's
+		// driver "radv" is there; or a current "mesa" in $MESA, or the validation
+		// "layer" in $LAYER. [have:root] is true for the superuser.
 		Condition: func(cond string) (bool, error) {
 			var name string
 			if _, err := fmt.Sscanf(cond, "have:%s", &name); err != nil {
@@ -57,6 +63,10 @@ func TestScripts(t *testing.T) {
 			switch name {
 			case "radv":
 				err = findRADV()
+			case "mesa":
+				err = noMesa
+			case "layer":
+				err = noLayer
 			case "root":
 				return os.Geteuid() == 0, nil
 			case "shared":

@@ -49,3 +49,14 @@ func FindMesa() (string, error) {
 	_, err := os.Stat(filepath.Join(dir, "radeon.json"))
 	return dir, err
 }
+
+// FindLayer returns the prefix under which a current Khronos validation layer is
+// installed.
+func FindLayer() (string, error) {
+	dir := os.Getenv("SHADERSTAT_TEST_LAYER")
+	if dir == "" {
+		return "", errors.New("SHADERSTAT_TEST_LAYER does not name a prefix that has the Khronos validation layer")
+	}
+	_, err := os.Stat(filepath.Join(dir, "lib", "libVkLayer_khronos_validation.so"))
+	return dir, err
+}
