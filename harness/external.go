@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 
@@ -13,31 +14,29 @@ import (
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
 )
 
-// externalPool returns workers for a driver or a command.
-func (p *Plan) externalPool(self *identity.Executable, e *config.External) batch.Pool {
-	setup := worker.Setup{Command: e.Command}
-	if e.Vulkan != nil {
-		setup.Driver = &worker.DriverSetup{Device: e.Vulkan.Device}
-	}
-	return p.pool(self, setup, e.Environment())
-}
-
 // externalPhase identifies a driver or a command, and returns a phase for it.
 func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *config.External) (*phase, error) {
-	pool := p.externalPool(self, e)
-	c := batch.Compiler{Environment: fmt.Sprintf("%x %q", self.Hash, e.Environment()), Pipelines: e.Vulkan != nil}
+	env, shim, err := e.Environment()
+	if err != nil {
+		return nil, err
+	}
+	c := batch.Compiler{Environment: fmt.Sprintf("%x %q", self.Hash, env), Pipelines: e.Vulkan != nil}
 	if e.Vulkan == nil {
-		var err error
-		if c.Build, err = commandBuild(e); err != nil {
-			return nil, err
-		}
-	} else {
-		driver, err := pool.Identify(ctx)
+		c.Build, err = commandBuild(e)
 		if err != nil {
 			return nil, err
 		}
-		c.Build, c.Chip, pool.Setup.Driver.Build = []byte(driver.Build), driver.Device, driver.Build
+		return &phase{batch.New(p.Corpus, c), p.pool(self, worker.Setup{Command: e.Command}, env)}, nil
 	}
+	pool := p.pool(self, worker.Setup{Driver: &worker.DriverSetup{Device: e.Vulkan.Device, Shim: shim}}, env)
+	driver, err := pool.Identify(ctx)
+	if errors.Is(err, worker.ErrNoStart) && shim != "" {
+		return nil, fmt.Errorf("the driver does not start for chip=%s; Mesa's src/amd/drm-shim names the chips, such as navi21 and navi31: %w", e.Vulkan.Chip, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Build, c.Chip, pool.Setup.Driver.Build = []byte(driver.Build), driver.Device, driver.Build
 	return &phase{batch.New(p.Corpus, c), pool}, nil
 }
 
@@ -80,11 +79,15 @@ func Disassemble(ctx context.Context, c *corpus.Corpus, name string, config *Con
 	if err != nil {
 		return nil, err
 	}
-	p := Plan{Sides: []Side{{Config: config}}}
+	p := Plan{Corpus: new(corpus.Corpus), Sides: []Side{{Config: config}}}
 	if err := p.build(ctx); err != nil {
 		return nil, err
 	}
-	executables, err := p.externalPool(self, p.Sides[0].Config.c.External).Disassemble(ctx, &s)
+	driver, err := p.externalPhase(ctx, self, p.Sides[0].Config.c.External)
+	if err != nil {
+		return nil, fmt.Errorf("configuration %q: %w", config, err)
+	}
+	executables, err := driver.pool.Disassemble(ctx, &s)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.ID(), err)
 	}

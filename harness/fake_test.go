@@ -43,8 +43,10 @@ func check(err error) {
 // It misbehaves only under wave=32.
 func openFake(setup worker.Setup) (worker.Backend, error) {
 	if os.Getenv("SHADERSTAT_TEST_REFUSE") != "" {
+		fmt.Println("it was unplugged")
 		return nil, errors.New("no such device")
 	}
+	fmt.Println("starting up")
 	log, err := os.OpenFile(filepath.Join(os.Getenv(fakeDir), "jobs"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
 	return func(j *worker.Job) []worker.Outcome {
 		entry, configs := j.Input.Module.Entry, j.Configs
@@ -68,6 +70,20 @@ func openFake(setup worker.Setup) (worker.Backend, error) {
 func fakeOutcome(entry string, wave int) worker.Outcome {
 	if entry == "unsupported" {
 		return worker.Outcome{Failure: &db.Failure{Kind: "unsupported", Detail: "everything"}}
+	}
+	if strings.HasPrefix(entry, "says") {
+		fmt.Print(entry) // with no end to the line
+		switch {
+		case strings.HasSuffix(entry, "refuses"):
+			return worker.Outcome{Failure: &db.Failure{Kind: "driver", Detail: "no"}}
+		case strings.HasSuffix(entry, "exits"):
+			os.Exit(3)
+		case strings.HasSuffix(entry, "hangs"):
+			misbehave("hang")
+		case strings.HasSuffix(entry, "floods"):
+			fmt.Print(strings.Repeat("\nnoise", 100_000), "\nthe reason")
+			os.Exit(3)
+		}
 	}
 	instrs := len(entry) + wave
 	if entry == "weak" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -245,10 +246,37 @@ func TestFileThatVanishes(t *testing.T) {
 	}
 }
 
+func TestFailureKeepsItsOwnOutput(t *testing.T) {
+	want := map[string]string{"says-floods": strings.Repeat("noise\n", 19) + "the reason"}
+	entries := []string{"says-floods", "says-hangs"}
+	for i := range 40 { // so many small shaders that they are sent in groups
+		entry := fmt.Sprintf("says-%d-%s", i, []string{"works", "refuses", "works", "exits"}[i%4])
+		entries = append(entries, entry)
+		if i%2 == 1 {
+			want[entry] = entry
+		}
+	}
+	b := newBench(t, entries...)
+	b.Workers, b.Timeout = 1, time.Second
+	got := map[string]string{}
+	for i, r := range b.run("default").Runs[0].Results {
+		if r.Failure != nil {
+			got[entries[i]] = r.Failure.Trace
+		}
+	}
+	if !strings.HasPrefix(got["says-hangs"], "says-hangs\ntime.Sleep") {
+		t.Errorf("a timeout has the trace %q", got["says-hangs"])
+	}
+	delete(got, "says-hangs")
+	if !maps.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
 func TestWorkerThatWillNotStart(t *testing.T) {
 	for variable, want := range map[string]string{
 		"SHADERSTAT_TEST_GREETING": "shaderstat worker 99",
-		"SHADERSTAT_TEST_REFUSE":   "no such device",
+		"SHADERSTAT_TEST_REFUSE":   "no such device\n  it was unplugged",
 	} {
 		t.Run(variable, func(t *testing.T) {
 			b := newBench(t, "a")

@@ -37,7 +37,7 @@ corpus is used. If there are several shaders, --shader chooses one by its name a
 reports print it (app/name/stage), or by any unique part of that.
 
 A configuration C is "default", a list of settings such as wave=32,dot=any (see
-"shaderstat options"), a driver such as vulkan:radeon,RADV_DEBUG=nongg, or a TOML
+"shaderstat options"), a driver such as vulkan:radeon,chip=navi21, or a TOML
 file. A driver prints every stage of the shader's pipeline, as asm or ir.`,
 		Example: `  shaderstat compile blur.frag.spv
   shaderstat compile blur.frag.spv --config wave=32 --emit stats

@@ -12,8 +12,9 @@ func failuresCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "failures RUN",
 		Short: "Say which shaders of a run failed, and why",
-		Long: `List the shaders of a run that failed, grouped by cause, with a stack trace for
-each crash. Then list the input that could not be read.
+		Long: `List the shaders of a run that failed, grouped by cause, with the end of what the
+compiler or driver printed for them, and the embedded compiler's stack after a crash.
+Then list the input that could not be read.
 
 ` + runHelp,
 		Example: `  shaderstat failures after

@@ -146,10 +146,13 @@ func sortedRows(text string) []string {
 	return slices.Compact(slices.Sorted(strings.Lines(text)))
 }
 
+// recordedRADV is the driver of ../shared/results: Debian 12's, which has no drm-shim.
+const recordedRADV = "vulkan:radeon,RADV_FORCE_FAMILY=navi21"
+
 func TestRADVAgreesWithFossilizeReplay(t *testing.T) {
 	needRADV(t)
 	dir, results := t.TempDir(), shared(t, "results")
-	got := output(t, dir, "shaderstat", "compare", "--experiment", example(t, "radv-wave32.toml"), "--format", "fossil", shared(t, "fossils"))
+	got := output(t, dir, "shaderstat", "compare", "--before", recordedRADV, "--after", recordedRADV+",RADV_PERFTEST=pswave32,cswave32", "--format", "fossil", shared(t, "fossils"))
 	sameLines(t, lines(got), lines(read(t, filepath.Join(results, "expected", "wave32.txt"))))
 	for run, file := range map[string]string{"before": "radv-default.csv", "after": "radv-wave32.csv"} {
 		sameLines(t, sortedRows(output(t, dir, "shaderstat", "export", run)), sortedRows(read(t, filepath.Join(results, file))))
@@ -195,7 +198,7 @@ func TestShaderDBCorpus(t *testing.T) {
 // is how Mesa's loop works.
 func BenchmarkKeptDevice(b *testing.B) {
 	needRADV(b)
-	fossils, config, dir := shared(b, "fossils"), example(b, "radv.toml"), b.TempDir()
+	fossils, config, dir := shared(b, "fossils"), recordedRADV, b.TempDir()
 	archives, err := filepath.Glob(filepath.Join(fossils, "*.foz"))
 	must(b, err)
 	timed := func(paths ...string) time.Duration {

@@ -24,7 +24,7 @@ var (
 	stride      = flag.Int("stride", 1, "time only every Nth of the -kernels")
 )
 
-const radvWithoutNGG = "vulkan:radeon,RADV_FORCE_FAMILY=navi21,RADV_DEBUG=nongg"
+const radvWithoutNGG = recordedRADV + ",RADV_DEBUG=nongg"
 
 // cold runs a command on an empty database. It returns the seconds that it took,
 // and the most that any one of its processes had resident, in MiB.

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
@@ -36,7 +35,7 @@ func (p Pool) once(ctx context.Context, j worker.Job) (worker.Outcome, error) {
 		return worker.Outcome{}, err
 	}
 	if f := r.Outcomes[0].Failure; f != nil {
-		return worker.Outcome{}, fmt.Errorf("%s: %s", f.Kind, f.Detail)
+		return worker.Outcome{}, worker.Explain(f)
 	}
 	return r.Outcomes[0], nil
 }

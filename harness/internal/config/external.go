@@ -27,12 +27,13 @@ type External struct {
 type Vulkan struct {
 	ICD    string `toml:"icd" json:"icd,omitempty"`       // its manifest; empty for the loader's choice
 	Device string `toml:"device" json:"device,omitempty"` // a part of the device's name
+	Chip   string `toml:"chip" json:"chip,omitempty"`     // for the driver's drm-shim to stand in for
 }
 
 var variable = regexp.MustCompile(`^([A-Za-z_]\w*)=(.*)`)
 
-// parseDriver reads vulkan[:ICD][,NAME=VALUE...]. A value may have commas, as
-// Mesa's lists of flags do.
+// parseDriver reads vulkan[:ICD][,chip=CHIP][,NAME=VALUE...]. A variable may have
+// commas, as Mesa's lists of flags do.
 func parseDriver(text string) (*External, error) {
 	items := strings.Split(text, ",")
 	_, icd, _ := strings.Cut(items[0], ":")
@@ -40,8 +41,13 @@ func parseDriver(text string) (*External, error) {
 	var name string
 	for _, item := range items[1:] {
 		switch m := variable.FindStringSubmatch(item); {
+		case m != nil && m[1] == "chip":
+			if m[2] == "" || e.Vulkan.Chip != "" {
+				return nil, errors.New("chip takes one name, as in chip=navi31")
+			}
+			name, e.Vulkan.Chip = "", m[2]
 		case m != nil && slices.Contains(optionNames(), m[1]):
-			return nil, fmt.Errorf("%s is an option of the embedded compiler; a driver takes environment variables", m[1])
+			return nil, fmt.Errorf("%s is an option of the embedded compiler; a driver takes chip and environment variables", m[1])
 		case m != nil:
 			name, e.Env[m[1]] = m[1], m[2]
 		case name != "":
@@ -50,7 +56,15 @@ func parseDriver(text string) (*External, error) {
 			return nil, fmt.Errorf("%q is not NAME=VALUE, an environment variable", item)
 		}
 	}
+	e.Vulkan.defaultToRADV()
 	return e, e.locate(".")
+}
+
+// defaultToRADV takes a chip with no driver to be the installed RADV's.
+func (v *Vulkan) defaultToRADV() {
+	if v.Chip != "" && v.ICD == "" {
+		v.ICD = "radeon"
+	}
 }
 
 // String returns a driver in the form that parseDriver reads, and a command as
@@ -62,6 +76,9 @@ func (e *External) String() string {
 		text = strings.Join(e.Command.Args, " ")
 	case e.Vulkan.ICD != "":
 		text += ":" + e.Vulkan.ICD
+	}
+	if e.Vulkan != nil && e.Vulkan.Chip != "" {
+		text += ",chip=" + e.Vulkan.Chip
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Env)) {
 		text += "," + name + "=" + e.Env[name]
@@ -77,7 +94,7 @@ func (e *External) locate(dir string) (err error) {
 	}
 	if e.Command == nil {
 		e.Vulkan.ICD, err = findManifest(e.Vulkan.ICD, dir)
-		return err
+		return errors.Join(err, e.checkChip())
 	}
 	if len(e.Command.Args) == 0 {
 		return errors.New("command is empty: give a program and its arguments")
@@ -126,8 +143,9 @@ func findManifest(name, dir string) (string, error) {
 			candidates = append(candidates, filepath.Join(dir, name+suffix))
 		}
 	}
-	if i := slices.IndexFunc(candidates, isFile); i >= 0 {
-		return candidates[i], nil
+	path, found := firstFile(candidates...)
+	if found {
+		return path, nil
 	}
 	return "", fmt.Errorf("there is no driver manifest %s, nor one of that name in %s", name, strings.Join(manifestDirs, ", "))
 }
@@ -144,8 +162,9 @@ var incidental = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID
 
 // Environment returns all of a worker's variables, sorted. Any of them may change
 // what a compiler does, so all are part of the key in the cache, and those that
-// would needlessly spoil that key are left out.
-func (e *External) Environment() []string {
+// would needlessly spoil that key are left out. It also returns the
+// drm-shim that they preload for a chip.
+func (e *External) Environment() (list []string, shim string, err error) {
 	env := map[string]string{}
 	for _, pair := range os.Environ() {
 		if name, value, _ := strings.Cut(pair, "="); !incidental.MatchString(name) {
@@ -158,10 +177,12 @@ func (e *External) Environment() []string {
 		if v.ICD != "" {
 			env["VK_ICD_FILENAMES"], env["VK_DRIVER_FILES"] = v.ICD, v.ICD
 		}
+		if v.Chip != "" {
+			shim, err = v.preloadShim(env)
+		}
 	}
-	var list []string
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		list = append(list, name+"="+env[name])
 	}
-	return list
+	return list, shim, err
 }

@@ -53,6 +53,8 @@ func (t *table) settings(dir string) (settings, error) {
 		if err := t.Build.locate(dir); err != nil {
 			return settings{}, err
 		}
+	} else if t.Vulkan != nil {
+		t.Vulkan.defaultToRADV()
 	}
 	if t.Vulkan != nil || t.Command != nil || t.Env != nil {
 		e, err := t.external(dir)
@@ -111,7 +113,9 @@ func explainTableKey(key toml.Key) string {
 	case name == "build":
 		return "the keys of build are repository, revision, command and icd"
 	case name == "vulkan":
-		return "the keys of vulkan are icd and device; variables go under env"
+		return "the keys of vulkan are icd, chip and device; variables go under env"
+	case name == "chip":
+		return "put it in the table vulkan"
 	case slices.Contains(optionNames(), name):
 		return "it is an option, so put it in the table of options"
 	case slices.Contains(experimentKeys, name):

@@ -18,8 +18,9 @@ type Identity struct {
 	Build  string // a hash of the device's name, the libraries and their settings
 }
 
-// Identify finds the device, without the cost of opening it.
-func (d *Driver) Identify() (Identity, error) {
+// Identify finds the device, without the cost of opening it. Unless shim is
+// empty, that library must have been preloaded.
+func (d *Driver) Identify(shim string) (Identity, error) {
 	device, err := findDevice(d.Device, "")
 	if err != nil {
 		return Identity{}, err
@@ -29,6 +30,11 @@ func (d *Driver) Identify() (Identity, error) {
 	if err != nil {
 		return Identity{}, fmt.Errorf("identifying the driver: %w", err)
 	}
+	// The dynamic linker goes on without a library that it cannot preload, and the
+	// device is then one of the machine's own.
+	if shim != "" && !containsFile(files, shim) {
+		return Identity{}, fmt.Errorf("%s was not preloaded", shim)
+	}
 	h := sha256.New()
 	fmt.Fprintln(h, device.name)
 	for _, file := range append(files, settingsFiles()...) {
@@ -37,6 +43,11 @@ func (d *Driver) Identify() (Identity, error) {
 		}
 	}
 	return Identity{device.name, fmt.Sprintf("%x", h.Sum(nil))}, nil
+}
+
+func containsFile(files []string, path string) bool {
+	resolved, err := filepath.EvalSymlinks(path)
+	return err == nil && slices.Contains(files, resolved)
 }
 
 // loadedLibraries lists the files that this process runs code from. A driver's

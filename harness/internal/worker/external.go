@@ -26,7 +26,7 @@ func Open(setup Setup) (Backend, error) {
 
 func openDriver(setup *DriverSetup) (Backend, error) {
 	driver := &vulkan.Driver{Device: setup.Device}
-	identity, err := driver.Identify()
+	identity, err := driver.Identify(setup.Shim)
 	if err != nil {
 		return nil, err
 	}

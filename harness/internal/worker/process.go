@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/shaderstat/shaderstat/db"
@@ -21,7 +23,9 @@ type process struct {
 	cmd     *exec.Cmd
 	limits  Limits
 	stdin   io.Closer
-	stderr  tail
+	stderr  *os.File
+	output  <-chan string // what it prints, a job at a time if it marks
+	marks   bool
 	jobs    *gob.Encoder
 	replies *gob.Decoder
 }
@@ -31,8 +35,6 @@ var errKilled = errors.New("it was killed")
 
 func start(ctx context.Context, cmd *exec.Cmd, setup Setup) (*process, error) {
 	p := &process{cmd: cmd, limits: setup.Limits}
-	cmd.Stderr = &p.stderr
-	cmd.WaitDelay = time.Second // a child of the worker may hold its pipes open
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -41,9 +43,18 @@ func start(ctx context.Context, cmd *exec.Cmd, setup Setup) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
+	stderr, printer, err := os.Pipe()
+	if err != nil {
 		return nil, err
 	}
+	cmd.Stderr = printer
+	err = errors.Join(cmd.Start(), printer.Close())
+	if err != nil {
+		return nil, errors.Join(err, stderr.Close())
+	}
+	sections := make(chan string, 1)
+	go splitOutput(stderr, sections)
+	p.stderr, p.output = stderr, sections
 	from := bufio.NewReader(stdout)
 	p.stdin, p.jobs, p.replies = stdin, gob.NewEncoder(stdin), gob.NewDecoder(from)
 
@@ -53,14 +64,25 @@ func start(ctx context.Context, cmd *exec.Cmd, setup Setup) (*process, error) {
 	if refusal == "" && err == nil {
 		return p, nil
 	}
-	switch f := p.end(); {
+	output := p.end()
+	f := postMortem(cmd.ProcessState, output, p.limits)
+	switch {
 	case refusal != "":
-		return nil, errors.New(refusal)
+		return nil, explained(refusal, lastLines(output))
 	case f.Kind == kindKilled:
-		return nil, errKilled
-	default:
-		return nil, fmt.Errorf("%s\n%s", f.Detail, f.Trace)
+		return nil, fmt.Errorf("%w: %w", errKilled, explained(f.Detail, f.Trace))
 	}
+	return nil, explained(f.Detail, f.Trace)
+}
+
+// Explain returns a failure as an error, with what the worker printed below it.
+func Explain(f *db.Failure) error { return explained(f.Kind+": "+f.Detail, f.Trace) }
+
+func explained(message, output string) error {
+	for line := range strings.Lines(output) {
+		message += "\n  " + strings.TrimSuffix(line, "\n")
+	}
+	return errors.New(message)
 }
 
 // handshake returns why the worker will not do, or an error if it has died.
@@ -81,6 +103,8 @@ func (p *process) handshake(from *bufio.Reader, setup Setup) (refusal string, er
 	}
 	var r ready
 	err = p.replies.Decode(&r)
+	p.marks = r.Marks
+	p.printed() // which is no job's
 	return r.Error, err
 }
 
@@ -100,7 +124,6 @@ func (p *process) kill() {
 
 // send queues jobs, once all earlier ones have been answered.
 func (p *process) send(jobs []Job) {
-	p.stderr.take()
 	go func() { // the pipe may not hold them all
 		for _, j := range jobs {
 			if p.jobs.Encode(j) != nil {
@@ -121,23 +144,49 @@ func (p *process) receive(ctx context.Context, j Job) reply {
 	var r reply
 	err := p.replies.Decode(&r)
 	if err == nil && r.Fault == nil && len(r.Outcomes) == len(j.Configs) {
+		output := lastLines(p.printed())
+		for _, o := range r.Outcomes {
+			if o.Failure != nil {
+				o.Failure.Trace = joinLines(output, o.Failure.Trace)
+			}
+		}
 		return r
 	}
-	f := p.end()
-	switch {
-	case r.Fault != nil:
-		f = r.Fault
-	case f.Kind == kindKilled && !time.Now().Before(deadline):
+	output := p.end()
+	if r.Fault != nil {
+		r.Fault.Trace = joinLines(lastLines(output), r.Fault.Trace)
+		return reply{Fault: r.Fault}
+	}
+	f := postMortem(p.cmd.ProcessState, output, p.limits)
+	if f.Kind == kindKilled && !time.Now().Before(deadline) {
 		f.Detail = "the worker stopped answering"
 	}
 	return reply{Fault: f}
 }
 
-// end waits for the process to exit, and says why it did as if that were a
-// failure. One that is still alive exits when its input closes.
-func (p *process) end() *db.Failure {
+// printed returns what the worker printed before the message just received.
+func (p *process) printed() string {
+	if !p.marks {
+		return ""
+	}
+	return <-p.output
+}
+
+// end waits for the process to exit, and returns what it printed last. One that is
+// still alive exits when its input closes.
+func (p *process) end() string {
 	p.stdin.Close()
+	defer p.stderr.Close()
+	last := make(chan string)
+	go func() {
+		var section string
+		for section = range p.output {
+		}
+		last <- section
+	}()
 	defer p.guard(context.Background(), 5*time.Second)()
 	_ = p.cmd.Wait() // the state says more than the error
-	return postMortem(p.cmd.ProcessState, p.stderr.take(), p.limits)
+	// A child of the worker may hold the pipe open.
+	_ = p.stderr.SetReadDeadline(time.Now().Add(time.Second))
+	return <-last
 }

@@ -47,6 +47,7 @@ type Setup struct {
 type DriverSetup struct {
 	Device string // a part of its name
 	Build  string // that the driver must be, unless empty
+	Shim   string // the drm-shim that must have been preloaded, unless empty
 }
 
 // Limits bound the work on one shader.
@@ -57,6 +58,9 @@ type Limits struct {
 
 type ready struct {
 	Error string // why the worker cannot serve this Setup
+	// Marks says that the worker prints endMark before this and each reply that
+	// has no Fault.
+	Marks bool
 }
 
 // A Job is a shader to compile under some configurations. A driver may be given

@@ -45,7 +45,8 @@ func Serve(open func(Setup) (Backend, error)) error {
 	if err != nil {
 		return replies.Encode(ready{Error: err.Error()})
 	}
-	if err := replies.Encode(ready{}); err != nil {
+	os.Stderr.WriteString(endMark)
+	if err := replies.Encode(ready{Marks: true}); err != nil {
 		return err
 	}
 
@@ -76,6 +77,7 @@ func Serve(open func(Setup) (Backend, error)) error {
 		}
 		r.Time = time.Since(start)
 		stop()
+		os.Stderr.WriteString(endMark)
 		if err := replies.Encode(r); err != nil {
 			return err
 		}

@@ -3,8 +3,9 @@ package worker
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
+	"syscall"
 
 	"github.com/shaderstat/shaderstat/db"
 )
@@ -13,7 +14,10 @@ var (
 	goroutine = regexp.MustCompile(`(?m)^goroutine \d+ .*\n((?:.+\n?)+)`)
 	// addresses matches a frame's arguments, offset and registers.
 	addresses = regexp.MustCompile(`(?m)\([^()]*\)$| \+0x.*$| fp=0x.*$`)
-	lastWords = regexp.MustCompile(`(?m)^(panic|fatal error|SIG[A-Z]+): .*`)
+	// runtimeNote matches what Go prints before a fatal error, addresses and all.
+	runtimeNote = regexp.MustCompile(`(?m)^runtime: .*\n`)
+	// lastWords matches the start of Go's report, which may follow half a line of a driver's.
+	lastWords = regexp.MustCompile(`(?m)(^panic|^fatal error|SIG(ABRT|BUS|FPE|ILL|QUIT|SEGV|SYS|TRAP)): .*`)
 )
 
 // firstStack returns the first goroutine of a Go stack dump. It leaves out
@@ -26,51 +30,31 @@ func firstStack(dump string) string {
 	return strings.TrimSpace(addresses.ReplaceAllString(m[1], ""))
 }
 
-// postMortem says why a worker ended in mid-job, given its standard error.
-func postMortem(state *os.ProcessState, stderr string, l Limits) *db.Failure {
-	at := lastWords.FindStringIndex(stderr)
+// postMortem says why a worker ended in mid-job, given what it printed in the job.
+func postMortem(state *os.ProcessState, output string, l Limits) *db.Failure {
+	at := lastWords.FindStringIndex(output)
 	switch {
 	case at != nil:
-		f := &db.Failure{Kind: kindCrash, Detail: stderr[at[0]:at[1]], Trace: firstStack(stderr[at[1]:])}
+		before := runtimeNote.ReplaceAllString(output[:at[0]], "")
+		f := &db.Failure{Kind: kindCrash, Detail: output[at[0]:at[1]], Trace: lastLines(before)}
+		dump := output[at[1]:]
+		if strings.Contains(dump, "signal arrived during cgo execution") {
+			f.Detail += ", in the driver" // of which Go's stack says nothing
+		} else {
+			f.Trace = joinLines(f.Trace, firstStack(dump))
+		}
 		if strings.HasPrefix(f.Detail, "fatal error: ") && strings.Contains(f.Detail, "out of memory") {
 			f.Kind, f.Detail = kindMemory, memoryDetail(l)
 		}
 		return f
-	case !state.Exited():
-		return &db.Failure{Kind: kindKilled, Detail: "the worker was ended from outside (" + state.String() + ")"}
+	case state.Exited():
+		return &db.Failure{Kind: kindCrash, Detail: "the worker quit (" + state.String() + ")", Trace: lastLines(output)}
+	case slices.Contains(faultSignals, state.Sys().(syscall.WaitStatus).Signal()):
+		return &db.Failure{Kind: kindCrash, Detail: "the worker died (" + state.String() + ")", Trace: lastLines(output)}
 	}
-	return &db.Failure{Kind: kindCrash, Detail: "the worker quit (" + state.String() + ")", Trace: lastLines(stderr, 20)}
+	return &db.Failure{Kind: kindKilled, Detail: "the worker was ended from outside (" + state.String() + ")", Trace: lastLines(output)}
 }
 
-func lastLines(text string, n int) string {
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(0, len(lines)-n):], "\n")
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-// tailSize is room for a dump of every goroutine.
-const tailSize = 128 << 10
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
-	if len(t.text) > 2*tailSize {
-		t.text = append(t.text[:0], t.text[len(t.text)-tailSize:]...)
-	}
-	return len(p), nil
-}
-
-// take returns the text and forgets it.
-func (t *tail) take() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	text := string(t.text)
-	t.text = t.text[:0]
-	return text
-}
+// faultSignals are those that a program brings on itself. Go does not report one
+// on a thread that a driver has started.
+var faultSignals = []syscall.Signal{syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGILL, syscall.SIGSEGV, syscall.SIGTRAP}

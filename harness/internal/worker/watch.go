@@ -63,5 +63,9 @@ func heapSize() int64 {
 func backendStack() string {
 	dump := make([]byte, 256<<10)
 	_, main, _ := strings.Cut(string(dump[:runtime.Stack(dump, true)]), "\ngoroutine 1 ")
-	return firstStack("goroutine 1 " + main)
+	stack := firstStack("goroutine 1 " + main)
+	if strings.HasPrefix(stack, "runtime.cgocall") {
+		return "" // it is in a driver, of which the stack says nothing
+	}
+	return stack
 }

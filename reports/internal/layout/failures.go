@@ -36,17 +36,27 @@ func Failures(w *bufio.Writer, r *db.Run) {
 		for _, result := range groups[c] {
 			fmt.Fprintf(w, "  %s\n", Printable(result.Shader.String()))
 		}
-		if first := groups[c][0]; first.Failure.Trace != "" {
-			fmt.Fprintf(w, "\n  Stack of %s:\n", Printable(first.Shader.String()))
-			for line := range strings.SplitSeq(first.Failure.Trace, "\n") {
-				fmt.Fprintf(w, "    %s\n", Printable(strings.ReplaceAll(line, "\t", "    ")))
-			}
-		}
+		traces(w, groups[c])
 	}
 	if len(r.Warnings) > 0 {
 		fmt.Fprintf(w, "\nInput that could not be read (%s)\n", count(len(r.Warnings), "warning"))
 		for _, message := range r.Warnings {
 			fmt.Fprintf(w, "  %s\n", Printable(message))
+		}
+	}
+}
+
+// traces writes each distinct trace, under the first shader that has it.
+func traces(w *bufio.Writer, failed []*db.Result) {
+	shown := map[string]bool{"": true}
+	for _, r := range failed {
+		if shown[r.Failure.Trace] {
+			continue
+		}
+		shown[r.Failure.Trace] = true
+		fmt.Fprintf(w, "\n  From %s:\n", Printable(r.Shader.String()))
+		for line := range strings.SplitSeq(r.Failure.Trace, "\n") {
+			fmt.Fprintf(w, "    %s\n", Printable(strings.ReplaceAll(line, "\t", "    ")))
 		}
 	}
 }
