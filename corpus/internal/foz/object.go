@@ -24,6 +24,7 @@ type references struct {
 	Stage              struct{ Module Hash }
 	Stages             []struct{ Module Hash }
 	PNext              []struct{ Libraries []Hash }
+	LibraryInfo        struct{ Libraries []Hash }
 }
 
 // Object reads an entry of the archive r that is not a module.
@@ -49,12 +50,13 @@ func (e Entry) Object(r io.ReaderAt) (*Object, error) {
 		if err := json.Unmarshal(byHash[e.Hash], &refs); err != nil {
 			return nil, fmt.Errorf("malformed JSON: %w", err)
 		}
-		return &Object{kind, byHash[e.Hash], refs.keys()}, nil
+		return &Object{kind, byHash[e.Hash], refs.keys(e.Tag)}, nil
 	}
 	return nil, errNoObject
 }
 
-func (r *references) keys() (keys []Key) {
+// keys returns what an object with a tag refers to.
+func (r *references) keys(own Tag) (keys []Key) {
 	add := func(tag Tag, hashes ...Hash) {
 		for _, h := range hashes {
 			if h != 0 {
@@ -71,8 +73,8 @@ func (r *references) keys() (keys []Key) {
 	for _, s := range append(r.Stages, r.Stage) {
 		add(TagModule, s.Module)
 	}
-	for _, e := range r.PNext {
-		add(TagGraphics, e.Libraries...)
+	for _, e := range append(r.PNext, r.LibraryInfo) {
+		add(own, e.Libraries...)
 	}
 	return keys
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
 const (
@@ -19,20 +21,10 @@ const (
 	headerSize = 16
 )
 
-// An application is what an archive says of the program that it was recorded
-// from. Drivers have workarounds by name, and robustness changes the code.
-type application struct {
-	ApplicationInfo        object
-	PhysicalDeviceFeatures struct {
-		RobustBufferAccess uint32
-		PNext              []struct{ RobustBufferAccess2, RobustImageAccess2, NullDescriptor, RobustImageAccess uint32 }
-	}
-}
-
 // A device is a physical device, and a logical one once it is opened.
 type device struct {
 	*instance
-	app        application
+	app        *vkstate.Application
 	physical   uintptr
 	name       string
 	version    uint32 // of Vulkan
@@ -46,10 +38,11 @@ func findDevice(part, recordedApp string) (*device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &device{instance: in}
-	if err := decode([]byte(recordedApp), &d.app); err != nil {
-		return nil, fmt.Errorf("the application's description: %w", err)
+	app, err := vkstate.ParseApplication([]byte(recordedApp))
+	if err != nil {
+		return nil, err
 	}
+	d := &device{instance: in, app: app}
 	if err := d.createInstance(); err != nil {
 		return nil, err
 	}
@@ -79,17 +72,18 @@ func findDevice(part, recordedApp string) (*device, error) {
 func (d *device) createInstance() error {
 	var e encoder
 	defer e.free()
-	if d.app.ApplicationInfo == nil {
-		d.app.ApplicationInfo = object{}
+	application := object{}
+	if err := decode(d.app.Info, &application); err != nil {
+		return err
 	}
 	// A later version allows all that an earlier one does.
-	recorded, _ := number(d.app.ApplicationInfo["apiVersion"])
-	d.app.ApplicationInfo["apiVersion"] = fmt.Append(nil, max(recorded, version13))
-	text, err := json.Marshal(map[string]object{"application": d.app.ApplicationInfo})
+	recorded, _ := number(application["apiVersion"])
+	application["apiVersion"] = fmt.Append(nil, max(recorded, version13))
+	text, err := json.Marshal(map[string]object{"applicationInfo": application})
 	if err != nil {
 		return err
 	}
-	info, err := e.pointerTo("Instance", text)
+	info, err := e.pointerTo("VkInstanceCreateInfo", text)
 	if err == nil {
 		d.handle, err = d.create("vkCreateInstance", info, 0)
 	}
@@ -110,21 +104,29 @@ func (d *device) describe(a *arena, physical uintptr) error {
 	return err
 }
 
-// unwantedExtensions conflict with their successors, or slow compilation.
-var unwantedExtensions = []string{"VK_AMD_negative_viewport_height", "VK_EXT_buffer_device_address", "VK_AMD_shader_info"}
+// unwantedExtensions conflict with their successors, or serve debugging and may
+// change what a driver does.
+var unwantedExtensions = []string{
+	"VK_AMD_negative_viewport_height", "VK_EXT_buffer_device_address", "VK_NV_ray_tracing",
+	"VK_AMD_shader_info", "VK_KHR_shader_abort", "VK_EXT_device_fault", "VK_KHR_device_fault",
+}
 
-// open creates the logical device, with all that it supports.
+// open creates the logical device, as fossilize-replay would for the application.
 func (d *device) open() error {
 	if d.version < version11 {
 		return fmt.Errorf("%s does not support Vulkan 1.1", d.name)
 	}
 	var e encoder
 	defer e.free()
+	features := d.supportedFeatures(&e.arena)
+	unused := features.limit(d.app)
+	d.extensions = slices.DeleteFunc(d.extensions, func(name string) bool { return slices.Contains(unused, name) })
 	extensions, err := json.Marshal(d.extensions)
 	if err != nil {
 		return err
 	}
-	info, err := e.structure(structures()["Device"], object{"queues": []byte(`[{"priorities":[1]}]`), "extensions": extensions}, d.features(&e.arena))
+	members := object{"queueCreateInfos": []byte(`[{"queuePriorities":[1]}]`), "enabledExtensionNames": extensions}
+	info, err := e.structure(vkstate.Load().Structures["VkDeviceCreateInfo"], members, features.chain())
 	if err == nil {
 		d.logical, err = d.create("vkCreateDevice", d.physical, e.place(info.bytes), 0)
 	}

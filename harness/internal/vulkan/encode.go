@@ -4,18 +4,22 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
-// An encoder lays out Fossilize's JSON as C structures, as structures.txt says.
+// An encoder lays out Fossilize's JSON as C structures, as vkstate's table
+// says. [vkstate.CheckDriver] has found all of the JSON in that table.
 type encoder struct {
 	arena
-	handles    map[reference]uintptr
-	extensions []string // those that the device has
+	handles map[reference]uintptr
+	// make creates an object that is not recorded by itself, given the name of its
+	// type without "Vk".
+	make func(object string, info uintptr) (uintptr, error)
 }
 
 // A reference is the kind and the hash of a recorded object.
@@ -80,7 +84,7 @@ func (e *encoder) value(typ string, text json.RawMessage) (value, error) {
 		p, err := e.pointerTo(element, text)
 		return pointer(p), err
 	case isArray:
-		n, _ := strconv.Atoi(count) // from structures.txt
+		n, _ := strconv.Atoi(count) // from the table
 		var elements []json.RawMessage
 		if err := decode(text, &elements); err != nil {
 			return value{}, err
@@ -88,6 +92,10 @@ func (e *encoder) value(typ string, text json.RawMessage) (value, error) {
 		return e.array(element, append(elements, make([]json.RawMessage, n)...)[:n])
 	case typ[0] == '@':
 		return e.handle(typ[1:], text)
+	}
+	if set := vkstate.Load().Sets[typ]; set != nil {
+		n, err := number(text)
+		return integer(n, set.Bytes), err
 	}
 	switch typ {
 	case "u16", "u32", "u64":
@@ -107,15 +115,19 @@ func (e *encoder) value(typ string, text json.RawMessage) (value, error) {
 		err := decode(text, &b)
 		return pointer(e.place(b)), err
 	}
+	s := vkstate.Load().Structures[typ]
 	// Fossilize writes a structure that holds only a list as that list.
 	if len(text) > 0 && text[0] == '[' {
-		return e.structure(structures()[typ], object{"elements": text}, 0)
+		return e.structure(s, object{s.Members[0].Name: text}, 0)
 	}
 	var o object
 	if err := decode(text, &o); err != nil {
 		return value{}, err
 	}
-	return e.structure(structures()[typ], o, 0)
+	if s.Union {
+		return e.union(s, o)
+	}
+	return e.structure(s, o, 0)
 }
 
 func (e *encoder) handle(kind string, text json.RawMessage) (value, error) {
@@ -131,23 +143,20 @@ func (e *encoder) handle(kind string, text json.RawMessage) (value, error) {
 }
 
 // structure encodes o, with next at the end of its chain.
-func (e *encoder) structure(s *structure, o object, next uintptr) (v value, err error) {
-	for _, name := range slices.Sorted(maps.Keys(o)) {
-		if name != "sType" && name != "pNext" && !slices.ContainsFunc(s.members, func(m member) bool { return m.name == name }) {
-			return v, unsupported("cannot replay the member %s of %s", name, s.name)
-		}
-	}
-	if s.chained {
-		if next, err = e.chain(o["pNext"], next); err != nil {
+func (e *encoder) structure(s *vkstate.Structure, o object, next uintptr) (value, error) {
+	var v value
+	if s.Chained {
+		first, err := e.chain(o["pNext"], next)
+		if err != nil {
 			return v, err
 		}
-		v.add(integer(uint64(s.sType), 4))
-		v.add(pointer(next))
+		v.add(integer(uint64(s.SType), 4))
+		v.add(pointer(first))
 	}
-	for _, m := range s.members {
-		field, err := e.member(m, o[m.name])
+	for _, m := range s.Members {
+		field, err := e.member(m, o[m.Name])
 		if err != nil {
-			return v, fmt.Errorf("%s: %w", m.name, err)
+			return v, fmt.Errorf("%s: %w", m.Name, err)
 		}
 		v.add(field)
 	}
@@ -155,16 +164,35 @@ func (e *encoder) structure(s *structure, o object, next uintptr) (v value, err 
 	return v, nil
 }
 
-func (e *encoder) member(m member, text json.RawMessage) (value, error) {
+// union encodes the one member that o has, in room for the largest.
+func (e *encoder) union(s *vkstate.Structure, o object) (value, error) {
+	var v value
+	size := 0
+	for _, m := range s.Members {
+		field, err := e.member(m, o[m.Name])
+		if err != nil {
+			return v, fmt.Errorf("%s: %w", m.Name, err)
+		}
+		if o[m.Name] != nil {
+			v.bytes = field.bytes
+		}
+		size, v.align = max(size, len(field.bytes)), max(v.align, field.align)
+	}
+	v.bytes = append(v.bytes, make([]byte, size-len(v.bytes))...)
+	v.pad(v.align)
+	return v, nil
+}
+
+func (e *encoder) member(m vkstate.Member, text json.RawMessage) (value, error) {
 	switch {
-	case m.ignored:
+	case m.Zero:
 		text = nil
-	case m.length:
+	case m.Length:
 		var elements []json.RawMessage
 		err := decode(text, &elements)
 		return integer(uint64(len(elements)), 4), err
 	}
-	return e.value(m.typ, text)
+	return e.value(m.Type, text)
 }
 
 func (e *encoder) chain(text json.RawMessage, next uintptr) (uintptr, error) {
@@ -173,12 +201,16 @@ func (e *encoder) chain(text json.RawMessage, next uintptr) (uintptr, error) {
 		return 0, fmt.Errorf("pNext: %w", err)
 	}
 	for _, link := range slices.Backward(links) {
-		s := structures()[string(link["sType"])]
-		switch {
-		case s == nil:
-			return 0, unsupported("cannot replay the structure with sType %s", link["sType"])
-		case s.extension != "" && !slices.Contains(e.extensions, s.extension):
-			return 0, unsupported("the driver lacks %s", s.extension)
+		sType, err := number(link["sType"])
+		if err != nil {
+			return 0, err
+		}
+		s := vkstate.Load().BySType[uint32(sType)]
+		if s.Name == "VkSamplerYcbcrConversionCreateInfo" {
+			s, link, err = e.convertYcbcr(s, link)
+		}
+		if err != nil {
+			return 0, err
 		}
 		v, err := e.structure(s, link, next)
 		if err != nil {
@@ -187,6 +219,17 @@ func (e *encoder) chain(text json.RawMessage, next uintptr) (uintptr, error) {
 		next = e.place(v.bytes)
 	}
 	return next, nil
+}
+
+// convertYcbcr makes the conversion that a sampler's chain describes, and returns
+// the structure that refers to it.
+func (e *encoder) convertYcbcr(s *vkstate.Structure, o object) (*vkstate.Structure, object, error) {
+	info, err := e.structure(s, o, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	handle, err := e.make("SamplerYcbcrConversion", e.place(info.bytes))
+	return vkstate.Load().Structures["VkSamplerYcbcrConversionInfo"], object{"conversion": fmt.Append(nil, handle)}, err
 }
 
 // decode leaves v alone if there is no text.

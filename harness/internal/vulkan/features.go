@@ -1,95 +1,123 @@
 package vulkan
 
 import (
-	"maps"
+	"bytes"
+	_ "embed"
+	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
-// The sTypes of the feature structures that say something of robustness.
+//go:embed features.txt
+var featureText string
+
+// The sTypes of structures of features.
 const (
-	coreFeatures        = 1000059000
-	vulkan13Features    = 53
-	robustness2Features = 1000286000
+	vulkan11Features, vulkan12Features, vulkan13Features = 49, 51, 53
+
+	shadingRateImageFeatures  = 1000164001
+	densityMapFeatures        = 1000218000
+	cooperativeMatrixFeatures = 1000506000
 )
 
-// extensionFeatures gives the sType of the features of each extension that a
-// pipeline may need, beyond Vulkan 1.3.
-var extensionFeatures = map[string]uint32{
-	statisticsExtension:                       1000269000,
-	"VK_EXT_color_write_enable":               1000381000,
-	"VK_EXT_custom_border_color":              1000287002,
-	"VK_EXT_depth_clip_control":               1000355000,
-	"VK_EXT_depth_clip_enable":                1000102000,
-	"VK_EXT_descriptor_buffer":                1000316002,
-	"VK_EXT_extended_dynamic_state":           1000267000,
-	"VK_EXT_extended_dynamic_state2":          1000377000,
-	"VK_EXT_extended_dynamic_state3":          1000455000,
-	"VK_EXT_fragment_shader_interlock":        1000251000,
-	"VK_EXT_graphics_pipeline_library":        1000320000,
-	"VK_EXT_line_rasterization":               1000259000,
-	"VK_EXT_mesh_shader":                      1000328000,
-	"VK_EXT_mutable_descriptor_type":          1000351000,
-	"VK_EXT_pipeline_robustness":              1000068001,
-	"VK_EXT_provoking_vertex":                 1000254000,
-	"VK_EXT_robustness2":                      robustness2Features,
-	"VK_EXT_shader_atomic_float":              1000260000,
-	"VK_EXT_shader_atomic_float2":             1000273000,
-	"VK_EXT_shader_image_atomic_int64":        1000234000,
-	"VK_EXT_transform_feedback":               1000028000,
-	"VK_EXT_vertex_attribute_divisor":         1000190002,
-	"VK_EXT_vertex_input_dynamic_state":       1000352000,
-	"VK_KHR_acceleration_structure":           1000150013,
-	"VK_KHR_cooperative_matrix":               1000506000,
-	"VK_KHR_fragment_shader_barycentric":      1000203000,
-	"VK_KHR_maintenance5":                     1000470000,
-	"VK_KHR_ray_query":                        1000348013,
-	"VK_KHR_shader_clock":                     1000181000,
-	"VK_KHR_workgroup_memory_explicit_layout": 1000336000,
+// A featureSet is structures of features, by sType. They are lists of booleans,
+// so a driver can fill them in without our knowing them.
+type featureSet map[uint32]block
+
+// featureRoom is more than any of those structures takes.
+const featureRoom = 512
+
+func (f featureSet) has(sType uint32, index int) bool {
+	return f[sType] != nil && f[sType].u32(headerSize+4*index) != 0
 }
 
-// features returns a chain of what the device supports, less the robustness
-// that the application did not ask for. The structures are lists of booleans,
-// so the driver can fill them in without our knowing them.
-func (d *device) features(a *arena) uintptr {
-	const room = 512
-	sTypes := []uint32{coreFeatures}
+func (f featureSet) hasAny(sType uint32) bool {
+	return f[sType] != nil && len(bytes.Trim(f[sType][headerSize:], "\x00")) > 0
+}
+
+func (f featureSet) disable(sType uint32, index int) {
+	if f[sType] != nil {
+		f[sType].setU32(headerSize+4*index, 0)
+	}
+}
+
+// chain links the structures, and returns the address of the first.
+func (f featureSet) chain() uintptr {
+	head := f[vkstate.CoreFeatures]
+	head.setU64(8, 0)
+	for sType, b := range f {
+		if sType != vkstate.CoreFeatures {
+			b.setU64(8, head.u64(8))
+			head.setU64(8, uint64(b.address()))
+		}
+	}
+	return head.address()
+}
+
+// supportedFeatures asks the device what it has.
+func (d *device) supportedFeatures(a *arena) featureSet {
+	sTypes := []uint32{vkstate.CoreFeatures}
 	if d.version >= version12 {
-		sTypes = append(sTypes, 49, 51) // Vulkan 1.1 and 1.2
+		sTypes = append(sTypes, vulkan11Features, vulkan12Features)
 	}
 	if d.version >= version13 {
 		sTypes = append(sTypes, vulkan13Features)
 	}
-	for _, extension := range slices.Sorted(maps.Keys(extensionFeatures)) {
-		if slices.Contains(d.extensions, extension) {
-			sTypes = append(sTypes, extensionFeatures[extension])
+	for line := range strings.Lines(featureText) {
+		var extensions string
+		var sType, minor uint32
+		fields, _ := fmt.Sscanf(line, "%s %d 1.%d", &extensions, &sType, &minor)
+		inCore := fields == 3 && d.version >= 1<<22|minor<<12
+		if fields >= 2 && !inCore && slices.ContainsFunc(strings.Split(extensions, "|"), d.hasExtension) {
+			sTypes = append(sTypes, sType)
 		}
 	}
-	blocks := map[uint32]block{}
-	var head uintptr
-	for _, sType := range slices.Backward(sTypes) {
-		b := a.block(room)
-		b.setU32(0, sType)
-		b.setU64(8, uint64(head))
-		blocks[sType], head = b, b.address()
+	f := featureSet{}
+	for _, sType := range sTypes {
+		f[sType] = a.block(featureRoom)
+		f[sType].setU32(0, sType)
 	}
-	d.invoke("vkGetPhysicalDeviceFeatures2", d.physical, head)
+	d.invoke("vkGetPhysicalDeviceFeatures2", d.physical, f.chain())
+	return f
+}
 
-	// limit masks the first features of a structure.
-	limit := func(sType uint32, wanted ...uint32) {
-		for i, w := range wanted {
-			if b := blocks[sType]; b != nil && w == 0 {
-				b.setU32(headerSize+4*i, 0)
+func (d *device) hasExtension(name string) bool { return slices.Contains(d.extensions, name) }
+
+// limit leaves the features that fossilize-replay would enable: all, except that
+// those which Fossilize records must be the application's too. It returns the
+// extensions that are then left with no feature, which are not to be enabled.
+func (f featureSet) limit(app *vkstate.Application) (unused []string) {
+	f.disable(cooperativeMatrixFeatures, 1) // robustness, which is not recorded
+	if f.hasAny(vkstate.ShadingRateFeatures) {
+		// A device may have only one way of setting the shading rate.
+		delete(f, shadingRateImageFeatures)
+		delete(f, densityMapFeatures)
+	}
+	if !app.Has(vkstate.ImageRobustnessFeatures, "robustImageAccess") {
+		f.disable(vulkan13Features, 0)
+	}
+	for sType := range f {
+		recorded := vkstate.Load().BySType[sType]
+		if recorded == nil {
+			continue
+		}
+		for i, m := range recorded.Members {
+			if !app.Has(sType, m.Name) {
+				f.disable(sType, i)
 			}
 		}
 	}
-	recorded := d.app.PhysicalDeviceFeatures
-	var buffers2, images2, null, images uint32
-	for _, f := range recorded.PNext {
-		buffers2, images2 = buffers2|f.RobustBufferAccess2, images2|f.RobustImageAccess2
-		null, images = null|f.NullDescriptor, images|f.RobustImageAccess
+	const primitiveRate, meshRate = 1, 3
+	if !f.has(vkstate.ShadingRateFeatures, primitiveRate) {
+		f.disable(vkstate.MeshFeatures, meshRate)
 	}
-	limit(coreFeatures, recorded.RobustBufferAccess)
-	limit(vulkan13Features, images)
-	limit(robustness2Features, buffers2, images2, null)
-	return head
+	for sType, recorded := range vkstate.Load().BySType {
+		if f[sType] != nil && recorded.Extensions != nil && !f.hasAny(sType) {
+			delete(f, sType)
+			unused = append(unused, recorded.Extensions...)
+		}
+	}
+	return unused
 }

@@ -3,21 +3,27 @@ package vulkan
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
 // kinds says how to make each kind of recorded object.
-var kinds = map[string]struct{ structure, create, destroy string }{
-	"samplers":          {"Sampler", "vkCreateSampler", "vkDestroySampler"},
-	"setLayouts":        {"SetLayout", "vkCreateDescriptorSetLayout", "vkDestroyDescriptorSetLayout"},
-	"pipelineLayouts":   {"Layout", "vkCreatePipelineLayout", "vkDestroyPipelineLayout"},
-	"shaderModules":     {"Module", "vkCreateShaderModule", "vkDestroyShaderModule"},
-	"renderPasses":      {"RenderPass", "vkCreateRenderPass", "vkDestroyRenderPass"},
-	"renderPasses2":     {"RenderPass2", "vkCreateRenderPass2", "vkDestroyRenderPass"},
-	"graphicsPipelines": {"Graphics", "vkCreateGraphicsPipelines", "vkDestroyPipeline"},
-	"computePipelines":  {"Compute", "vkCreateComputePipelines", "vkDestroyPipeline"},
+var kinds = map[string]struct {
+	handle string // the kind that references to it name
+	create string
+	object string // its type, without "Vk"
+}{
+	"samplers":            {"samplers", "vkCreateSampler", "Sampler"},
+	"setLayouts":          {"setLayouts", "vkCreateDescriptorSetLayout", "DescriptorSetLayout"},
+	"pipelineLayouts":     {"pipelineLayouts", "vkCreatePipelineLayout", "PipelineLayout"},
+	"shaderModules":       {"shaderModules", "vkCreateShaderModule", "ShaderModule"},
+	"renderPasses":        {"renderPasses", "vkCreateRenderPass", "RenderPass"},
+	"renderPasses2":       {"renderPasses", "vkCreateRenderPass2", "RenderPass"},
+	"graphicsPipelines":   {"pipelines", "vkCreateGraphicsPipelines", "Pipeline"},
+	"computePipelines":    {"pipelines", "vkCreateComputePipelines", "Pipeline"},
+	"raytracingPipelines": {"pipelines", "vkCreateRayTracingPipelinesKHR", "Pipeline"},
 }
 
 // VkPipelineCreateFlags.
@@ -27,6 +33,9 @@ const (
 	captureListings   = 0x80
 	onlyIfCached      = 0x100 | 0x200
 )
+
+// flags2 is the sType of the structure whose flags stand in for a pipeline's.
+const flags2 = "1000470005"
 
 // A Driver creates pipelines on one device. It keeps the device for as long as
 // the pipelines come from the same application.
@@ -44,21 +53,20 @@ func (d *Driver) Compile(r *corpus.Recording, listings bool) ([]Executable, erro
 	if err := d.openFor(r.Application); err != nil {
 		return nil, err
 	}
-	e := &encoder{handles: map[reference]uintptr{}, extensions: d.device.extensions}
-	defer e.free()
-	capture := uint64(captureStatistics)
-	if listings {
-		capture |= captureListings
+	for _, o := range r.Objects {
+		if err := d.device.check(o); err != nil {
+			return nil, err
+		}
 	}
+	p := newReplay(d.device, listings)
+	defer p.destroy()
 	var handle uintptr
 	for _, o := range r.Objects {
 		var err error
-		if handle, err = d.device.replay(e, o, capture); err != nil {
+		handle, err = p.create(o)
+		if err != nil {
 			return nil, err
 		}
-		defer d.device.invoke(kinds[o.Kind].destroy, d.device.logical, handle, 0)
-		// References do not tell the two versions of a render pass apart.
-		e.handles[reference{strings.TrimSuffix(o.Kind, "2"), o.Hash}] = handle
 	}
 	return d.device.executables(handle, listings)
 }
@@ -83,28 +91,72 @@ func (d *Driver) openFor(application string) error {
 	return nil
 }
 
-func (d *device) replay(e *encoder, o corpus.Object, capture uint64) (uintptr, error) {
-	kind, ok := kinds[o.Kind]
-	if !ok {
-		return 0, unsupported("cannot replay %s", o.Kind)
+// A replay is the objects that have been made for one pipeline.
+type replay struct {
+	encoder
+	device  *device
+	capture uint64 // the flags that keep what is wanted of a pipeline
+	made    []madeObject
+}
+
+type madeObject struct {
+	object string
+	handle uintptr
+}
+
+func newReplay(d *device, listings bool) *replay {
+	p := &replay{device: d, capture: captureStatistics}
+	if listings {
+		p.capture |= captureListings
 	}
-	text, args := o.Data, []uintptr{d.logical}
+	p.handles = map[reference]uintptr{}
+	p.make = func(object string, info uintptr) (uintptr, error) {
+		return p.call("vkCreate"+object, object, info)
+	}
+	return p
+}
+
+// call calls a command that makes an object, which lasts as long as the replay.
+func (p *replay) call(command, object string, args ...uintptr) (uintptr, error) {
+	const noAllocator = 0
+	handle, err := p.device.create(command, slices.Concat([]uintptr{p.device.logical}, args, []uintptr{noAllocator})...)
+	if err == nil {
+		p.made = append(p.made, madeObject{object, handle})
+	}
+	return handle, err
+}
+
+func (p *replay) destroy() {
+	for _, m := range slices.Backward(p.made) {
+		p.device.invoke("vkDestroy"+m.object, p.device.logical, m.handle, 0)
+	}
+	p.free()
+}
+
+func (p *replay) create(o corpus.Object) (uintptr, error) {
+	kind, text := kinds[o.Kind], o.Data
+	var args []uintptr
 	var err error
-	switch kind.destroy {
-	case "vkDestroyShaderModule":
-		text = fmt.Appendf(nil, `{"codeSize":%d,"code":%d}`, len(o.Data), e.place(o.Data))
-	case "vkDestroyPipeline":
+	if o.Kind == "raytracingPipelines" {
+		args = append(args, 0) // not deferred
+	}
+	switch kind.object {
+	case "ShaderModule":
+		text = fmt.Appendf(nil, `{"codeSize":%d,"code":%d}`, len(o.Data), p.place(o.Data))
+	case "Pipeline":
 		args = append(args, 0, 1) // no cache, one pipeline
-		text, err = withCapture(text, capture)
+		text, err = withCapture(text, p.capture)
 	}
 	var info uintptr
 	if err == nil {
-		info, err = e.pointerTo(kind.structure, text)
+		info, err = p.pointerTo(vkstate.Kinds[o.Kind], text)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", o.Kind, err)
 	}
-	return d.create(kind.create, append(args, info, 0)...)
+	handle, err := p.call(kind.create, kind.object, append(args, info)...)
+	p.handles[reference{kind.handle, o.Hash}] = handle
+	return handle, err
 }
 
 // withCapture makes a pipeline stand alone, be compiled, and keep what is wanted.
@@ -118,7 +170,7 @@ func withCapture(text json.RawMessage, capture uint64) (json.RawMessage, error) 
 		return nil, err
 	}
 	for _, o := range append([]object{pipeline}, chain...) {
-		if o != nil && (o["sType"] == nil || structures()[string(o["sType"])] == structures()["Flags2"]) {
+		if o != nil && (o["sType"] == nil || string(o["sType"]) == flags2) {
 			flags, err := number(o["flags"])
 			if err != nil {
 				return nil, err
