@@ -23,6 +23,7 @@ type Outcome struct {
 
 // An Executable is one of the programs that a driver made of a pipeline.
 type Executable struct {
+	Name  string // the driver's
 	Stage string
 	Wave  int
 	Stats []Reading

@@ -27,6 +27,7 @@ func TestCache(t *testing.T) {
 			Fired: []Reading{{"rule a", Number, ValueOf(2)}},
 		},
 		{Compiler: Digest{1}, Source: Digest{2}, Failure: &Failure{Kind: "invalid", Detail: "no entry point"}},
+		{Compiler: Digest{1}, Source: Digest{3}, Executables: []Executable{{"vertex + geometry", "vs_gs", 32, []Reading{{"n", Number, ValueOf(7)}}}}},
 	}
 	must(t, d.Cache(append(slices.Clone(want), Outcome{Compiler: Digest{2}, Source: Digest{1}})))
 	if got := cached(t, d, Digest{1}); !reflect.DeepEqual(got, want) {

@@ -20,8 +20,9 @@ import (
 
 // A DB is an open database. It is safe for concurrent use.
 type DB struct {
-	path string
-	sql  *sql.DB
+	path   string
+	sql    *sql.DB
+	shared bool // whether a new file is to do without a write-ahead log
 }
 
 // Open opens an existing database, and brings its schema up to date.
@@ -33,9 +34,15 @@ func Open(path string) (*DB, error) {
 }
 
 // Create is like [Open], but makes the database if there is none.
-func Create(path string) (*DB, error) {
-	d := &DB{path: path}
-	abs, err := filepath.Abs(path)
+func Create(path string) (*DB, error) { return connect(&DB{path: path}) }
+
+// CreateShared is like [Create], for a file that may be on a network file system.
+// A new one gets a rollback journal, for good. A write-ahead log is faster, but
+// its index is shared memory, which two machines do not have.
+func CreateShared(path string) (*DB, error) { return connect(&DB{path: path, shared: true}) }
+
+func connect(d *DB) (*DB, error) {
+	abs, err := filepath.Abs(d.path)
 	if err != nil {
 		return nil, d.explain(err)
 	}
@@ -51,6 +58,9 @@ func Create(path string) (*DB, error) {
 	}
 	return d, nil
 }
+
+// Path returns the path that the database was opened with.
+func (d *DB) Path() string { return d.path }
 
 // Close closes the database.
 func (d *DB) Close() error { return d.explain(d.sql.Close()) }

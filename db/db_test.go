@@ -164,6 +164,21 @@ func TestMigration(t *testing.T) {
 	wantError(t, err, "newer version")
 }
 
+func TestSharedFileNeverGetsAWriteAheadLog(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "shard.db")
+	for _, open := range []func(string) (*DB, error){CreateShared, Open} {
+		d, err := open(path)
+		must(t, err)
+		save(t, d, sample("a"))
+		var mode string
+		must(t, d.sql.QueryRow("PRAGMA journal_mode").Scan(&mode))
+		must(t, d.Close())
+		if mode != "delete" {
+			t.Errorf("the journal mode is %s", mode)
+		}
+	}
+}
+
 func TestConcurrentWriters(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new.db")
 	var g errgroup.Group

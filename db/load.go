@@ -23,23 +23,32 @@ func (d *DB) Load(ref string) (*Run, error) {
 }
 
 func (d *DB) load(h Header) (*Run, error) {
+	r, err := reader{d.sql}.load(h)
+	return r, d.explain(err)
+}
+
+// A reader reads runs from a database or a transaction.
+type reader struct{ querier }
+
+func (in reader) load(h Header) (*Run, error) {
 	r := &Run{Header: h}
-	if err := cmp.Or(d.loadSummary(r), d.loadVerdicts(r), d.loadTimings(r)); err != nil {
-		return nil, d.explain(err)
+	if err := cmp.Or(in.loadSummary(r), in.loadVerdicts(r), in.loadTimings(r)); err != nil {
+		return nil, err
 	}
-	ids, err := d.members(h)
-	if err == nil {
-		r.Results, err = d.results(ids)
-	}
+	ids, err := in.members(h)
 	if err != nil {
-		return nil, d.explain(err)
+		return nil, err
+	}
+	r.Results, err = in.results(ids)
+	if err != nil {
+		return nil, err
 	}
 	slices.SortFunc(r.Results, func(a, b Result) int { return a.Shader.Compare(b.Shader) })
 	return r, nil
 }
 
-func (d *DB) loadSummary(r *Run) error {
-	err := eachRow(d.sql, "SELECT name, heading, kind, better FROM statistic WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
+func (in reader) loadSummary(r *Run) error {
+	err := eachRow(in, "SELECT name, heading, kind, better FROM statistic WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
 		var s Statistic
 		err := row.Scan(&s.Name, &s.Heading, &s.Kind, &s.Better)
 		r.Statistics = append(r.Statistics, s)
@@ -48,7 +57,7 @@ func (d *DB) loadSummary(r *Run) error {
 	if err != nil {
 		return err
 	}
-	err = eachRow(d.sql, "SELECT name, times, shaders FROM fired WHERE run = ? ORDER BY name", func(row *sql.Rows) error {
+	err = eachRow(in, "SELECT name, times, shaders FROM fired WHERE run = ? ORDER BY name", func(row *sql.Rows) error {
 		var f Firing
 		err := row.Scan(&f.Name, &f.Times, &f.Shaders)
 		r.Fired = append(r.Fired, f)
@@ -57,7 +66,7 @@ func (d *DB) loadSummary(r *Run) error {
 	if err != nil {
 		return err
 	}
-	return eachRow(d.sql, "SELECT message FROM warning WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
+	return eachRow(in, "SELECT message FROM warning WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
 		var message string
 		err := row.Scan(&message)
 		r.Warnings = append(r.Warnings, message)
@@ -66,14 +75,14 @@ func (d *DB) loadSummary(r *Run) error {
 }
 
 // members returns the ids of a run's results, in the order of their shaders' ids.
-func (d *DB) members(h Header) ([]int64, error) {
+func (in reader) members(h Header) ([]int64, error) {
 	// A run that is still going has no results, though it may have by now.
 	if h.Shaders == 0 {
 		return nil, nil
 	}
 	ids := make([]int64, 0, h.Shaders)
 	var chunk []int64
-	err := eachRow(d.sql, query("run-members"), func(row *sql.Rows) error {
+	err := eachRow(in, query("run-members"), func(row *sql.Rows) error {
 		var list sql.RawBytes
 		if err := row.Scan(&list); err != nil {
 			return err
@@ -90,30 +99,32 @@ func (d *DB) members(h Header) ([]int64, error) {
 
 // results reads each table in one forward sweep. Joining them in SQL would hop
 // about in one or the other, the more so the longer the history.
-func (d *DB) results(ids []int64) ([]Result, error) {
+func (in reader) results(ids []int64) ([]Result, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
 	results := make([]Result, len(ids))
-	shaders, err := d.fillResults(results, ids)
+	shaders, err := in.fillResults(results, ids)
 	if err != nil {
 		return nil, err
 	}
-	return results, d.fillShaders(results, shaders)
+	return results, in.fillShaders(results, shaders)
 }
 
 // fillResults sets all but the shader of each result, and returns the shaders' ids.
-func (d *DB) fillResults(results []Result, ids []int64) ([]int64, error) {
+func (in reader) fillResults(results []Result, ids []int64) ([]int64, error) {
 	shaders := make([]int64, len(ids))
 	failures := map[int64]*Failure{}
-	var source, vals sql.RawBytes
+	names := interner{}
+	var source, vals, executable sql.RawBytes
 	var failure int64
-	err := d.eachByID(query("results-by-id"), ids, func(i int, row *sql.Rows) (err error) {
+	err := in.eachByID(query("results-by-id"), ids, func(i int, row *sql.Rows) (err error) {
 		r := &results[i]
-		if err := row.Scan(&shaders[i], &source, &r.Wave, &vals, &failure, &r.Schedule); err != nil {
+		if err := row.Scan(&shaders[i], &source, &r.Wave, &vals, &failure, &r.Schedule, &executable); err != nil {
 			return err
 		}
 		copy(r.Source[:], source)
+		r.Executable = names.intern(string(executable))
 		if failure != 0 && failures[failure] == nil {
 			failures[failure] = new(Failure)
 		}
@@ -125,32 +136,26 @@ func (d *DB) fillResults(results []Result, ids []int64) ([]int64, error) {
 		return nil, err
 	}
 	for id, f := range failures {
-		if err := d.sql.QueryRow("SELECT kind, detail, trace FROM failure WHERE id = ?", id).Scan(&f.Kind, &f.Detail, &f.Trace); err != nil {
+		if err := in.QueryRow("SELECT kind, detail, trace FROM failure WHERE id = ?", id).Scan(&f.Kind, &f.Detail, &f.Trace); err != nil {
 			return nil, err
 		}
 	}
 	return shaders, nil
 }
 
-func (d *DB) fillShaders(results []Result, ids []int64) error {
-	words := map[string]string{} // one copy of each app and stage
-	intern := func(s string) string {
-		if _, ok := words[s]; !ok {
-			words[s] = s
-		}
-		return words[s]
-	}
-	return d.eachByID(query("shaders-by-id"), ids, func(i int, row *sql.Rows) error {
+func (in reader) fillShaders(results []Result, ids []int64) error {
+	words := interner{}
+	return in.eachByID(query("shaders-by-id"), ids, func(i int, row *sql.Rows) error {
 		s := &results[i].Shader
 		err := row.Scan(&s.App, &s.Name, &s.Stage)
-		s.App, s.Stage = intern(s.App), intern(s.Stage)
+		s.App, s.Stage = words.intern(s.App), words.intern(s.Stage)
 		return err
 	})
 }
 
 // eachByID runs a query that returns a row for each id in a JSON array. It asks
 // for them in ascending order, and calls f with each one's index in ids.
-func (d *DB) eachByID(statement string, ids []int64, f func(int, *sql.Rows) error) error {
+func (in reader) eachByID(statement string, ids []int64, f func(int, *sql.Rows) error) error {
 	order := make([]int, len(ids))
 	for i := range order {
 		order[i] = i
@@ -164,7 +169,7 @@ func (d *DB) eachByID(statement string, ids []int64, f func(int, *sql.Rows) erro
 	if err != nil {
 		return err
 	}
-	err = eachRow(d.sql, statement, func(row *sql.Rows) error {
+	err = eachRow(in, statement, func(row *sql.Rows) error {
 		i := order[0]
 		order = order[1:]
 		return f(i, row)
@@ -173,4 +178,15 @@ func (d *DB) eachByID(statement string, ids []int64, f func(int, *sql.Rows) erro
 		return fmt.Errorf("damaged run: %d of its rows are missing", len(order))
 	}
 	return err
+}
+
+// An interner keeps one copy of each of the strings that many results have.
+type interner map[string]string
+
+func (words interner) intern(s string) string {
+	if known, ok := words[s]; ok {
+		return known
+	}
+	words[s] = s
+	return s
 }

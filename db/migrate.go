@@ -36,26 +36,36 @@ func migrations() []string {
 // migrate applies the scripts that the database lacks, all or none. It does
 // not write to a file that is up to date, newer, or another program's.
 func (d *DB) migrate(scripts []string) error {
-	if version, err := schemaVersion(d.sql, len(scripts)); err != nil || version == len(scripts) {
+	version, err := schemaVersion(d.sql, len(scripts))
+	if err != nil || version == len(scripts) {
 		return err
 	}
-	if err := d.enableWAL(); err != nil {
-		return err
-	}
-	return d.write(func(w *writer) error {
-		// Another process may have got here first.
-		version, err := schemaVersion(w.tx, len(scripts))
-		if err != nil {
+	if version == 0 && !d.shared {
+		if err := d.enableWAL(); err != nil {
 			return err
 		}
-		for ; version < len(scripts); version++ {
-			if _, err := w.tx.Exec(scripts[version]); err != nil {
-				return fmt.Errorf("upgrading to format %d: %w", version+1, err)
-			}
-		}
-		_, err = w.tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, version))
+	}
+	return d.write(func(w *writer) error { return w.upgrade(scripts) })
+}
+
+func (w *writer) upgrade(scripts []string) error {
+	// Another process may have got here first.
+	from, err := schemaVersion(w.tx, len(scripts))
+	if err != nil {
 		return err
-	})
+	}
+	for version := from; version < len(scripts); version++ {
+		if _, err := w.tx.Exec(scripts[version]); err != nil {
+			return fmt.Errorf("upgrading to format %d: %w", version+1, err)
+		}
+	}
+	if from == 1 {
+		if err := w.restage(); err != nil {
+			return fmt.Errorf("upgrading from format 1: %w", err)
+		}
+	}
+	_, err = w.tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
+	return err
 }
 
 // schemaVersion returns the version of a database that we may use.

@@ -4,7 +4,7 @@ import "encoding/binary"
 
 // The cache holds an outcome as unsigned varints:
 //
-//	outcome  = wave readings readings count {string wave readings} (0 | 1 failure)
+//	outcome  = wave readings readings count {string string wave readings} (0 | 1 failure)
 //	readings = count {nameID<<2|form value}
 //	failure  = string string string
 //	string   = length bytes
@@ -27,7 +27,9 @@ func appendOutcome(b []byte, o *Outcome, ids map[string]int64) []byte {
 	b = appendReadings(b, o.Fired, ids)
 	b = binary.AppendUvarint(b, uint64(len(o.Executables)))
 	for _, e := range o.Executables {
-		b = binary.AppendUvarint(appendText(b, e.Stage), uint64(e.Wave))
+		b = appendText(b, e.Name)
+		b = appendText(b, e.Stage)
+		b = binary.AppendUvarint(b, uint64(e.Wave))
 		b = appendReadings(b, e.Stats, ids)
 	}
 	if o.Failure == nil {
@@ -80,7 +82,7 @@ func (d *decoder) outcome(encoded []byte, o *Outcome) bool {
 	o.Fired = d.readings(o.Fired[:0])
 	o.Executables, o.Failure = nil, nil
 	for n := d.uvarint(); n > 0 && !d.damaged; n-- {
-		o.Executables = append(o.Executables, Executable{d.text(), int(d.uvarint()), d.readings(nil)})
+		o.Executables = append(o.Executables, Executable{d.text(), d.text(), int(d.uvarint()), d.readings(nil)})
 	}
 	if d.uvarint() != 0 {
 		o.Failure = &Failure{Kind: d.text(), Detail: d.text(), Trace: d.text()}

@@ -84,6 +84,8 @@ type Result struct {
 	Failure *Failure // nil if it compiled
 	// Schedule is the scheduling mode that Intel's compiler logs.
 	Schedule string
+	// Executable is the driver's own name for the stage, if a driver compiled it.
+	Executable string
 }
 
 // Value returns the i'th statistic of the run, or [Missing].

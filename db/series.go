@@ -30,9 +30,10 @@ func (h *Header) whole() bool { return !h.Finished.IsZero() && h.Shard.Count == 
 func (d *DB) Walk(headers []Header) iter.Seq2[*Run, error] {
 	return func(yield func(*Run, error) bool) {
 		var w walk
+		in := reader{d.sql}
 		for _, h := range headers {
 			r := &Run{Header: h}
-			if err := cmp.Or(d.loadSummary(r), d.loadTimings(r), w.advance(d, r)); err != nil {
+			if err := cmp.Or(in.loadSummary(r), in.loadTimings(r), w.advance(in, r)); err != nil {
 				yield(nil, d.explain(err))
 				return
 			}
@@ -49,8 +50,8 @@ type walk struct {
 	position map[int64]int // by id
 }
 
-func (w *walk) advance(d *DB, r *Run) error {
-	ids, err := d.members(r.Header)
+func (w *walk) advance(in reader, r *Run) error {
+	ids, err := in.members(r.Header)
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (w *walk) advance(d *DB, r *Run) error {
 			unknown = append(unknown, id)
 		}
 	}
-	fresh, err := d.results(unknown)
+	fresh, err := in.results(unknown)
 	for i, result := range fresh {
 		r.Results[position[unknown[i]]] = result
 	}

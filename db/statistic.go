@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -90,40 +91,68 @@ var catalogue = []Statistic{
 	{"Cat7", "cat7 instructions", Number, Less},
 }
 
-// synonyms gives the names of known statistics by the headings, in lower case,
-// that other drivers have for them.
+// synonyms gives the names of known statistics by the headings that other drivers
+// have for them. One in lower case stands for any case.
 var synonyms = map[string]string{
 	"max waves per core": "MaxWaves",
 	"instruction count":  "Instrs",
 	"spill count":        "Spills",
 	"fill count":         "Fills",
 	"loop count":         "Loops",
+	"SENDs":              "Sends",
 	"busy cycles":        "Cycles",
 }
 
 // occupancy matches the names that drivers give to how much runs at once.
 var occupancy = regexp.MustCompile(`(?i)^(max ?)?(waves|threads|warps)\b|occupancy|dispatch width`)
 
+// gains are the other statistics of which more is better, in lower case.
+var gains = []string{
+	// As Mesa's src/util/shader_stats.xml marks them.
+	"vopd", "thread count", "vrt threads",
+	// That file has no mark on this one, but ir3 runs a preamble early whenever it can.
+	"early preamble", "early-preamble",
+	// These count r300's optimisations: an operation folded into a source, a
+	// multiplication folded into a result, and a constant put in the instruction.
+	"presub", "omod", "lits",
+}
+
 // Describe returns the statistic that has a name or heading, and its place in
 // the order of a commit message. The set is open: any other name is a number,
-// and its place is -1. Less of it is better, unless the name is that of a hash
-// or of occupancy.
+// and its place is -1. Less of it is better, unless the name is that of a hash,
+// of occupancy, or of one of Mesa's that count a gain.
 func Describe(name string) (s Statistic, place int) {
 	lower := strings.ToLower(name)
-	synonym := synonyms[lower]
+	synonym := cmp.Or(synonyms[name], synonyms[lower])
 	place = slices.IndexFunc(catalogue, func(s Statistic) bool {
 		return s.Name == name || s.Name == synonym || strings.EqualFold(s.Heading, name)
 	})
 	switch {
 	case place >= 0:
-		if s = catalogue[place]; synonym != "" {
+		s = catalogue[place]
+		if synonym != "" {
 			s.Heading = name
 		}
 		return s, place
 	case strings.Contains(lower, "hash"):
 		return Statistic{name, name, Number, Neither}, place
-	case occupancy.MatchString(name):
+	case occupancy.MatchString(name), slices.Contains(gains, lower):
 		return Statistic{name, name, Number, More}, place
 	}
 	return Statistic{name, name, Number, Less}, place
+}
+
+// renamed gives today's names for those that drivers' logs had before
+// shader_stats.xml. Panfrost's quadwords are not here: its code size is in bytes.
+var renamed = map[string]string{
+	"waves": "maxwaves", "dwords": "codesize", "sstall": "(ss)-stall", "systall": "(sy)-stall", "stp": "stps", "ldp": "ldps", // freedreno
+	"bytes": "codesize", "regs": "gprs", // Asahi
+	"texture": "t", "vary": "v", // Panfrost
+}
+
+// Identity returns what the names that a statistic has had in Mesa have in common.
+func Identity(name string) string {
+	s, _ := Describe(name)
+	lower := strings.ToLower(s.Name)
+	return cmp.Or(renamed[lower], lower)
 }

@@ -52,6 +52,13 @@ type member struct {
 }
 
 func (s *storer) storeRun(r *Run) error {
+	if err := s.storeResults(r); err != nil {
+		return err
+	}
+	return s.storeSummary(r)
+}
+
+func (s *storer) storeResults(r *Run) error {
 	r.Shaders, r.Failed = len(r.Results), 0
 	members := make([]member, len(r.Results))
 	for i := range r.Results {
@@ -83,7 +90,7 @@ func (s *storer) storeRun(r *Run) error {
 		}
 		members = members[n:]
 	}
-	return s.storeSummary(r)
+	return nil
 }
 
 // storeSummary writes what belongs to the run and not to one of its shaders.
@@ -177,7 +184,8 @@ func (s *storer) resultRow(statistics []Statistic, m member) (resultRow, error) 
 	content = appendText(content, m.Schedule)
 	start := len(content)
 	content = appendValues(content, statistics, m.Values)
-	row.vals, row.digest = content[start:], digestOf(content)
+	row.vals = content[start:]
+	row.digest = digestOf(append(content, m.Executable...))
 	return row, err
 }
 
@@ -206,8 +214,8 @@ func (s *storer) chunkID(statistics []Statistic, members []member) (int64, error
 		if ids[i] != 0 {
 			continue
 		}
-		ids[i], err = s.insert("INSERT INTO result (digest, shader, source, wave, vals, failure, schedule) VALUES (?, ?, ?, ?, ?, ?, ?)",
-			r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure, members[i].Schedule)
+		ids[i], err = s.insert("INSERT INTO result (digest, shader, source, wave, vals, failure, schedule, executable) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure, members[i].Schedule, members[i].Executable)
 		if err != nil {
 			return 0, err
 		}

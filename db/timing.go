@@ -110,8 +110,8 @@ func (s *storer) storeTimings(r *Run) error {
 	return nil
 }
 
-func (d *DB) loadTimings(r *Run) error {
-	err := eachRow(d.sql, "SELECT kind, name, inputs, seconds, work FROM timing WHERE run = ?", func(row *sql.Rows) error {
+func (in reader) loadTimings(r *Run) error {
+	err := eachRow(in, "SELECT kind, name, inputs, seconds, work FROM timing WHERE run = ?", func(row *sql.Rows) error {
 		var t Timing
 		var seconds, work []byte
 		if err := row.Scan(&t.Kind, &t.Name, &t.Inputs, &seconds, &work); err != nil {

@@ -64,8 +64,8 @@ func (s *storer) storeVerdict(run int64, v *Verdict) error {
 	return err
 }
 
-func (d *DB) loadVerdicts(r *Run) error {
-	return eachRow(d.sql, query("verdict-load"), func(row *sql.Rows) error {
+func (in reader) loadVerdicts(r *Run) error {
+	return eachRow(in, query("verdict-load"), func(row *sql.Rows) error {
 		var v Verdict
 		var seed int64
 		var rules []byte

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/corpus"
@@ -104,7 +103,7 @@ func (l *Lister) compile(ctx context.Context, r *db.Run, shaders []db.Shader, pa
 		switch w := locate(c, s, pool.Setup.Driver != nil); {
 		case w.Shader == nil:
 			listings[i].Missing = "the source is gone from its corpus"
-		case w.Shader.Stage == s.Stage && results[s].Source != db.Digest(w.Shader.Source[:]):
+		case w.Shader.Stage == s.Stage && isEdited(results[s], w.Shader):
 			listings[i].Missing = "the source has been edited since"
 		default:
 			wanted, places = append(wanted, w), append(places, i)
@@ -128,6 +127,11 @@ func (l *Lister) compile(ctx context.Context, r *db.Run, shaders []db.Shader, pa
 		}
 	}
 	return listings, nil
+}
+
+// isEdited reports whether a result is known to be of another source.
+func isEdited(r *db.Result, s *corpus.Shader) bool {
+	return r.Source != db.Digest{} && r.Source != db.Digest(s.Source[:])
 }
 
 func compilerGone(r *db.Run) string {
@@ -201,7 +205,7 @@ func resultsOf(r *db.Run, shaders []db.Shader) map[db.Shader]*db.Result {
 // locate finds the input of an executable. A driver may have merged stages, or
 // made several executables of one, whose names are then numbered.
 func locate(c *corpus.Corpus, s db.Shader, driver bool) batch.Wanted {
-	w := batch.Wanted{Stage: s.Stage}
+	w := batch.Wanted{Stage: s.Stage, Ordinal: 1}
 	find := func(name, stage string) bool {
 		i, exact := slices.BinarySearchFunc(c.Shaders, db.Shader{App: s.App, Name: name, Stage: stage}, func(a corpus.Shader, b db.Shader) int {
 			return batch.NameOf(&a).Compare(b)
@@ -214,11 +218,9 @@ func locate(c *corpus.Corpus, s db.Shader, driver bool) batch.Wanted {
 	if find(s.Name, s.Stage) || !driver || find(s.Name, "") {
 		return w
 	}
-	if colon := strings.LastIndexByte(s.Name, ':'); colon >= 0 {
-		if n, err := strconv.Atoi(s.Name[colon+1:]); err == nil && find(s.Name[:colon], "") {
-			w.Repeat = n - 1
-		}
-	}
+	first, ordinal := s.Unnumbered()
+	w.Ordinal = ordinal
+	find(first.Name, "")
 	return w
 }
 

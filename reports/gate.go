@@ -25,8 +25,12 @@ func ParseGate(lists ...string) (g Gate, err error) {
 
 // Judge returns a line for each limit of g that the comparison passes, and so
 // none if the gate holds. Reports that are written afterwards have these lines
-// too. It fails on a limit whose statistic the runs do not share.
+// too. It fails on a limit whose statistic the runs do not share, and like
+// [Comparison.CheckPaired] whatever the limits are.
 func (c *Comparison) Judge(g Gate) (breaches []string, err error) {
+	if err := c.CheckPaired(); err != nil {
+		return nil, err
+	}
 	found, err := gate.Check(c.c, g.limits)
 	for _, b := range found {
 		breaches = append(breaches, layout.Breach(b))

@@ -50,7 +50,9 @@ func TestGate(t *testing.T) {
 
 func TestGateDoesNotHoldForWantOfResults(t *testing.T) {
 	before, after := awkwardRuns()
-	sameText(t, judge(before, newRun(2, "empty", "Instrs"), "Instrs>5%"), "Instrs>5%: cannot be judged, since no shader compiled on both sides")
+	broken := newRun(2, "broken", "Instrs")
+	broken.Results = []db.Result{{Shader: before.Results[0].Shader, Failure: &db.Failure{Kind: "crash"}}}
+	sameText(t, judge(before, broken, "Instrs>5%"), "Instrs>5%: cannot be judged, since no shader compiled on both sides")
 	after.Finished = time.Time{}
 	sameText(t, judge(before, after, "Instrs>5%"), "Instrs>5%: cannot be judged, since a run is unfinished")
 }

@@ -70,6 +70,9 @@ func ReviewNight(d *db.DB, w Window, run int64, g Gate, timeGate bool) (*Night, 
 
 func (n *Night) judge(v nightView, g Gate, timeGate bool) error {
 	v.comparison = Compare(v.other, n.run)
+	if err := v.comparison.CheckPaired(); err != nil {
+		return fmt.Errorf("run %d against the %s, %d: %w; if that is meant, start another --series", n.run.ID, v.role, v.other.ID, err)
+	}
 	breaches, err := v.comparison.Judge(g)
 	if len(n.run.Timings) > 0 && v.other.ID != n.run.ID {
 		var slower bool

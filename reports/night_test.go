@@ -20,6 +20,7 @@ func TestSlowdownFailsTheGateOnlyIfAsked(t *testing.T) {
 	for _, work := range [][]float64{{100, 101, 99}, {120, 122, 119}, {121, 119, 120}} {
 		r := &db.Run{
 			Header:  db.Header{Name: "nightly", Started: time.Now(), Finished: time.Now()},
+			Results: []db.Result{{Shader: db.Shader{App: "game", Name: "1", Stage: "fs"}}},
 			Timings: []db.Timing{{Kind: db.AppTime, Name: "game", Seconds: work, Work: work}},
 		}
 		if err := errors.Join(d.Begin(r), d.Store(r)); err != nil {

@@ -82,8 +82,12 @@ func ListExtremes(w io.Writer, r *db.Run, d Details) error {
 	if err := (*layout.Details)(&d).Check(r); err != nil {
 		return err
 	}
+	name := layout.OwnName
+	if r.ID == 0 { // a file, as the script would have been given
+		name = compare.ScriptName
+	}
 	return buffered(w, func(w *bufio.Writer) error {
-		layout.Extremes(w, r, (*layout.Details)(&d))
+		layout.Extremes(w, r, (*layout.Details)(&d), name)
 		return nil
 	})
 }

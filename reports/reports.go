@@ -31,6 +31,10 @@ func Compare(before, after *db.Run) *Comparison {
 	return &Comparison{c: compare.New(before, compare.Align(before, after))}
 }
 
+// CheckPaired fails if the runs have no shader or no statistic in common, and
+// names the likely cause.
+func (c *Comparison) CheckPaired() error { return c.c.CheckPaired() }
+
 // Changed lists the shaders that are affected, lost or gained, in order.
 func (c *Comparison) Changed() []db.Shader {
 	var shaders []db.Shader

@@ -65,7 +65,8 @@ func (f *codeFlags) compare(refs []string) (*reports.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	return reports.Compare(runs[0], runs[1]), nil
+	c := reports.Compare(runs[0], runs[1])
+	return c, c.CheckPaired()
 }
 
 // list is the lister for runs of the job's corpus.

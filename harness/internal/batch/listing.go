@@ -11,9 +11,9 @@ import (
 
 // A Wanted is an executable to list.
 type Wanted struct {
-	Shader *corpus.Shader // itself, or for a driver any of its pipeline
-	Stage  string
-	Repeat int // how many executables of that stage come before it
+	Shader  *corpus.Shader // itself, or for a driver any of its pipeline
+	Stage   string
+	Ordinal int // among the executables of that stage; see [db.Ordinals]
 }
 
 // A Listed is the code that a worker gave, with its statistics.
@@ -51,11 +51,13 @@ func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]Listed,
 
 // among finds the executable in a pipeline. Its IR is the first that the driver has.
 func (w Wanted) among(executables []vulkan.Executable) (l Listed) {
+	var stages []string
 	for _, e := range executables {
-		if e.Stage != w.Stage {
-			continue
-		}
-		if w.Repeat--; w.Repeat >= 0 {
+		stages = append(stages, e.Stage)
+	}
+	for i, ordinal := range db.Ordinals(stages) {
+		e := &executables[i]
+		if e.Stage != w.Stage || ordinal != w.Ordinal {
 			continue
 		}
 		for _, text := range e.Listings {

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -38,9 +37,11 @@ type entry struct {
 
 // A row is one executable.
 type row struct {
-	stage  string // empty if it is the shader's own
-	wave   int
-	values []db.Value
+	executable string // the driver's name for it
+	ordinal    int
+	stage      string // empty if it is the shader's own
+	wave       int
+	values     []db.Value
 }
 
 // appendResults appends the results of shaders that are compiled together.
@@ -50,20 +51,27 @@ func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader) []db
 			results = append(results, db.Result{Shader: NameOf(&shaders[i]), Source: db.Digest(shaders[i].Source[:]), Failure: e.failure})
 		}
 	}
-	repeats := map[string]int{}
 	for _, r := range e.rows {
 		name := NameOf(&shaders[0])
 		name.Stage = cmp.Or(r.stage, name.Stage)
-		if repeats[r.stage]++; repeats[r.stage] > 1 {
-			name.Name += fmt.Sprint(":", repeats[r.stage])
-		}
-		var source db.Digest // unknown where a driver merges stages
-		if i := slices.IndexFunc(shaders, func(s corpus.Shader) bool { return s.Stage == name.Stage }); i >= 0 {
-			source = db.Digest(shaders[i].Source[:])
-		}
-		results = append(results, db.Result{Shader: name, Source: source, Wave: r.wave, Values: r.values})
+		results = append(results, db.Result{
+			Shader: name.Numbered(r.ordinal), Source: sourceOf(shaders, name.Stage),
+			Wave: r.wave, Values: r.values, Executable: r.executable,
+		})
 	}
 	return results
+}
+
+// sourceOf returns the source of the shader that has a stage. It is unknown where
+// a driver merges stages, or where a pipeline has several shaders of one.
+func sourceOf(shaders []corpus.Shader, stage string) db.Digest {
+	stage = db.AnyWidth(stage)
+	hasStage := func(s corpus.Shader) bool { return s.Stage == stage }
+	i := slices.IndexFunc(shaders, hasStage)
+	if i < 0 || slices.ContainsFunc(shaders[i+1:], hasStage) {
+		return db.Digest{}
+	}
+	return db.Digest(shaders[i].Source[:])
 }
 
 func newTally(key db.Digest, settings compiler.Config, sources int) *tally {
@@ -73,11 +81,16 @@ func newTally(key db.Digest, settings compiler.Config, sources int) *tally {
 // add records the outcome of a source that some number of shaders have.
 func (t *tally) add(source, shaders int, o *db.Outcome) {
 	e := entry{done: true, failure: o.Failure}
+	var stages []string
 	for _, x := range o.Executables {
-		e.rows = append(e.rows, row{x.Stage, x.Wave, t.values(x.Stats)})
+		stages = append(stages, x.Stage)
+	}
+	for i, ordinal := range db.Ordinals(stages) {
+		x := &o.Executables[i]
+		e.rows = append(e.rows, row{executable: x.Name, ordinal: ordinal, stage: x.Stage, wave: x.Wave, values: t.values(x.Stats)})
 	}
 	if e.failure == nil && e.rows == nil {
-		e.rows = []row{{"", o.Wave, t.values(o.Stats)}}
+		e.rows = []row{{wave: o.Wave, values: t.values(o.Stats)}}
 	}
 	t.entries[source] = e
 

@@ -2,13 +2,9 @@ package results
 
 import (
 	"bytes"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
 )
@@ -20,11 +16,17 @@ type table struct {
 	cells  []cell // the header's statistics
 	fields [][]byte
 
-	apps, stages map[string]string // by how the file spells them
-	typed        map[int]bool      // the statistics that have had a value
-	index        index             // of run.Results
-	pipeline     []db.Shader       // the rows just read, which are of one pipeline
+	apps        map[string]string     // by how the file spells them
+	executables map[string]executable // likewise
+	typed       map[int]bool          // the statistics that have had a value
+	index       index                 // of run.Results
+	pipeline    []db.Result           // the rows just read, which are of one pipeline
+	lines       []int                 // their numbers
+	lineSize    int                   // of the last row
 }
+
+// An executable is a driver's name, and the stage that it stands for.
+type executable struct{ name, stage string }
 
 // A cell leads from a column of the file to one of the run.
 type cell struct {
@@ -35,7 +37,7 @@ type cell struct {
 
 func newTable(f *file) *table {
 	f.run.Origin = db.FromCSV
-	return &table{file: f, apps: map[string]string{}, stages: map[string]string{}, typed: map[int]bool{}}
+	return &table{file: f, apps: map[string]string{}, executables: map[string]executable{}, typed: map[int]bool{}}
 }
 
 func (t *table) line(line []byte) error {
@@ -68,7 +70,8 @@ func (t *table) setHeader(h *header) error {
 	if h.glued {
 		t.note(noteCut)
 	}
-	t.header, t.cells, t.pipeline = h, nil, nil
+	t.endPipeline()
+	t.header, t.cells = h, nil
 	for i, name := range h.names {
 		if !h.isStatistic(i) {
 			continue
@@ -95,11 +98,11 @@ func (t *table) row(line []byte) error {
 		fields[h.database] = joinPath(line, fields[h.database:h.database+extra+1], h.separator)
 		fields = slices.Delete(fields, h.database+1, h.database+extra+1)
 	}
-	stage, err := t.stage(fields[h.executable])
+	executable, err := t.executable(fields[h.executable])
 	if err != nil {
 		return err
 	}
-	r := db.Result{Values: t.newValues()}
+	r := db.Result{Values: t.newValues(), Executable: executable.name}
 	if h.wave >= 0 && len(fields[h.wave]) > 0 {
 		_, wave, ok := parseCell(fields[h.wave], h.separator)
 		if r.Wave = int(wave.Float()); !ok {
@@ -118,7 +121,7 @@ func (t *table) row(line []byte) error {
 		t.note("left out, since it names no pipeline")
 		return nil
 	}
-	if t.unended && len(fields[len(fields)-1]) == 0 && len(t.run.Results) > 0 && !slices.Contains(t.run.Results[len(t.run.Results)-1].Values, db.Missing) && slices.Contains(r.Values, db.Missing) {
+	if t.unended && len(fields[len(fields)-1]) == 0 && len(t.pipeline) > 0 && !slices.Contains(t.pipeline[len(t.pipeline)-1].Values, db.Missing) && slices.Contains(r.Values, db.Missing) {
 		t.note(noteCut)
 		return nil
 	} else if t.unended {
@@ -129,8 +132,9 @@ func (t *table) row(line []byte) error {
 		app = string(fields[h.database])
 		t.apps[app] = app
 	}
-	r.Shader = db.Shader{App: app, Name: string(fields[h.pipeline]), Stage: stage}
-	t.add(r, len(line))
+	r.Shader = db.Shader{App: app, Name: string(fields[h.pipeline]), Stage: executable.stage}
+	t.lineSize = len(line)
+	t.add(r)
 	return nil
 }
 
@@ -143,20 +147,20 @@ func joinPath(line []byte, parts [][]byte, separator byte) []byte {
 	return bytes.Join(parts, []byte{separator})
 }
 
-// stage also guards against columns that have slipped.
-func (t *table) stage(executable []byte) (string, error) {
-	stage, ok := t.stages[string(executable)]
-	if !ok {
-		if len(executable) == 0 {
-			return "", errors.New("the column Executable name is empty")
-		}
-		if _, _, isValue := db.ParseValue(string(executable)); isValue {
-			return "", fmt.Errorf("the executable's name is %.40q; the row has %d columns and the header %d", executable, len(t.fields), len(t.header.names))
-		}
-		stage = db.StageOf(string(executable))
-		t.stages[string(executable)] = stage
+// executable also guards against columns that have slipped.
+func (t *table) executable(text []byte) (executable, error) {
+	if e, ok := t.executables[string(text)]; ok {
+		return e, nil
 	}
-	return stage, nil
+	name := string(text)
+	if name == "" {
+		return executable{}, errors.New("the column Executable name is empty")
+	}
+	if _, _, isValue := db.ParseValue(name); isValue {
+		return executable{}, fmt.Errorf("the executable's name is %.40q; the row has %d columns and the header %d", name, len(t.fields), len(t.header.names))
+	}
+	t.executables[name] = executable{name, db.StageOf(name, 0)}
+	return t.executables[name], nil
 }
 
 // value reads a cell. A statistic is of the kind of its first value.
@@ -189,83 +193,51 @@ func (t *table) value(c *cell, text []byte) (db.Value, error) {
 	return v, nil
 }
 
-var (
-	absent = regexp.MustCompile(`(?i)^(-|#?n/?a|null|none)$`)
-	// grouped matches thousands that cannot be taken for decimals.
-	grouped = regexp.MustCompile(`^-?[1-9]\d{0,2}(([ '’\x{a0}\x{202f}]\d{3})+|(,\d{3}){2,}|(\.\d{3}){2,})$`)
-	// thousand matches what is 1234 to some and 1.234 to others.
-	thousand = regexp.MustCompile(`^-?[1-9]\d{0,2}[.,]\d{3}$`)
-	nonDigit = regexp.MustCompile(`[^-\d]`)
-)
-
-// parseCell takes numbers as spreadsheets write them too. One that separates
-// fields with semicolons has the comma for its decimal point.
-func parseCell(text []byte, separator byte) (db.Kind, db.Value, bool) {
-	if n, ok := natural(text); ok {
-		return db.Number, n, true
+// add holds a row back until its pipeline is whole.
+func (t *table) add(r db.Result) {
+	if len(t.pipeline) > 0 && (t.pipeline[0].Shader.Name != r.Shader.Name || t.pipeline[0].Shader.App != r.Shader.App) {
+		t.endPipeline()
 	}
-	var bits [8]byte
-	if len(text) == 2+2*len(bits) && string(text[:2]) == "0x" { // a hash, of which every row has one
-		_, err := hex.Decode(bits[:], text[2:])
-		return db.Bits, db.Value(binary.BigEndian.Uint64(bits[:])), err == nil
-	}
-	s := string(text)
-	switch hasComma := strings.Contains(s, ","); {
-	case strings.HasPrefix(s, "0x"):
-	case grouped.MatchString(s), separator == ',' && hasComma && thousand.MatchString(s):
-		s = nonDigit.ReplaceAllString(s, "")
-	case separator != ',' && thousand.MatchString(s):
-		return "", 0, false
-	case hasComma:
-		s = strings.Replace(s, ",", ".", 1)
-	}
-	return db.ParseValue(s)
+	t.pipeline = append(t.pipeline, r)
+	t.lines = append(t.lines, t.number)
 }
 
-// natural reads what nearly all cells hold.
-func natural(text []byte) (db.Value, bool) {
-	var n int64
-	for _, c := range text {
-		if c-'0' > 9 {
-			return 0, false
-		}
-		n = n*10 + int64(c-'0')
+// endPipeline makes results of the rows. A pipeline may have several executables
+// of one stage, which are numbered; any other repeat replaces what came before.
+func (t *table) endPipeline() {
+	if len(t.pipeline) == 0 {
+		return
 	}
-	return db.ValueOf(float64(n)), 0 < len(text) && len(text) <= 18
-}
-
-// add adds a row. A pipeline may have several executables of one name, which
-// are numbered; any other repeat replaces what came before.
-func (t *table) add(r db.Result, lineSize int) {
 	results := &t.run.Results
 	if *results == nil {
 		// Growing would take twice the memory for a moment.
-		expected := min(t.size/int64(lineSize)*9/8, 1<<20)
+		expected := min(t.size/int64(t.lineSize)*9/8, 1<<20)
 		*results = make([]db.Result, 0, expected)
 	}
-	if len(t.pipeline) > 0 && (t.pipeline[0].Name != r.Shader.Name || t.pipeline[0].App != r.Shader.App) {
-		t.pipeline = t.pipeline[:0]
+	stages := make([]string, 0, 8)
+	for i := range t.pipeline {
+		stages = append(stages, t.pipeline[i].Shader.Stage)
 	}
-	repeats := 0
-	for _, s := range t.pipeline {
-		if s == r.Shader {
-			repeats++
+	for i, ordinal := range db.Ordinals(stages) {
+		r := t.pipeline[i]
+		r.Shader = r.Shader.Numbered(ordinal)
+		if ordinal > 1 && !db.IsRayTracing(r.Shader.Stage) {
+			t.noteAt(t.lines[i], "the pipeline has that executable twice; the two are paired by their order")
+		}
+		slot := t.index.slot(*results, &r.Shader)
+		if *slot == 0 {
+			*results = append(*results, r)
+			*slot = int32(len(*results))
+		} else {
+			(*results)[*slot-1] = r
+			t.noteAt(t.lines[i], noteReplaced)
 		}
 	}
-	if t.pipeline = append(t.pipeline, r.Shader); repeats > 0 {
-		r.Shader.Name += fmt.Sprint(":", repeats+1)
-		t.note("the pipeline has that executable twice; the two are paired by their order")
-	}
-	if slot := t.index.slot(*results, &r.Shader); *slot == 0 {
-		*results = append(*results, r)
-		*slot = int32(len(*results))
-	} else {
-		(*results)[*slot-1] = r
-		t.note(noteReplaced)
-	}
+	t.pipeline, t.lines = t.pipeline[:0], t.lines[:0]
 }
 
 func (t *table) finish() {
+	t.endPipeline()
 	names := appNames(t.apps)
 	for i := range t.run.Results {
 		s := &t.run.Results[i].Shader

@@ -49,7 +49,10 @@ func (d *device) executables(pipeline uintptr, listings bool) ([]Executable, err
 	executables := make([]Executable, len(all))
 	for i, properties := range all {
 		e := &executables[i]
-		e.Stages, e.Stage, e.Wave = properties.u32(headerSize), db.StageOf(properties.text(headerSize+4)), int(properties.u32(headerSize+4+texts))
+		e.Stages = properties.u32(headerSize)
+		e.Name = properties.text(headerSize + 4)
+		e.Stage = db.StageOf(e.Name, e.Stages)
+		e.Wave = int(properties.u32(headerSize + 4 + texts))
 		statistics, err := d.enumerate(&a, statisticSize, statisticType, "vkGetPipelineExecutableStatisticsKHR", d.logical, info(executableInfo, i))
 		for _, s := range statistics {
 			e.Stats = append(e.Stats, reading(s))

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -9,11 +10,14 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 )
 
-// Align returns after, with its apps named as before names them. Result files
+// Align returns after, with its shaders named as before names them.
+func Align(before, after *db.Run) *db.Run { return alignApps(before, alignStages(before, after)) }
+
+// alignApps returns after, with its apps named as before names them. Result files
 // name apps by path, and the corpus may have been in another folder for each.
 // An app that only one run has is paired with one whose name starts alike and
 // that has some of the same shaders, the more of its path alike the better.
-func Align(before, after *db.Run) *db.Run {
+func alignApps(before, after *db.Run) *db.Run {
 	if before.Origin == db.Compiled && after.Origin == db.Compiled {
 		return after
 	}
@@ -34,10 +38,8 @@ func Align(before, after *db.Run) *db.Run {
 			names[m.after], old[m.before], renamed[m.after] = m.before, false, false
 		}
 	}
-	return transform(after, func(s *db.Shader) bool {
-		if name, ok := names[s.App]; ok {
-			s.App = name
-		}
+	return transform(after, func(r *db.Result) bool {
+		r.Shader.App = cmp.Or(names[r.Shader.App], r.Shader.App)
 		return true
 	})
 }
@@ -95,11 +97,11 @@ func appSet(r *db.Run) map[string]bool {
 
 // transform returns a copy of a run, with the shaders that keep accepts. It may
 // change their names.
-func transform(r *db.Run, keep func(*db.Shader) bool) *db.Run {
+func transform(r *db.Run, keep func(*db.Result) bool) *db.Run {
 	c := *r
 	c.Results, c.Failed = make([]db.Result, 0, len(r.Results)), 0
 	for _, result := range r.Results {
-		if keep(&result.Shader) {
+		if keep(&result) {
 			if c.Results = append(c.Results, result); result.Failure != nil {
 				c.Failed++
 			}

@@ -41,7 +41,7 @@ type Comparison struct {
 	Firings []Firing
 
 	hashes    []Statistic
-	sources   [2]int // the columns of SourceHash
+	sources   [2]sourceColumns
 	verified  [2]Verification
 	summaries func() []Summary
 	stages    func() []Group

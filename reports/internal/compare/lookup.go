@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
 )
 
 // Lookup returns the shader that has a name, or a unique part of one. It prefers
@@ -19,7 +21,9 @@ func (c *Comparison) Lookup(name string, printed func(string) string) (Pair, err
 		var found Pair
 		var names []string
 		for p := range pairs(c.Before.Results, c.After.Results) {
-			if id := p.Shader().String(); match(id) || match(printed(id)) {
+			id := p.Shader().String()
+			inScript := func(r *db.Result) bool { return r != nil && r.Executable != "" && match(printed(ScriptName(r))) }
+			if match(id) || match(printed(id)) || inScript(p.Before) || inScript(p.After) {
 				found, names = p, append(names, printed(id))
 			}
 		}
@@ -34,4 +38,14 @@ func (c *Comparison) Lookup(name string, printed func(string) string) (Pair, err
 		}
 	}
 	return Pair{}, fmt.Errorf("no shader of either run has %q in its name: `shaderstat report BEFORE AFTER --affected` lists some that changed", name)
+}
+
+// ScriptName returns a shader's name as the fossil format has it. That has the
+// short forms of report-fossil.py, and any other executable as its driver names it.
+func ScriptName(r *db.Result) string {
+	s := r.Shader
+	if r.Executable != "" && !strings.EqualFold(r.Executable, s.Executable()) && !strings.EqualFold(r.Executable, s.Stage) {
+		s.Stage = r.Executable
+	}
+	return s.String()
 }

@@ -52,14 +52,28 @@ func pairs(before, after []db.Result) iter.Seq[Pair] {
 // between runs even where the code does not.
 const InputHash = "Driver pipeline hash"
 
-// pairStatistics matches the runs' statistics by name.
-func (c *Comparison) pairStatistics() {
-	position := func(r *db.Run, name string) int {
-		return slices.IndexFunc(r.Statistics, func(s db.Statistic) bool { return s.Name == name })
+// counterpart returns the position in others of one of own, or -1. It has the same
+// name, or one that Mesa has had for it in another version.
+func counterpart(s db.Statistic, own, others []db.Statistic) int {
+	if i := position(others, s.Name); i >= 0 {
+		return i
 	}
-	c.sources = [2]int{position(c.Before, SourceHash), position(c.After, SourceHash)}
-	for i, s := range c.Before.Statistics {
-		switch j := position(c.After, s.Name); {
+	identity := db.Identity(s.Name)
+	return slices.IndexFunc(others, func(t db.Statistic) bool {
+		return position(own, t.Name) < 0 && db.Identity(t.Name) == identity
+	})
+}
+
+func position(statistics []db.Statistic, name string) int {
+	return slices.IndexFunc(statistics, func(s db.Statistic) bool { return s.Name == name })
+}
+
+// pairStatistics matches the runs' statistics.
+func (c *Comparison) pairStatistics() {
+	before, after := c.Before.Statistics, c.After.Statistics
+	c.sources = [2]sourceColumns{sourceColumnsOf(c.Before), sourceColumnsOf(c.After)}
+	for i, s := range before {
+		switch j := counterpart(s, before, after); {
 		case s.Name == InputHash, s.Name == SourceHash:
 		case j < 0:
 			c.Unpaired = append(c.Unpaired, s.Name)
@@ -69,8 +83,8 @@ func (c *Comparison) pairStatistics() {
 			c.Statistics = append(c.Statistics, Statistic{s, i, j})
 		}
 	}
-	for _, s := range c.After.Statistics {
-		if position(c.Before, s.Name) < 0 && s.Name != InputHash && s.Name != SourceHash {
+	for _, s := range after {
+		if counterpart(s, after, before) < 0 && s.Name != InputHash && s.Name != SourceHash {
 			c.Unpaired = append(c.Unpaired, s.Name)
 		}
 	}

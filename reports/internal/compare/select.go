@@ -22,15 +22,20 @@ func (s *Selection) Apply(runs []*db.Run) ([]*db.Run, error) {
 	if err := CheckNames(runs, slices.Concat(s.Statistics, s.MoreIsBetter, s.LessIsBetter)); err != nil {
 		return nil, err
 	}
-	if err := s.checkShaders(runs); err != nil {
+	if err := s.checkApps(runs); err != nil {
+		return nil, err
+	}
+	stages, err := s.stages(runs)
+	if err != nil {
 		return nil, err
 	}
 	narrowed := make([]*db.Run, len(runs))
 	for i, r := range runs {
 		c := *r
 		if len(s.Apps) > 0 || s.Stage != "" {
-			c = *transform(r, func(shader *db.Shader) bool {
-				return (len(s.Apps) == 0 || slices.ContainsFunc(s.Apps, isApp(shader.App))) && (s.Stage == "" || strings.EqualFold(s.Stage, shader.Stage))
+			c = *transform(r, func(result *db.Result) bool {
+				shader := result.Shader
+				return (len(s.Apps) == 0 || slices.ContainsFunc(s.Apps, isApp(shader.App))) && (s.Stage == "" || stages[shader.Stage])
 			})
 		}
 		c.Statistics = slices.Clone(r.Statistics)
@@ -55,7 +60,7 @@ func (s *Selection) keepStatistics(r *db.Run) {
 	var kept []int
 	r.Statistics, r.Results = nil, slices.Clone(r.Results)
 	for i := range all {
-		if slices.ContainsFunc(s.Statistics, IsCalled(&all[i])) || all[i].Name == SourceHash {
+		if slices.ContainsFunc(s.Statistics, IsCalled(&all[i])) || all[i].Name == SourceHash || all[i].Name == InputHash {
 			kept, r.Statistics = append(kept, i), append(r.Statistics, all[i])
 		}
 	}
@@ -73,27 +78,48 @@ func isApp(app string) func(name string) bool {
 	return func(name string) bool { return name == app || name == path.Base(app) }
 }
 
-func (s *Selection) checkShaders(runs []*db.Run) error {
-	if len(s.Apps) == 0 && s.Stage == "" {
+func (s *Selection) checkApps(runs []*db.Run) error {
+	if len(s.Apps) == 0 {
 		return nil
 	}
-	apps, stages := map[string]bool{}, map[string]bool{}
-	for _, r := range runs {
-		for i := range r.Results {
-			apps[r.Results[i].Shader.App], stages[r.Results[i].Shader.Stage] = true, true
-		}
-	}
-	known := slices.Sorted(maps.Keys(apps))
+	known := distinct(runs, func(shader db.Shader) string { return shader.App })
 	for _, name := range s.Apps {
 		if !slices.ContainsFunc(known, func(app string) bool { return isApp(app)(name) }) {
 			return unknown("app", name, known)
 		}
 	}
-	known = slices.Sorted(maps.Keys(stages))
-	if s.Stage != "" && !slices.ContainsFunc(known, func(stage string) bool { return strings.EqualFold(stage, s.Stage) }) {
-		return unknown("stage", s.Stage, known)
-	}
 	return nil
+}
+
+// stages returns those of the runs that the selection's stage stands for. It may
+// be in any driver's words, and without a dispatch width it means all of them.
+func (s *Selection) stages(runs []*db.Run) (map[string]bool, error) {
+	if s.Stage == "" {
+		return nil, nil
+	}
+	known := distinct(runs, func(shader db.Shader) string { return shader.Stage })
+	wanted := db.StageOf(s.Stage, 0)
+	chosen := map[string]bool{}
+	for _, name := range known {
+		if stage := db.StageOf(name, 0); stage == wanted || db.AnyWidth(stage) == wanted {
+			chosen[name] = true
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, unknown("stage", s.Stage, known)
+	}
+	return chosen, nil
+}
+
+// distinct returns, sorted, the values that a part of a shader's name has in some runs.
+func distinct(runs []*db.Run, part func(db.Shader) string) []string {
+	seen := map[string]bool{}
+	for _, r := range runs {
+		for i := range r.Results {
+			seen[part(r.Results[i].Shader)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
 }
 
 // spellings are shader-db's names for our statistics, beyond their case.
@@ -102,7 +128,8 @@ var spellings = map[string]string{"inst": "Instrs", "cycles": "Latency"}
 // IsCalled returns a test of whether a user means a statistic by a name.
 func IsCalled(s *db.Statistic) func(name string) bool {
 	return func(name string) bool {
-		return strings.EqualFold(name, s.Name) || strings.EqualFold(name, s.Heading) || spellings[name] == s.Name
+		return strings.EqualFold(name, s.Name) || strings.EqualFold(name, s.Heading) || spellings[name] == s.Name ||
+			db.Identity(name) == db.Identity(s.Name)
 	}
 }
 

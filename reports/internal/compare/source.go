@@ -7,20 +7,37 @@ import (
 )
 
 // SourceHash is the column in which an export has the start of each result's
-// Source, so that a file can show which shaders were edited since.
+// Source, so that a file can show which shaders were edited since. ANV has a hash
+// of its own under the same heading.
 const SourceHash = "Source hash"
 
-// source returns 64 bits that identify a result's input, or zero if it is
-// unknown. The column is that of [SourceHash] in its run, or -1.
-func source(r *db.Result, column int) uint64 {
-	if v := r.Value(column); v != db.Missing {
-		return uint64(v)
+// sourceColumns are the positions of [SourceHash] and [InputHash] in a run, or -1.
+type sourceColumns struct{ source, input int }
+
+func sourceColumnsOf(r *db.Run) sourceColumns {
+	return sourceColumns{position(r.Statistics, SourceHash), position(r.Statistics, InputHash)}
+}
+
+// hashes returns ours and the driver's of a result's input, or zero for one that
+// is unknown. An export has ours in both columns.
+func (c sourceColumns) hashes(r *db.Result) (ours, drivers uint64) {
+	ours = binary.BigEndian.Uint64(r.Source[:])
+	switch v := r.Value(c.source); v {
+	case db.Missing:
+		return ours, 0
+	case r.Value(c.input):
+		return uint64(v), 0
+	default:
+		return ours, uint64(v)
 	}
-	return binary.BigEndian.Uint64(r.Source[:])
 }
 
 // WasEdited reports whether a shared shader is known to have had two inputs.
 func (c *Comparison) WasEdited(p Pair) bool {
-	b, a := source(p.Before, c.sources[0]), source(p.After, c.sources[1])
-	return b != a && b != 0 && a != 0
+	before, driverBefore := c.sources[0].hashes(p.Before)
+	after, driverAfter := c.sources[1].hashes(p.After)
+	if before == 0 || after == 0 {
+		before, after = driverBefore, driverAfter
+	}
+	return before != after && before != 0 && after != 0
 }

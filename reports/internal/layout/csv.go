@@ -40,7 +40,9 @@ func CSV(w io.Writer, r *db.Run) error {
 		record = append(record, cell(r.Statistics[i].Heading))
 	}
 	// A driver that has such a hash gets exactly the columns of fossilize-replay.
-	knowsSources := withSource && slices.ContainsFunc(r.Results, func(r db.Result) bool { return r.Source != db.Digest{} })
+	// ANV has a hash of the source too, under the same heading as ours.
+	hasSourceHash := slices.ContainsFunc(r.Statistics, func(s db.Statistic) bool { return s.Heading == compare.SourceHash })
+	knowsSources := withSource && !hasSourceHash && slices.ContainsFunc(r.Results, func(r db.Result) bool { return r.Source != db.Digest{} })
 	if knowsSources {
 		record = append(record, compare.SourceHash)
 	}
@@ -59,7 +61,7 @@ func CSV(w io.Writer, r *db.Run) error {
 	var scratch []byte
 	for _, row := range rows {
 		s := row.Shader
-		record = append(record[:0], cell(s.App), pipelineType(s.Stage), cell(s.Name), cell(s.Executable()), strconv.Itoa(row.Wave))
+		record = append(record[:0], cell(s.App), pipelineType(s.Stage), cell(s.Name), cell(cmp.Or(row.Executable, s.Executable())), strconv.Itoa(row.Wave))
 		if withSource {
 			record = append(record, fmt.Sprintf("0x%x", row.Source[:8]))
 		}
@@ -78,8 +80,9 @@ func CSV(w io.Writer, r *db.Run) error {
 	return out.Error()
 }
 
+// pipelineType follows fossilize-replay, which has no word for ray tracing.
 func pipelineType(stage string) string {
-	if stage == "cs" {
+	if stage == "cs" || db.IsRayTracing(stage) {
 		return "COMPUTE"
 	}
 	return "GRAPHICS"

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,11 +19,11 @@ func Fossil(w *bufio.Writer, r *Report) error {
 	writeIgnored(w, "before", c.Lost)
 	fmt.Fprintf(w, "%s\n\n", strings.Join(append([]string{"Totals:"}, totalLines(c, overAll)...), "\n"))
 	fmt.Fprintf(w, "%s\n\n", strings.Join(commitLines(c)[1:], "\n"))
-	writeChanges(w, c, d)
+	writeChanges(w, c, d, compare.ScriptName)
 	if !d.HideTable {
 		writeAppTable(w, c)
 	}
-	Extremes(w, c.Before, d)
+	Extremes(w, c.Before, d, compare.ScriptName)
 	return nil
 }
 
@@ -34,7 +35,7 @@ func writeIgnored(w *bufio.Writer, side string, pairs []compare.Pair) {
 	var names, apps []string
 	for i, p := range pairs {
 		if apps = append(apps, p.Shader().App); i < shaderLimit {
-			names = append(names, p.Shader().String())
+			names = append(names, compare.ScriptName(cmp.Or(p.Before, p.After)))
 		}
 	}
 	if len(pairs) > shaderLimit {

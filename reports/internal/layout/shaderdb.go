@@ -22,6 +22,10 @@ var shaderDBNames = []struct{ ours, theirs string }{
 	{"Fills", "fills"},
 }
 
+// intelProse is what Intel's messages say in sentences. report.py does not read
+// those, so they are left out unless they are named.
+var intelProse = []string{"promoted constants", "uncompacted bytes", "compacted bytes"}
+
 type measurement struct {
 	name string
 	*compare.Measurement
@@ -37,7 +41,7 @@ func measurements(c *compare.Comparison, d *Details) (all []measurement) {
 	if len(names) == 0 && c.Before.Origin == db.FromLog {
 		names = []string{"all"}
 	}
-	chosen := pickShared(c, names, func(int) bool { return true })
+	chosen := pickShared(c, names, func(i int) bool { return !slices.Contains(intelProse, c.Statistics[i].Name) })
 	if len(names) == 0 {
 		for _, name := range shaderDBNames {
 			if i := c.Find(name.ours); i >= 0 {

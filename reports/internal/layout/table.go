@@ -42,8 +42,8 @@ func Table(w *bufio.Writer, r *Report) error {
 	list("Lost", c.Lost)
 	list("Gained", c.Gained)
 	fmt.Fprintln(w)
-	writeChanges(w, c, d)
-	Extremes(w, c.Before, d)
+	writeChanges(w, c, d, OwnName)
+	Extremes(w, c.Before, d, OwnName)
 	fmt.Fprintln(w, strings.Join(commitLines(c), "\n"))
 	return nil
 }

@@ -1,0 +1,26 @@
+-- Format 1 took a driver's wording for the stage. Once the scripts have run,
+-- restage.go moves those results to the stages that they are.
+
+-- The driver's name for the executable, or ''.
+ALTER TABLE result ADD COLUMN executable TEXT NOT NULL DEFAULT '';
+
+DROP VIEW results;
+CREATE VIEW results AS
+SELECT rc.run, s.app, s.name AS shader, s.stage,
+       nullif(lower(hex(r.source)), '') AS source, nullif(r.wave, 0) AS wave,
+       r.failure IS NULL AS compiled, nullif(r.executable, '') AS executable
+FROM run_chunk rc
+CROSS JOIN chunk c ON c.id = rc.chunk
+CROSS JOIN json_each(c.results) member
+CROSS JOIN result r ON r.id = member.value
+CROSS JOIN shader s ON s.id = r.shader;
+
+-- Outcomes have that name too.
+DELETE FROM cache;
+DELETE FROM cache_compiler;
+
+UPDATE statistic SET better = 'more'
+WHERE better = 'less' AND replace(lower(name), '-', ' ') IN
+      ('vopd', 'thread count', 'vrt threads', 'early preamble', 'presub', 'omod', 'lits');
+
+UPDATE OR IGNORE statistic SET name = 'Sends' WHERE name = 'SENDs';
