@@ -26,7 +26,10 @@ type log struct {
 	seconds float64
 }
 
-var threadLine = regexp.MustCompile(`Thread (\S+) took (\S+) seconds`)
+var (
+	threadLine = regexp.MustCompile(`Thread (\S+) took (\S+) seconds`)
+	number     = regexp.MustCompile(`\b\d\w*`)
+)
 
 func (l *log) line(line []byte) error {
 	m, ok := parseMessage(string(line))
@@ -35,8 +38,13 @@ func (l *log) line(line []byte) error {
 		return nil
 	}
 	if ok {
-		if m.line = l.number; l.unended {
+		m.line = l.number
+		if l.unended {
 			l.note(noteUnended)
+		}
+		if len(m.unread) > 0 {
+			// Without its numbers, it is said once for all the lines that are alike.
+			l.note(fmt.Sprintf("%.60q is left out, since it is not one number with a name of its own", number.ReplaceAllString(strings.Join(slices.Compact(m.unread), ", "), "N")))
 		}
 		l.messages = append(l.messages, m)
 		return nil
@@ -63,7 +71,8 @@ func (l *log) isCut(m *message) bool {
 	for _, earlier := range slices.Backward(l.messages) {
 		if earlier.stage == m.stage || m.stage == "shader" {
 			sameName := func(a, b db.Reading) bool { return a.Name == b.Name }
-			return earlier.stage != m.stage || !slices.EqualFunc(earlier.readings, m.readings, sameName) || earlier.schedule != "" && m.schedule == ""
+			return earlier.stage != m.stage || !slices.EqualFunc(earlier.readings, m.readings, sameName) || len(m.unread) > len(earlier.unread) ||
+				earlier.schedule != "" && m.schedule == ""
 		}
 	}
 	return false
@@ -75,6 +84,7 @@ func (l *log) endRun(n int) {
 	if l.index == nil {
 		l.index = map[db.Shader]int{}
 	}
+	nameNumberedStages(l.messages[:n])
 	repeats := map[db.Shader]int{}
 	for _, m := range l.messages[:n] {
 		dir, name := path.Split(m.path)
@@ -85,7 +95,7 @@ func (l *log) endRun(n int) {
 				l.noteAt(m.line, "the path and the stage were listed before; such lines are paired by their order")
 			}
 		}
-		r := db.Result{Shader: s, Values: l.values(m.readings), Schedule: m.schedule}
+		r := db.Result{Shader: s, Wave: m.wave, Values: l.values(m.readings), Schedule: m.schedule}
 		if i, ok := l.index[s]; ok {
 			l.run.Results[i], l.run.CPUTime = r, 0
 			l.noteAt(m.line, noteReplaced)

@@ -86,6 +86,72 @@ func TestDamageAndDrivers(t *testing.T) {
 	}
 }
 
+// TestEveryDriversMessage has each form that a driver of Mesa prints or has printed.
+func TestEveryDriversMessage(t *testing.T) {
+	for driver, c := range map[string][2]string{
+		"r300": {
+			"FS shader: 9 inst, 1 predicate, 2 flowcontrol,3 loops, 4 presub",
+			"FS Instrs=9 predicate=1 flowcontrol=2 Loops=3 presub=4",
+		},
+		"radeonsi with commas": {
+			"Shader Stats: SGPRS: 24 PrivMem VGPRs: 1 DivergentLoop: 2, InlineUniforms: 3, ParamExports: 4, (VS, W32)",
+			"VS SGPRs=24 PrivVGPRs=1 DivergentLoop=2 InlineUniforms=3 ParamExports=4",
+		},
+		"radeonsi": {
+			"Shader Stats: Max Waves: 8 LSOutputs: 1 HSPatchOuts: 2 DivergentLoop: 3 (TCS, W64)",
+			"TCS MaxWaves=8 LSOutputs=1 HSPatchOuts=2 DivergentLoop=3",
+		},
+		"Intel": {
+			"FS SIMD8 shader: 5 inst, 1:2 spills:fills, scheduled with mode lifo, Promoted 3 constants, compacted 80 to 64 bytes.",
+			"FS SIMD8 Instrs=5 Spills=1 Fills=2 promoted constants=3 uncompacted bytes=80 compacted bytes=64",
+		},
+		"freedreno": {
+			"BVERT shader: 6 maxwaves, 5 inst, 1 (ss)-stall, 2 cat7, 3 preamble inst, 1 early-preamble",
+			"BVERT maxwaves=6 Instrs=5 (ss)-stall=1 cat7=2 preamble inst=3 early-preamble=1",
+		},
+		"Panfrost":           {"MESA_SHADER_VERTEX shader: 5 instrs, 0.250000 cycles, 1.500000 t", "MESA_SHADER_VERTEX instrs=5 Latency=0.25 t=1.5"},
+		"Panfrost in French": {"MESA_SHADER_VERTEX shader: 5 instrs, 0,250000 cycles, 1,500000 t", "MESA_SHADER_VERTEX instrs=5 Latency=0.25 t=1.5"},
+		"r600":               {"VS shader: 30 dw, 4 gprs, 6 alu_groups", "VS dw=30 gprs=4 alu_groups=6"},
+		"etnaviv":            {"VERT shader: 7 instructions, 2 temps", "VERT Instrs=7 temps=2"},
+		"Zink":               {"vertex + geometry shader: 24 VGPRs, 123 Hash, 1e+06 Latency, 2 VOPD", "vertex + geometry VGPRs=24 Hash=123 Latency=1000000 VOPD=2"},
+		"hashes":             {"FS shader: 1e5 hash, fe source hash, 3 instrs", "FS hash=0x00000000000001e5 Source hash=0x00000000000000fe instrs=3"},
+		"nouveau":            {"type: 4, local: 0, gpr: 8, inst: 5, cached: 0", "FS local=0 gpr=8 Instrs=5 cached=0"},
+		"older nouveau":      {"type: 1, gpr: 8", "FS gpr=8"},
+	} {
+		if got, want := summary("s/1 - "+c[0]+"\n"), "s/1/"+c[1]+"; "; got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", driver, got, want)
+		}
+	}
+}
+
+func TestNoPartOfAMessageIsLostSilently(t *testing.T) {
+	for message, lost := range map[string]string{
+		"FS shader: 5 inst, 1 tex 2 loops":       "N tex N loops",
+		"FS shader: 5 inst, -nan cycles":         "-nan cycles",
+		"FS shader: 5 inst, 1,234 cycles":        "N,N cycles",
+		"FS shader: 5 inst, 1:2 spills":          "N:N spills",
+		"FS shader: 5 inst, 6 inst":              "N inst",
+		"FS shader: 5 inst, GRF registers: 12":   "GRF registers: N",
+		"type: 0, inst: 5, gpr 7":                "gpr N",
+		"Shader Stats: SGPRS: 5 LDS: 1k (PS)":    "LDS: N",
+		"Shader Stats: SGPRS: 5 12 bubbles (PS)": "N bubbles",
+	} {
+		got := summary("s/1 - " + message + "\ns/2 - " + message + "\n")
+		if want := fmt.Sprintf("=5; line 1 and 1 more: %q is left out", lost); !strings.Contains(got, want) {
+			t.Errorf("%s:\ngot  %s\nwant %s", message, got, want)
+		}
+	}
+}
+
+func TestRayTracingExecutablesAreNumbered(t *testing.T) {
+	text := "Database,Pipeline hash,Executable name,Instructions\n" +
+		"a,01,miss,1\na,01,miss,2\na,01,intersection,3\na,01,intersection,4\n"
+	const want = "a/01/rmiss Instrs=1; a/01:2/rmiss Instrs=2; a/01:2/rint Instrs=3; a/01/rint Instrs=4; "
+	if got := summary(text); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(plain)
 	f.Add("s/1 - FS shader: 5 inst, 1:2 spills:fills\nThread 0 took 1 seconds\n")
