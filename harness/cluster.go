@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/gofrs/flock"
@@ -23,9 +24,9 @@ import (
 type Cluster struct {
 	Shards  int
 	Options []string // for sbatch
-	// Prefix, with a hash of the plan after it, is the folder for the shards until
-	// they are merged. The nodes must see it, and the corpus, where we do.
-	Prefix string
+	// Dir gets a folder for the shards until they are merged. The nodes must see
+	// it, and the corpus, where we do. They never open the main database.
+	Dir string
 }
 
 // runOnCluster is [Run] for a plan with a cluster.
@@ -42,8 +43,12 @@ func (p *Plan) runOnCluster(ctx context.Context, d *db.DB, self *identity.Execut
 		return nil, err
 	}
 	// The same command comes to the same folder, and so carries on.
-	sum := sha256.Sum256(append(self.Hash[:], text...))
-	dir, err := filepath.Abs(fmt.Sprintf("%s%x", p.Cluster.Prefix, sum[:6]))
+	database, err := filepath.Abs(d.Path())
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(slices.Concat(self.Hash[:], text, []byte(database)))
+	dir, err := filepath.Abs(filepath.Join(p.Cluster.Dir, fmt.Sprintf("%s-slurm-%x", filepath.Base(database), sum[:6])))
 	if err != nil {
 		return nil, err
 	}

@@ -96,7 +96,7 @@ func RunTask(ctx context.Context, dir, number string) error {
 			reported, _ = time.Now(), t.report(status{Share: float64(done) / float64(total)}) // only the last report matters
 		}
 	}
-	d, err := db.Create(t.file(".db"))
+	d, err := db.CreateShared(t.file(".db"))
 	if err != nil {
 		return err
 	}

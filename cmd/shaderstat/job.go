@@ -44,12 +44,17 @@ func (f *corpusFlags) start(ctx context.Context, paths []string, only string, si
 		Repeats: int(f.repeats), Shard: f.shard,
 	}}
 	if f.cluster != nil {
-		if err := f.cluster.apply(&j.plan, *f.db); err != nil {
+		if err := f.cluster.apply(&j.plan); err != nil {
 			return nil, err
 		}
 	}
 	harness.Prepare() // while the database waits for the disk
-	if j.db, err = db.Create(*f.db); err != nil {
+	create := db.Create
+	if j.plan.Cluster != nil || j.plan.Shard.Count > 0 {
+		create = db.CreateShared
+	}
+	j.db, err = create(*f.db)
+	if err != nil {
 		return nil, err
 	}
 	j.ctx, j.stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)

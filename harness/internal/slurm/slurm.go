@@ -38,7 +38,8 @@ type Array struct {
 	Progress func() // called now and then
 	Notify   func(format string, args ...any)
 
-	told []string // the reasons for waiting that Notify has had
+	cluster string   // that took the tasks, if sbatch was told to choose one
+	told    []string // the reasons for waiting that Notify has had
 }
 
 // Run submits the tasks that are not done, and waits until they are. One that
@@ -55,7 +56,7 @@ func (a *Array) Run(ctx context.Context) (err error) {
 	}
 	defer func() {
 		if err != nil {
-			_, cancelErr := command(context.WithoutCancel(ctx), "", "scancel", "--name="+a.Name, "--user="+strconv.Itoa(os.Getuid()))
+			_, cancelErr := command(context.WithoutCancel(ctx), "", "scancel", a.filter()...)
 			err = errors.Join(err, cancelErr)
 		}
 	}()
@@ -112,14 +113,24 @@ func (a *Array) tend(ctx context.Context, queued []string, tries []int) (undone 
 		"--parsable", "--job-name=" + a.Name, "--array=" + strings.Join(absent, ","), "--chdir=" + a.Dir, "--output=%a.log", "--open-mode=append",
 	})...)
 	if err == nil {
+		id, a.cluster, _ = strings.Cut(id, ";")
 		a.Notify("Submitted Slurm job %s for %d of %d shards.", id, len(absent), a.Tasks)
 	}
 	return undone, err
 }
 
+// filter returns the options by which squeue and scancel find the tasks.
+func (a *Array) filter() []string {
+	options := []string{"--name=" + a.Name, "--user=" + strconv.Itoa(os.Getuid())}
+	if a.cluster != "" {
+		options = append(options, "--clusters="+a.cluster)
+	}
+	return options
+}
+
 // queued returns the tasks that are in the queue, running or not.
 func (a *Array) queued(ctx context.Context) (tasks []string, err error) {
-	text, err := command(ctx, "", "squeue", "--all", "--noheader", "--array", "--name="+a.Name, "--user="+strconv.Itoa(os.Getuid()), "--format=%K %T %r")
+	text, err := command(ctx, "", "squeue", append(a.filter(), "--all", "--noheader", "--array", "--format=%K %T %r")...)
 	for line := range strings.Lines(text) {
 		task, status, _ := strings.Cut(strings.TrimSpace(line), " ")
 		tasks = append(tasks, task)
@@ -143,7 +154,7 @@ func (a *Array) lastWords(task int) string {
 	path := filepath.Join(a.Dir, fmt.Sprint(task, ".log"))
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return fmt.Sprintf("it left no log, so the nodes may not see %s", a.Dir)
+		return fmt.Sprintf("it left no log, so the nodes may not see %s: --slurm-dir names a folder that they do", a.Dir)
 	}
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
 	return fmt.Sprintf("%s ends with:\n%s", path, strings.Join(lines[max(0, len(lines)-10):], "\n"))
@@ -153,10 +164,24 @@ func command(ctx context.Context, input, name string, args ...string) (string, e
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
+	cmd.Env = slices.DeleteFunc(os.Environ(), misleads)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of Ctrl-C's reach
 	out, err := cmd.Output()
 	if err != nil {
 		return "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()), name+": "+err.Error()))
 	}
 	return strings.TrimSpace(string(out)), nil
+}
+
+// misleads reports whether a setting of the environment would hide our own tasks
+// from us. Those of squeue and scancel are a user's filters and layouts. Of
+// sbatch's, which say where and how to run, two would make it block and would
+// take a task's errors out of its log.
+func misleads(setting string) bool {
+	for _, prefix := range []string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ERROR="} {
+		if strings.HasPrefix(setting, prefix) {
+			return true
+		}
+	}
+	return false
 }
