@@ -31,7 +31,7 @@ func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *
 	pool := p.pool(self, worker.Setup{Driver: &worker.DriverSetup{Device: e.Vulkan.Device, Shim: shim}}, env)
 	driver, err := pool.Identify(ctx)
 	if errors.Is(err, worker.ErrNoStart) && shim != "" {
-		return nil, fmt.Errorf("the driver does not start for chip=%s; Mesa's src/amd/drm-shim names the chips, such as navi21 and navi31: %w", e.Vulkan.Chip, err)
+		return nil, fmt.Errorf("chip=%s gives no device (docs/drivers.md has the chips, such as navi21 and navi31, and what the shim needs): %w", e.Vulkan.Chip, err)
 	}
 	if err != nil {
 		return nil, err

@@ -1,7 +1,10 @@
 package reflection
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -10,12 +13,11 @@ const (
 	sampler, combinedImage, sampledImage, storageImage = 0, 1, 2, 3
 	uniformTexels, storageTexels                       = 4, 5
 	uniformBuffer, storageBuffer                       = 6, 7
-	inputAttachment, accelerationStructure             = 10, 1000150000
+	inputAttachment, accelerationStructure, mutable    = 10, 1000150000, 1000351000
 )
 
 const (
 	allStages = 0x7fffffff
-	maxSets   = 32
 	// unsized is the length given to an array of descriptors that states none.
 	unsized = 1024
 )
@@ -25,112 +27,193 @@ type binding struct {
 	Type    uint32 `json:"descriptorType"`
 	Count   uint32 `json:"descriptorCount"`
 	Stages  uint32 `json:"stageFlags"`
+
+	types     []uint32 // of the variables
+	variables []*variable
 }
 
-// sets returns the bindings of each descriptor set.
-func (m *module) sets() ([][]binding, error) {
-	var sets [][]binding
+type setLayout struct {
+	Bindings []*binding
+	Mutable  [][]uint32 // the types of each binding, or nil if none is mutable
+}
+
+// addLayout adds the layouts of the descriptor sets and of the pipeline. It
+// changes the module where its descriptors cannot stay as they are numbered.
+func (p *pipeline) addLayout(m *module, limits Limits) error {
+	if m.capabilities[capDescriptorHeap] {
+		return errors.New("a shader that uses a descriptor heap needs its pipeline from a .foz archive")
+	}
+	sets, err := m.sets(limits.Sets)
+	if err != nil {
+		return err
+	}
+	for i, variables := range sets {
+		bindings := bind(variables, limits.MutableDescriptors)
+		for _, b := range bindings {
+			for _, v := range b.variables {
+				v.decorations[decorateSet], v.decorations[decorateBinding] = uint32(i), b.Binding
+			}
+		}
+		p.Sets = append(p.Sets, fmt.Sprint("set", i))
+		p.Set = newSetLayout(bindings)
+		err := p.add("setLayouts", p.Sets[i])
+		if err != nil {
+			return err
+		}
+	}
+	m.renumber()
 	for _, v := range m.variables {
-		number, ok := m.decoration(v.id, whole, decorateBinding)
-		if !ok {
-			continue
+		if v.class == classPushConstant {
+			p.PushConstants = max(p.PushConstants, roundUp(v.extent(), 4))
 		}
-		set, _ := m.decoration(v.id, whole, decorateSet)
-		if set >= maxSets {
-			return nil, fmt.Errorf("descriptor set %d is past the last, %d", set, maxSets-1)
+	}
+	if p.PushConstants > limits.PushConstants {
+		return fmt.Errorf("the driver lacks room for %d bytes of push constants: maxPushConstantsSize is %d", p.PushConstants, limits.PushConstants)
+	}
+	return p.add("pipelineLayouts", "layout")
+}
+
+// sets returns the variables of each descriptor set. A set that is past the
+// device's last takes the first number that is free.
+func (m *module) sets(limit uint32) (sets [][]*variable, err error) {
+	declared := map[uint32][]*variable{}
+	for _, v := range m.variables {
+		if v.has(decorateBinding) {
+			number := v.decorations[decorateSet]
+			declared[number] = append(declared[number], v)
 		}
-		for len(sets) <= int(set) {
+	}
+	if len(declared) > int(limit) {
+		return nil, fmt.Errorf("the driver lacks room for %d descriptor sets: maxBoundDescriptorSets is %d", len(declared), limit)
+	}
+	for _, number := range slices.Sorted(maps.Keys(declared)) {
+		place := int(number)
+		if number >= limit {
+			place = 0
+			for place < len(sets) && sets[place] != nil {
+				place++
+			}
+		}
+		for len(sets) <= place {
 			sets = append(sets, nil)
 		}
-		b := m.binding(number, v)
-		switch i := slices.IndexFunc(sets[set], func(o binding) bool { return o.Binding == number }); {
-		case i < 0:
-			sets[set] = append(sets[set], b)
-		case sets[set][i].Type == b.Type:
-			sets[set][i].Count = max(sets[set][i].Count, b.Count)
-		case max(sets[set][i].Type, b.Type) <= sampledImage: // a texture and its sampler, as HLSL has them
-			sets[set][i].Type = combinedImage
-		default:
-			return nil, fmt.Errorf("binding %d of set %d has descriptors of two types", number, set)
-		}
+		sets[place] = declared[number]
 	}
 	return sets, nil
 }
 
-func (m *module) binding(number uint32, v variable) binding {
-	b, id := binding{Binding: number, Count: 1, Stages: allStages}, v.typ
-	for range maxDepth {
-		t := m.types[id]
-		if t.op != opTypeArray && t.op != opTypeRuntimeArray {
-			break
-		}
-		length, ok := m.constants[t.at(1)]
-		if !ok {
-			length = unsized
-		}
-		b.Count, id = b.Count*length, t.at(0)
+// bind returns the bindings of a set. Variables of one number share a binding if a
+// descriptor can serve them all, and the others get numbers after the last.
+func bind(variables []*variable, mayMutate bool) (bindings []*binding) {
+	var last uint32
+	for _, v := range variables {
+		last = max(last, v.decorations[decorateBinding])
 	}
-	const dimBuffer, dimSubpass, storage = 5, 6, 2
-	t := m.types[id]
-	_, isBufferBlock := m.decoration(id, whole, decorateBufferBlock)
-	switch {
-	case v.class == classStorageBuffer || isBufferBlock:
-		b.Type = storageBuffer
-	case v.class == classUniform:
-		b.Type = uniformBuffer
-	case t.op == opTypeSampler:
-		b.Type = sampler
-	case t.op == opTypeAcceleration:
-		b.Type = accelerationStructure
-	case t.op == opTypeSampledImage && m.types[t.at(0)].at(1) == dimBuffer:
-		b.Type = uniformTexels
-	case t.op == opTypeSampledImage:
-		b.Type = combinedImage
-	case t.at(1) == dimSubpass:
-		b.Type = inputAttachment
-	case t.at(1) == dimBuffer && t.at(5) == storage:
-		b.Type = storageTexels
-	case t.at(1) == dimBuffer:
-		b.Type = uniformTexels
-	case t.at(5) == storage:
-		b.Type = storageImage
-	default:
-		b.Type = sampledImage
+	declared := map[uint32][]*binding{}
+	for _, v := range variables {
+		number, typ := v.decorations[decorateBinding], v.descriptorType()
+		i := slices.IndexFunc(declared[number], func(b *binding) bool {
+			_, ok := commonType(append(b.types, typ), mayMutate)
+			return ok
+		})
+		if i < 0 {
+			i = len(declared[number])
+			b := &binding{Binding: number, Stages: allStages}
+			if i > 0 {
+				last++
+				b.Binding = last
+			}
+			declared[number] = append(declared[number], b)
+			bindings = append(bindings, b)
+		}
+		b := declared[number][i]
+		b.variables = append(b.variables, v)
+		b.types = append(b.types, typ)
+		b.Type, _ = commonType(b.types, mayMutate)
+		b.Count = max(b.Count, v.descriptorCount())
+		if typ == inputAttachment {
+			b.Stages = stages[modelFragment].flag
+		}
 	}
-	return b
+	return bindings
 }
 
-// pushConstantSize returns the bytes that hold all push constants.
-func (m *module) pushConstantSize() (size uint32) {
+// commonType returns a type of descriptor that serves as each of some types.
+func commonType(types []uint32, mayMutate bool) (typ uint32, ok bool) {
+	switch lowest, highest := slices.Min(types), slices.Max(types); {
+	case lowest == highest:
+		return lowest, true
+	case highest <= sampledImage: // a texture and its sampler, as HLSL has them
+		return combinedImage, true
+	case sampledImage <= lowest && highest <= storageBuffer: // the six that every driver with the feature can mix
+		return mutable, mayMutate
+	}
+	return 0, false
+}
+
+func newSetLayout(bindings []*binding) setLayout {
+	s := setLayout{Bindings: bindings}
+	if !slices.ContainsFunc(bindings, func(b *binding) bool { return b.Type == mutable }) {
+		return s
+	}
+	for _, b := range bindings {
+		types := []uint32{}
+		if b.Type == mutable {
+			types = slices.Compact(slices.Sorted(slices.Values(b.types)))
+		}
+		s.Mutable = append(s.Mutable, types)
+	}
+	return s
+}
+
+// renumber writes each variable's set and binding back into the module.
+func (m *module) renumber() {
+	numbers := map[uint32]decorations{}
 	for _, v := range m.variables {
-		if v.class == classPushConstant {
-			size = max(size, m.size(v.typ, 0))
+		numbers[v.id] = v.decorations
+	}
+	for in := range m.instructions {
+		if in.op != opDecorate || len(in.operands) != 3 {
+			continue
+		}
+		id, kind := in.at(0), in.at(1)
+		if (kind == decorateSet || kind == decorateBinding) && numbers[id] != nil {
+			in.operands[2] = numbers[id][kind]
 		}
 	}
-	return (size + 3) &^ 3
 }
 
-// size may be too large for a matrix, whose columns it takes to be padded.
-func (m *module) size(id uint32, depth int) uint32 {
-	switch t := m.types[id]; {
-	case depth > maxDepth:
-		return 0
-	case t.op == opTypeInt, t.op == opTypeFloat:
-		return t.at(0) / 8
-	case t.op == opTypeVector:
-		return t.at(1) * m.size(t.at(0), depth+1)
-	case t.op == opTypeMatrix:
-		return t.at(1) * max(16, m.size(t.at(0), depth+1))
-	case t.op == opTypeArray:
-		stride, _ := m.decoration(id, whole, decorateArrayStride)
-		return stride * m.constants[t.at(1)]
-	case t.op == opTypeStruct:
-		var end uint32
-		for i, member := range t.operands {
-			offset, _ := m.decoration(id, i, decorateOffset)
-			end = max(end, offset+m.size(member, depth+1))
-		}
-		return end
+func (v *variable) descriptorCount() uint32 {
+	count := uint32(1)
+	for t := v.typ; t.isArray(); t = t.element {
+		count *= cmp.Or(t.length, unsized)
 	}
-	return 8 // a buffer's address
+	return count
+}
+
+func (v *variable) descriptorType() uint32 {
+	const dimBuffer, dimSubpass, storage = 5, 6, 2
+	switch t := v.typ.withoutArrays(); {
+	case v.class == classStorageBuffer || t.has(decorateBufferBlock):
+		return storageBuffer
+	case v.class == classUniform:
+		return uniformBuffer
+	case t.op == opTypeSampler:
+		return sampler
+	case t.op == opTypeAcceleration:
+		return accelerationStructure
+	case t.op == opTypeSampledImage && t.element.dim == dimBuffer:
+		return uniformTexels
+	case t.op == opTypeSampledImage:
+		return combinedImage
+	case t.dim == dimSubpass:
+		return inputAttachment
+	case t.dim == dimBuffer && t.sampled == storage:
+		return storageTexels
+	case t.dim == dimBuffer:
+		return uniformTexels
+	case t.sampled == storage:
+		return storageImage
+	}
+	return sampledImage
 }

@@ -1,82 +1,53 @@
 // Package reflection builds a pipeline around a SPIR-V module that has none, so
-// that a driver can compile it. The layout comes from the module's variables. A
-// vertex or fragment shader gets a partner that uses all of its interface,
-// since a driver removes what no other stage needs.
+// that a driver can compile it. The layout comes from the module's variables.
+// Partners, which are made-up shaders, fill the other stages that Vulkan asks for.
+// They use all of the module's interface, since a driver removes what no other
+// stage needs.
+//
+// The corpus has found the module to be whole, but it need not be valid.
 package reflection
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-// SPIR-V's opcodes.
-const (
-	opMemoryModel       = 14
-	opEntryPoint        = 15
-	opExecutionMode     = 16
-	opCapability        = 17
-	opTypeVoid          = 19
-	opTypeInt           = 21
-	opTypeFloat         = 22
-	opTypeVector        = 23
-	opTypeMatrix        = 24
-	opTypeImage         = 25
-	opTypeSampler       = 26
-	opTypeSampledImage  = 27
-	opTypeArray         = 28
-	opTypeRuntimeArray  = 29
-	opTypeStruct        = 30
-	opTypePointer       = 32
-	opTypeFunction      = 33
-	opConstant          = 43
-	opSpecConstant      = 50
-	opFunction          = 54
-	opFunctionEnd       = 56
-	opVariable          = 59
-	opLoad              = 61
-	opStore             = 62
-	opDecorate          = 71
-	opMemberDecorate    = 72
-	opConstruct         = 80
-	opExtract           = 81
-	opConvertSToF       = 111
-	opBitcast           = 124
-	opFAdd              = 129
-	opIMul              = 132
-	opLabel             = 248
-	opReturn            = 253
-	opTypeAcceleration  = 5341
-	classUniform        = 2
-	classInput          = 1
-	classOutput         = 3
-	classPushConstant   = 9
-	classStorageBuffer  = 12
-	decorateBufferBlock = 3
-	decorateArrayStride = 6
-	decorateBuiltIn     = 11
-	decorateFlat        = 14
-	decorateLocation    = 30
-	decorateComponent   = 31
-	decorateBinding     = 33
-	decorateSet         = 34
-	decorateOffset      = 35
-	decorateAttachment  = 43
-)
-
-// whole stands for no member, where a decoration is of a whole variable or type.
-const whole = -1
-
-// maxDepth bounds the nesting of types, and so ends a cycle of them.
-const maxDepth = 32
-
-// A module is the declarations of a SPIR-V module.
+// A module is the declarations of a SPIR-V module, as one entry point sees them.
 type module struct {
-	types       map[uint32]instruction
-	constants   map[uint32]uint32
-	decorations map[decoration]uint32
-	variables   []variable
-	listed      []uint32 // the entry point's interface
+	words        []uint32
+	entry        string
+	model        uint32
+	modes        map[uint32]uint32 // the entry point's, with their first operands
+	capabilities map[uint32]bool
+	variables    []*variable
+	width        uint32 // of the workgroup
+	matrices     []Matrix
+	emitsPayload bool // whether a task shader hands one on
+}
+
+// decorations holds the first operand of each decoration of something.
+type decorations map[uint32]uint32
+
+func (d decorations) has(kind uint32) bool {
+	_, ok := d[kind]
+	return ok
+}
+
+// A field is a variable, or a member of a structure.
+type field struct {
+	typ *dataType
+	decorations
+}
+
+type variable struct {
+	field
+	id, class uint32
+	listed    bool   // in the entry point's interface
+	reach     uint32 // one more than the highest constant that indexes it
 }
 
 type instruction struct {
@@ -92,51 +63,156 @@ func (in instruction) at(i int) uint32 {
 	return 0
 }
 
-type decoration struct {
-	target uint32
-	member int
-	kind   uint32
+// instructions yields each instruction. Its operands are the module's own words.
+func (m *module) instructions(yield func(instruction) bool) {
+	const headerWords = 5
+	for rest := m.words[headerWords:]; len(rest) > 0; {
+		size := rest[0] >> 16
+		if !yield(instruction{rest[0] & 0xffff, rest[1:size]}) {
+			return
+		}
+		rest = rest[size:]
+	}
 }
 
-type variable struct{ id, class, typ uint32 }
+// whole stands for no member, where a decoration is of a whole variable or type.
+const whole = -1
 
-// models gives the execution model of each stage that can be compiled alone.
-var models = map[string]uint32{"vs": 0, "fs": 4, "cs": 5}
+type target struct {
+	id     uint32
+	member int
+}
 
-// parse reads a module that the corpus has found to be whole.
-func parse(code []byte, entry, stage string) *module {
-	m := &module{types: map[uint32]instruction{}, constants: map[uint32]uint32{}, decorations: map[decoration]uint32{}}
-	words := make([]uint32, len(code)/4)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(code[4*i:])
+// A parser holds what a module's instructions refer to by ID.
+type parser struct {
+	*module
+	function    uint32   // the entry point's
+	listed      []uint32 // its interface
+	widthID     uint32   // of the constant that gives the workgroup's width, if one does
+	decorations map[target]decorations
+	constants   map[uint32]uint32
+	types       map[uint32]*dataType
+	globals     map[uint32]*variable
+}
+
+func parse(given *shader.Module) *module {
+	p := parser{
+		module: &module{
+			words: make([]uint32, len(given.SPIRV)/4), entry: given.Entry,
+			modes: map[uint32]uint32{}, capabilities: map[uint32]bool{},
+		},
+		decorations: map[target]decorations{}, constants: map[uint32]uint32{},
+		types: map[uint32]*dataType{}, globals: map[uint32]*variable{},
 	}
-	for at := 5; at < len(words) && words[at]&0xffff != opFunction; at += int(words[at] >> 16) {
-		switch in := (instruction{words[at] & 0xffff, words[at+1 : at+int(words[at]>>16)]}); {
-		case in.op == opEntryPoint:
-			if name, _, _ := bytes.Cut(code[4*at+12:], []byte{0}); string(name) == entry && in.at(0) == models[stage] {
-				m.listed = in.operands[3+len(name)/4:]
-			}
-		case in.op == opDecorate:
-			m.decorations[decoration{in.at(0), whole, in.at(1)}] = in.at(2)
-		case in.op == opMemberDecorate:
-			m.decorations[decoration{in.at(0), int(in.at(1)), in.at(2)}] = in.at(3)
-		case in.op == opConstant, in.op == opSpecConstant:
-			m.constants[in.at(1)] = in.at(2)
-		case in.op == opVariable:
-			m.variables = append(m.variables, variable{in.at(1), in.at(2), m.types[in.at(0)].at(1)})
-		case len(in.operands) > 0 && (opTypeVoid <= in.op && in.op <= opTypePointer || in.op == opTypeAcceleration):
-			m.types[in.at(0)] = instruction{in.op, in.operands[1:]}
+	for i := range p.words {
+		p.words[i] = binary.LittleEndian.Uint32(given.SPIRV[4*i:])
+	}
+	for in := range p.instructions {
+		if in.op == opEntryPoint && stages[in.at(0)].name == given.Stage {
+			p.entryPoint(in)
+		}
+		p.add(in)
+	}
+	p.width = cmp.Or(p.constants[p.widthID], p.modes[modeLocalSize])
+	return p.module
+}
+
+func (p *parser) entryPoint(in instruction) {
+	name, _, _ := bytes.Cut(encode(in.operands[2:]), []byte{0})
+	if string(name) == p.entry {
+		p.model, p.function, p.listed = in.at(0), in.at(1), in.operands[3+len(name)/4:]
+	}
+}
+
+func (p *parser) add(in instruction) {
+	const classFunction = 7
+	switch {
+	case in.op == opCapability:
+		p.capabilities[in.at(0)] = true
+	case in.op == opExecutionMode && in.at(0) == p.function:
+		p.modes[in.at(1)] = in.at(2)
+	case in.op == opExecutionModeID && in.at(0) == p.function && in.at(1) == modeLocalSizeID:
+		p.widthID = in.at(2)
+	case in.op == opConstantComposite, in.op == opSpecConstantComposite:
+		if p.decorations[target{in.at(1), whole}][decorateBuiltIn] == builtInWorkgroupSize {
+			p.widthID = in.at(2)
+		}
+	case in.op == opDecorate:
+		p.decorationsOf(in.at(0), whole)[in.at(1)] = in.at(2)
+	case in.op == opMemberDecorate:
+		p.decorationsOf(in.at(0), int(in.at(1)))[in.at(2)] = in.at(3)
+	case in.op == opConstant, in.op == opSpecConstant:
+		p.constants[in.at(1)] = in.at(2)
+	case in.op == opSpecConstantOp:
+		p.fold(in)
+	case in.op == opVariable && in.at(2) != classFunction:
+		v := &variable{id: in.at(1), class: in.at(2), listed: slices.Contains(p.listed, in.at(1))}
+		v.field = field{p.typ(in.at(0)).inner(), p.decorationsOf(v.id, whole)}
+		p.globals[v.id] = v
+		p.variables = append(p.variables, v)
+	case in.op == opEmitMeshTasks:
+		p.emitsPayload = p.emitsPayload || len(in.operands) > 3
+	case in.op == opAccessChain, in.op == opInBoundsAccessChain:
+		v := p.globals[in.at(2)]
+		index, constant := p.constants[in.at(3)]
+		if v != nil && constant {
+			v.reach = max(v.reach, index+1)
+		}
+	case in.op == opTypeCooperativeMatrix:
+		p.addMatrix(in)
+	case opTypeVoid <= in.op && in.op <= opTypePointer, in.op == opTypeAcceleration:
+		p.types[in.at(0)] = p.newType(in)
+	}
+}
+
+// fold works out the arithmetic on specialization constants that lengths are made of.
+func (p *parser) fold(in instruction) {
+	x, knownX := p.constants[in.at(3)]
+	y, knownY := p.constants[in.at(4)]
+	if !knownX || !knownY {
+		return
+	}
+	switch id, op := in.at(1), in.at(2); {
+	case op == opIAdd:
+		p.constants[id] = x + y
+	case op == opISub:
+		p.constants[id] = x - y
+	case op == opIMul:
+		p.constants[id] = x * y
+	case op == opShiftLeft:
+		p.constants[id] = x << y
+	case op == opShiftRight:
+		p.constants[id] = x >> y
+	case (op == opUDiv || op == opSDiv) && y != 0:
+		p.constants[id] = x / y
+	}
+}
+
+func (p *parser) decorationsOf(id uint32, member int) decorations {
+	t := target{id, member}
+	if p.decorations[t] == nil {
+		p.decorations[t] = decorations{}
+	}
+	return p.decorations[t]
+}
+
+// interfaceOf returns the entry point's variables of some storage classes. Before
+// SPIR-V 1.4, an entry point lists only its inputs and outputs.
+func (m *module) interfaceOf(classes ...uint32) (variables []*variable) {
+	for _, v := range m.variables {
+		if v.listed && slices.Contains(classes, v.class) {
+			variables = append(variables, v)
 		}
 	}
-	return m
+	return variables
 }
 
-func (m *module) decoration(target uint32, member int, kind uint32) (value uint32, ok bool) {
-	value, ok = m.decorations[decoration{target, member, kind}]
-	return value, ok
+// hasMode reports whether the entry point has any of some execution modes.
+func (m *module) hasMode(modes ...uint32) bool {
+	return slices.ContainsFunc(modes, decorations(m.modes).has)
 }
 
-// interfaceOf returns the entry point's inputs or outputs.
-func (m *module) interfaceOf(class uint32) []variable {
-	return slices.DeleteFunc(slices.Clone(m.variables), func(v variable) bool { return v.class != class || !slices.Contains(m.listed, v.id) })
+func encode(words []uint32) []byte {
+	code, _ := binary.Append(nil, binary.LittleEndian, words) // words always encode
+	return code
 }

@@ -1,158 +1,166 @@
 package reflection
 
 import (
-	"encoding/binary"
-	"fmt"
+	"maps"
 	"slices"
 )
 
-// producer returns a vertex shader that writes each slot. No two components get
-// the same value, or a constant one, which a driver would fold.
-func producer(slots []slot) []byte {
-	const position, vertexIndex = 0, 42
-	b := newBuilder()
-	index := b.variable(classInput, b.vector(signed, 1), decorateBuiltIn, vertexIndex)
-	x := b.value(opLoad, b.vector(signed, 1), index)
-	factor := uint32(1)
-	write := func(v uint32, s slot) {
-		parts := make([]uint32, s.count)
-		for i := range parts {
-			factor += 2
-			parts[i] = b.convert(b.value(opIMul, b.vector(signed, 1), x, b.constant(factor)), signed, s.scalar)
+var position = varying{field{vectorOf(floatType, 4), decorations{decorateBuiltIn: builtInPosition}}}
+
+// vertexPartner returns a vertex shader that writes some varyings.
+func (m *module) vertexPartner(outputs []varying) []byte {
+	b := newBuilder(modelVertex)
+	values := source{builder: b, seed: b.input(builtInVertexIndex, intType)}
+	for _, v := range outputs {
+		values.write(b.varying(classOutput, v, 0, 0), m)
+	}
+	return b.finish()
+}
+
+// fragmentPartner returns a fragment shader whose colour depends on some varyings.
+func (m *module) fragmentPartner(inputs []varying) []byte {
+	b := newBuilder(modelFragment)
+	if m.model == modelMeshNV {
+		b.capabilities[capMeshNV] = true
+	}
+	b.mode(modeOriginUpperLeft)
+	hash := b.input(builtInFragCoord, vectorOf(floatType, 4))
+	for _, v := range inputs {
+		hash = b.read(hash, b.varying(classInput, v, 0, 0), m)
+	}
+	colour := b.variable(classOutput, field{floatType, decorations{decorateLocation: 0}})
+	b.store(colour, b.value(opBitcast, floatType, hash))
+	return b.finish()
+}
+
+// maxPatchVertices is the length that GLSL gives to a patch of unknown size.
+const maxPatchVertices = 32
+
+// patchVertices returns how many vertices a tessellation shader takes in: as many
+// as it declares, or else as it indexes, but no fewer than the usual number.
+func (m *module) patchVertices(usual uint32) uint32 {
+	count := max(usual, 1)
+	for _, v := range m.interfaceOf(classInput) {
+		if !m.isArrayed(v) || v.has(decorateBuiltIn) && !slices.Contains(perVertex, v.decorations[decorateBuiltIn]) {
+			continue
 		}
-		if s.count > 1 {
-			parts[0] = b.value(opConstruct, b.vector(s.scalar, s.count), parts...)
+		if 0 < v.typ.length && v.typ.length < maxPatchVertices {
+			return v.typ.length
 		}
-		b.body.emit(opStore, v, parts[0])
+		count = max(count, v.reach)
 	}
-	write(b.variable(classOutput, b.vector(float, 4), decorateBuiltIn, position), slot{count: 4})
-	for _, s := range slots {
-		write(b.slot(classOutput, s), s)
-	}
-	return b.finish("vs")
+	return min(count, maxPatchVertices)
 }
 
-// consumer returns a fragment shader that writes the sum of all slots.
-func consumer(slots []slot) []byte {
-	b := newBuilder()
-	sum := b.convert(b.constant(1), signed, float)
-	for _, s := range slots {
-		v := b.slot(classInput, s)
-		if s.scalar != float {
-			b.annotations.emit(opDecorate, v, decorateFlat)
-		}
-		vector := b.value(opLoad, b.vector(s.scalar, s.count), v)
-		for i := range s.count {
-			part := vector
-			if s.count > 1 {
-				part = b.value(opExtract, b.vector(s.scalar, 1), vector, i)
-			}
-			sum = b.value(opFAdd, b.vector(float, 1), sum, b.convert(part, s.scalar, float))
+// tessellationPartner starts one. Either stage may give each of the tessellator's
+// modes, and the partner gives those that the real shader leaves out.
+func (m *module) tessellationPartner(model uint32) *builder {
+	b := newBuilder(model, capTessellation)
+	for _, choices := range [][]uint32{
+		{modeTriangles, modeQuads, modeIsolines},
+		{modeSpacingEqual, modeSpacingEven, modeSpacingOdd},
+		{modeAnticlockwise, modeClockwise},
+	} {
+		if !m.hasMode(choices...) {
+			b.mode(choices[0])
 		}
 	}
-	b.body.emit(opStore, b.slot(classOutput, slot{count: 1}), sum)
-	return b.finish("fs")
+	return b
 }
 
-// A builder makes a module of one function with one block.
-type builder struct {
-	annotations, declarations, body section
-	types                           map[string]uint32
-	variables                       []uint32
-	lastID                          uint32
-}
-
-type section []uint32
-
-func (s *section) emit(op uint32, operands ...uint32) {
-	*s = append(append(*s, uint32(len(operands)+1)<<16|op), operands...)
-}
-
-func newBuilder() *builder { return &builder{types: map[string]uint32{}} }
-
-func (b *builder) newID() uint32 {
-	b.lastID++
-	return b.lastID
-}
-
-func (b *builder) typ(op uint32, operands ...uint32) uint32 {
-	key := fmt.Sprint(op, operands)
-	if b.types[key] == 0 {
-		b.types[key] = b.newID()
-		b.declarations.emit(op, slices.Insert(operands, 0, b.types[key])...)
+// controlPartner returns a control shader for an evaluation shader, and the size
+// of its patches.
+func (m *module) controlPartner() (code []byte, vertices uint32) {
+	vertices = m.modes[modeOutputVertices]
+	if vertices == 0 && m.hasMode(modeTriangles) {
+		vertices = m.patchVertices(3)
+	} else if vertices == 0 {
+		vertices = m.patchVertices(4)
 	}
-	return b.types[key]
-}
-
-// vector returns a scalar type if count is 1.
-func (b *builder) vector(s scalar, count uint32) uint32 {
-	switch {
-	case count > 1:
-		return b.typ(opTypeVector, b.vector(s, 1), count)
-	case s == float:
-		return b.typ(opTypeFloat, 32)
-	case s == signed:
-		return b.typ(opTypeInt, 32, 1)
+	b := m.tessellationPartner(modelControl)
+	b.mode(modeOutputVertices, vertices)
+	// Only this very value may index the outputs.
+	invocation := b.load(b.builtIn(classInput, builtInInvocationID, uintType))
+	patch := source{builder: b, seed: b.input(builtInPrimitiveID, uintType)}
+	vertex := source{builder: b, seed: b.value(opIAdd, uintType, patch.word(), invocation)}
+	for _, v := range m.varyings(classInput, perVertex...) {
+		values := &vertex
+		if v.is(decoratePatch) {
+			values = &patch
+		}
+		values.write(b.varying(classOutput, v, vertices, invocation), m)
 	}
-	return b.typ(opTypeInt, 32, 0)
+	patch.write(b.variable(classOutput, field{arrayOf(floatType, 4), decorations{decorateBuiltIn: builtInTessLevelOuter, decoratePatch: 0}}), m)
+	patch.write(b.variable(classOutput, field{arrayOf(floatType, 2), decorations{decorateBuiltIn: builtInTessLevelInner, decoratePatch: 0}}), m)
+	return b.finish(), vertices
 }
 
-func (b *builder) constant(n uint32) uint32 {
-	id := b.newID()
-	b.declarations.emit(opConstant, b.vector(signed, 1), id, n)
-	return id
-}
-
-func (b *builder) variable(class, typ, decoration, value uint32) uint32 {
-	id := b.newID()
-	b.declarations.emit(opVariable, b.typ(opTypePointer, class, typ), id, class)
-	b.annotations.emit(opDecorate, id, decoration, value)
-	b.variables = append(b.variables, id)
-	return id
-}
-
-func (b *builder) slot(class uint32, s slot) uint32 {
-	id := b.variable(class, b.vector(s.scalar, s.count), decorateLocation, s.location)
-	if s.component != 0 {
-		b.annotations.emit(opDecorate, id, decorateComponent, s.component)
+// evaluationPartner returns an evaluation shader whose position depends on all the
+// outputs of a control shader.
+func (m *module) evaluationPartner() []byte {
+	b := m.tessellationPartner(modelEvaluation)
+	vertices := m.modes[modeOutputVertices]
+	if vertices == 0 {
+		vertices = 3
+		b.mode(modeOutputVertices, vertices)
 	}
-	return id
-}
-
-func (b *builder) value(op, typ uint32, operands ...uint32) uint32 {
-	id := b.newID()
-	b.body.emit(op, append([]uint32{typ, id}, operands...)...)
-	return id
-}
-
-// convert converts an integer, or returns a float as it is.
-func (b *builder) convert(x uint32, from, to scalar) uint32 {
-	switch {
-	case from == to:
-		return x
-	case to == float:
-		return b.value(opConvertSToF, b.vector(float, 1), x)
+	hash := b.input(builtInTessCoord, vectorOf(floatType, 3))
+	anyVertex := b.value(opUMod, uintType, hash, b.constant(vertices))
+	for _, v := range m.varyings(classOutput, perVertex...) {
+		hash = b.read(hash, b.varying(classInput, v, maxPatchVertices, anyVertex), m)
 	}
-	return b.value(opBitcast, b.vector(to, 1), x)
+	values := source{builder: b, seed: hash}
+	values.write(b.varying(classOutput, position, 0, 0), m)
+	return b.finish()
 }
 
-func (b *builder) finish(stage string) []byte {
-	const magic, version, shader, logical, glsl450, originUpperLeft = 0x07230203, 0x10000, 1, 0, 1, 7
-	void := b.typ(opTypeVoid)
-	signature, main, label := b.typ(opTypeFunction, void), b.newID(), b.newID()
-	all := section{magic, version, 0, b.newID(), 0}
-	all.emit(opCapability, shader)
-	all.emit(opMemoryModel, logical, glsl450)
-	all.emit(opEntryPoint, append([]uint32{models[stage], main, binary.LittleEndian.Uint32([]byte("main")), 0}, b.variables...)...)
-	if stage == "fs" {
-		all.emit(opExecutionMode, main, originUpperLeft)
+// meshPartner returns a mesh shader that writes some varyings, and takes the
+// payload of a task shader.
+func (m *module) meshPartner(outputs []varying) []byte {
+	const size = 32 // threads, vertices and triangles
+	b := newBuilder(modelMesh, capMesh)
+	if m.model == modelTaskNV {
+		b = newBuilder(modelMeshNV, capMeshNV)
 	}
-	all = slices.Concat(all, b.annotations, b.declarations)
-	all.emit(opFunction, void, main, 0, signature)
-	all.emit(opLabel, label)
-	all = append(all, b.body...)
-	all.emit(opReturn)
-	all.emit(opFunctionEnd)
-	code, _ := binary.Append(nil, binary.LittleEndian, []uint32(all)) // words always encode
-	return code
+	b.mode(modeLocalSize, size, 1, 1)
+	b.mode(modeOutputVertices, size)
+	b.mode(modeOutputPrimitives, size)
+	b.mode(modeOutputTriangles)
+	if b.model == modelMeshNV {
+		return b.finish()
+	}
+	if m.emitsPayload {
+		m.declareTaskPayload(b)
+	}
+	b.body.emit(opSetMeshOutputs, b.constant(size), b.constant(size))
+	thread := b.input(builtInLocalIndex, uintType)
+	values := source{builder: b, seed: b.input(builtInGlobalID, vectorOf(uintType, 3))}
+	for _, v := range outputs {
+		if v.hasBuiltIn(builtInPrimitiveID) || v.hasBuiltIn(builtInLayer) || v.hasBuiltIn(builtInViewportIndex) {
+			v.decorations = maps.Clone(v.decorations)
+			v.decorations[decoratePerPrimitive] = 0
+		}
+		values.write(b.varying(classOutput, v, size, thread), m)
+	}
+	triangle := varying{field{vectorOf(uintType, 3), decorations{decorateBuiltIn: builtInTriangleIndices}}}
+	corners := b.value(opConstruct, triangle.typ, thread, b.constant(0), b.constant(1))
+	b.store(b.varying(classOutput, triangle, size, thread), corners)
+	return b.finish()
+}
+
+// taskPartner returns a task shader with the payload that a mesh shader takes.
+func (m *module) taskPartner() []byte {
+	b := newBuilder(modelTask, capMesh)
+	b.mode(modeLocalSize, 1, 1, 1)
+	one := b.constant(1)
+	return b.finishWith(opEmitMeshTasks, append([]uint32{one, one, one}, m.declareTaskPayload(b)...)...)
+}
+
+// declareTaskPayload returns the ID of the payload, if there is one. It is in
+// memory, so no driver takes away a use of it for want of a partner's.
+func (m *module) declareTaskPayload(b *builder) (ids []uint32) {
+	for _, v := range m.interfaceOf(classTaskPayload) {
+		ids = append(ids, b.variable(classTaskPayload, field{typ: v.typ}).variable)
+	}
+	return ids
 }

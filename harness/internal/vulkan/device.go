@@ -30,6 +30,8 @@ type device struct {
 	version    uint32 // of Vulkan
 	extensions []string
 	logical    uintptr
+	reporter   uintptr
+	answers    map[uint32]block // to queries, by sType
 }
 
 // findDevice returns the first device that has statistics, and part in its name.
@@ -42,7 +44,7 @@ func findDevice(part, recordedApp string) (*device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &device{instance: in, app: app}
+	d := &device{instance: in, app: app, answers: map[uint32]block{}}
 	if err := d.createInstance(); err != nil {
 		return nil, err
 	}
@@ -61,7 +63,7 @@ func findDevice(part, recordedApp string) (*device, error) {
 	}
 	d.close()
 	if len(names) == 0 {
-		return nil, errors.Join(errors.New("the driver found no device; RADV runs without one if RADV_FORCE_FAMILY is set, as to navi21"), err)
+		return nil, errors.Join(errors.New("the driver found no device; RADV needs no GPU if it is given a chip, as in chip=navi21"), err)
 	}
 	if part != "" {
 		return nil, fmt.Errorf("no device has %s and %q in its name; there is %s", statisticsExtension, part, strings.Join(names, ", "))
@@ -79,14 +81,21 @@ func (d *device) createInstance() error {
 	// A later version allows all that an earlier one does.
 	recorded, _ := number(application["apiVersion"])
 	application["apiVersion"] = fmt.Append(nil, max(recorded, version13))
-	text, err := json.Marshal(map[string]object{"applicationInfo": application})
+	text, err := json.Marshal(application)
 	if err != nil {
 		return err
 	}
-	info, err := e.pointerTo("VkInstanceCreateInfo", text)
-	if err == nil {
-		d.handle, err = d.create("vkCreateInstance", info, 0)
+	members := object{"applicationInfo": text, "enabledExtensionNames": fmt.Appendf(nil, "[%q]", reportExtension)}
+	// The reporter in the chain hears only of the instance's creation.
+	info, err := e.structure(vkstate.Load().Structures["VkInstanceCreateInfo"], members, reporterInfo(&e.arena))
+	if err != nil {
+		return err
 	}
+	d.handle, err = d.create("vkCreateInstance", e.place(info.bytes), 0)
+	if err != nil {
+		return err
+	}
+	d.reporter, err = d.create("vkCreateDebugReportCallbackEXT", d.handle, reporterInfo(&e.arena), 0)
 	return err
 }
 
@@ -137,5 +146,6 @@ func (d *device) close() {
 	if d.logical != 0 {
 		d.invoke("vkDestroyDevice", d.logical, 0)
 	}
+	d.invoke("vkDestroyDebugReportCallbackEXT", d.handle, d.reporter, 0)
 	d.invoke("vkDestroyInstance", d.handle, 0)
 }

@@ -37,6 +37,7 @@ func load() (*instance, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Vulkan loader is not installed (Debian's package is libvulkan1): %w", err)
 	}
+	flushEachLine()
 	getProcAddr, err := purego.Dlsym(library, "vkGetInstanceProcAddr")
 	return &instance{getProcAddr: getProcAddr, commands: map[string]uintptr{}}, err
 }
@@ -60,6 +61,7 @@ const errorExtensionNotPresent = -7
 var resultNames = map[int32]string{
 	-1: "OUT_OF_HOST_MEMORY", -2: "OUT_OF_DEVICE_MEMORY", -3: "INITIALIZATION_FAILED", -4: "DEVICE_LOST",
 	-7: "EXTENSION_NOT_PRESENT", -8: "FEATURE_NOT_PRESENT", -9: "INCOMPATIBLE_DRIVER", -13: "UNKNOWN",
+	-6: "LAYER_NOT_PRESENT", -10: "TOO_MANY_OBJECTS", -11: "FORMAT_NOT_SUPPORTED", -1000011001: "VALIDATION_FAILED",
 }
 
 // call calls a command that returns a VkResult.

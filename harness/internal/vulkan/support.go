@@ -17,7 +17,7 @@ func (d *device) check(o corpus.Object) error {
 	case !known:
 		return unsupported("cannot replay %s", o.Kind)
 	case o.Kind == "shaderModules":
-		return nil
+		return d.checkModule(o.Data)
 	}
 	err := vkstate.CheckDriver(structure, o.Data, d.extensions)
 	if refusal, ok := errors.AsType[vkstate.Refusal](err); ok {
@@ -56,14 +56,8 @@ func (d *device) checkSubgroupSizes(pipeline []byte) error {
 
 // hasSubgroupSize reports whether a pipeline may require a size of a stage.
 func (d *device) hasSubgroupSize(size, stage uint32) bool {
-	const properties2, properties2Size, sizeControl = 1000059001, 840, 1000225000
-	var a arena
-	defer a.free()
-	properties, control := a.block(properties2Size), a.block(headerSize+16)
-	properties.setU32(0, properties2)
-	properties.setU64(8, uint64(control.address()))
-	control.setU32(0, sizeControl)
-	d.invoke("vkGetPhysicalDeviceProperties2", d.physical, properties.address())
+	const sizeControl = 1000225000
+	control := d.query(getProperties, sizeControl)
 	least, most, stages := control.u32(headerSize), control.u32(headerSize+4), control.u32(headerSize+12)
 	return least <= size && size <= most && stages&stage != 0
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/reflection"
 	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // Open returns the backend that a setup asks for.
@@ -42,24 +43,48 @@ func openDriver(setup *DriverSetup) (Backend, error) {
 }
 
 func compilePipeline(driver *vulkan.Driver, j *Job) Outcome {
-	recording, stages := j.Recording, ^uint32(0)
-	if recording == nil {
-		var err error
-		if recording, stages, err = reflection.Pipeline(&j.Input.Module); err != nil {
-			return Outcome{Failure: &db.Failure{Kind: "unsupported", Detail: err.Error()}}
-		}
+	var all []vulkan.Executable
+	var err error
+	if j.Recording != nil {
+		all, err = driver.Compile(j.Recording, j.Listings)
+	} else {
+		all, err = compileLoose(driver, &j.Input.Module, j.Listings)
 	}
-	all, err := driver.Compile(recording, j.Listings)
-	if e, ok := errors.AsType[*vulkan.Error](err); ok {
+	e, classed := errors.AsType[*vulkan.Error](err)
+	switch {
+	case classed:
 		return Outcome{Failure: &db.Failure{Kind: e.Kind, Detail: e.Detail}, Transient: e.Kind == "driver"}
-	} else if err != nil {
+	case err != nil:
 		return Outcome{Failure: &db.Failure{Kind: "invalid", Detail: err.Error()}}
-	}
-	if j.Recording == nil { // the partner's code is not the shader's
-		all = slices.DeleteFunc(all, func(e vulkan.Executable) bool { return e.Stages&stages == 0 })
-	}
-	if len(all) == 0 {
+	case len(all) == 0:
 		return Outcome{Failure: &db.Failure{Kind: "unsupported", Detail: "the driver reports no executable for the pipeline"}}
 	}
 	return Outcome{Executables: all}
+}
+
+// compileLoose returns the executables that have the code of a shader with no pipeline.
+func compileLoose(driver *vulkan.Driver, m *shader.Module, listings bool) ([]vulkan.Executable, error) {
+	limits, err := driver.Admit(m.SPIRV)
+	if err != nil {
+		return nil, err
+	}
+	p, err := reflection.New(m, limits)
+	if err != nil {
+		return nil, &vulkan.Error{Kind: "unsupported", Detail: err.Error()}
+	}
+	all, err := driver.Compile(&p.Recording, listings)
+	own := withStage(all, p.Stage)
+	if len(own) == 0 {
+		own = withStage(all, p.Host)
+	}
+	for i := range own {
+		if own[i].Stages != p.Stage { // the driver's name for it is partly a partner's
+			own[i].Stage, own[i].Name = m.Stage, ""
+		}
+	}
+	return own, err
+}
+
+func withStage(all []vulkan.Executable, stage uint32) []vulkan.Executable {
+	return slices.DeleteFunc(slices.Clone(all), func(e vulkan.Executable) bool { return e.Stages&stage == 0 })
 }

@@ -1,0 +1,194 @@
+package reflection
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// Vulkan's constants.
+const (
+	pointList, lineList, triangleList            = 0, 1, 3
+	lineListAdjacency, triangleListAdjacency     = 6, 8
+	patchList                                    = 10
+	formatRGBA8, formatDepth, formatDepthStencil = 37, 126, 130
+	formatRGBA32Uint, formatR64Uint              = 107, 110
+	layoutGeneral                                = 1
+	unused                                       = math.MaxUint32
+)
+
+// topologies gives what each input mode of a geometry shader takes.
+var topologies = map[uint32]uint32{
+	modePoints: pointList, modeLines: lineList, modeTriangles: triangleList,
+	modeLinesAdjacency: lineListAdjacency, modeTrianglesAdjacency: triangleListAdjacency,
+}
+
+// graphics is the state of a graphics pipeline.
+type graphics struct {
+	Mesh           bool
+	Topology       uint32
+	PatchVertices  uint32
+	Attributes     []attribute
+	Attachments    []attachment // the first is for depth
+	Colors, Inputs []attachmentUse
+	DualSource     bool
+}
+
+type attribute struct {
+	Location uint32 `json:"location"`
+	Format   uint32 `json:"format"`
+	Offset   uint32 `json:"offset"`
+}
+
+type attachment struct {
+	Format        uint32 `json:"format"`
+	Samples       uint32 `json:"samples"`
+	InitialLayout uint32 `json:"initialLayout"`
+	FinalLayout   uint32 `json:"finalLayout"`
+}
+
+type attachmentUse struct {
+	Attachment uint32 `json:"attachment"`
+	Layout     uint32 `json:"layout"`
+}
+
+func (p *pipeline) addGraphics(m *module) error {
+	err := m.checkInterface()
+	if err != nil {
+		return err
+	}
+	p.Topology = triangleList
+	p.Attachments = []attachment{{formatDepth, 1, layoutGeneral, layoutGeneral}}
+	p.addEarlierStages(m)
+	p.addLaterStages(m)
+	p.Mesh = !slices.ContainsFunc(p.Stages, func(s stage) bool { return s.Stage == stages[modelVertex].flag })
+	if p.PatchVertices > 0 {
+		p.Topology = patchList
+	}
+	err = p.add("renderPasses", "pass")
+	if err != nil {
+		return err
+	}
+	return p.add("graphicsPipelines", "pipeline")
+}
+
+// addEarlierStages adds what gives the shader its inputs.
+func (p *pipeline) addEarlierStages(m *module) {
+	switch m.model {
+	case modelVertex:
+		p.addAttributes(m)
+	case modelControl:
+		p.addPartner(modelVertex, m.vertexPartner(m.varyings(classInput, perVertex...)))
+		p.PatchVertices = m.patchVertices(m.modes[modeOutputVertices])
+	case modelEvaluation:
+		code, vertices := m.controlPartner()
+		p.addPartner(modelVertex, m.vertexPartner(nil))
+		p.addPartner(modelControl, code)
+		p.PatchVertices = vertices
+	case modelGeometry:
+		p.addPartner(modelVertex, m.vertexPartner(m.varyings(classInput, perVertex...)))
+		for mode, topology := range topologies {
+			if m.hasMode(mode) {
+				p.Topology = topology
+			}
+		}
+	case modelMesh:
+		if len(m.interfaceOf(classTaskPayload)) > 0 {
+			p.addPartner(modelTask, m.taskPartner())
+		}
+	case modelFragment:
+		builtIns := []uint32{builtInClipDistance, builtInCullDistance, builtInLayer, builtInViewportIndex}
+		inputs := slices.Insert(m.varyings(classInput, builtIns...), 0, position)
+		if slices.ContainsFunc(inputs, func(v varying) bool { return v.is(decoratePerPrimitive) }) {
+			inputs = slices.Insert(m.varyings(classInput, append(builtIns, builtInPrimitiveID)...), 0, position)
+			p.addPartner(modelMesh, m.meshPartner(inputs))
+		} else {
+			p.addPartner(modelVertex, m.vertexPartner(inputs))
+		}
+	}
+}
+
+// addLaterStages adds what takes the shader's outputs.
+func (p *pipeline) addLaterStages(m *module) {
+	var rasterised []varying
+	switch m.model {
+	case modelFragment:
+		p.addAttachments(m)
+		return
+	case modelControl:
+		p.addPartner(modelEvaluation, m.evaluationPartner())
+	case modelTask, modelTaskNV:
+		p.addPartner(modelMesh, m.meshPartner([]varying{position}))
+	default:
+		rasterised = m.varyings(classOutput)
+	}
+	p.addPartner(modelFragment, m.fragmentPartner(rasterised))
+	p.attach(&p.Colors, 0, floatType)
+}
+
+// formatOf returns a format of four channels of 32 bits. Those of each size come in
+// the order unsigned, signed, float.
+func formatOf(scalar *dataType) uint32 {
+	switch {
+	case scalar.op == opTypeFloat:
+		return formatRGBA32Uint + 2
+	case scalar.signed:
+		return formatRGBA32Uint + 1
+	}
+	return formatRGBA32Uint
+}
+
+func (p *pipeline) addAttributes(m *module) {
+	formats := map[uint32]uint32{}
+	for _, v := range m.varyings(classInput) {
+		for _, s := range v.slots() {
+			scalar, count := s.typ.components()
+			format := formatOf(scalar)
+			if scalar.width == 64 { // a format with more channels would take the next location too
+				format += formatR64Uint - formatRGBA32Uint + 3*(s.component/2+count-1)
+			}
+			formats[s.location] = max(formats[s.location], format)
+		}
+	}
+	for _, location := range slices.Sorted(maps.Keys(formats)) {
+		p.Attributes = append(p.Attributes, attribute{location, formats[location], 16 * location})
+	}
+}
+
+func (p *pipeline) addAttachments(m *module) {
+	for _, v := range m.varyings(classOutput) {
+		p.DualSource = p.DualSource || v.decorations[decorateIndex] == 1
+		for _, s := range v.slots() {
+			scalar, _ := s.typ.components()
+			p.attach(&p.Colors, s.location, scalar)
+		}
+	}
+	for _, v := range m.variables {
+		if !v.has(decorateAttachment) {
+			continue
+		}
+		first := min(v.decorations[decorateAttachment], maxLocations)
+		for i := first; i < min(first+v.descriptorCount(), maxLocations); i++ {
+			p.attach(&p.Inputs, i, floatType)
+		}
+	}
+	if m.capabilities[capStencilExport] {
+		p.Attachments[0].Format = formatDepthStencil
+	}
+}
+
+// attach puts a new attachment at an index of a subpass's list, unless it has one.
+func (p *pipeline) attach(uses *[]attachmentUse, index uint32, scalar *dataType) {
+	for len(*uses) <= int(index) {
+		*uses = append(*uses, attachmentUse{unused, layoutGeneral})
+	}
+	if (*uses)[index].Attachment != unused {
+		return
+	}
+	format := formatOf(scalar)
+	if scalar.op == opTypeFloat {
+		format = formatRGBA8
+	}
+	(*uses)[index].Attachment = uint32(len(p.Attachments))
+	p.Attachments = append(p.Attachments, attachment{format, 1, layoutGeneral, layoutGeneral})
+}

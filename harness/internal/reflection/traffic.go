@@ -1,0 +1,170 @@
+package reflection
+
+// A partner's code must give a driver nothing to take away from the real shader, or
+// to move into it. Each component that it writes has a value of its own, which is
+// not constant. What it reads goes into a hash, a word at a time: a driver would
+// move a sum of inputs into the stage before, and one input that is never written
+// would make a sum of floats undefined.
+
+// A source gives values that are all different, and vary as its seed does.
+type source struct {
+	*builder
+	seed, factor uint32
+}
+
+func (s *source) word() uint32 {
+	s.factor += 2
+	return s.value(opIMul, uintType, s.seed, s.constant(s.factor+1))
+}
+
+// next returns a value of a scalar or vector type.
+func (s *source) next(t *dataType) uint32 {
+	scalar, count := t.components()
+	if scalar.width == 16 {
+		return s.resize(s.next(vectorOf(widened(scalar), count)), t)
+	}
+	parts := make([]uint32, count)
+	for i := range parts {
+		parts[i] = s.word()
+		switch {
+		case scalar.width == 64:
+			halves := s.value(opConstruct, vectorOf(uintType, 2), parts[i], s.word())
+			parts[i] = s.value(opBitcast, scalar, halves)
+		case scalar.op == opTypeFloat:
+			parts[i] = s.value(opConvertSToF, scalar, parts[i])
+		case scalar.signed:
+			parts[i] = s.value(opBitcast, scalar, parts[i])
+		}
+	}
+	if count == 1 {
+		return parts[0]
+	}
+	return s.value(opConstruct, t, parts...)
+}
+
+// write writes all of a place that the real shader may use.
+func (s *source) write(p place, real *module) {
+	for _, leaf := range s.leaves(p, real) {
+		s.store(leaf, s.next(leaf.typ))
+	}
+}
+
+// read returns a hash of an earlier hash and all of a place.
+func (b *builder) read(hash uint32, p place, real *module) uint32 {
+	for _, leaf := range b.leaves(p, real) {
+		for _, word := range b.words(b.load(leaf), leaf.typ) {
+			hash = b.value(opIMul, uintType, hash, b.constant(0x01000193))
+			hash = b.value(opXor, uintType, hash, word)
+		}
+	}
+	return hash
+}
+
+// words takes a scalar or a vector apart into unsigned integers.
+func (b *builder) words(value uint32, t *dataType) (words []uint32) {
+	scalar, count := t.components()
+	switch {
+	case scalar.width == 16:
+		wide := vectorOf(widened(scalar), count)
+		return b.words(b.resize(value, wide), wide)
+	case count > 1:
+		for i := range count {
+			words = append(words, b.words(b.value(opExtract, scalar, value, i), scalar)...)
+		}
+		return words
+	case scalar.width == 64:
+		halves := vectorOf(uintType, 2)
+		return b.words(b.value(opBitcast, halves, value), halves)
+	case scalar.op == opTypeFloat || scalar.signed:
+		return []uint32{b.value(opBitcast, uintType, value)}
+	}
+	return []uint32{value}
+}
+
+// input returns the first word of a built-in input.
+func (b *builder) input(which uint32, t *dataType) uint32 {
+	return b.words(b.load(b.builtIn(classInput, which, t)), t)[0]
+}
+
+func widened(scalar *dataType) *dataType {
+	if scalar.op == opTypeFloat {
+		return floatType
+	}
+	return intType
+}
+
+// resize converts between 16 and 32 bits.
+func (b *builder) resize(value uint32, to *dataType) uint32 {
+	b.capabilities[capInputOutput16] = true
+	scalar, _ := to.components()
+	if scalar.op == opTypeFloat {
+		return b.value(opFConvert, to, value)
+	}
+	return b.value(opSConvert, to, value)
+}
+
+// leaves returns the scalars and vectors of a place.
+func (b *builder) leaves(p place, real *module) (leaves []place) {
+	switch t := p.typ; t.op {
+	case opTypeArray, opTypeMatrix:
+		for i := range t.length {
+			leaves = append(leaves, b.leaves(p.part(t.element, b.constant(i)), real)...)
+		}
+	case opTypeStruct:
+		for i, member := range t.members {
+			if real.mayUse(member) {
+				b.enable(member)
+				leaves = append(leaves, b.leaves(p.part(member.typ, b.constant(uint32(i))), real)...)
+			}
+		}
+	default:
+		leaves = []place{p}
+	}
+	return leaves
+}
+
+// mayUse reports whether the module has the capability that a member needs. GLSL
+// declares all of gl_PerVertex, whatever it uses.
+func (m *module) mayUse(member field) bool {
+	switch member.decorations[decorateBuiltIn] {
+	case builtInPointSize:
+		return m.capabilities[capTessPointSize] || m.capabilities[capGeometryPointSize]
+	case builtInClipDistance:
+		return m.capabilities[capClipDistance]
+	case builtInCullDistance:
+		return m.capabilities[capCullDistance]
+	}
+	return true
+}
+
+// enable declares the capabilities that it takes to use a field.
+func (b *builder) enable(f field) {
+	switch which := f.decorations[decorateBuiltIn]; {
+	case which == builtInPointSize && b.capabilities[capTessellation]:
+		b.capabilities[capTessPointSize] = true
+	case which == builtInClipDistance:
+		b.capabilities[capClipDistance] = true
+	case which == builtInCullDistance:
+		b.capabilities[capCullDistance] = true
+	case which == builtInViewportIndex:
+		b.capabilities[capMultiViewport] = true
+		fallthrough
+	case which == builtInLayer:
+		if b.model == modelVertex {
+			b.capabilities[capViewportIndexLayer] = true
+		}
+	}
+	if f.is(decoratePerPrimitive) && !b.capabilities[capMeshNV] {
+		b.capabilities[capMesh] = true
+	}
+}
+
+// varying declares one, and returns it. With a length, it is an array of that many,
+// and the place is the element at an index.
+func (b *builder) varying(class uint32, v varying, length, index uint32) place {
+	b.enable(v.field)
+	if length == 0 || v.is(decoratePatch) {
+		return b.variable(class, v.field)
+	}
+	return b.variable(class, field{arrayOf(v.typ, length), v.decorations}).part(v.typ, index)
+}
