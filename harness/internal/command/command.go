@@ -46,16 +46,20 @@ func (c *Command) Run(m *shader.Module, limit time.Duration) ([]db.Reading, *db.
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.WaitDelay = c.Dir, bytes.NewReader(m.SPIRV), time.Second
 	output, err := cmd.Output()
-	switch exit, ran := errors.AsType[*exec.ExitError](err); {
-	case ctx.Err() != nil:
-		return nil, &db.Failure{Kind: "timeout", Detail: fmt.Sprintf("over the limit of %v (--timeout)", limit)}
-	case ran && exit.Exited():
+	var messages string
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	if ran {
 		// Without the file's name, shaders that fail alike are listed together.
-		messages := strings.TrimSpace(strings.ReplaceAll(string(exit.Stderr), file.Name(), "{spirv}"))
+		messages = strings.TrimSpace(strings.ReplaceAll(string(exit.Stderr), file.Name(), "{spirv}"))
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, &db.Failure{Kind: "timeout", Detail: fmt.Sprintf("over the limit of %v (--timeout)", limit), Trace: messages}
+	case ran && exit.Exited():
 		first, _, _ := strings.Cut(messages, "\n")
 		return nil, &db.Failure{Kind: "command", Detail: cmp.Or(first, exit.Error()), Trace: messages}
 	case err != nil:
-		return nil, &db.Failure{Kind: "crash", Detail: err.Error()}
+		return nil, &db.Failure{Kind: "crash", Detail: err.Error(), Trace: messages}
 	}
 	readings, err := parse(output)
 	if err != nil {

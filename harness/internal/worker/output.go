@@ -3,6 +3,7 @@ package worker
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 )
@@ -28,7 +29,7 @@ func splitOutput(from io.Reader, sections chan<- string) {
 		case marked:
 			sections <- string(section)
 			text = text[:0]
-		case err != nil && err != bufio.ErrBufferFull:
+		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 			sections <- string(text)
 			return
 		case len(text) > 2*tailSize:
