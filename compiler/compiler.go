@@ -100,8 +100,8 @@ func (c *Compiler) finish(result *opt.Result, earlier []*Program) (*Program, err
 // A Failure says why a shader has no code.
 type Failure struct {
 	// Kind is "invalid" for a malformed module, "unsupported" for a feature
-	// that the compiler lacks, "limit" for input past a stated limit, and
-	// "internal" for a fault that the compiler found in its own work.
+	// that the compiler lacks, "limit" for input past a stated limit,
+	// "unreadable" for missing state, and "internal" for a fault that the compiler found in its own work.
 	Kind   string
 	Detail string
 }

@@ -26,7 +26,7 @@ func load(t testing.TB, shaders []testcorpus.Shader) (loaded []named) {
 	return loaded
 }
 
-// forBothCorpora runs a test on the built-in corpus and on the fossils.
+// forBothCorpora runs a test on the built-in corpus and on the old fossils.
 func forBothCorpora(t *testing.T, test func(*testing.T, []named)) {
 	for name, open := range map[string]func(testing.TB) []testcorpus.Shader{"builtin": testcorpus.BuiltIn, "fossils": testcorpus.Fossils} {
 		t.Run(name, func(t *testing.T) {

@@ -50,11 +50,11 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 	if s.Module.Stage == "gs" {
 		// It fills records, and packing them is the job of the copy shader.
 		if plan := newPlan(link.Opaque(), l.summary(fragment, s.Pipeline, nil)); plan != nil {
-			return translateFor(s, l.waveSize, plan.Carries)
+			return translate(s, l.waveSize, plan.Carries)
 		}
-		return translate(s, l.waveSize)
+		return translate(s, l.waveSize, spirv.Mentioned(s.Pipeline))
 	}
-	code, err := translateFor(s, l.waveSize, nil)
+	code, err := translate(s, l.waveSize, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 		plan = newPlan(l.summary(producer, s.Pipeline, code), l.summary(fragment, s.Pipeline, nil))
 	}
 	if plan == nil {
-		return translate(s, l.waveSize)
+		return translate(s, l.waveSize, spirv.Mentioned(s.Pipeline))
 	}
 	plan.Apply(code)
 	return code, nil
@@ -87,12 +87,14 @@ func (l *linker) summary(m *shader.Module, p *shader.Pipeline, translated *ir.Sh
 	case m.Stage == "gs":
 		return link.Opaque()
 	}
-	// Of the pipeline's state, only the targets bear on a summary.
-	o := spirv.Options{WaveSize: l.waveSize, HasPipeline: true}
+	// The state of vertex input does not bear on a summary, nor that of the
+	// fragment shader on its producer's.
+	state := shader.Pipeline{Multiview: p.Multiview}
 	if m.Stage == "fs" {
-		o.Targets = targets(p.Targets)
+		state = *p
+		state.Next, state.Previous, state.Attributes, state.Prolog, state.NoPoints = nil, nil, nil, false, false
 	}
-	key := digest(m, o.Targets)
+	key := digest(m, &state)
 	l.mutex.Lock()
 	summary, known := l.summaries[key]
 	l.mutex.Unlock()
@@ -100,7 +102,7 @@ func (l *linker) summary(m *shader.Module, p *shader.Pipeline, translated *ir.Sh
 		return summary
 	}
 	if translated == nil {
-		translated, _ = translateModule(m, o)
+		translated, _ = translate(shader.Input{Module: *m, Pipeline: &state}, l.waveSize, nil)
 	}
 	if translated != nil {
 		summary = link.Summarize(translated)
@@ -114,9 +116,9 @@ func (l *linker) summary(m *shader.Module, p *shader.Pipeline, translated *ir.Sh
 	return summary
 }
 
-func digest(m *shader.Module, targets []ir.Target) [sha256.Size]byte {
+func digest(m *shader.Module, state *shader.Pipeline) [sha256.Size]byte {
 	h := sha256.New()
-	_, _ = fmt.Fprintf(h, "%q %q %v\n", m.Entry, m.Stage, targets)
+	_, _ = fmt.Fprintf(h, "%q %q %d %t %v\n", m.Entry, m.Stage, m.SubgroupSize, m.ViewIsDevice, state)
 	for _, id := range slices.Sorted(maps.Keys(m.Specialization)) {
 		_, _ = fmt.Fprintf(h, "%d %x\n", id, m.Specialization[id])
 	}

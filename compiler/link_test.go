@@ -227,7 +227,7 @@ func TestABrokenNeighbourFailsOnlyItself(t *testing.T) {
 // The fragment shader is not told the attributes, so the plan cannot rest on them.
 func TestLinkingIgnoresTheAttributes(t *testing.T) {
 	producer, want := linkCase(t, "packing.txtar")
-	for n, fetches := range []int{2, 1} {
+	for n, fetches := range []int{0, 1} {
 		producer.Pipeline.Attributes = []shader.Attribute{{Format: formatRGBA32F}}[:n]
 		c := newCompiler(t)
 		if got := varyingSlots(source(t, c, producer)); got != want || verifyAll(t, c, []named{{producer, "packing"}}) != 1 {

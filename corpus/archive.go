@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
+	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
 // archiveSuffix is what the Fossilize layer appends to an application's name:
@@ -30,6 +32,7 @@ type archive struct {
 	// The objects that the file holds, without repeats.
 	pipelines, modules []foz.Key
 	application        *foz.Key // the first that the file describes
+	features           func() (*vkstate.Application, error)
 
 	skipped    int // pipelines and modules that could not be read
 	firstCause error
@@ -120,6 +123,7 @@ func (c *collector) openArchive(s *shelf, scan scan) *archive {
 		return nil
 	}
 	a := &archive{file: file, app: archiveApp(filepath.Base(file)), shelf: s}
+	a.features = sync.OnceValues(a.readFeatures)
 	seen := map[foz.Key]bool{}
 	for _, e := range index.Entries {
 		if seen[e.Key] {
@@ -159,7 +163,7 @@ func (it *item) readPipeline(evenLibrary bool) error {
 		it.library = true
 		return nil
 	}
-	recipes, err := a.shelf.recipes(key.Tag, p)
+	recipes, err := a.recipes(key.Tag, p)
 	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/corpus/internal/sample"
-	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // Stages that use the entries in modules, and state to go with them.
@@ -55,55 +53,13 @@ func openArchive(t *testing.T, entries ...[]byte) *corpus.Corpus {
 	return open(t, files{"game.foz": sample.Archive(entries...)}.write(t))
 }
 
-func TestGraphicsState(t *testing.T) {
-	fs := shader.Module{SPIRV: fragment, Entry: "main", Stage: "fs", Specialization: map[uint32][]byte{7: {5, 6, 7, 8}}}
-	vs := shader.Module{SPIRV: vertex, Entry: "main", Stage: "vs"}
-	attributes := []shader.Attribute{{Format: 106}, {Location: 1, Binding: 3, Format: 103, Offset: 8, PerInstance: true}}
-	targets := []shader.Target{{}, {Format: 97, WriteMask: 7, Blend: true}}
-	want := []*shader.Input{
-		{Module: fs, Pipeline: &shader.Pipeline{Targets: targets, Linked: true, Previous: &vs}},
-		{Module: vs, Pipeline: &shader.Pipeline{Attributes: attributes, Targets: targets, Linked: true, Next: &fs}},
-	}
-	inPass := graphics(10, whole+`,"renderPass":"0000000000000005","subpass":1`)
-	for name, entries := range map[string][][]byte{
-		"render pass":       {inPass, sample.Raw(5, 5, sample.Record("renderPasses", 5, subpasses))},
-		"render pass 2":     {inPass, sample.Raw(5, 5, sample.Record("renderPasses2", 5, subpasses))},
-		"dynamic rendering": {graphics(10, whole+`,"renderPass":"0000000000000000","pNext":[`+rendering+`]`)},
-		"libraries": {
-			graphics(1, `"flags":2048,`+vertexInput+`,"stages":[`+vsStage+`]`),
-			graphics(10, `"pNext":[{"sType":1000290000,"libraries":["0000000000000001","0000000000000002","0000000000000003"]}]`),
-			graphics(2, `"flags":2048,"stages":[`+fsStage+`]`),
-			graphics(3, `"flags":2048,`+blend+`,"pNext":[{"sType":1000320002,"flags":8},`+rendering+`]`),
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			c := openArchive(t, append(entries, modules)...)
-			wantShaders(t, c, "game/000000000000000a/fs", "game/000000000000000a/vs")
-			wantNoProblems(t, c)
-			for i, s := range c.Shaders {
-				if got := load(t, s); !reflect.DeepEqual(got, want[i]) {
-					t.Errorf("%s = %+v with %+v, want %+v with %+v", s.Stage, got.Module, got.Pipeline, want[i].Module, want[i].Pipeline)
-				}
-			}
-		})
-	}
-}
-
-func TestDynamicBlendState(t *testing.T) {
-	c := openArchive(t, modules, graphics(10, whole+`,"pNext":[`+rendering+`],"dynamicState":{"dynamicState":[1000455010,1000455012]}`))
-	want := []shader.Target{{WriteMask: 15, Blend: true}, {Format: 97, WriteMask: 15, Blend: true}}
-	if got := load(t, c.Shaders[0]).Pipeline.Targets; !slices.Equal(got, want) {
-		t.Errorf("targets = %v, want %v", got, want)
-	}
-}
-
 func TestDigestFollowsInput(t *testing.T) {
 	base := whole + `,"pNext":[` + rendering + `]`
 	for _, test := range []struct {
 		from, to             string
 		fsChanges, vsChanges bool
 	}{
-		{`"stages"`, `"layout":"0000000000000009","stages"`, false, false},
+		{`"stages"`, `"viewportState":{"viewportCount":2},"stages"`, false, false},
 		{`"offset":8`, `"offset":12`, false, true},
 		{`"inputRate":1`, `"inputRate":0`, false, true},
 		{`[0,97]`, `[0,44]`, true, true},

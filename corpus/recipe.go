@@ -3,7 +3,6 @@ package corpus
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
@@ -39,18 +38,24 @@ type recipe struct {
 	code           *blob
 	entry, stage   string
 	specialization map[uint32][]byte
+	subgroupSize   int
+	viewIsDevice   bool
 
-	graphics   bool // whether the fields below apply
-	attributes []shader.Attribute
-	targets    []shader.Target
-	next       *recipe
-	linked     bool
-	previous   *recipe
+	layout      *shader.Layout
+	robust      shader.Robustness
+	unoptimised bool
+	refusal     shader.Refusal
+
+	// graphics is nil for other stages. It lacks the neighbours, which follow.
+	graphics       *shader.Pipeline
+	next, previous *recipe
+
+	// edited is what, beside the module, makes a shader count as edited if it changes.
+	edited string
 }
 
 func (r *recipe) shader(app, name, file string) Shader {
-	source := r.source()
-	return Shader{App: app, Name: name, Stage: r.stage, File: file, Digest: r.digest(source), Source: source, Size: r.code.size, recipe: r}
+	return Shader{App: app, Name: name, Stage: r.stage, File: file, Digest: r.digest(), Source: r.source(), Size: r.code.size, recipe: r}
 }
 
 func (r *recipe) load() (*shader.Input, error) {
@@ -58,64 +63,70 @@ func (r *recipe) load() (*shader.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &shader.Input{Module: *module}
-	if r.graphics {
-		in.Pipeline = &shader.Pipeline{Attributes: r.attributes, Targets: r.targets, Linked: r.linked}
+	in := &shader.Input{Module: *module, Layout: r.layout, Robust: r.robust, Unoptimised: r.unoptimised, Refusal: r.refusal}
+	if r.graphics == nil {
+		return in, nil
 	}
-	if r.next != nil {
-		if in.Pipeline.Next, err = r.next.module(); err != nil {
-			return nil, err
-		}
+	in.Pipeline = new(*r.graphics)
+	in.Pipeline.Next, err = r.next.module()
+	if err != nil {
+		return nil, err
 	}
-	if r.previous != nil {
-		if in.Pipeline.Previous, err = r.previous.module(); err != nil {
-			return nil, err
-		}
-	}
-	return in, nil
+	in.Pipeline.Previous, err = r.previous.module()
+	return in, err
 }
 
+// module returns nil if r is.
 func (r *recipe) module() (*shader.Module, error) {
+	if r == nil {
+		return nil, nil
+	}
 	code, err := r.code.load()
 	if err != nil {
 		return nil, err
 	}
-	return &shader.Module{SPIRV: code, Entry: r.entry, Stage: r.stage, Specialization: r.specialization}, nil
+	return &shader.Module{
+		SPIRV: code, Entry: r.entry, Stage: r.stage, Specialization: r.specialization,
+		SubgroupSize: r.subgroupSize, ViewIsDevice: r.viewIsDevice,
+	}, nil
 }
 
 // source returns [Shader.Source]. Databases hold it, so it must not change.
-func (r *recipe) source() Digest {
-	h := sha256.New()
-	r.describeModule(h)
-	if r.graphics {
-		var targets []shader.Target
-		if r.stage == "fs" {
-			targets = r.targets
-		}
-		_, _ = fmt.Fprintf(h, "pipeline %v %v\n", r.attributes, targets)
+func (r *recipe) source() Digest { return sha256.Sum256([]byte(r.describeModule() + r.edited)) }
+
+// describeEdits returns the field edited of a graphics stage, given the state of
+// its whole pipeline.
+func describeEdits(attributes []shader.Attribute, targets []shader.Target, next *recipe) string {
+	var inputs, outputs []string
+	for _, a := range attributes {
+		inputs = append(inputs, fmt.Sprintf("{%d %d %d %d %t}", a.Location, a.Binding, a.Format, a.Offset, a.PerInstance))
 	}
-	if r.next != nil {
-		r.next.describeModule(h)
+	for _, t := range targets {
+		outputs = append(outputs, fmt.Sprintf("{%d %d %t}", t.Format, t.WriteMask, t.Blend))
 	}
-	return Digest(h.Sum(nil))
+	return fmt.Sprintf("pipeline %v %v\n%s", inputs, outputs, next.describeModule())
 }
 
 // digest hashes everything that load returns.
-func (r *recipe) digest(source Digest) Digest {
-	if !r.linked {
-		return source
+func (r *recipe) digest() Digest {
+	text := fmt.Appendf(nil, "%v %v %t %q %v\n", r.layout, r.robust, r.unoptimised, r.refusal, r.graphics)
+	for _, module := range []*recipe{r, r.next, r.previous} {
+		if module != nil {
+			text = fmt.Appendf(text, "%s%d %t", module.describeModule(), module.subgroupSize, module.viewIsDevice)
+		}
+		text = append(text, '\n')
 	}
-	h := sha256.New()
-	_, _ = fmt.Fprintf(h, "linked %s %v\n", source, r.targets)
-	if r.previous != nil {
-		r.previous.describeModule(h)
-	}
-	return Digest(h.Sum(nil))
+	return sha256.Sum256(text)
 }
 
-func (r *recipe) describeModule(w io.Writer) {
-	_, _ = fmt.Fprintf(w, "module %s %q %s\n", r.code.digest, r.entry, r.stage)
-	for _, id := range slices.Sorted(maps.Keys(r.specialization)) {
-		_, _ = fmt.Fprintf(w, "constant %d %x\n", id, r.specialization[id])
+// describeModule returns nothing if r is nil.
+func (r *recipe) describeModule() string {
+	if r == nil {
+		return ""
 	}
+	text := fmt.Appendf(nil, "module %s %q %s\n", r.code.digest, r.entry, r.stage)
+	for _, id := range slices.Sorted(maps.Keys(r.specialization)) {
+		text = fmt.Appendf(text, "constant %d %x\n", id, r.specialization[id])
+	}
+	return string(text)
 }

@@ -24,8 +24,8 @@ type Shader struct {
 	Archive string
 	// Digest is equal for two shaders exactly if their Inputs are.
 	Digest Digest
-	// Source is Digest without what only linking reads. Runs record it, to
-	// tell which shaders were edited.
+	// Source covers the module, the attributes or targets, and the next stage.
+	// Runs record it, to tell which shaders were edited.
 	Source Digest
 	// Size is the size of the module in bytes.
 	Size int

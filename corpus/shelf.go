@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A shelf finds objects among the archives of one folder. Steam, for one, keeps
@@ -22,6 +23,7 @@ type shelf struct {
 
 	modules memo[foz.Hash, *blob] // those that pipelines have asked for
 	passes  memo[foz.Hash, *foz.RenderPass]
+	layouts memo[string, *shader.Layout]
 	objects memo[foz.Key, *foz.Object] // those that pipelines may share
 
 	mu     sync.Mutex

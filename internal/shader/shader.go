@@ -1,5 +1,8 @@
 // Package shader is the model of a shader and its pipeline: what a corpus reads,
 // a worker is sent, and a compiler compiles.
+//
+// Workers may be built from other commits, and know other fields. So a field is
+// never renamed, and its zero value stands for state that was not recorded.
 package shader
 
 // Input is all that a compiler is told about a shader.
@@ -7,6 +10,19 @@ type Input struct {
 	Module Module
 	// Pipeline is nil unless the shader is a stage of a graphics pipeline.
 	Pipeline *Pipeline
+	// Layout is nil unless the shader's pipeline names one.
+	Layout *Layout
+	Robust Robustness
+	// Unoptimised is set if the application asked for a quick compilation.
+	Unoptimised bool
+	// Refusal is set if the pipeline has state that an Input cannot express.
+	Refusal Refusal
+}
+
+// A Refusal is a named failure. Its zero value is none.
+type Refusal struct {
+	Kind   string // "unsupported", "unreadable" or "invalid"
+	Detail string
 }
 
 // A Module names one entry point of a SPIR-V binary.
@@ -17,32 +33,28 @@ type Module struct {
 	// Specialization holds the little-endian value of each overridden
 	// specialization constant, by its ID.
 	Specialization map[uint32][]byte
+	// SubgroupSize is the one that the pipeline requires, or 0.
+	SubgroupSize int
+	// ViewIsDevice is set if the index of the view reads as that of the device.
+	ViewIsDevice bool
 }
 
-// Pipeline is the graphics state that shapes a shader's code.
-type Pipeline struct {
-	Attributes []Attribute // the vertex inputs, for a vertex shader
-	Targets    []Target    // the colour attachments by location, for a fragment shader
-	Next       *Module     // the following stage, if there is one
-	// Linked is set for the two stages on either side of the rasteriser, if the
-	// pipeline has both or is whole without a fragment shader. Each then has
-	// the other as Next or Previous, and both have the Targets.
-	Linked   bool
-	Previous *Module
+// Robustness says which accesses out of bounds must do what.
+type Robustness struct {
+	// Each access to such a buffer is bounded by itself, as robustBufferAccess2
+	// has it. Otherwise one may share the fate of its neighbours.
+	UniformBuffers, StorageBuffers bool
+	// Vertices says that no fetch may leave its buffer.
+	Vertices bool
 }
 
-// An Attribute says where a vertex input comes from.
-type Attribute struct {
-	Location    uint32
-	Binding     uint32
-	Format      uint32 // a VkFormat
-	Offset      uint32
-	PerInstance bool
-}
+// A Layout has the bindings of each descriptor set, in the order of their numbers.
+type Layout struct{ Sets [][]Binding }
 
-// A Target is one colour attachment.
-type Target struct {
-	Format    uint32 // a VkFormat; 0 if the attachment is unused
-	WriteMask uint32 // VkColorComponentFlags
-	Blend     bool
+// A Binding is an array of descriptors.
+type Binding struct {
+	Number uint32
+	Count  uint32 // of bytes, for an inline uniform block
+	// Types has the one VkDescriptorType, or all those that a mutable descriptor can take.
+	Types []uint32
 }

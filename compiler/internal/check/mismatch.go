@@ -59,6 +59,7 @@ func describeSlot(slot int) string {
 	return map[int]string{
 		ir.SlotPointSize: "the point size", ir.SlotLayer: "the layer", ir.SlotViewport: "the viewport",
 		ir.SlotDepth: "the depth", ir.SlotStencil: "the stencil value", ir.SlotSampleMask: "the sample mask",
+		ir.SlotCoverageAlpha: "the alpha for coverage",
 	}[slot]
 }
 

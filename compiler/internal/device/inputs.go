@@ -15,8 +15,17 @@ func ChannelOffset(c ir.Channels, channel int) uint32 {
 	return uint32(channel * c.Bits / 8)
 }
 
-// Vertex returns one channel of vertex data, converted to 32 bits. index is the
-// lane's VertexIndex, or InstanceIndex, and offset is the channel's own.
+// Element returns which element of its buffer a lane's attribute comes from.
+func (l *Launch) Element(in *ir.Input, lane int) uint32 {
+	if !in.PerInstance {
+		return l.Sysvals[ir.VertexIndex][lane][0]
+	}
+	first := l.Sysvals[ir.BaseInstance][lane][0]
+	return first + (l.Sysvals[ir.InstanceIndex][lane][0]-first)/max(in.Divisor, 1)
+}
+
+// Vertex returns one channel of vertex data, converted to 32 bits. index is from
+// [Launch.Element], and offset is the channel's own.
 func (w *World) Vertex(binding, index, offset uint32, n ir.Numeric) uint32 {
 	h := w.values.hash(forVertices, uint64(binding), uint64(index), uint64(offset), uint64(n))
 	var x float64

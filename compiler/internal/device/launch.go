@@ -120,6 +120,8 @@ func (w *World) launchFragments() *Launch {
 		l.set(ir.FrontFacing, lane, w.draw(ir.FrontFacing, uint64(l.Primitive[lane]))%2)
 		l.set(ir.SampleID, lane, w.draw(ir.SampleID, quad)%4)
 		l.set(ir.ShadingRate, lane, w.draw(ir.ShadingRate, quad)&5)
+		l.set(ir.FragLayer, lane, w.draw(ir.FragLayer, uint64(l.Primitive[lane]))%3)
+		l.set(ir.SmoothLine, lane, w.draw(ir.SmoothLine)%2)
 		l.set(ir.SampleMaskIn, lane, 1+w.draw(ir.SampleMaskIn, uint64(lane))%15)
 		for s := ir.PerspectiveCenter; s <= ir.LinearSample; s++ {
 			i := plane(s, 0)

@@ -149,9 +149,9 @@ func (w *World) newMemory(key Key) *Memory {
 	case PushConstants:
 		return v.laidOut(seed, &w.iface.Push)
 	case Buffer:
-		return v.laidOut(seed, &w.resource(key.Descriptor, true).Layout)
+		return v.laidOut(seed, w.largestLayout(key.Descriptor))
 	case Image:
-		kind = w.resource(key.Descriptor, false).Texel
+		kind = w.texelKind(key.Descriptor)
 	case GlobalMemory:
 		if v.integerGlobals {
 			kind = ir.Uint
@@ -160,6 +160,17 @@ func (w *World) newMemory(key Key) *Memory {
 	return &Memory{Size: math.MaxUint64, initial: func(address uint64) (uint64, int) {
 		return v.scalar(mix(seed, address), kind, 32), 4
 	}}
+}
+
+// largestLayout returns the first of a buffer's views that reaches furthest.
+func (w *World) largestLayout(buffer Descriptor) *ir.Layout {
+	largest := new(ir.Layout)
+	for r := range w.Views(buffer) {
+		if extent(&r.Layout) > extent(largest) {
+			largest = &r.Layout
+		}
+	}
+	return largest
 }
 
 func (v values) laidOut(seed uint64, l *ir.Layout) *Memory {

@@ -51,7 +51,7 @@ type Texture struct {
 
 // Texture pairs an image with a sampler. A combined descriptor is both.
 func (w *World) Texture(image, sampler Descriptor) *Texture {
-	kind := w.resource(image, false).Texel
+	kind := w.texelKind(image)
 	t := &Texture{seed: w.values.hash(forTextures, image.hash(), sampler.hash()), integer: kind == ir.Int || kind == ir.Uint}
 	for i := range t.weights {
 		t.weights[i] = 0.1 + 0.25*unit(mix(t.seed, uint64(i)))
@@ -93,6 +93,9 @@ func (t *Texture) texels(l *Lookup, first int) (texels [4]uint32) {
 	return texels
 }
 
+// IsInteger reports whether the texels are integers.
+func (t *Texture) IsInteger() bool { return t.integer }
+
 // Sample returns a filtered texel. A comparison's result is its first component.
 func (t *Texture) Sample(l *Lookup) [4]uint32 { return t.texels(l, 0) }
 
@@ -126,26 +129,61 @@ func TexelAddress(coord [3]uint32, level, sample uint32) uint64 {
 		uint64(level&31)<<52 | uint64(sample&31)<<57
 }
 
-// An Extent is what an image's descriptor says.
+// A Shape is what an image's descriptor says. Each kind of view reads it in its
+// own way, so one descriptor can serve them all.
+type Shape struct {
+	Width, Height uint32 // of level 0
+	// Depth is that of level 0, or the number of layers, those before FirstLayer included.
+	Depth, FirstLayer uint32
+	// LastLevel is also the base 2 logarithm of the number of samples.
+	FirstLevel, LastLevel uint32
+}
+
+// Shape returns that of an image, whose view leaves out a level and a cube's
+// worth of layers.
+func (w *World) Shape(image Descriptor) Shape {
+	draw := func(key, n uint64) uint32 { return uint32(w.values.hash(forSizes, image.hash(), key) % n) }
+	return Shape{
+		Width: 2 * (24 + draw(0, 64)), Height: 2 * (24 + draw(1, 64)),
+		Depth: 6 * (2 + draw(2, 4)), FirstLayer: 6, FirstLevel: 1, LastLevel: 2 + draw(4, 3),
+	}
+}
+
+// TexelCount returns the length of a texel buffer. Its descriptor has that where
+// a buffer's has its size.
+func (w *World) TexelCount(d Descriptor) uint32 {
+	if w.HasView(d, (*ir.Resource).IsBuffer) {
+		return uint32(w.Buffer(d).Size)
+	}
+	return w.Shape(d).Width / 2
+}
+
+// An Extent is the dimensions of a view of an image.
 type Extent struct {
-	Size            [3]uint32 // of level 0, along each axis that the image has
+	Size            [3]uint32 // of its first level, along each axis that the image has
 	Layers          uint32    // for a cube, the number of cubes
 	Levels, Samples uint32
 }
 
-// Extent returns an image's dimensions.
-func (w *World) Extent(image Descriptor) Extent {
-	draw := func(key, n uint64) uint32 { return uint32(w.values.hash(forSizes, image.hash(), key) % n) }
-	e := Extent{Size: [3]uint32{24 + draw(0, 64), 24 + draw(1, 64), 8 + draw(2, 16)}, Layers: 2 + draw(3, 6), Levels: 2 + draw(4, 3), Samples: 1}
-	if w.resource(image, false).Multisampled {
-		e.Levels, e.Samples = 1, 2<<draw(5, 2)
+// Extent returns the dimensions that an image has when it is seen as a resource.
+func (w *World) Extent(r *ir.Resource, image Descriptor) Extent {
+	s := w.Shape(image)
+	e := Extent{Layers: s.Depth - s.FirstLayer, Levels: s.LastLevel - s.FirstLevel + 1, Samples: 1}
+	if r.Multisampled {
+		e.Levels, e.Samples, s.FirstLevel = 1, 1<<s.LastLevel, 0
+	}
+	e.Size = [3]uint32{s.Width >> s.FirstLevel, s.Height >> s.FirstLevel, s.Depth >> s.FirstLevel}
+	switch r.Dim {
+	case ir.DimCube:
+		e.Layers /= 6
+	case ir.DimBuffer:
+		e.Size[0] = w.TexelCount(image)
 	}
 	return e
 }
 
-// ImageSize returns what image_size does: the axes at a level, then the layers.
-func (w *World) ImageSize(image Descriptor, level uint32) (size [4]uint32) {
-	e, dim := w.Extent(image), w.resource(image, false).Dim
+// At returns what image_size does: the axes at a level, then the layers.
+func (e Extent) At(dim ir.Dim, level uint32) (size [4]uint32) {
 	axes := dim.Axes()
 	if dim == ir.DimCube {
 		axes = 2

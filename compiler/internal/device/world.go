@@ -36,9 +36,6 @@ func Lanes(mask uint64) iter.Seq[int] {
 	}
 }
 
-// OpenArrayLength is the number of descriptors in an array of unstated length.
-const OpenArrayLength = 1024
-
 // ErrStepLimit is what an executor returns when it gives up on a run.
 var ErrStepLimit = errors.New("the step limit was reached")
 
@@ -130,13 +127,34 @@ func (w *World) Written() []Key {
 	return keys
 }
 
-// resource returns the shader's first declaration of a buffer or an image at a
-// binding, or an empty one.
-func (w *World) resource(d Descriptor, buffer bool) *ir.Resource {
-	for _, r := range w.iface.Resources {
-		if r.Set == d.Set && r.Binding == d.Binding && r.IsBuffer() == buffer && r.Kind != ir.Sampler {
-			return r
+// Views visits the shader's declarations of a descriptor's binding. A heap has
+// many, of any kinds, and each element must then do for all of them.
+func (w *World) Views(d Descriptor) iter.Seq[*ir.Resource] {
+	return func(yield func(*ir.Resource) bool) {
+		for _, r := range w.iface.Resources {
+			if r.Set == d.Set && r.Binding == d.Binding && !yield(r) {
+				return
+			}
 		}
 	}
-	return &ir.Resource{}
+}
+
+// HasView reports whether any of [World.Views] is of some sort.
+func (w *World) HasView(d Descriptor, wanted func(*ir.Resource) bool) bool {
+	for r := range w.Views(d) {
+		if wanted(r) {
+			return true
+		}
+	}
+	return false
+}
+
+// texelKind returns what the first of an image's views takes its texels for.
+func (w *World) texelKind(image Descriptor) ir.Kind {
+	for r := range w.Views(image) {
+		if !r.IsBuffer() && r.Kind != ir.Sampler {
+			return r.Texel
+		}
+	}
+	return ir.Untyped
 }

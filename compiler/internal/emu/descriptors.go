@@ -1,7 +1,7 @@
 package emu
 
 import (
-	"math/bits"
+	"math"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
@@ -17,8 +17,17 @@ const regionBits = 26
 // A handle is what a descriptor refers to.
 type handle struct {
 	device.Descriptor
-	vertices bool // Binding is that of a vertex buffer
+	kind handleKind
 }
+
+type handleKind uint8
+
+const (
+	shortHandle   handleKind = iota // of four words: a buffer, a texel buffer or a sampler
+	imageHandle                     // of eight
+	samplerHandle                   // the one that follows a combined image
+	vertexHandle                    // Binding is that of a vertex buffer
+)
 
 // descriptorWord returns word i of the descriptor for h.
 func (r *run) descriptorWord(h handle, i int) uint32 {
@@ -26,75 +35,85 @@ func (r *run) descriptorWord(h handle, i int) uint32 {
 	if number < 0 {
 		number, r.handles = len(r.handles), append(r.handles, h)
 	}
-	resource := r.resource(h)
-	words := [8]uint32{0, uint32(number + 1), 0, isa.RawBufferFormat, 0, junk(number, 5), junk(number, 6), junk(number, 7)}
-	switch {
-	case resource.IsBuffer() && !h.vertices:
-		words[isa.BufferSizeWord] = uint32(r.world.Buffer(h.Descriptor).Size)
-	case isa.DescriptorBytes(resource) == isa.BufferDescriptorBytes:
-		words[isa.BufferSizeWord], words[3] = r.world.Extent(h.Descriptor).Size[0], junk(number, 3)
-	default:
-		describeImage(&words, resource, r.world.Extent(h.Descriptor))
+	words := [8]uint32{0, uint32(number + 1), 0, junk(number, 3), 0, junk(number, 5), junk(number, 6), junk(number, 7)}
+	switch h.kind {
+	case imageHandle:
+		describeImage(&words, r.world.Shape(h.Descriptor))
+	case shortHandle:
+		words[isa.BufferSizeWord] = r.world.TexelCount(h.Descriptor)
+		if r.world.HasView(h.Descriptor, (*ir.Resource).IsBuffer) {
+			words[3] = isa.RawBufferFormat
+		}
 	}
 	return words[i]
 }
 
-// describeImage fills in the fields for a view that leaves out the first level
-// and the first layers of an image.
-func describeImage(words *[8]uint32, r *ir.Resource, e device.Extent) {
-	const firstLayer = 6
-	firstLevel, lastLevel, depth := uint32(1), e.Levels, firstLayer+e.Layers
-	switch {
-	case r.Multisampled:
-		firstLevel, lastLevel = 0, uint32(bits.Len32(e.Samples)-1)
-	case r.Dim == ir.Dim3D:
-		depth = e.Size[2] << firstLevel
-	case r.Dim == ir.DimCube:
-		depth = firstLayer + 6*e.Layers
-	}
+func describeImage(words *[8]uint32, s device.Shape) {
 	words[3] = 0
 	set := func(f isa.Field, x uint32) { words[f.Word] |= x & (1<<f.Width - 1) << f.Offset }
-	width := e.Size[0]<<firstLevel - 1
-	set(isa.ImageWidthLow, width)
-	set(isa.ImageWidthHigh, width>>isa.ImageWidthLow.Width)
-	set(isa.ImageHeight, e.Size[1]<<firstLevel-1)
-	set(isa.ImageFirstLevel, firstLevel)
-	set(isa.ImageLastLevel, lastLevel)
-	set(isa.ImageDepth, depth-1)
-	set(isa.ImageFirstLayer, firstLayer)
+	set(isa.ImageWidthLow, s.Width-1)
+	set(isa.ImageWidthHigh, (s.Width-1)>>isa.ImageWidthLow.Width)
+	set(isa.ImageHeight, s.Height-1)
+	set(isa.ImageFirstLevel, s.FirstLevel)
+	set(isa.ImageLastLevel, s.LastLevel)
+	set(isa.ImageDepth, s.Depth-1)
+	set(isa.ImageFirstLayer, s.FirstLayer)
 }
 
-// resource returns the declaration of what a handle refers to.
-func (r *run) resource(h handle) *ir.Resource {
-	found := &ir.Resource{Kind: ir.Sampler}
-	for _, resource := range r.iface.Resources {
-		if resource.Set == h.Set && resource.Binding == h.Binding && found.Kind == ir.Sampler {
-			found = resource
-		}
+// argAddress returns what pointer argument number i holds.
+func argAddress(i int) uint32 { return uint32(i+1) << regionBits }
+
+// driverWord reads the word at an address in one of the regions, for a load of
+// some bytes.
+func (r *run) driverWord(address uint32, bytes int) uint32 {
+	if b, at, found := r.bindingAt(address); found {
+		return r.bindingWord(b, at, bytes)
 	}
-	return found
-}
-
-// driverWord reads the word at an address in one of the regions.
-func (r *run) driverWord(address uint32) uint32 {
 	number, offset := int(address>>regionBits)-1, address&(1<<regionBits-1)
 	if number < 0 || number >= len(r.binary.Args) {
 		panic(violation("reads from an address that it was not given"))
 	}
-	switch arg := r.binary.Args[number]; arg.Kind {
+	switch r.binary.Args[number].Kind {
 	case isa.ArgPushAddress:
 		return uint32(r.world.Push().Load(uint64(offset), 4))
 	case isa.ArgVertexBuffers:
-		return r.descriptorWord(handle{device.Descriptor{Binding: offset / isa.BufferDescriptorBytes}, true}, int(offset%isa.BufferDescriptorBytes/4))
-	case isa.ArgSet:
+		h := handle{device.Descriptor{Binding: offset / isa.BufferDescriptorBytes}, vertexHandle}
+		return r.descriptorWord(h, int(offset%isa.BufferDescriptorBytes/4))
+	}
+	return junk(int(offset), 0)
+}
+
+// bindingAt returns the binding that has an address, and the offset in it. A set
+// can be larger than a region, but only the start of each array is ever used.
+func (r *run) bindingAt(address uint32) (b isa.Binding, at uint32, found bool) {
+	for i, arg := range r.binary.Args {
+		if arg.Kind != isa.ArgSet {
+			continue
+		}
 		for _, b := range r.binary.Bindings {
-			if at := offset - b.Offset; b.Set == arg.Index && offset >= b.Offset && at/b.Stride < b.Count {
-				d := device.Descriptor{Set: b.Set, Binding: b.Binding, Index: at / b.Stride}
-				return r.descriptorWord(handle{Descriptor: d}, int(at%b.Stride%isa.ImageDescriptorBytes/4))
+			at := address - argAddress(i) - b.Offset
+			if b.Set == arg.Index && at/b.Stride < b.Count && at < 1<<regionBits/2 {
+				return b, at, true
 			}
 		}
 	}
-	return junk(int(offset), 0)
+	return b, 0, false
+}
+
+// bindingWord reads a word of a descriptor. An element of a heap is an image or a
+// buffer according to how much of it is loaded.
+func (r *run) bindingWord(b isa.Binding, at uint32, bytes int) uint32 {
+	h, offset := handle{Descriptor: device.Descriptor{Set: b.Set, Binding: b.Binding, Index: at / b.Stride}}, at%b.Stride
+	isShort := func(view *ir.Resource) bool { return isa.DescriptorBytes(view) == isa.BufferDescriptorBytes }
+	switch {
+	case b.Inline:
+		return uint32(r.world.Buffer(h.Descriptor).Load(uint64(offset), 4))
+	case b.SamplerOffset != 0 && offset >= b.SamplerOffset:
+		h.kind, offset = samplerHandle, offset-b.SamplerOffset
+	case b.SamplerOffset != 0, b.Stride >= isa.ImageDescriptorBytes && (bytes >= isa.ImageDescriptorBytes || !r.world.HasView(h.Descriptor, isShort)):
+		h.kind = imageHandle
+	}
+	return r.descriptorWord(h, int(offset/4))
 }
 
 // descriptor returns what n SGPRs refer to.
@@ -112,25 +131,33 @@ func (w *wave) descriptor(reg, n int) handle {
 type window struct {
 	memory     *device.Memory
 	base, size uint64
+	robust     bool // see [ir.Resource]
 }
 
-// buffer also accepts the descriptors that code makes for push constants and
-// for its own data.
+// buffer also accepts the descriptors that code makes for push constants, for
+// inline uniform blocks and for its own data.
 func (w *wave) buffer(reg int) window {
 	checkAlignment(reg, 4)
 	address, rest := w.scalarValue(reg, 2, allLanes), w.scalarValue(reg+2, 2, allLanes)
 	size, isRaw := uint64(uint32(rest)), uint32(rest>>32) == isa.RawBufferFormat
 	switch region := int(uint32(address)>>regionBits) - 1; {
 	case isRaw && address-codeAddress < uint64(len(w.binary.Code)):
-		return window{w.codeMemory(), address - codeAddress, size}
+		return window{w.codeMemory(), address - codeAddress, size, false}
 	case isRaw && address>>32 == isa.AddressHigh&0xffff && region >= 0 && region < len(w.binary.Args) && w.binary.Args[region].Kind == isa.ArgPushAddress:
-		return window{w.world.Push(), address % (1 << regionBits), size}
+		return window{w.world.Push(), address % (1 << regionBits), size, false}
+	}
+	if b, at, found := w.bindingAt(uint32(address)); found && b.Inline && isRaw && address>>32 == isa.AddressHigh&0xffff {
+		return w.boundWindow(device.Descriptor{Set: b.Set, Binding: b.Binding}, uint64(at), size)
 	}
 	h := w.descriptor(reg, 4)
-	if !isRaw || h.vertices {
+	if !isRaw || h.kind != shortHandle {
 		panic(violation("has no buffer descriptor in " + registerName(reg)))
 	}
-	return window{w.world.Buffer(h.Descriptor), 0, size}
+	return w.boundWindow(h.Descriptor, 0, size)
+}
+
+func (w *wave) boundWindow(d device.Descriptor, base, size uint64) window {
+	return window{w.world.Buffer(d), base, size, w.world.HasView(d, func(r *ir.Resource) bool { return r.Robust })}
 }
 
 func (m *Machine) codeMemory() *device.Memory {
@@ -141,6 +168,24 @@ func (m *Machine) codeMemory() *device.Memory {
 		}
 	}
 	return m.code
+}
+
+// start returns where an access begins. A sum past 32 bits is out of bounds.
+func (b window) start(offset uint64) uint64 {
+	if offset > math.MaxUint32 {
+		return b.size
+	}
+	return offset
+}
+
+// wordWrap returns a mask for the offsets of an access's later words. The hardware
+// does not wrap them. Unless the buffer is robust Vulkan allows either, so the
+// result is taken that does not depend on which accesses were merged.
+func (b window) wordWrap() uint64 {
+	if b.robust {
+		return math.MaxUint64
+	}
+	return math.MaxUint32
 }
 
 func (b window) load(offset uint64, size int) uint64 {

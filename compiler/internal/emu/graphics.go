@@ -78,6 +78,23 @@ func (w *wave) export(in *instruction) {
 	}
 }
 
+// runEpilog exports what the shader has left in its registers, and ends the wave.
+func (w *wave) runEpilog() {
+	if w.exportedDone {
+		panic(violation("jumps to the epilog after the export that said it was the last"))
+	}
+	covered := w.exec() & w.start.Live
+	for i, first := range w.binary.EpilogSlots {
+		for c := range 4 {
+			values := w.source(v0+4*i+c, 0)
+			for lane := range device.Lanes(covered & w.written[v0+4*i+c]) {
+				w.result.Store(first+uint32(c), lane, values[lane])
+			}
+		}
+	}
+	w.result.Live, w.ended = covered, true
+}
+
 func (w *wave) end() {
 	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.ExportsVertices()) {
 		panic(violation("ends the wave before an export has said that it is the last"))

@@ -151,8 +151,12 @@ func (a *imageAccess) lookups(words []string) *[device.MaxLanes]device.Lookup {
 }
 
 func (a *imageAccess) filter(words []string, texels *[device.MaxLanes][4]uint32) {
-	texture, lookups := a.world.Texture(a.image, a.descriptor(a.in.src[2], 4).Descriptor), a.lookups(words)
-	if a.resource(handle{Descriptor: a.image}).Dim == ir.DimCube != (a.in.dim == isa.DimCube) {
+	sampler := a.descriptor(a.in.src[2], 4)
+	if sampler.kind != samplerHandle && sampler.kind != shortHandle {
+		panic(violation("has no sampler in " + registerName(a.in.src[2])))
+	}
+	texture, lookups := a.world.Texture(a.image, sampler.Descriptor), a.lookups(words)
+	if !a.world.HasView(a.image, func(r *ir.Resource) bool { return r.Dim == ir.DimCube == (a.in.dim == isa.DimCube) }) {
 		panic(violation("has the wrong dimension for its image"))
 	}
 	for lane := range device.Lanes(a.exec()) {

@@ -14,9 +14,10 @@ func (w *wave) scalarLoad(in *instruction) {
 	var read func(offset uint64) uint32
 	if in.op == isa.SBufferLoad[in.op.Bytes] {
 		buffer := w.buffer(in.src[1])
-		read = func(offset uint64) uint32 { return uint32(buffer.load(offset, 4)) }
+		offset = buffer.start(offset)
+		read = func(offset uint64) uint32 { return uint32(buffer.load(offset&buffer.wordWrap(), 4)) }
 	} else if base := w.scalarValue(in.src[1], 2, allLanes); base>>32 == isa.AddressHigh {
-		read = func(offset uint64) uint32 { return w.driverWord(uint32(base + offset)) }
+		read = func(offset uint64) uint32 { return w.driverWord(uint32(base+offset), in.op.Bytes) }
 	} else {
 		read = func(offset uint64) uint32 { return uint32(w.world.Global().Load(base+offset, 4)) }
 	}
@@ -137,10 +138,10 @@ func (w *wave) accessBuffer(in *instruction) {
 	if !in.op.Has(isa.Loads | isa.Stores) {
 		return // there is no cache to invalidate
 	}
-	offset := w.uniformSource(in, in.src[2], isa.B32, allLanes) + uint64(in.imm)
+	scalar := uint64(uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes)))
 	var a *access
 	switch typed := strings.Contains(in.op.Name, "format"); {
-	case in.idxen && !in.offen && offset == 0 && (typed || in.op.Has(isa.Loads) && in.op.Has(isa.Stores)):
+	case in.idxen && !in.offen && scalar == 0 && in.imm == 0 && (typed || in.op.Has(isa.Loads) && in.op.Has(isa.Stores)):
 		a = vectorAccess(in, whole(w.world.Image(w.descriptor(in.src[1], 4).Descriptor)), math.MaxUint64)
 		for lane, index := range w.source(in.src[0], w.exec()) {
 			a.addresses[lane] = device.TexelAddress([3]uint32{index}, 0, 0)
@@ -148,11 +149,14 @@ func (w *wave) accessBuffer(in *instruction) {
 	case in.idxen || typed:
 		panic(violation("indexes a buffer in a way that is not emulated"))
 	default:
-		if a = vectorAccess(in, w.buffer(in.src[1]), math.MaxUint32); in.offen {
+		buffer := w.buffer(in.src[1])
+		a = vectorAccess(in, buffer, buffer.wordWrap())
+		if in.offen {
 			a.addresses = w.wide(in.src[0], 1)
 		}
-		for lane := range a.addresses {
-			a.addresses[lane] = (a.addresses[lane] + offset) & a.wrap
+		// The lane's offset wraps with the instruction's, but not with the scalar one.
+		for lane, offset := range a.addresses {
+			a.addresses[lane] = a.start(uint64(uint32(offset)+uint32(in.imm)) + scalar)
 		}
 	}
 	w.perform(in, a)
@@ -161,7 +165,7 @@ func (w *wave) accessBuffer(in *instruction) {
 func (w *wave) fetchVertex(in *instruction) {
 	h, n := w.descriptor(in.src[1], 4), in.op.Bytes/4
 	format, known := isa.BufferFormats[in.mask]
-	if !known || !h.vertices || !in.idxen || in.offen || n > format.Channels.Count {
+	if !known || h.kind != vertexHandle || !in.idxen || in.offen || n > format.Channels.Count {
 		panic(violation("is no vertex fetch"))
 	}
 	indices, offset := *w.source(in.src[0], w.exec()), uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes))+uint32(in.imm)

@@ -15,7 +15,7 @@ func (w *wave) scalar(in *instruction) {
 		w.moveScalar(in, in.src[0], n)
 		return
 	case isa.SSetPC:
-		w.pc = int(w.scalarValue(in.src[0], 2, allLanes)-codeAddress) / 4
+		w.jump(w.scalarValue(in.src[0], 2, allLanes))
 		return
 	case isa.SCselect.B32, isa.SCselect.B64:
 		if w.scc {
@@ -49,6 +49,14 @@ func (w *wave) scalar(in *instruction) {
 	if n > 0 {
 		w.setScalar(in.dst, n, result)
 	}
+}
+
+func (w *wave) jump(address uint64) {
+	if address == epilogAddress {
+		w.runEpilog()
+		return
+	}
+	w.pc = int(address-codeAddress) / 4
 }
 
 // scalarResult returns an instruction's result, and its SCC if it sets that.

@@ -37,6 +37,7 @@ type wave struct {
 const (
 	codeAddress    = 0x7000<<32 - 0x100 // so that adding to the PC carries
 	scratchAddress = 0x6000<<32 - 0x400
+	epilogAddress  = isa.AddressHigh<<32 | 0xe91100
 	scratchOffset  = 0x800
 	primitiveToken = 0x5a17
 )
@@ -82,7 +83,18 @@ func (w *wave) setArg(a isa.Arg, number int) {
 	}
 	switch a.Kind {
 	case isa.ArgSet, isa.ArgVertexBuffers, isa.ArgPushAddress:
-		w.setScalar(reg, 1, uint64(number+1)<<regionBits)
+		w.setScalar(reg, 1, uint64(argAddress(number)))
+	case isa.ArgEpilog:
+		w.setScalar(reg, 1, epilogAddress&(1<<32-1))
+	case isa.ArgAttribute:
+		in := w.iface.Input(a.Index)
+		format, _ := in.Format.Channels()
+		for c := range 4 {
+			set(reg+c, func(lane int) uint32 {
+				return w.world.Vertex(in.Binding, w.start.Element(in, lane), device.ChannelOffset(format, c), format.Numeric)
+			})
+		}
+		w.issue(vectorMemory, reg, 4)
 	case isa.ArgPushWord:
 		w.setScalar(reg, 1, w.world.Push().Load(4*uint64(a.Index), 4))
 	case isa.ArgSysval:
@@ -105,7 +117,7 @@ func (w *wave) setArg(a isa.Arg, number int) {
 	case isa.ArgAncillary:
 		set(reg, func(lane int) uint32 {
 			rate := sysvals[ir.ShadingRate][lane][0]
-			return sysvals[ir.SampleID][lane][0]<<8 | rate&3<<4 | rate&12 | junk(reg, lane)&^0xf3c
+			return sysvals[ir.FragLayer][lane][0]<<16 | sysvals[ir.SampleID][lane][0]<<8 | rate&3<<4 | rate&12 | junk(reg, lane)&^0x1fff0f3c
 		})
 	}
 }

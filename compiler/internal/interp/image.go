@@ -53,11 +53,11 @@ func (w *wave) query(v *ir.Value) {
 				cells[lane] = cell{uint64(w.World.Residency(d)), max(s, uniformity)}
 				continue
 			}
-			extent, level := w.World.Extent(d), w.integers(v, ir.TexLod, lane, &s)[0]
+			extent, level := w.World.Extent(v.Res, d), w.integers(v, ir.TexLod, lane, &s)[0]
 			x := extent.Levels
 			switch v.Op {
 			case ir.OpImageSize:
-				if x = w.World.ImageSize(d, level)[c]; level >= extent.Levels {
+				if x = extent.At(v.Res.Dim, level)[c]; level >= extent.Levels {
 					s = Undefined
 				}
 			case ir.OpImageSamples:
@@ -220,9 +220,9 @@ func (w *wave) texels(v *ir.Value, lane int, l *lookup) (texels [4]uint32, _ Sla
 		return texels, unknown
 	case e == 0:
 		return texels, 0
-	case v.Res.Texel == ir.Float || v.Op == ir.OpQueryLod:
+	case v.Res.Texel == ir.Float && !w.texture.IsInteger() || v.Op == ir.OpQueryLod:
 		return texels, within(device.Slope*e + 2*precisions[1].roundoff)
-	case v.Op == ir.OpSample && w.texture.Steady(&l.Lookup, e):
+	case v.Op == ir.OpSample && w.texture.IsInteger() && w.texture.Steady(&l.Lookup, e):
 		return texels, 0
 	}
 	return texels, Unspecified

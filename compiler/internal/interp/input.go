@@ -40,14 +40,10 @@ func (w *wave) vertexInput(slot uint32, cells *[device.MaxLanes]cell) {
 	} else if format.BGR {
 		channel = 2 - channel
 	}
-	indices := &w.launch.Sysvals[ir.VertexIndex]
-	if in.PerInstance {
-		indices = &w.launch.Sysvals[ir.InstanceIndex]
-	}
 	for lane := range device.Lanes(w.exec) {
 		if cells[lane] = (cell{bits: absent}); channel < format.Count {
 			offset := in.Offset + device.ChannelOffset(format, channel)
-			cells[lane].bits = uint64(w.World.Vertex(in.Binding, indices[lane][0], offset, format.Numeric))
+			cells[lane].bits = uint64(w.World.Vertex(in.Binding, w.launch.Element(in, lane), offset, format.Numeric))
 		}
 	}
 }

@@ -46,6 +46,8 @@ type Run struct {
 	spoiled   map[region]Slack
 	shadows   map[*device.Memory]*shadow
 	constants *shadow
+	// rehearsal is an earlier run on the same inputs, or nil; see [hasAliases].
+	rehearsal *Run
 	// texture is the one last read.
 	texture    *device.Texture
 	textureKey [2]device.Descriptor
@@ -63,9 +65,20 @@ type Doubt struct {
 type stepLimitReached struct{}
 
 // Run executes the waves of a world. Its only error is [device.ErrStepLimit].
-func (p *Program) Run(world *device.World, o Options) (r *Run, err error) {
+func (p *Program) Run(world *device.World, o Options) (*Run, error) {
+	if !p.aliases {
+		return p.run(world, o, nil)
+	}
+	rehearsal, err := p.run(world.Fresh(), o, nil)
+	if err != nil {
+		return rehearsal, err
+	}
+	return p.run(world, o, rehearsal)
+}
+
+func (p *Program) run(world *device.World, o Options, rehearsal *Run) (r *Run, err error) {
 	r = &Run{
-		World: world, Covered: make([]bool, len(p.blocks)), program: p, options: o,
+		World: world, rehearsal: rehearsal, Covered: make([]bool, len(p.blocks)), program: p, options: o,
 		spoiled: map[region]Slack{}, shadows: map[*device.Memory]*shadow{},
 	}
 	defer func() {

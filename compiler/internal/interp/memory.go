@@ -21,7 +21,7 @@ type location struct {
 func (w *wave) descriptor(v *ir.Value, i int, r *ir.Resource, lane int) (device.Descriptor, Slack) {
 	count, index := r.Count, w.arg(v, i)
 	if count == 0 {
-		count = device.OpenArrayLength
+		count = ir.OpenArrayLength
 	}
 	return device.Element(r, uint32(index.at(lane).bits)), indexSlack(index.at(lane), count)
 }
@@ -113,6 +113,9 @@ func (l *locator) locate(lane int) location {
 	if v.Space() == ir.SpaceUniform && at.address > math.MaxUint32-16 {
 		at.slack = Undefined
 	}
+	if v.Res != nil && v.Res.Robust {
+		at.wrap = math.MaxUint64 // the components of one access do not wrap
+	}
 	if at.address &^= uint64(t.Bits/8) - 1; v.Space() == ir.SpaceScratch {
 		at.address, at.wrap = at.address|uint64(lane)<<32, math.MaxUint64
 	}
@@ -182,8 +185,9 @@ func (w *wave) access(v *ir.Value) {
 
 func (l *locator) read(lane int, at location, c int, spoiled Slack) cell {
 	size := int(l.v.Type.Bits / 8)
-	x := at.memory.load((at.address+uint64(c*size))&at.wrap, size, l.agent(l.v, lane, c))
-	if l.lost>>lane&1 != 0 {
+	address := (at.address + uint64(c*size)) & at.wrap
+	x := at.memory.load(address, size, l.agent(l.v, lane, c))
+	if l.lost>>lane&1 != 0 || l.rehearsal != nil && isConstantRead(l.v) && l.rehearsal.changes(l.key, address, size) {
 		spoiled = Undefined
 	}
 	if s := max(at.slack, spoiled); s != 0 {

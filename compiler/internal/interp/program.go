@@ -19,6 +19,7 @@ type Program struct {
 	// where each lane must see the iteration in which it left.
 	outlives []bool
 	effects  map[*ir.Construct]*effects
+	aliases  bool      // see [hasAliases]
 	files    sync.Pool // of register files
 }
 
@@ -27,7 +28,7 @@ type Program struct {
 func Prepare(s *ir.Shader) *Program {
 	p := &Program{
 		shader: s, blocks: make([][]*ir.Value, len(s.Blocks)), homes: make([][4]int32, s.NumValues()),
-		outlives: make([]bool, s.NumValues()), effects: map[*ir.Construct]*effects{},
+		outlives: make([]bool, s.NumValues()), effects: map[*ir.Construct]*effects{}, aliases: hasAliases(s),
 	}
 	lastUse, global := make([]*ir.Value, s.NumValues()), make([]bool, s.NumValues())
 	for v := range s.Values() {

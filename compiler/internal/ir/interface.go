@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/shaderstat/shaderstat/internal/shader"
+
 // Stage is a pipeline stage.
 type Stage uint8
 
@@ -41,6 +43,11 @@ type Interface struct {
 	ScratchBytes uint32 // per invocation
 	// FeedsRing says that the next stage reads this one's vertices from memory.
 	FeedsRing bool
+	// Prolog says that code which is made at draw time fetches the attributes, and
+	// Epilog that such code exports the colours, or with DepthInEpilog all outputs.
+	Prolog, Epilog, DepthInEpilog bool
+	// Unoptimised says that no time is to be spent on moving and merging code.
+	Unoptimised bool
 	// FlushDenormals is the sum of the float sizes for which a wave is launched
 	// with the hardware flushing denormals. Operations are still evaluated as if
 	// it did not, so a pass must leave those that it would flush to the hardware.
@@ -52,8 +59,10 @@ type Interface struct {
 	Constants []byte
 	Push      Layout
 	Resources []*Resource
-	Inputs    []Input
-	Targets   []Target
+	// Layout is the pipeline's, or nil if descriptors may lie anywhere.
+	Layout  *shader.Layout
+	Inputs  []Input
+	Targets []Target
 }
 
 // ExportsVertices reports whether the outputs go to the rasteriser.
@@ -108,6 +117,7 @@ type Input struct {
 	Binding     uint32
 	Offset      uint32
 	PerInstance bool
+	Divisor     uint32 // as in [shader.Attribute]
 }
 
 // A Target is a colour attachment. An output with no target is not exported.
@@ -130,7 +140,9 @@ const (
 	SlotDepth      = SlotPosition + 16
 	SlotStencil    = SlotPosition + 17
 	SlotSampleMask = SlotPosition + 18
-	NumSlots       = SlotPosition + 20
+	// SlotCoverageAlpha is the alpha that decides coverage, if the colour's does not.
+	SlotCoverageAlpha = SlotPosition + 19
+	NumSlots          = SlotPosition + 20
 )
 
 // ResourceKind is a Vulkan descriptor type.
@@ -176,12 +188,22 @@ type Resource struct {
 	Count   uint32 // descriptors in the array; 0 if the shader does not say
 
 	Layout Layout // of a buffer
+	// Robust says that each access to the buffer is bounded by itself: a load past
+	// the end gives zero, and a store there does nothing.
+	Robust bool
 
 	Dim          Dim
 	Arrayed      bool
 	Multisampled bool
 	Texel        Kind
 }
+
+const (
+	// OpenArrayLength is the number of descriptors in an array of unstated length.
+	OpenArrayLength = 1024
+	// DriverSet holds the rings. It is past any set that a pipeline can bind.
+	DriverSet = 1 << 16
+)
 
 // IsBuffer reports whether r is a uniform or storage buffer.
 func (r *Resource) IsBuffer() bool { return r.Kind == UniformBuffer || r.Kind == StorageBuffer }

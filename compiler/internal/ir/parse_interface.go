@@ -44,6 +44,7 @@ func (p *parser) declaration(words []string) bool {
 		s.Inputs = append(s.Inputs, Input{
 			Location: p.number(words[1]), Kind: Kind(p.choice(kindNames, words[2])), Format: Format(p.setting(set, "format", 0)),
 			Binding: p.setting(set, "binding", 0), Offset: p.setting(set, "offset", 0), PerInstance: set.has("per_instance"),
+			Divisor: p.setting(set, "divisor", 0),
 		})
 	case "target":
 		s.Targets = append(s.Targets, Target{p.number(words[1]), Format(p.setting(set, "format", 0)), uint8(p.setting(set, "mask", 15))})
@@ -73,6 +74,8 @@ func (p *parser) header(stage Stage, set settings) {
 	s.Stage, s.WaveSize = stage, int(p.setting(set, "wave", 64))
 	s.SharedBytes, s.ScratchBytes = p.setting(set, "shared", 0), p.setting(set, "scratch", 0)
 	s.FeedsRing, s.FlushDenormals = set.has("feeds_ring"), p.setting(set, "flush", 0)
+	s.Prolog, s.Epilog, s.DepthInEpilog = set.has("prolog"), set.has("epilog"), set.has("depth_in_epilog")
+	s.Unoptimised = set.has("unoptimised")
 	s.KeepDenormals = p.setting(set, "keep", 0)
 	if s.WaveSize != 32 && s.WaveSize != 64 {
 		p.fail("a wave has 32 or 64 lanes")
@@ -88,7 +91,7 @@ func (p *parser) resource(words []string, set settings) *Resource {
 	r := &Resource{
 		ID: len(p.b.Shader.Resources), Kind: ResourceKind(p.choice(resourceKindNames, words[2])),
 		Set: p.setting(set, "set", 0), Count: p.setting(set, "count", 1),
-		Arrayed: set.has("arrayed"), Multisampled: set.has("multisampled"),
+		Arrayed: set.has("arrayed"), Multisampled: set.has("multisampled"), Robust: set.has("robust"),
 	}
 	r.Binding = p.setting(set, "binding", uint32(r.ID))
 	if int(p.number(strings.TrimPrefix(words[1], "@"))) != r.ID {

@@ -43,6 +43,7 @@ func (p *Printer) declarations() {
 		fmt.Fprintf(out, " workgroup=%dx%dx%d", s.Workgroup[0], s.Workgroup[1], s.Workgroup[2])
 	}
 	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes))
+	out.WriteString(flag("prolog", s.Prolog) + flag("epilog", s.Epilog) + flag("depth_in_epilog", s.DepthInEpilog) + flag("unoptimised", s.Unoptimised))
 	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + number("keep", s.KeepDenormals) + "\n")
 	if s.Push.Size() > 0 {
 		fmt.Fprintf(out, "push %s\n", s.Push)
@@ -53,7 +54,7 @@ func (p *Printer) declarations() {
 	for _, r := range s.Resources {
 		fmt.Fprintf(out, "resource @%d %s set=%d binding=%d count=%d", r.ID, resourceKindNames[r.Kind], r.Set, r.Binding, r.Count)
 		if r.IsBuffer() {
-			fmt.Fprintf(out, " layout=%s", r.Layout)
+			fmt.Fprintf(out, " layout=%s%s", r.Layout, flag("robust", r.Robust))
 		} else if r.Kind != Sampler {
 			fmt.Fprintf(out, " dim=%s texel=%s%s%s", dimNames[r.Dim], kindNames[r.Texel],
 				flag("arrayed", r.Arrayed), flag("multisampled", r.Multisampled))
@@ -61,8 +62,8 @@ func (p *Printer) declarations() {
 		out.WriteByte('\n')
 	}
 	for _, in := range s.Inputs {
-		fmt.Fprintf(out, "input %d %s%s%s%s%s\n", in.Location, kindNames[in.Kind], number("format", uint32(in.Format)),
-			number("binding", in.Binding), number("offset", in.Offset), flag("per_instance", in.PerInstance))
+		fmt.Fprintf(out, "input %d %s%s%s%s%s%s\n", in.Location, kindNames[in.Kind], number("format", uint32(in.Format)),
+			number("binding", in.Binding), number("offset", in.Offset), flag("per_instance", in.PerInstance), number("divisor", in.Divisor))
 	}
 	for _, t := range s.Targets {
 		fmt.Fprintf(out, "target %d format=%d mask=%d\n", t.Location, t.Format, t.Mask)

@@ -52,6 +52,8 @@ const (
 
 	LaneID
 	VertexSlot // the vertex's place in a ring, or among those that are captured
+	FragLayer  // of the framebuffer
+	SmoothLine // not zero if a smooth line is being drawn
 	NumSysvals
 )
 
@@ -61,7 +63,7 @@ var sysvalNames = []string{
 	"frag_coord_x", "frag_coord_y", "frag_coord_z", "frag_coord_w", "front_facing", "sample_id", "sample_mask_in", "shading_rate",
 	"perspective_center", "perspective_centroid", "perspective_sample", "linear_center", "linear_centroid", "linear_sample",
 	"local_id_x", "local_id_y", "local_id_z", "workgroup_id_x", "workgroup_id_y", "workgroup_id_z",
-	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id", "vertex_slot",
+	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id", "vertex_slot", "frag_layer", "smooth_line",
 }
 
 func (s Sysval) String() string { return sysvalNames[s] }
@@ -79,7 +81,7 @@ func (s Sysval) Type() Type {
 
 // Uniform reports whether every lane of a wave has the same value.
 func (s Sysval) Uniform() bool {
-	return s >= BaseVertex && s <= PatchVertices || s >= WorkgroupIDX && s <= SubgroupID
+	return s >= BaseVertex && s <= PatchVertices || s >= WorkgroupIDX && s <= SubgroupID || s == SmoothLine
 }
 
 // An Atomic is a read-modify-write operation. Its result is the old value.

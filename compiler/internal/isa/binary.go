@@ -20,6 +20,9 @@ type Binary struct {
 	Locations []uint32
 	// Positions gives the first slot of each position export.
 	Positions []uint32
+	// EpilogSlots gives the first slot of each four VGPRs, from v0 on, that a
+	// fragment shader leaves for its epilog.
+	EpilogSlots []uint32
 }
 
 // AddressHigh is the upper half of every address that is passed in one register.
@@ -40,6 +43,7 @@ const (
 	ArgSet           ArgKind = iota // the address of descriptor set Index
 	ArgVertexBuffers                // the address of a buffer descriptor for each binding
 	ArgPushAddress
+	ArgEpilog      // the address of the code that exports the colours
 	ArgPushWord    // word Index of the push constants
 	ArgSysval      // ir.Sysval Index, in two registers if it is a barycentric
 	ArgPrimitive   // goes into M0 for interpolation
@@ -48,7 +52,8 @@ const (
 	ArgScratchWave // the wave's offset in it
 	ArgVertexID    // counted from the base vertex
 	ArgInstanceID  // counted from the base instance
-	ArgAncillary   // log2 of the shading rate's width in bits 2 and 3, and of its height in 4 and 5; the sample in 8 to 11
+	ArgAncillary   // log2 of the shading rate's width in bits 2 and 3, and of its height in 4 and 5; the sample in 8 to 11; the layer in 16 to 28
+	ArgAttribute   // four registers into which a prolog is loading location Index
 )
 
 // A Binding is an array of descriptors in a set's memory.
@@ -56,6 +61,9 @@ type Binding struct {
 	Set, Binding   uint32
 	Offset, Stride uint32
 	Count          uint32
+	SamplerOffset  uint32 // within an element
+	// Inline says that the one element is a uniform buffer itself.
+	Inline bool
 }
 
 // Sizes and places within descriptors.

@@ -48,10 +48,10 @@ type Chip struct {
 	SGPRs, VGPRs int // that a wave can address
 	VGPRLanes    int // a SIMD's registers times their lanes
 	GranuleLanes int // the unit in which those are allocated
-	WaveLanes    int // a SIMD's waves times their lanes
+	WaveSlots    int // of a SIMD, whatever the size of its waves
+	SIMDsPerCU   int
 
-	LDSPerWorkgroup int
-	LDSPerSIMD      int
+	LDSPerCU        int // which is also the most that a workgroup can have
 	LDSGranule      int
 	LDSPerAttribute int // of a fragment shader's wave
 	ScratchGranule  int // of a wave
@@ -65,8 +65,8 @@ type Chip struct {
 // Navi21 is gfx1030, "Sienna Cichlid". The latencies of memory are guesses at
 // an average, and the branch unit's time is a guess.
 var Navi21 = Chip{
-	SGPRs: 106, VGPRs: 256, VGPRLanes: 512 * 64, GranuleLanes: 8 * 64, WaveLanes: 16 * 64,
-	LDSPerWorkgroup: 64 << 10, LDSPerSIMD: 32 << 10, LDSGranule: 1024, LDSPerAttribute: 48, ScratchGranule: 1024,
+	SGPRs: 106, VGPRs: 256, VGPRLanes: 512 * 64, GranuleLanes: 8 * 64, WaveSlots: 16, SIMDsPerCU: 2,
+	LDSPerCU: 64 << 10, LDSGranule: 1024, LDSPerAttribute: 48, ScratchGranule: 1024,
 	Costs: [NumClasses]Cost{
 		ClassVALU:                 {5, [NumUnits]int{UnitVALU: 1}},
 		ClassQuarter:              {8, [NumUnits]int{UnitVALU: 4, UnitComplex: 4}},
@@ -96,14 +96,21 @@ func (c *Chip) AllocatedLDS(n int) int { return roundUp(n, c.LDSGranule) }
 // AllocatedScratch returns how many bytes a wave gets if each lane uses n.
 func (c *Chip) AllocatedScratch(n, waveSize int) int { return roundUp(n*waveSize, c.ScratchGranule) }
 
-// Waves returns how many waves fit in a SIMD, if each uses some registers and
-// each group of waves shares some bytes of LDS.
-func (c *Chip) Waves(waveSize, vgprs, lds, group int) int {
-	waves := min(c.WaveLanes/waveSize, c.VGPRLanes/waveSize/c.AllocatedVGPRs(vgprs, waveSize))
-	if lds = c.AllocatedLDS(lds); lds > 0 {
-		waves = min(waves, (c.LDSPerSIMD*group+lds-1)/lds)
+// A Group is waves that start together and share some LDS.
+type Group struct {
+	Waves, LDSBytes int
+	CUs             int // that it is spread over, and whose LDS it can be in
+}
+
+// Waves returns how many waves fit in a SIMD, if each uses some registers. LDS
+// holds only whole groups.
+func (c *Chip) Waves(waveSize, vgprs int, g Group) int {
+	waves := min(c.WaveSlots, c.VGPRLanes/waveSize/c.AllocatedVGPRs(vgprs, waveSize))
+	if g.LDSBytes == 0 {
+		return waves
 	}
-	return waves
+	groups, simds := g.CUs*c.LDSPerCU/c.AllocatedLDS(g.LDSBytes), g.CUs*c.SIMDsPerCU
+	return min(waves, roundUp(groups*g.Waves, simds)/simds)
 }
 
 // VGPRsFor returns the most registers that each of so many waves can have.

@@ -35,6 +35,9 @@ func observes(v, store *ir.Value) bool {
 	return v.Has(ir.Effect) || v.ReadsMutable() && (v.Has(ir.Writes) || mayAlias(v, store))
 }
 
+// isRobust reports whether an access must behave out of bounds as if it stood alone.
+func isRobust(v *ir.Value) bool { return v.Res != nil && v.Res.Robust }
+
 // isPlain reports whether v is a load or store that may be merged or removed.
 func isPlain(v *ir.Value) bool {
 	return (v.IsLoad() || v.IsStore()) && v.Access&(ir.Coherent|ir.Volatile) == 0

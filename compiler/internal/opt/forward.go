@@ -72,6 +72,9 @@ func (f *forwarder) visit(v *ir.Value, known []*ir.Value) []*ir.Value {
 			}
 		}
 	}
+	if v.IsStore() && isRobust(v) {
+		return known // out of bounds, it is lost, and a load must give zero
+	}
 	if len(known) == maxTracked {
 		known = known[1:]
 	}

@@ -25,6 +25,15 @@ type Pass struct {
 	rules string
 	// ops, if it is not empty, lists operations without which run does nothing.
 	ops []ir.Op
+	// thorough marks a pass that moves or merges code. As in RADV, those are left
+	// out where a pipeline asks not to be optimised.
+	thorough bool
+}
+
+func thorough(name string, run func(*context) bool, doc string, reads ...options.ID) *Pass {
+	p := optional(name, run, doc, reads...)
+	p.thorough = true
+	return p
 }
 
 func (p *Pass) on(ops ...ir.Op) *Pass {
@@ -72,15 +81,15 @@ var (
 	passUnroll       = optional("unroll", unroll, "unroll loops with a known trip count")
 	passPeel         = optional("peel", peel, "unroll a loop as far as the arrays that it indexes reach").on(ir.OpSubscript)
 	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply").on(ir.OpUDiv, ir.OpIDiv, ir.OpUMod, ir.OpIRem)
-	passVectorize    = optional("vectorize", vectorize, "merge neighbouring loads and stores")
-	passMergeWords   = optional("vectorize_words", vectorizeWords, "merge the loads and stores of words that lowering made")
+	passVectorize    = thorough("vectorize", vectorize, "merge neighbouring loads and stores")
+	passMergeWords   = thorough("vectorize_words", vectorizeWords, "merge the loads and stores of words that lowering made")
 	passShrink       = optional("shrink_vectors", shrinkVectors, "drop unused components of loads and phis")
-	passMoveDiscards = optional("move_discards", moveDiscards, "move discards and demotes to the top", options.Discard)
-	passGCM          = optional("gcm", gcm, "move instructions out of loops", options.GCM)
-	passPackHalves   = optional("pack_halves", packHalves, "do two operations on 16-bit floats at once")
+	passMoveDiscards = thorough("move_discards", moveDiscards, "move discards and demotes to the top", options.Discard)
+	passGCM          = thorough("gcm", gcm, "move instructions out of loops", options.GCM)
+	passPackHalves   = thorough("pack_halves", packHalves, "do two operations on 16-bit floats at once")
 	passScale        = optional("scale_results", scaleResults, "make products by 2, 4 and 0.5 fit for output modifiers").on(ir.OpFMul)
-	passRemat        = optional("remat", rematerialize, "repeat a comparison in each block that uses it")
-	passSink         = optional("sink", sink, "move cheap instructions down to their first use")
+	passRemat        = thorough("remat", rematerialize, "repeat a comparison in each block that uses it")
+	passSink         = thorough("sink", sink, "move cheap instructions down to their first use")
 	passKnownBits    = optional("known_bits", knownBits, "drop masks, clamps and comparisons that ranges decide")
 
 	passAlgebraic = ruleSet("algebraic", "early", "apply the early rules")

@@ -113,7 +113,7 @@ func (c *context) compact() {
 }
 
 func (c *context) runPass(p *Pass) bool {
-	if c.disabled[p] {
+	if c.disabled[p] || p.thorough && c.Unoptimised {
 		return false
 	}
 	// Most runs of most passes find nothing, and it can often be told beforehand.

@@ -5,11 +5,16 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/ranges"
 )
 
 // vectorize merges loads of neighbouring components in one block into a load of
 // up to four, at the place of the first, and stores likewise at the place of
 // the last.
+//
+// The hardware bounds each word of an access, but does not wrap its offsets. So in
+// a robust buffer, [x] and [x+4] stay apart if x may be -4: the second is then in
+// bounds. Elsewhere Vulkan lets it share the fate of an access so close.
 func vectorize(c *context) bool { return vectorizeIf(c, func(ir.Type) bool { return true }) }
 
 // vectorizeWords is vectorize for after lowerMemory, whose work it must not undo.
@@ -18,10 +23,10 @@ func vectorizeWords(c *context) bool {
 }
 
 func vectorizeIf(c *context, wanted func(ir.Type) bool) bool {
-	progress := false
+	progress, analysis := false, ranges.New(c.Shader)
 	for _, b := range c.Blocks {
 		for _, group := range accessGroups(b) {
-			progress = wanted(group[0].AccessType()) && mergeGroup(c, group) || progress
+			progress = wanted(group[0].AccessType()) && mergeGroup(c, analysis, group) || progress
 		}
 	}
 	return progress
@@ -78,7 +83,7 @@ func separates(v, a *ir.Value) bool {
 	return clobbers(v, a) || related && v.Has(ir.Writes)
 }
 
-func mergeGroup(c *context, group []member) bool {
+func mergeGroup(c *context, analysis *ranges.Analysis, group []member) bool {
 	slices.SortStableFunc(group, func(a, b member) int { return cmp.Compare(a.Base, b.Base) })
 	size := uint32(group[0].AccessType().Bits / 8)
 	progress := false
@@ -86,7 +91,7 @@ func mergeGroup(c *context, group []member) bool {
 		start, end, n := group[0].Base, group[0].Base, 0
 		for ; n < len(group) && group[n].Base <= end; n++ {
 			next := max(end, group[n].Base+group[n].AccessType().Bytes())
-			if n > 0 && next-start > min(4*size, 16) {
+			if n > 0 && (next-start > min(4*size, 16) || isRobust(group[0].Value) && mayWrap(analysis.Int(group[0].Offset()), start, next)) {
 				break
 			}
 			end = next
@@ -98,6 +103,13 @@ func mergeGroup(c *context, group []member) bool {
 		group = group[n:]
 	}
 	return progress
+}
+
+// mayWrap reports whether the bytes from start to end, after an offset in some
+// range, can lie on both sides of the greatest address.
+func mayWrap(offset ranges.Int, start, end uint32) bool {
+	block := min(offset.Zeros, 32)
+	return offset.Max+uint64(end) > 1<<32 && uint64(start)>>block != uint64(end-1)>>block
 }
 
 // merge replaces accesses, sorted by base, with one of n components.

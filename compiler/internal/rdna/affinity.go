@@ -59,6 +59,12 @@ func findAffinities(p *Program) []hint {
 			switch position--; {
 			case in.op == opVector || in.isPhi() && !b.isLoopHeader():
 				gather(in)
+			case in.op == opEpilog:
+				values := in.args[1:]
+				g := &group{class: class{vgpr, uint8(len(values))}, until: position, placed: true, reg: isa.V0}
+				for i, o := range values {
+					wish(o, hint{g, uint8(i)})
+				}
 			case in.op == opSplit && in.args[0].kill:
 				for i, part := range in.defs {
 					if h := hints[part.temp]; h.group != nil && int(h.offset) == i && h.group.size >= in.args[0].size {

@@ -30,6 +30,10 @@ func estimateCycles(p *Program) (latency, invThroughput float64) {
 	var use [isa.NumUnits]float64
 	// A block's scoreboard exists from its first predecessor until its own turn.
 	boards := make([]*scoreboard, len(p.blocks))
+	boards[0] = new(scoreboard)
+	for range p.prologLoads() {
+		boards[0].finish[queueLoad] = append(boards[0].finish[queueLoad], int32(p.chip.Costs[isa.ClassVMEM].Latency))
+	}
 	for _, b := range p.blocks {
 		board := boards[b.index]
 		if boards[b.index] = nil; b == p.earlyExit {

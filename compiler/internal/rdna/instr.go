@@ -61,6 +61,7 @@ const (
 	flagResume
 	flagCopy         // came from a phi, a parallel copy or the building of a vector
 	flagSlow         // a scalar load that is likely to miss the cache
+	flagLeaves       // jumps to code that expects nothing to be under way
 	flagConstantData // the literal is the distance to the constant data
 )
 
@@ -99,6 +100,7 @@ var (
 	opReload    = pseudo("p_reload", 0)
 	opInterp    = pseudo("p_interp", 0)
 	opBarrier   = pseudo("p_barrier", 0) // imm is an ir.Barrier
+	opEpilog    = pseudo("p_epilog", 0)  // jumps to its first operand, with the others in v0 and on
 	opConstants = pseudo("p_constants", isa.WritesSCC)
 	// These have two more results for their own use: a lane mask and two SGPRs.
 	opReduce        = pseudo("p_reduce", isa.WritesSCC) // in clusters of imm lanes

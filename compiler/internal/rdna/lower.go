@@ -63,6 +63,8 @@ func (l *lowerer) lower(in *instr) {
 			step := l.emit(op, in.defs[0], in.args[i])
 			step.imm, step.mask = in.imm, in.mask
 		}
+	case opEpilog:
+		l.jumpToEpilog(in)
 	case opConstants:
 		l.addToPC(in.defs[0], word(0)).flags = flagConstantData
 	case opSpill, opReload:
@@ -82,6 +84,13 @@ func (l *lowerer) lower(in *instr) {
 		l.out = append(l.out, in)
 		l.move(l.exec(), saved)
 	}
+}
+
+func (l *lowerer) jumpToEpilog(in *instr) {
+	values := in.args[1:]
+	vector := l.newInstr(opVector, []operand{register(isa.V0, len(values))}, values...)
+	l.copyAll(movesOf(vector, nil), false)
+	l.emit(isa.SSetPC, operand{}, in.args[0]).flags = flagLeaves
 }
 
 // addToPC computes an address in the program. It returns the addition, whose

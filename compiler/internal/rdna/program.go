@@ -107,11 +107,14 @@ func (p *Program) maskOf(all bool) operand {
 
 // waves returns how many waves fit in a SIMD if each uses so many VGPRs.
 func (p *Program) waves(vgprs int) int {
-	lds := p.LDSBytes
-	if p.iface.Stage == ir.Fragment {
-		lds = len(p.Locations) * p.chip.LDSPerAttribute
+	g := isa.Group{Waves: p.wavesPerWorkgroup(), LDSBytes: p.LDSBytes, CUs: 1}
+	switch p.iface.Stage {
+	case ir.Fragment:
+		g.LDSBytes = len(p.Locations) * p.chip.LDSPerAttribute
+	case ir.Compute, ir.TessControl:
+		g.CUs = 2 // RADV launches these on a workgroup processor
 	}
-	return p.chip.Waves(p.WaveSize, vgprs, lds, p.wavesPerWorkgroup())
+	return p.chip.Waves(p.WaveSize, vgprs, g)
 }
 
 // vectorPasses returns how often a vector instruction issues. The chip does 32

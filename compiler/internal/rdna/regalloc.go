@@ -15,13 +15,16 @@ import (
 // and the edges into a block get copies wherever they disagree.
 func allocateRegisters(p *Program) {
 	linear := p.laneTemps + p.spillVGPRs
-	vgprs := min(p.chip.AllocatedVGPRs(p.peakDemand()[vgpr]+linear, p.WaveSize)-linear, p.limit(vgpr))
+	// The arguments and the epilog's operands have fixed places, perhaps with gaps.
+	fixed := max(p.argumentVGPRs(), 4*len(p.EpilogSlots))
+	vgprs := min(p.chip.AllocatedVGPRs(max(p.peakDemand()[vgpr], fixed)+linear, p.WaveSize)-linear, p.limit(vgpr))
 	a := &allocator{
 		Program: p, hints: findAffinities(p), where: make([]isa.Reg, len(p.classes)), loading: make([]bool, len(p.classes)),
 		entries: make([][]isa.Reg, len(p.blocks)), exits: make([][]isa.Reg, len(p.blocks)),
 	}
 	a.first, a.end = [...]isa.Reg{0, isa.V0}, [...]isa.Reg{spareSGPR, isa.V0 + isa.Reg(vgprs)}
 	a.top = a.first
+	a.top[vgpr] += isa.Reg(fixed)
 	a.ceiling = isa.V0 + isa.Reg(min(p.chip.VGPRsFor(max(p.waves(vgprs+linear), 1), p.WaveSize)-linear, p.limit(vgpr)))
 	for _, b := range p.blocks {
 		a.allocateBlock(b)

@@ -22,6 +22,9 @@ func schedule(p *Program) {
 	computeLiveness(p)
 	peak := p.peakDemand()
 	p.Stats.PreSGPRs, p.Stats.PreVGPRs = peak[sgpr], peak[vgpr]
+	if p.iface.Unoptimised {
+		return
+	}
 	waves := max(p.waves(min(peak[vgpr]+p.laneTemps, p.chip.VGPRs)), 1)
 	s := scheduler{
 		Program: p, marks: make([]mark, len(p.classes)), level: make([]int32, len(p.classes)), readyAt: make([]int32, len(p.classes)),

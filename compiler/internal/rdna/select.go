@@ -36,10 +36,10 @@ func selectInstructions(shader *ir.Shader, chip *isa.Chip, opts Options) *Progra
 	shader.MarkDivergence(opts.UniformIfs)
 	inVGPRs := chooseBanks(shader)
 	p := &Program{chip: chip, opts: opts, iface: &shader.Interface, classes: make([]class, 1, shader.NumValues()+64)}
-	p.WaveSize, p.Bindings = shader.WaveSize, layOutSets(shader.Resources)
+	p.WaveSize, p.Bindings = shader.WaveSize, layOutSets(p.iface)
 	p.LDSBytes, p.ScratchBytes = int(shader.SharedBytes), int(shader.ScratchBytes)
-	if p.LDSBytes > chip.LDSPerWorkgroup {
-		panic(fault.Limit.Errorf("%d bytes of shared memory; the chip has %d", p.LDSBytes, chip.LDSPerWorkgroup))
+	if p.LDSBytes > chip.LDSPerCU {
+		panic(fault.Limit.Errorf("%d bytes of shared memory; the chip has %d", p.LDSBytes, chip.LDSPerCU))
 	}
 	s := &selector{
 		Program: p, shader: shader, ranges: ranges.New(shader), args: map[argKey][]operand{}, inVGPRs: inVGPRs,

@@ -9,12 +9,7 @@ import (
 
 func (s *selector) endProgram() {
 	if s.block != nil {
-		if s.iface.ExportsVertices() {
-			s.exportVertex()
-		} else if s.iface.Stage == ir.Fragment {
-			s.exportFragment()
-		}
-		s.effect(isa.SEndpgm)
+		s.finishOutputs()
 	}
 	if s.earlyExit != nil {
 		s.block = s.earlyExit
@@ -22,6 +17,41 @@ func (s *selector) endProgram() {
 		s.export(isa.ExpNull, make([]operand, 4)).flags |= flagDone | flagValidMask
 		s.effect(isa.SEndpgm)
 	}
+}
+
+func (s *selector) finishOutputs() {
+	if s.demotes {
+		s.leaveQuads()
+	}
+	switch {
+	case s.iface.Epilog && len(s.iface.Targets) > 0:
+		s.jumpToEpilog()
+		return
+	case s.iface.Stage == ir.Fragment:
+		s.exportFragment()
+	case s.iface.ExportsVertices():
+		s.exportVertex()
+	}
+	s.effect(isa.SEndpgm)
+}
+
+// jumpToEpilog leaves the outputs to code that knows the targets, and that says
+// which export is the last.
+func (s *selector) jumpToEpilog() {
+	depth, used := s.written(ir.SlotDepth)
+	if used && s.iface.DepthInEpilog {
+		s.EpilogSlots = append(s.EpilogSlots, ir.SlotDepth)
+	} else if used {
+		s.export(isa.ExpDepth, depth)
+	}
+	for _, target := range s.iface.Targets {
+		s.EpilogSlots = append(s.EpilogSlots, 4*target.Location)
+	}
+	args := []operand{s.pointer(isa.ArgEpilog, 0)}
+	for _, slot := range s.EpilogSlots {
+		args = append(args, s.outputs[slot:][:4]...)
+	}
+	s.effect(opEpilog, args...)
 }
 
 // written returns four slots, and whether any of them has a value.
@@ -66,9 +96,6 @@ func (s *selector) exportVertex() {
 const numTargets = 8
 
 func (s *selector) exportFragment() {
-	if s.demotes {
-		s.leaveQuads()
-	}
 	var last *instr
 	if values, used := s.written(ir.SlotDepth); used {
 		last = s.export(isa.ExpDepth, values)

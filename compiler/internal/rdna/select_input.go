@@ -7,16 +7,19 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 func (s *selector) sysval(id ir.Sysval) []operand {
 	switch id {
 	case ir.VertexIndex, ir.InstanceIndex:
-		return s.one(s.fetchIndex(id == ir.InstanceIndex))
+		return s.one(s.fetchIndex(id == ir.InstanceIndex, 0))
 	case ir.FrontFacing:
 		return s.one(s.valu(isa.VCmpNeU, word(0), s.sysvalArg(id)[0]))
 	case ir.SampleID:
 		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgAncillary, 0)[0], word(8), word(4)))
+	case ir.FragLayer:
+		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgAncillary, 0)[0], word(16), word(13)))
 	case ir.ShadingRate:
 		ancillary := s.arg(isa.ArgAncillary, 0)[0]
 		return s.one(s.valu(isa.VAndOr, ancillary, word(1<<2), s.bitField(ir.OpUBfe, ancillary, word(4), word(1))))
@@ -37,19 +40,43 @@ func (s *selector) laneID() operand {
 	return id
 }
 
-// fetchIndex returns the index of the vertex or of the instance.
-func (s *selector) fetchIndex(perInstance bool) operand {
+// fetchIndex returns the index of the vertex or of the instance. The divisor is as
+// in [ir.Input].
+func (s *selector) fetchIndex(perInstance bool, divisor uint32) operand {
 	id, base := isa.ArgVertexID, ir.BaseVertex
 	if perInstance {
 		id, base = isa.ArgInstanceID, ir.BaseInstance
 	}
-	return s.cached(cacheKey{kind: cachedIndex, a: uint32(id)}, func() operand {
-		return s.valu(isa.VAddU, s.sysvalArg(base)[0], s.arg(id, 0)[0])
+	return s.cached(cacheKey{kind: cachedIndex, a: uint32(id), b: divisor}, func() operand {
+		first := s.sysvalArg(base)[0]
+		if divisor == shader.AllInstances {
+			return s.vector(first)
+		}
+		return s.valu(isa.VAddU, first, s.divide(s.arg(id, 0)[0], max(divisor, 1)))
 	})
 }
 
+// divide divides any unsigned word by a constant. The reciprocal has 33 bits, of
+// which the top one is applied by adding.
+func (s *selector) divide(x operand, d uint32) operand {
+	shift := uint32(bits.Len32(d - 1))
+	switch d {
+	case 1:
+		return x
+	case 1 << shift:
+		return s.binary(ir.OpUShr, x, word(shift))
+	}
+	reciprocal := (1<<shift-uint64(d))<<32/uint64(d) + 1
+	high := s.binary(ir.OpUMulHigh, x, word(uint32(reciprocal)))
+	half := s.binary(ir.OpUShr, s.binary(ir.OpISub, x, high), word(1))
+	return s.binary(ir.OpUShr, s.binary(ir.OpIAdd, half, high), word(shift-1))
+}
+
 func (s *selector) input(v *ir.Value) []operand {
-	if s.iface.Stage == ir.Vertex {
+	switch {
+	case s.iface.Prolog:
+		return s.arg(isa.ArgAttribute, v.Base/4)[v.Base%4:][:v.Type.Comps]
+	case s.iface.Stage == ir.Vertex:
 		return s.fetchAttribute(v)
 	}
 	var result operand
@@ -115,7 +142,7 @@ func (s *selector) fetchChannels(input *ir.Input, format ir.Channels, skip uint3
 	if offset > maxBufferOffset {
 		offset, excess = 0, s.define(opCopy, s1, word(offset))
 	}
-	result := s.define(isa.TBufferLoadFormat[4*format.Count], class{vgpr, uint8(format.Count)}, buffer, s.fetchIndex(input.PerInstance), excess, operand{})
+	result := s.define(isa.TBufferLoadFormat[4*format.Count], class{vgpr, uint8(format.Count)}, buffer, s.fetchIndex(input.PerInstance, input.Divisor), excess, operand{})
 	s.last().imm, s.last().mask, s.last().flags = int32(offset), uint8(number), flagIdxen
 	return s.split(result)
 }

@@ -35,7 +35,10 @@ func (s *selector) memory(v *ir.Value) []operand {
 	if offset.isConst() {
 		offset, imm = operand{}, imm+uint32(offset.value)
 	} else if !offset.inVGPR() {
-		offset, scalar = operand{}, offset
+		scalar, imm = s.addWrapping(v, offset)
+		offset = operand{}
+	} else if imm > maxBufferOffset && s.mayWrap(v) {
+		offset, imm = s.add(offset, imm&^maxBufferOffset), imm&maxBufferOffset
 	}
 	if scalar = s.add(scalar, imm&^maxBufferOffset); isLiteral(scalar, isa.B32) {
 		scalar = s.define(opCopy, s1, scalar)
@@ -45,6 +48,23 @@ func (s *selector) memory(v *ir.Value) []operand {
 		in.flags |= flagOffen
 	}
 	return result
+}
+
+// mayWrap reports whether an access's base may carry its offset past 32 bits. For
+// memory that is only read, the optimiser has left no such base.
+func (s *selector) mayWrap(v *ir.Value) bool {
+	return v.Space() == ir.SpaceBuffer && s.ranges.Int(v.Offset()).Max >= 1<<31
+}
+
+// addWrapping divides an access's base between its offset, which is in an SGPR,
+// and the instruction. The hardware adds those two without wrapping, but what
+// stays within the offset's alignment cannot wrap.
+func (s *selector) addWrapping(v *ir.Value, offset operand) (sum operand, rest uint32) {
+	if !s.mayWrap(v) {
+		return offset, v.Base
+	}
+	rest = v.Base & (1<<min(s.ranges.Int(v.Offset()).Zeros, 16) - 1)
+	return s.add(offset, v.Base-rest), rest
 }
 
 func (s *selector) buffer(v *ir.Value) operand {
@@ -127,11 +147,8 @@ func (s *selector) loadUniformly(v *ir.Value) []operand {
 		return s.pushConstants(base+uint32(offset.value), v)
 	case offset.isConst():
 		offset, base = operand{}, base+uint32(offset.value)
-	case v.Space() == ir.SpaceBuffer && s.ranges.Int(v.Offset()).Max >= 1<<31:
-		// The sum may wrap, which it would not in the instruction. What stays
-		// within the offset's alignment cannot.
-		within := base & (1<<min(s.ranges.Int(v.Offset()).Zeros, 16) - 1)
-		offset, base = s.add(offset, base-within), within
+	default:
+		offset, base = s.addWrapping(v, offset)
 	}
 	loaded := s.scalarLoad(isa.SBufferLoad[4*int(scalarSize(n))], s.buffer(v), offset, base)
 	if offset.isTemp() {

@@ -50,11 +50,15 @@ func TestHalfAWaveIssuesOnce(t *testing.T) {
 }
 
 func TestOccupancy(t *testing.T) {
-	for _, c := range []struct{ waveSize, vgprs, lds, group, want int }{
-		{64, 32, 0, 1, 16}, {64, 33, 0, 1, 12}, {64, 48, 0, 1, 10}, {64, 256, 0, 1, 2}, {32, 32, 0, 1, 32}, {32, 65, 0, 1, 12},
-		{64, 8, 9728, 1, 4}, {64, 8, 16 << 10, 4, 8}, {64, 8, 64 << 10, 1, 1},
+	for _, c := range []struct{ waveSize, vgprs, lds, group, cus, want int }{
+		{64, 32, 0, 1, 1, 16}, {64, 33, 0, 1, 1, 12}, {64, 48, 0, 1, 1, 10}, {64, 256, 0, 1, 1, 2},
+		{32, 32, 0, 1, 1, 16}, {32, 65, 0, 1, 1, 12},
+		// Twelve groups fit in two CUs, where a share of the LDS for each wave would give four waves a SIMD.
+		{64, 8, 9728, 1, 2, 3}, {64, 8, 16 << 10, 4, 2, 8}, {64, 8, 64 << 10, 1, 2, 1},
+		// Two groups fit in two CUs, and one in one.
+		{64, 8, 44 << 10, 16, 2, 8}, {64, 8, 40 << 10, 4, 2, 3}, {64, 8, 40 << 10, 4, 1, 2},
 	} {
-		if got := isa.Navi21.Waves(c.waveSize, c.vgprs, c.lds, c.group); got != c.want {
+		if got := isa.Navi21.Waves(c.waveSize, c.vgprs, isa.Group{Waves: c.group, LDSBytes: c.lds, CUs: c.cus}); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}

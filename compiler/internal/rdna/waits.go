@@ -82,6 +82,11 @@ const memoryOrder = isa.Null
 // loops, and then emits.
 func insertWaits(p *Program) {
 	atStart := make([][]pending, len(p.blocks))
+	for _, first := range p.prologLoads() {
+		for i := range isa.Reg(4) {
+			atStart[0] = append(atStart[0], pending{reg: first + i, queue: queueLoad})
+		}
+	}
 	w := waiter{Program: p}
 	stale := slices.Repeat([]bool{true}, len(p.blocks))
 	for i := 0; i < len(p.blocks) && len(p.blocks) > 1; i++ {
@@ -171,6 +176,13 @@ func (w *waiter) needs(in *instr) wait {
 	}
 	for i := range in.defs {
 		touch(&in.defs[i], true)
+	}
+	if in.has(flagLeaves) {
+		for _, e := range w.pending {
+			if e.reg != memoryOrder {
+				need[e.queue] = 0
+			}
+		}
 	}
 	if in.op == opBarrier {
 		for _, e := range w.pending {

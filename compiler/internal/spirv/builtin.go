@@ -30,7 +30,7 @@ func (t *translator) builtInInput(in varying) *ir.Value {
 	var v *ir.Value
 	switch stage := t.options.Stage; {
 	case in.builtIn == builtInViewIndex && stage != ir.Compute:
-		v = t.b.Sysval(ir.ViewIndex)
+		v = t.viewIndex()
 	case in.builtIn == builtInDeviceIndex:
 		v = t.uint32(0)
 	case stage == ir.Fragment:
@@ -50,6 +50,14 @@ func (t *translator) builtInInput(in varying) *ir.Value {
 		return t.subgroupBuiltIn(in.builtIn)
 	}
 	return v
+}
+
+// viewIndex is zero where there is one view, and there is one device.
+func (t *translator) viewIndex() *ir.Value {
+	if t.options.Pipeline != nil && !t.state.Multiview || t.options.ViewIsDevice {
+		return t.uint32(0)
+	}
+	return t.b.Sysval(ir.ViewIndex)
 }
 
 func (t *translator) primitiveBuiltIn(b builtIn) *ir.Value {
@@ -73,58 +81,6 @@ func (t *translator) primitiveBuiltIn(b builtIn) *ir.Value {
 // thirdWeight completes two barycentric coordinates.
 func (t *translator) thirdWeight(u, v *ir.Value) *ir.Value {
 	return t.add(t.b.Float(ir.Word, 1), t.alu(ir.OpFNeg, t.add(u, v)))
-}
-
-func (t *translator) isHelper() *ir.Value {
-	t.requireStage(ir.Fragment)
-	return t.b.Emit(ir.OpIsHelper, ir.Bool, ir.Attr{})
-}
-
-func (t *translator) fragmentBuiltIn(in varying) *ir.Value {
-	switch in.builtIn {
-	case builtInFragCoord:
-		return t.vec(t.b.Sysval(ir.FragCoordX), t.b.Sysval(ir.FragCoordY), t.b.Sysval(ir.FragCoordZ),
-			t.alu(ir.OpFRcp, t.b.Sysval(ir.FragCoordW)))
-	case builtInFrontFacing:
-		return t.b.Sysval(ir.FrontFacing)
-	case builtInSampleId:
-		return t.b.Sysval(ir.SampleID)
-	case builtInShadingRateKHR:
-		return t.b.Sysval(ir.ShadingRate)
-	case builtInBaryCoordKHR, builtInBaryCoordNoPerspKHR:
-		if in.builtIn == builtInBaryCoordNoPerspKHR {
-			in.present |= 1 << decorationNoPerspective
-		}
-		ij := t.split(t.barycentric(&in.qualifiers, in.has(decorationCentroid), in.has(decorationSample)))
-		return t.vec(t.thirdWeight(ij[0], ij[1]), ij[0], ij[1])
-	case builtInSamplePosition:
-		return t.alu(ir.OpFFract, t.sysvals(ir.FragCoordX, 2))
-	case builtInSampleMask:
-		return t.b.Sysval(ir.SampleMaskIn)
-	case builtInHelperInvocation:
-		return t.isHelper()
-	case builtInLayer:
-		return t.fragmentInput(ir.SlotLayer, ir.Int, 1, nil)
-	case builtInViewportIndex:
-		return t.fragmentInput(ir.SlotViewport, ir.Int, 1, nil)
-	case builtInPrimitiveId:
-		return t.fragmentInput(slotPrimitiveID, ir.Int, 1, nil)
-	case builtInPointCoord:
-		return t.fragmentInput(slotPointCoord, ir.Float, 2, t.b.Sysval(ir.PerspectiveCenter))
-	case builtInClipDistance:
-		return t.fragmentInput(ir.SlotDistance+t.distance(in.slot), ir.Float, 1, t.b.Sysval(ir.PerspectiveCenter))
-	case builtInCullDistance:
-		return t.fragmentInput(slotCullDistance+t.distance(in.slot), ir.Float, 1, t.b.Sysval(ir.PerspectiveCenter))
-	}
-	return nil
-}
-
-// distance checks the number of a clip or cull distance.
-func (t *translator) distance(i uint64) uint32 {
-	if i >= maxDistances {
-		panic(fault.Limit.Errorf("more than %d clip and cull distances", maxDistances))
-	}
-	return uint32(i)
 }
 
 func (t *translator) computeBuiltIn(b builtIn) *ir.Value {

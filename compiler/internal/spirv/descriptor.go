@@ -46,6 +46,7 @@ func (t *translator) newDescriptor(class storageClass, ty *typ, q qualifiers) pl
 	default:
 		panic(fault.Unsupported.Errorf("a descriptor of type %s in storage class %s", elem.op, class))
 	}
+	t.bind(res)
 	t.shader.Resources = append(t.shader.Resources, res)
 	return descriptor{res: res, access: q.access}.contents(t, ty)
 }
@@ -57,7 +58,9 @@ func describeImage(res *ir.Resource, image *typ) {
 	}
 	res.Kind, res.Dim, res.Texel = ir.SampledImage, d, image.kind
 	res.Arrayed, res.Multisampled = image.arrayed && d != ir.Dim3D && d != ir.DimBuffer, image.multisampled
-	if image.storage && image.dim != dimSubpassData {
+	if image.dim == dimSubpassData {
+		res.Arrayed = true // by the layer of the framebuffer
+	} else if image.storage {
 		res.Kind = ir.StorageImage
 	}
 }

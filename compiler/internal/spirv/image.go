@@ -204,12 +204,13 @@ func (t *translator) texelOp(h handle, i int) *imageOp {
 	if o.image.Dim == ir.DimCube {
 		n = 3
 	}
-	coord := t.texOperand(i, ir.Int, n)
-	if h.subpass {
-		t.requireStage(ir.Fragment)
-		coord = t.alu(ir.OpIAdd, t.convert(ir.OpF2I, 32, t.sysvals(ir.FragCoordX, 2)), coord)
+	if !h.subpass {
+		o.set(ir.TexCoord, t.texOperand(i, ir.Int, n))
+		return o
 	}
-	o.set(ir.TexCoord, coord)
+	t.requireStage(ir.Fragment)
+	pixel := t.alu(ir.OpIAdd, t.convert(ir.OpF2I, 32, t.sysvals(ir.FragCoordX, 2)), t.texOperand(i, ir.Int, 2))
+	o.set(ir.TexCoord, t.vec(t.extract(pixel, 0), t.extract(pixel, 1), t.b.Sysval(ir.FragLayer)))
 	return o
 }
 

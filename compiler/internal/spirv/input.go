@@ -1,9 +1,6 @@
 package spirv
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 )
@@ -183,65 +180,4 @@ func (t *translator) interpolateAt(op glsl) value {
 		return t.load(in, ty)
 	}
 	return t.load(indexed.choose(in), ty)
-}
-
-// inWords replaces each attribute of 64-bit channels with the one or two of
-// 32-bit channels that fetch the same bytes.
-func inWords(attributes []ir.Input) (list []ir.Input) {
-	const firstWide, lastWide = 110, 121 // VK_FORMAT_R64_UINT to VK_FORMAT_R64G64B64A64_SFLOAT
-	for _, a := range attributes {
-		if a.Format < firstWide || a.Format > lastWide {
-			list = append(list, a)
-			continue
-		}
-		kind, channels := [...]ir.Kind{ir.Uint, ir.Int, ir.Float}[(a.Format-firstWide)%3], int(a.Format-firstWide)/3+1
-		for words := 2 * channels; words > 0; words -= 4 {
-			a.Format = ir.Format32(kind, min(words, 4))
-			list = append(list, a)
-			a.Location, a.Offset = a.Location+1, a.Offset+16
-		}
-	}
-	return list
-}
-
-// attribute reads n components of a vertex input. One that the pipeline lacks
-// has no format, and so no channels: the code does not depend on the attributes.
-func (t *translator) attribute(slot uint32, kind ir.Kind, n int) *ir.Value {
-	s, location := t.shader, slot/4
-	if s.Input(location) == nil {
-		in := ir.Input{Location: location}
-		if t.options.HasPipeline {
-			if i := slices.IndexFunc(t.options.Attributes, func(a ir.Input) bool { return a.Location == location }); i >= 0 {
-				in = t.options.Attributes[i]
-			}
-			if _, ok := in.Format.Channels(); !ok && in.Format != 0 {
-				panic(fault.Unsupported.Errorf("vertex format %d", in.Format))
-			}
-		}
-		in.Kind = kind
-		s.Inputs = append(s.Inputs, in)
-	}
-	return t.b.Emit(ir.OpLoadInput, ir.Word.Vector(n), ir.Attr{Base: slot})
-}
-
-// layOutInputs sorts the inputs, and gives attributes their default formats.
-func (t *translator) layOutInputs() {
-	inputs := t.shader.Inputs
-	slices.SortFunc(inputs, func(a, b ir.Input) int { return cmp.Compare(a.Location, b.Location) })
-	if t.options.Stage != ir.Vertex || t.options.HasPipeline {
-		return
-	}
-	declared := t.declaredInputs(func(uint32) bool { return true })
-	var offset uint32
-	for location := range uint32(ir.NumLocations) {
-		n := 4
-		for n > 0 && !declared[4*int(location)+n-1] {
-			n--
-		}
-		if in := t.shader.Input(location); in != nil {
-			n = cmp.Or(n, 4)
-			in.Format, in.Offset = ir.Format32(in.Kind, n), offset
-		}
-		offset += 4 * uint32(n)
-	}
 }

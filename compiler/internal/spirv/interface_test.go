@@ -9,6 +9,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 func compileInterface(t *testing.T, stage string) []byte {
@@ -89,6 +90,6 @@ func TestFragmentInterface(t *testing.T) {
 	if sample.Block != s.Body.Last {
 		t.Error("the code after a discard is not at the top level")
 	}
-	masked := []ir.Target{{Format: ir.FormatRGBA16F, Mask: 0b1001}}
-	wantSlots(t, translate(t, module, spirv.Options{Stage: ir.Fragment, HasPipeline: true, Targets: masked}), 0, 3)
+	masked := &shader.Pipeline{Targets: []shader.Target{{Format: uint32(ir.FormatRGBA16F), WriteMask: 0b1001}}}
+	wantSlots(t, translate(t, module, spirv.Options{Stage: ir.Fragment, Pipeline: masked}), 0, 3)
 }

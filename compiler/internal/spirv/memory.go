@@ -207,7 +207,7 @@ func markReadOnly(s *ir.Shader) {
 	written := map[bool]bool{}
 	for v := range s.Values() {
 		switch {
-		case v.Res == nil && v.Space() != ir.SpaceGlobal, v.Res != nil && v.Res.Set == ringSet:
+		case v.Res == nil && v.Space() != ir.SpaceGlobal, v.Res != nil && v.Res.Set == ir.DriverSet:
 		case v.Has(ir.Writes):
 			written[isImage(v)] = true
 		case v.Has(ir.Reads) && v.Access&ir.Volatile == 0:

@@ -99,6 +99,13 @@ func (t *translator) storeOutputs() {
 			}
 		}
 	}
+	if t.state.Multiview && t.shader.ExportsVertices() && slots[ir.SlotLayer] == nil {
+		slots[ir.SlotLayer] = t.b.Sysval(ir.ViewIndex)
+	}
+	if t.state.NoPoints {
+		slots[ir.SlotPointSize] = nil
+	}
+	t.finishAlphas(&slots)
 	for slot, v := range slots {
 		if v != nil {
 			t.b.Emit(ir.OpStoreOutput, ir.Void, ir.Attr{Base: uint32(slot)}, v)
@@ -150,31 +157,6 @@ func (t *translator) builtInSlot(o *output) uint32 {
 		panic(fault.Limit.Errorf("built-in output %s has more than %d components", o.builtIn, b.count))
 	}
 	return uint32(b.slot + element)
-}
-
-// maxTargets is the number of colour attachments that the hardware has.
-const maxTargets = 8
-
-func (t *translator) colourSlot(o *output, slot uint32) (first uint32, wanted uint8) {
-	target := ir.Target{Location: slot / 4, Format: ir.FormatRGBA16F, Mask: 0xf}
-	if t.options.HasPipeline {
-		i := slices.IndexFunc(t.options.Targets, func(given ir.Target) bool { return given.Location == target.Location })
-		if i < 0 || t.options.Targets[i].Format == 0 {
-			return 0, 0
-		}
-		target = t.options.Targets[i]
-	} else if o.typ.kind != ir.Float {
-		target.Format = ir.Format32(o.typ.kind, 4)
-	}
-	// The second source of dual-source blending is exported as the next target.
-	if target.Location += min(o.index, 1); target.Location >= maxTargets {
-		panic(fault.Limit.Errorf("colour output %d is past the last, %d", target.Location, maxTargets-1))
-	}
-	wanted = target.Mask >> (slot % 4)
-	if wanted&o.written() != 0 && t.shader.Target(target.Location) == nil {
-		t.shader.Targets = append(t.shader.Targets, target)
-	}
-	return 4*target.Location + slot%4, wanted
 }
 
 // markInvariant makes exact whatever an Invariant output is computed from,

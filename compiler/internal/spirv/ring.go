@@ -23,8 +23,6 @@ const (
 	ringCapture // not of records: the first of the transform feedback buffers
 	numRings    = ringCapture + maxCaptureBuffers
 
-	ringSet = 1 << 16 // past any that a pipeline can bind
-
 	// These slots of a record have no other use.
 	slotEmitFlags   = ir.SlotDepth // a vertex's stream, and above it whether it starts a strip
 	slotCulled      = ir.SlotStencil
@@ -59,7 +57,7 @@ func (t *translator) ringAt(r ring, index *ir.Value, bytes uint32) memory {
 	if t.resources[r] == nil {
 		record := ir.Layout{Kind: ir.Float, Bits: 32, Count: recordBytes / 4, Stride: 4}
 		t.resources[r] = &ir.Resource{
-			ID: len(t.shader.Resources), Kind: ir.StorageBuffer, Set: ringSet, Binding: uint32(r), Count: 1, Layout: repeated(record, 0, recordBytes),
+			ID: len(t.shader.Resources), Kind: ir.StorageBuffer, Set: ir.DriverSet, Binding: uint32(r), Count: 1, Layout: repeated(record, 0, recordBytes),
 		}
 		t.shader.Resources = append(t.shader.Resources, t.resources[r])
 	}

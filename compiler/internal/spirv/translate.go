@@ -17,6 +17,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // The limits. Those on IDs and nesting are SPIR-V's own universal limits.
@@ -33,32 +34,11 @@ const (
 	maxWork = 8 * MaxInstructions
 )
 
-// Options say which entry point to translate, and what its pipeline fixes.
-type Options struct {
-	Entry    string
-	Stage    ir.Stage
-	WaveSize int
-	// Specialization holds little-endian values by constant ID.
-	Specialization map[uint32][]byte
-
-	// Without a pipeline, vertex inputs have their declared type and lie one
-	// after another in binding 0; float outputs go to RGBA16F targets, and
-	// integer ones to 32-bit targets.
-	HasPipeline bool
-	Attributes  []ir.Input
-	Targets     []ir.Target
-	// Consumed reports whether the next stage reads a slot. Nil means that it
-	// reads all.
-	Consumed func(slot uint32) bool
-	// FeedsRing says that the next stage is a tessellation control or a geometry
-	// shader, which reads its vertices from memory.
-	FeedsRing bool
-}
-
 // A translator holds the state of one translation.
 type translator struct {
 	*module
 	options Options
+	state   shader.Pipeline // zero for a loose shader
 	shader  *ir.Shader
 	b       ir.Builder
 	in      *instruction // the one being translated
@@ -74,8 +54,9 @@ type translator struct {
 	floatControls
 
 	flow
-	frame   *frame
-	outputs []output
+	frame        *frame
+	outputs      []output
+	floatColours [maxTargets]bool // by location
 	// captures says that the stage has transform feedback.
 	captures bool
 	rings
@@ -104,6 +85,9 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	s.RepairSSA()
 	t.markInvariant()
 	markReadOnly(s)
+	if o.Layout == nil {
+		separateBindings(s)
+	}
 	if err := s.Validate(); err != nil {
 		return nil, fault.Invalid.Errorf("operands do not fit their instruction: %v", err)
 	}
@@ -111,10 +95,19 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 }
 
 func newTranslator(m *module, o Options) *translator {
-	o.Attributes = inWords(o.Attributes)
-	s := ir.NewShader(ir.Interface{Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}, FeedsRing: o.FeedsRing && o.Stage.MakesVertex()})
+	var state shader.Pipeline
+	if o.Pipeline != nil {
+		state = *o.Pipeline
+	}
+	epilog := state.Epilog && o.Stage == ir.Fragment
+	s := ir.NewShader(ir.Interface{
+		Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}, FeedsRing: o.FeedsRing && o.Stage.MakesVertex(),
+		Prolog: state.Prolog && o.Stage == ir.Vertex, Epilog: epilog, Layout: o.Layout, Unoptimised: o.Unoptimised,
+		// Only the export of depth has room for an alpha beside the colour's.
+		DepthInEpilog: epilog && state.AlphaToCoverage && state.AlphaToOne,
+	})
 	t := &translator{
-		module: m, options: o, shader: s, b: *s.At(s.Entry().End()), in: &instruction{},
+		module: m, options: o, state: state, shader: s, b: *s.At(s.Entry().End()), in: &instruction{},
 		values: make([]value, len(m.instructions)), types: make([]*typ, len(m.instructions)),
 		constants: map[constantKey]*ir.Value{}, flow: flow{transit: map[*ir.List]bool{}},
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 func glsl(t *testing.T, extension, source string) []byte {
@@ -44,7 +45,7 @@ func TestWideAttributesAndOutputs(t *testing.T) {
 		layout(location = 0) out Block { dvec3 v; double last[2]; };
 		void main() { v = a.zyx; last[1] = 0.1lf; }`)
 	const rgb64f = 118
-	s := translate(t, module, spirv.Options{HasPipeline: true, Attributes: []ir.Input{{Location: 1, Format: rgb64f, Binding: 2, Offset: 8}}})
+	s := translate(t, module, spirv.Options{Pipeline: &shader.Pipeline{Attributes: []shader.Attribute{{Location: 1, Format: rgb64f, Binding: 2, Offset: 8}}}})
 	wantSlots(t, s, 0, 1, 2, 3, 4, 5, 12, 13)
 	w := device.New(&s.Interface, 0)
 	var got, want []uint32

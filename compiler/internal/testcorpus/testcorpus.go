@@ -38,6 +38,9 @@ func BuiltIn(t testing.TB) []Shader { return Open(t) }
 // Fossils returns the archives of the Vulkan samples in the shared folder.
 func Fossils(t testing.TB) []Shader { return Open(t, testenv.Shared(t, "fossils")) }
 
+// Modern returns the archives of llama.cpp, Zink and vkd3d in the shared folder.
+func Modern(t testing.TB) []Shader { return Open(t, testenv.Shared(t, "modern")) }
+
 // Config returns the optimiser's configuration for some options and extra rules.
 func Config(t testing.TB, changes map[string]string, extra ...*rules.Rule) *opt.Config {
 	t.Helper()
@@ -58,25 +61,10 @@ func (s Shader) Translate(waveSize int) (*ir.Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := spirv.Options{Entry: in.Module.Entry, WaveSize: waveSize, Specialization: in.Module.Specialization}
-	o.Stage, _ = ir.ParseStage(s.Stage)
-	if p := in.Pipeline; p != nil {
-		o.HasPipeline = true
-		for _, a := range p.Attributes {
-			o.Attributes = append(o.Attributes, ir.Input{
-				Location: a.Location, Format: ir.Format(a.Format), Binding: a.Binding, Offset: a.Offset, PerInstance: a.PerInstance,
-			})
-		}
-		for i, target := range p.Targets {
-			o.Targets = append(o.Targets, ir.Target{Location: uint32(i), Format: ir.Format(target.Format), Mask: uint8(target.WriteMask)})
-		}
-		if p.Next != nil {
-			stage, _ := ir.ParseStage(p.Next.Stage)
-			o.FeedsRing = stage == ir.TessControl || stage == ir.Geometry
-			if o.Consumed, err = spirv.InputSlots(p.Next.SPIRV, p.Next.Entry, stage); err != nil {
-				return nil, err
-			}
-		}
+	o, err := spirv.OptionsFor(*in, waveSize)
+	if err != nil {
+		return nil, err
 	}
+	o.Consumed = spirv.Mentioned(in.Pipeline)
 	return spirv.Translate(in.Module.SPIRV, o)
 }

@@ -19,23 +19,19 @@ type module struct {
 
 // Module returns the little-endian SPIR-V of a module entry in the archive r.
 func (e Entry) Module(r io.ReaderAt) ([]byte, error) {
-	rec, err := e.record(r)
+	m, o, err := decode[module](e, r)
 	if err != nil {
 		return nil, err
-	}
-	m := rec.ShaderModules[e.Hash]
-	if m == nil {
-		return nil, errNoObject
 	}
 	if err := spirv.CheckSize(int64(m.CodeSize)); err != nil {
 		return nil, err
 	}
 	code := m.Code
 	if code == nil {
-		if int64(m.VarintOffset)+int64(m.VarintSize) > int64(len(rec.binary)) {
+		if int64(m.VarintOffset)+int64(m.VarintSize) > int64(len(o.binary)) {
 			return nil, errors.New("the code lies outside the entry")
 		}
-		if code, err = decodeWords(rec.binary[m.VarintOffset:][:m.VarintSize], int(m.CodeSize)); err != nil {
+		if code, err = decodeWords(o.binary[m.VarintOffset:][:m.VarintSize], int(m.CodeSize)); err != nil {
 			return nil, err
 		}
 	}

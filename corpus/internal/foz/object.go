@@ -3,17 +3,26 @@ package foz
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
 // An Object is an entry's state, as it is recorded.
 type Object struct {
 	Kind string // the member of the entry that holds it, such as "samplers"
-	JSON json.RawMessage
+	JSON []byte
 	// Needs lists the objects that it refers to, but for a base pipeline,
 	// which is only a hint.
 	Needs []Key
+
+	references references
+	binary     []byte // what follows the JSON
 }
 
 // references is the union of the members by which objects refer to others.
@@ -27,33 +36,54 @@ type references struct {
 	LibraryInfo        struct{ Libraries []Hash }
 }
 
+var errNoObject = errors.New("the entry does not hold the object that it names")
+
 // Object reads an entry of the archive r that is not a module.
 func (e Entry) Object(r io.ReaderAt) (*Object, error) {
-	payload, err := e.payload(r)
+	if e.Tag == TagApplication {
+		payload, err := e.payload(r)
+		text, _, _ := bytes.Cut(payload, []byte{0})
+		return &Object{Kind: "application", JSON: text}, err
+	}
+	refs, o, err := decode[references](e, r)
 	if err != nil {
 		return nil, err
 	}
-	text, _, _ := bytes.Cut(payload, []byte{0})
-	var members map[string]json.RawMessage
-	if err := json.Unmarshal(text, &members); err != nil {
-		return nil, fmt.Errorf("malformed JSON: %w", err)
+	o.references, o.Needs = *refs, refs.keys(e.Tag)
+	return o, nil
+}
+
+// decode reads the one object of an entry, which stands under its kind and its
+// hash, both as a T and as it is recorded.
+func decode[T any](e Entry, r io.ReaderAt) (*T, *Object, error) {
+	payload, err := e.payload(r)
+	if err != nil {
+		return nil, nil, err
 	}
-	if e.Tag == TagApplication {
-		return &Object{Kind: "application", JSON: text}, nil
+	text, binary, _ := bytes.Cut(payload, []byte{0})
+	var entry struct {
+		Version int                                `json:"version"`
+		Kinds   map[string]map[Hash]jsontext.Value `json:",unknown"`
 	}
-	for kind, member := range members {
-		var byHash map[Hash]json.RawMessage
-		if json.Unmarshal(member, &byHash) != nil || byHash[e.Hash] == nil {
+	if err := jsonv2.Unmarshal(text, &entry, jsontext.AllowInvalidUTF8(true)); err != nil {
+		return nil, nil, fmt.Errorf("malformed JSON: %w", err)
+	}
+	for kind, byHash := range entry.Kinds {
+		if byHash[e.Hash] == nil || vkstate.Kinds[kind] == "" {
 			continue
 		}
-		var refs references
-		if err := json.Unmarshal(byHash[e.Hash], &refs); err != nil {
-			return nil, fmt.Errorf("malformed JSON: %w", err)
+		decoded := new(T)
+		if err := json.Unmarshal(byHash[e.Hash], decoded); err != nil {
+			return nil, nil, fmt.Errorf("malformed JSON: %w", err)
 		}
-		return &Object{kind, byHash[e.Hash], refs.keys(e.Tag)}, nil
+		return decoded, &Object{Kind: kind, JSON: byHash[e.Hash], binary: binary}, nil
 	}
-	return nil, errNoObject
+	return nil, nil, errNoObject
 }
+
+// Check fails if the object has state that the embedded compiler neither honours
+// nor can do without.
+func (o *Object) Check() error { return vkstate.CheckCompiler(vkstate.Kinds[o.Kind], o.JSON) }
 
 // keys returns what an object with a tag refers to.
 func (r *references) keys(own Tag) (keys []Key) {

@@ -4,79 +4,86 @@ import (
 	"cmp"
 	"io"
 	"slices"
-
-	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-// Vulkan's constants.
+// VkPipelineCreateFlags.
 const (
-	createLibrary = 0x800
+	createUnoptimised  = 0x1
+	createViewIsDevice = 0x8
+	createLinkTime     = 0x400
+	createLibrary      = 0x800
+)
 
+// The sTypes of structures in chains.
+const (
 	structureRendering       = 1000044002
+	structureMultiview       = 1000053000
+	structureRobustness      = 1000068000
+	structureDivisors        = 1000190001
+	structureSubgroupSize    = 1000225001
+	structureShadingRate     = 1000226001
+	structureLocations       = 1000232001
+	structureProvokingVertex = 1000254001
+	structureLines           = 1000259001
 	structureLibraries       = 1000290000
 	structureGraphicsLibrary = 1000320002
+	structureMutableTypes    = 1000351002
 	structureFlags2          = 1000470005
-
-	libraryFragmentOutput = 0x8
-
-	dynamicBlendEnable = 1000455010
-	dynamicWriteMask   = 1000455012
-
-	inputRateInstance = 1
-	allComponents     = 0xf
 )
 
 // A Pipeline is the recorded create info of a pipeline of any kind. Its fields
-// follow Vulkan's structures.
+// follow Vulkan's structures, and are those that vkstate's table honours.
 type Pipeline struct {
 	Flags      uint64
 	Stage      *Stage // moved to Stages on decoding
 	Stages     []Stage
+	Layout     Hash
 	RenderPass Hash
 	Subpass    uint32
 
-	VertexInputState *vertexInputState
-	ColorBlendState  *colorBlendState
-	DynamicState     struct{ DynamicState []uint32 }
-	PNext            []extension
+	VertexInputState   *vertexInputState
+	InputAssemblyState *inputAssemblyState
+	RasterizationState *rasterizationState
+	MultisampleState   *multisampleState
+	ColorBlendState    *colorBlendState
+	DynamicState       struct{ DynamicState []uint32 }
+	PNext              chain
+
+	// Refusal says what else the pipeline has that the embedded compiler cannot do without.
+	Refusal error `json:"-"`
+	// parts are those that the pipeline has, with its libraries.
+	parts part
+	// libraryLayouts are those of its libraries.
+	libraryLayouts []Hash
 }
 
-type vertexInputState struct {
-	Attributes []shader.Attribute
-	Bindings   []struct{ Binding, InputRate uint32 }
-}
+// A chain is a structure's pNext.
+type chain []extension
 
-type colorBlendState struct {
-	Attachments []struct{ ColorWriteMask, BlendEnable uint32 }
-}
-
-// An extension is the union of the structures in a pNext chain that matter here.
+// An extension is the union of the structures in a chain that are honoured.
 type extension struct {
-	SType                  uint32
-	Flags                  uint64
-	ColorAttachmentFormats []uint32
-	Libraries              []Hash
+	SType uint32
+	Flags uint64
+
+	Libraries                                    []Hash
+	RequiredSubgroupSize                         int
+	StorageBuffers, UniformBuffers, VertexInputs uint32
+	MutableDescriptorTypeLists                   [][]uint32
+
+	ViewMask                 uint32
+	ViewMasks                []uint32
+	ColorAttachmentFormats   []uint32
+	ColorAttachmentLocations []uint32
+	VertexBindingDivisors    []struct{ Binding, Divisor uint32 }
+	LineRasterizationMode    uint32
+	ProvokingVertexMode      uint32
+	FragmentSize             struct{ Width, Height uint32 }
+	CombinerOps              [2]uint32
 }
 
-// Pipeline decodes a pipeline entry in the archive r.
-func (e Entry) Pipeline(r io.ReaderAt) (*Pipeline, error) {
-	rec, err := e.record(r)
-	if err != nil {
-		return nil, err
-	}
-	p := cmp.Or(rec.GraphicsPipelines[e.Hash], rec.ComputePipelines[e.Hash], rec.RaytracingPipelines[e.Hash])
-	if p == nil {
-		return nil, errNoObject
-	}
-	if p.Stage != nil {
-		p.Stages, p.Stage = append(p.Stages, *p.Stage), nil
-	}
-	return p, nil
-}
-
-// extension returns a structure of the pNext chain, or a zero one.
-func (p *Pipeline) extension(sType uint32) extension {
-	for _, e := range p.PNext {
+// find returns a structure of the chain, or a zero one.
+func (c chain) find(sType uint32) extension {
+	for _, e := range c {
 		if e.SType == sType {
 			return e
 		}
@@ -84,72 +91,96 @@ func (p *Pipeline) extension(sType uint32) extension {
 	return extension{}
 }
 
-// IsLibrary reports whether p is a part for other pipelines to link.
-func (p *Pipeline) IsLibrary() bool {
-	return (p.Flags|p.extension(structureFlags2).Flags)&createLibrary != 0
+// Pipeline decodes a pipeline entry in the archive r.
+func (e Entry) Pipeline(r io.ReaderAt) (*Pipeline, error) {
+	p, o, err := decode[Pipeline](e, r)
+	if err != nil {
+		return nil, err
+	}
+	if p.Stage != nil {
+		p.Stages, p.Stage = append(p.Stages, *p.Stage), nil
+	}
+	if wide := p.PNext.find(structureFlags2); wide.SType != 0 {
+		p.Flags = wide.Flags
+	}
+	for i := range p.Stages {
+		p.Stages[i].Origin, p.Stages[i].Owner = p, p
+	}
+	p.Refusal, p.parts = o.Check(), p.ownParts()
+	return p, nil
 }
 
-// Libraries returns the graphics pipeline libraries that p links.
-func (p *Pipeline) Libraries() []Hash { return p.extension(structureLibraries).Libraries }
+// IsLibrary reports whether p is a part for other pipelines to link.
+func (p *Pipeline) IsLibrary() bool { return p.Flags&createLibrary != 0 }
 
-// Link adds a library's stages and state to p.
+// Unoptimised reports whether the application asked for a quick compilation.
+func (p *Pipeline) Unoptimised() bool { return p.Flags&createUnoptimised != 0 }
+
+// Libraries returns the graphics pipeline libraries that p links.
+func (p *Pipeline) Libraries() []Hash { return p.PNext.find(structureLibraries).Libraries }
+
+// Layouts returns the layouts that p and its libraries name. Each may leave out
+// sets that another has.
+func (p *Pipeline) Layouts() []Hash {
+	return slices.DeleteFunc(append([]Hash{p.Layout}, p.libraryLayouts...), func(h Hash) bool { return h == 0 })
+}
+
+// A part is some of VkGraphicsPipelineLibraryFlagsEXT.
+type part uint64
+
+const (
+	partVertexInput part = 1 << iota
+	partPreRasterization
+	partFragmentShader
+	partFragmentOutput
+	allParts = 1<<iota - 1
+)
+
+func (p *Pipeline) ownParts() part {
+	stated := p.PNext.find(structureGraphicsLibrary)
+	switch {
+	case stated.SType != 0:
+		return part(stated.Flags)
+	case p.IsLibrary() || len(p.Libraries()) > 0:
+		return 0
+	}
+	return allParts
+}
+
+// has reports whether the state of a part is known. That of a whole pipeline
+// is, even where it needs none.
+func (p *Pipeline) has(wanted part) bool { return !p.IsLibrary() || p.parts&wanted != 0 }
+
+// Link adds a library's stages and state to p. The stages stay as the library
+// compiled them, unless p asks for them to be optimised together.
 func (p *Pipeline) Link(library *Pipeline) {
-	p.Stages = append(p.Stages, library.Stages...)
+	for _, stage := range library.Stages {
+		if p.Flags&createLinkTime != 0 {
+			stage.Owner = p
+		}
+		p.Stages = append(p.Stages, stage)
+	}
+	p.parts |= library.parts
+	p.Refusal = cmp.Or(p.Refusal, library.Refusal)
+	p.libraryLayouts = append(p.libraryLayouts, library.Layouts()...)
 	p.DynamicState.DynamicState = append(p.DynamicState.DynamicState, library.DynamicState.DynamicState...)
 	p.VertexInputState = cmp.Or(p.VertexInputState, library.VertexInputState)
+	p.InputAssemblyState = cmp.Or(p.InputAssemblyState, library.InputAssemblyState)
+	p.RasterizationState = cmp.Or(p.RasterizationState, library.RasterizationState)
+	p.MultisampleState = cmp.Or(p.MultisampleState, library.MultisampleState)
 	p.ColorBlendState = cmp.Or(p.ColorBlendState, library.ColorBlendState)
 	if p.RenderPass == 0 {
 		p.RenderPass, p.Subpass = library.RenderPass, library.Subpass
 	}
-	// Other parts carry the rendering structure too, but only for its view mask.
-	if parts := library.extension(structureGraphicsLibrary); parts.SType == 0 || parts.Flags&libraryFragmentOutput != 0 {
-		if rendering := library.extension(structureRendering); len(rendering.ColorAttachmentFormats) > 0 {
-			p.PNext = slices.Insert(p.PNext, 0, rendering)
+	for _, e := range library.PNext {
+		switch {
+		case e.SType != structureRendering && e.SType != structureLocations && e.SType != structureShadingRate:
+		case library.parts&partFragmentOutput != 0:
+			// Other parts carry the rendering structure too, but only for its view mask.
+			p.PNext = slices.Insert(p.PNext, 0, e)
+		default:
+			e.ColorAttachmentFormats = nil
+			p.PNext = append(p.PNext, e)
 		}
 	}
-}
-
-// Attributes returns the vertex inputs in order of location.
-func (p *Pipeline) Attributes() []shader.Attribute {
-	if p.VertexInputState == nil {
-		return nil
-	}
-	perInstance := map[uint32]bool{}
-	for _, b := range p.VertexInputState.Bindings {
-		perInstance[b.Binding] = b.InputRate == inputRateInstance
-	}
-	attributes := slices.Clone(p.VertexInputState.Attributes)
-	for i := range attributes {
-		attributes[i].PerInstance = perInstance[attributes[i].Binding]
-	}
-	slices.SortStableFunc(attributes, func(a, b shader.Attribute) int { return cmp.Compare(a.Location, b.Location) })
-	return attributes
-}
-
-// Targets returns the colour attachments by location. The pass is nil under
-// dynamic rendering. State that is left to draw time is taken to be what needs
-// the most from a shader: every component written, and blending on.
-func (p *Pipeline) Targets(pass *RenderPass) ([]shader.Target, error) {
-	formats := p.extension(structureRendering).ColorAttachmentFormats
-	if pass != nil {
-		var err error
-		if formats, err = pass.ColorFormats(p.Subpass); err != nil {
-			return nil, err
-		}
-	}
-	anyMask := slices.Contains(p.DynamicState.DynamicState, dynamicWriteMask)
-	anyBlend := slices.Contains(p.DynamicState.DynamicState, dynamicBlendEnable)
-	targets := make([]shader.Target, len(formats))
-	for i, format := range formats {
-		t := shader.Target{Format: format, WriteMask: allComponents, Blend: anyBlend}
-		if p.ColorBlendState != nil && i < len(p.ColorBlendState.Attachments) {
-			state := p.ColorBlendState.Attachments[i]
-			t.Blend = t.Blend || state.BlendEnable != 0
-			if !anyMask {
-				t.WriteMask = state.ColorWriteMask
-			}
-		}
-		targets[i] = t
-	}
-	return targets, nil
 }

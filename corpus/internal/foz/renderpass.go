@@ -1,7 +1,6 @@
 package foz
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -9,29 +8,41 @@ import (
 
 const attachmentUnused = math.MaxUint32
 
-// A RenderPass is the attachment formats of a render pass of either version.
+// A RenderPass is what bears on code of a render pass of either version.
 type RenderPass struct {
 	Attachments []struct{ Format uint32 }
 	Subpasses   []struct {
 		ColorAttachments []struct{ Attachment uint32 }
+		ViewMask         uint32
 	}
+	PNext chain
+
+	// Refusal is as a pipeline's.
+	Refusal error `json:"-"`
 }
 
 // RenderPass decodes a render pass entry in the archive r.
 func (e Entry) RenderPass(r io.ReaderAt) (*RenderPass, error) {
-	rec, err := e.record(r)
+	pass, o, err := decode[RenderPass](e, r)
 	if err != nil {
 		return nil, err
 	}
-	pass := cmp.Or(rec.RenderPasses[e.Hash], rec.RenderPasses2[e.Hash])
-	if pass == nil {
-		return nil, errNoObject
-	}
+	pass.Refusal = o.Check()
 	return pass, nil
 }
 
-// ColorFormats returns a subpass's formats by location, with 0 where unused.
-func (p *RenderPass) ColorFormats(subpass uint32) ([]uint32, error) {
+func (p *RenderPass) viewMask(subpass uint32) uint32 {
+	if masks := p.PNext.find(structureMultiview).ViewMasks; int64(subpass) < int64(len(masks)) {
+		return masks[subpass]
+	}
+	if int64(subpass) < int64(len(p.Subpasses)) {
+		return p.Subpasses[subpass].ViewMask
+	}
+	return 0
+}
+
+// colorFormats returns a subpass's formats by location, with 0 where unused.
+func (p *RenderPass) colorFormats(subpass uint32) ([]uint32, error) {
 	if int64(subpass) >= int64(len(p.Subpasses)) {
 		return nil, fmt.Errorf("the render pass has no subpass %d", subpass)
 	}

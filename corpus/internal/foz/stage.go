@@ -1,6 +1,12 @@
 package foz
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/vkstate"
+)
 
 // A Stage is one shader of a pipeline.
 type Stage struct {
@@ -11,7 +17,38 @@ type Stage struct {
 		Data       []byte
 		MapEntries []struct{ ConstantID, Offset, Size uint32 }
 	}
+	PNext chain
+
+	// Origin is the pipeline or library that lists the stage, and Owner the one
+	// with whose state it is compiled.
+	Origin, Owner *Pipeline `json:"-"`
 }
+
+// SubgroupSize returns the size that the stage requires, or 0.
+func (s *Stage) SubgroupSize() int { return s.PNext.find(structureSubgroupSize).RequiredSubgroupSize }
+
+// Robustness returns what the stage asks for, or else its pipeline, or else the
+// application.
+func (s *Stage) Robustness(app *vkstate.Application) shader.Robustness {
+	const disabled, robust, robust2 = 1, 2, 3
+	device := uint32(disabled)
+	if app.Has(vkstate.Robustness2Features, "robustBufferAccess2") {
+		device = robust2
+	} else if app.Has(vkstate.CoreFeatures, "robustBufferAccess") {
+		device = robust
+	}
+	asked := s.PNext.find(structureRobustness)
+	if asked.SType == 0 {
+		asked = s.Origin.PNext.find(structureRobustness)
+	}
+	return shader.Robustness{
+		UniformBuffers: cmp.Or(asked.UniformBuffers, device) == robust2,
+		StorageBuffers: cmp.Or(asked.StorageBuffers, device) == robust2,
+		Vertices:       s.Stage == vertexStage && cmp.Or(asked.VertexInputs, device) != disabled,
+	}
+}
+
+const vertexStage, fragmentStage = 0x1, 0x10
 
 var stageNames = map[uint32]string{
 	0x1: "vs", 0x2: "tcs", 0x4: "tes", 0x8: "gs", 0x10: "fs", 0x20: "cs", 0x40: "task", 0x80: "mesh",

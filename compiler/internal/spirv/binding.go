@@ -1,0 +1,56 @@
+package spirv
+
+import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+
+// bind applies the pipeline's state to a resource.
+func (t *translator) bind(r *ir.Resource) {
+	robust := t.options.Robust
+	r.Robust = r.Kind == ir.UniformBuffer && robust.UniformBuffers || r.Kind == ir.StorageBuffer && robust.StorageBuffers
+	layout := t.options.Layout
+	if layout == nil || int64(r.Set) >= int64(len(layout.Sets)) {
+		return
+	}
+	for _, b := range layout.Sets[r.Set] {
+		if b.Number == r.Binding && (r.Count == 0 || b.Count < r.Count) {
+			r.Count = b.Count
+		}
+	}
+}
+
+// separateBindings gives bindings of their own to those resources of a loose
+// shader that share one but cannot be the same descriptor. HLSL numbers its t, u,
+// b and s registers each from zero, and leaves it to a pipeline to tell them apart.
+func separateBindings(s *ir.Shader) {
+	written := make([]bool, len(s.Resources))
+	constant := make([]bool, len(s.Resources))
+	for v := range s.Values() {
+		if v.Res != nil {
+			written[v.Res.ID] = written[v.Res.ID] || v.Has(ir.Writes)
+			constant[v.Res.ID] = constant[v.Res.ID] || v.Has(ir.Reads) && !v.ReadsMutable()
+		}
+	}
+	type place struct{ set, binding uint32 }
+	type use struct {
+		place
+		kind          ir.ResourceKind
+		texels, fixed bool
+	}
+	changes, free := map[place]bool{}, map[uint32]uint32{}
+	for _, r := range s.Resources {
+		at := place{r.Set, r.Binding}
+		changes[at] = changes[at] || written[r.ID]
+		free[r.Set] = max(free[r.Set], r.Binding+1)
+	}
+	taken, bindings := map[place]bool{}, map[use]uint32{}
+	for _, r := range s.Resources {
+		at := place{r.Set, r.Binding}
+		u := use{at, r.Kind, r.Dim == ir.DimBuffer, changes[at] && constant[r.ID] && !written[r.ID]}
+		if _, known := bindings[u]; !known && taken[at] {
+			bindings[u] = free[r.Set]
+			free[r.Set]++
+		} else if !known {
+			bindings[u], taken[at] = r.Binding, true
+		}
+		r.Binding = bindings[u]
+	}
+}

@@ -1,0 +1,107 @@
+package spirv
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+const (
+	// maxTargets is the number of colour attachments that the hardware has.
+	maxTargets = 8
+	alpha      = 3
+	// smoothSamples is how many samples a smooth line is rasterised with.
+	smoothSamples = 4
+)
+
+// colourSlot is [translator.outputSlot] for a colour that is declared in a slot.
+func (t *translator) colourSlot(o *output, slot uint32) (first uint32, wanted uint8) {
+	target := t.target(slot/4, o)
+	if target.Mask == 0 {
+		return 0, 0
+	}
+	// The second source of dual-source blending is exported as the next target.
+	target.Location += min(o.index, 1)
+	if target.Location >= maxTargets {
+		panic(fault.Limit.Errorf("colour output %d is past the last, %d", target.Location, maxTargets-1))
+	}
+	wanted = target.Mask >> (slot % 4)
+	if wanted&o.written() != 0 && t.shader.Target(target.Location) == nil {
+		t.shader.Targets = append(t.shader.Targets, target)
+		t.floatColours[target.Location] = o.typ.kind == ir.Float
+	}
+	return 4*target.Location + slot%4, wanted
+}
+
+// target returns where an output at a location goes. Its mask is empty if nowhere.
+func (t *translator) target(location uint32, o *output) ir.Target {
+	whole := ir.Target{Location: location, Format: ir.Format32(o.typ.kind, 4), Mask: 0xf}
+	switch {
+	case t.options.Pipeline == nil && o.typ.kind == ir.Float:
+		whole.Format = ir.FormatRGBA16F
+		return whole
+	case t.options.Pipeline == nil || t.state.Epilog:
+		return whole
+	}
+	target := t.attachment(location, o.index != 0)
+	if t.state.AlphaToCoverage && location == 0 && o.index == 0 {
+		if target.Mask == 0 {
+			target.Format = whole.Format
+		}
+		target.Mask |= 1 << alpha
+	}
+	return target
+}
+
+// attachment returns what the pipeline's attachments take from a location, or
+// from its second source.
+func (t *translator) attachment(location uint32, second bool) ir.Target {
+	target, i := ir.Target{Location: location}, int(location)
+	if t.state.Locations != nil {
+		i = slices.Index(t.state.Locations, location)
+	}
+	if i < 0 || i >= len(t.state.Targets) {
+		return target
+	}
+	given := t.state.Targets[i]
+	if given.Format == 0 || second && (!given.Blend || given.IgnoresSecondSource) {
+		return target
+	}
+	target.Format, target.Mask = ir.Format(given.Format), uint8(given.WriteMask&0xf)
+	if channels, known := target.Format.Channels(); known {
+		target.Mask &= 1<<channels.Count - 1
+	}
+	if target.Mask != 0 && given.Blend && !given.IgnoresAlpha {
+		target.Mask |= 1 << alpha
+	}
+	return target
+}
+
+// finishAlphas does to the alphas of float colours what the hardware leaves to
+// the shader.
+func (t *translator) finishAlphas(slots *[ir.NumSlots]*ir.Value) {
+	for _, target := range t.shader.Targets {
+		a := &slots[4*target.Location+alpha]
+		if !t.floatColours[target.Location] || target.Mask>>alpha == 0 {
+			continue
+		}
+		if t.state.SmoothLines && *a != nil {
+			*a = t.mul(*a, t.lineCoverage())
+		}
+		if !t.state.AlphaToOne || t.state.Epilog {
+			continue
+		}
+		if t.state.AlphaToCoverage && target.Location == 0 {
+			slots[ir.SlotCoverageAlpha] = *a
+		}
+		*a = t.b.Float(ir.Word, 1)
+	}
+}
+
+// lineCoverage returns how much of the pixel a smooth line covers, and 1 for any
+// other primitive.
+func (t *translator) lineCoverage() *ir.Value {
+	samples := t.convert(ir.OpU2F, 32, t.convert(ir.OpBitCount, 32, t.b.Sysval(ir.SampleMaskIn)))
+	return t.choose(t.isNonZero(t.b.Sysval(ir.SmoothLine)), t.times(samples, 1.0/smoothSamples), t.b.Float(ir.Word, 1))
+}

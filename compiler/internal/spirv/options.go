@@ -1,0 +1,72 @@
+package spirv
+
+import (
+	"cmp"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/shader"
+)
+
+// Options say which entry point to translate, and what its pipeline fixes.
+type Options struct {
+	Entry    string
+	Stage    ir.Stage
+	WaveSize int
+	// Specialization holds little-endian values by constant ID.
+	Specialization map[uint32][]byte
+	ViewIsDevice   bool
+
+	// Without a Pipeline, vertex inputs have their declared type and lie one
+	// after another in binding 0; float outputs go to RGBA16F targets, and
+	// integer ones to 32-bit targets.
+	Pipeline    *shader.Pipeline
+	Layout      *shader.Layout
+	Robust      shader.Robustness
+	Unoptimised bool
+
+	// Consumed reports whether the next stage reads a slot. Nil means that it
+	// reads all.
+	Consumed func(slot uint32) bool
+	// FeedsRing says that the next stage is a tessellation control or a geometry
+	// shader, which reads its vertices from memory.
+	FeedsRing bool
+}
+
+// OptionsFor returns the options for a shader, whose waves have a size unless its
+// pipeline requires another. The error is a [*fault.Error].
+func OptionsFor(in shader.Input, waveSize int) (Options, error) {
+	m := &in.Module
+	stage, known := ir.ParseStage(m.Stage)
+	switch {
+	case !known:
+		return Options{}, fault.Unsupported.Errorf("stage %s", m.Stage)
+	case in.Refusal.Kind != "":
+		return Options{}, fault.Kind(in.Refusal.Kind).Errorf("%s", in.Refusal.Detail)
+	case m.SubgroupSize != 0 && m.SubgroupSize != 32 && m.SubgroupSize != 64:
+		return Options{}, fault.Unsupported.Errorf("a required subgroup size of %d", m.SubgroupSize)
+	}
+	o := Options{
+		Entry: m.Entry, Stage: stage, WaveSize: cmp.Or(m.SubgroupSize, waveSize),
+		Specialization: m.Specialization, ViewIsDevice: m.ViewIsDevice,
+		Pipeline: in.Pipeline, Layout: in.Layout, Robust: in.Robust, Unoptimised: in.Unoptimised,
+	}
+	if p := in.Pipeline; p != nil && p.Next != nil {
+		o.FeedsRing = p.Next.Stage == "tcs" || p.Next.Stage == "gs"
+	}
+	return o, nil
+}
+
+// Mentioned returns which outputs a next stage may read, or nil for all of them.
+// One that is broken fails when it is compiled itself.
+func Mentioned(p *shader.Pipeline) func(slot uint32) bool {
+	if p == nil || p.Next == nil {
+		return nil
+	}
+	stage, _ := ir.ParseStage(p.Next.Stage)
+	reads, err := InputSlots(p.Next.SPIRV, p.Next.Entry, stage)
+	if err != nil {
+		return nil
+	}
+	return reads
+}
