@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -23,9 +24,16 @@ type DB struct {
 	path   string
 	sql    *sql.DB
 	shared bool // whether a new file is to do without a write-ahead log
+
+	readOnly bool
+	scratch  string // a folder to remove at the end, or ""
+
+	writing  sync.Mutex
+	reserved map[string]int64 // the runs of [DB.Reserve], by name
 }
 
-// Open opens an existing database, and brings its schema up to date.
+// Open opens an existing database, and brings its schema up to date. One that is
+// read-only, or in a read-only folder, can be read and is left as it is.
 func Open(path string) (*DB, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("database %s does not exist: `shaderstat run` or `shaderstat compare` makes it, and --db names another", path)
@@ -42,28 +50,48 @@ func Create(path string) (*DB, error) { return connect(&DB{path: path}) }
 func CreateShared(path string) (*DB, error) { return connect(&DB{path: path, shared: true}) }
 
 func connect(d *DB) (*DB, error) {
-	abs, err := filepath.Abs(d.path)
+	d.readOnly, d.reserved = isReadOnly(d.path), map[string]int64{}
+	open := d.connectWritable
+	if d.readOnly {
+		open = d.connectReadOnly
+	}
+	err := open()
 	if err != nil {
-		return nil, d.explain(err)
-	}
-	// In a URI, a ? or # in the file's name can be escaped.
-	uri := "file:" + (&url.URL{Path: filepath.ToSlash(abs)}).EscapedPath() +
-		"?_busy_timeout=120000&_txlock=immediate&_foreign_keys=on&_synchronous=normal&_cache_size=-32768&_mutex=no"
-	if d.sql, err = sql.Open("sqlite3", uri); err != nil {
-		return nil, d.explain(err)
-	}
-	if err := d.migrate(migrations()); err != nil {
-		d.sql.Close()
+		d.Close()
 		return nil, d.explain(err)
 	}
 	return d, nil
+}
+
+func (d *DB) connectWritable() (err error) {
+	d.sql, err = dial(d.path, "_txlock=immediate&_foreign_keys=on&_synchronous=normal")
+	if err != nil {
+		return err
+	}
+	return d.migrate(migrations())
+}
+
+func dial(path, parameters string) (*sql.DB, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// In a URI, a ? or # in the file's name can be escaped.
+	file := (&url.URL{Path: filepath.ToSlash(abs)}).EscapedPath()
+	return sql.Open("sqlite3", "file:"+file+"?_busy_timeout=120000&_cache_size=-32768&_mutex=no&"+parameters)
 }
 
 // Path returns the path that the database was opened with.
 func (d *DB) Path() string { return d.path }
 
 // Close closes the database.
-func (d *DB) Close() error { return d.explain(d.sql.Close()) }
+func (d *DB) Close() error {
+	var err error
+	if d.sql != nil {
+		err = d.sql.Close()
+	}
+	return d.explain(errors.Join(err, os.RemoveAll(d.scratch)))
+}
 
 // explain names the file in an error, and adds advice where there is some.
 func (d *DB) explain(err error) error {
@@ -105,15 +133,18 @@ func query(name string) string {
 type writer struct {
 	tx       *sql.Tx
 	prepared map[string]*sql.Stmt
+	reserved map[string]int64
 }
 
 // write runs f in a transaction that holds the write lock from its start.
 func (d *DB) write(f func(*writer) error) error {
+	d.writing.Lock()
+	defer d.writing.Unlock()
 	tx, err := d.sql.Begin()
 	if err != nil {
 		return err
 	}
-	if err := f(&writer{tx, map[string]*sql.Stmt{}}); err != nil {
+	if err := f(&writer{tx, map[string]*sql.Stmt{}, d.reserved}); err != nil {
 		_ = tx.Rollback() // err is the cause, and SQLite may have rolled back already
 		return err
 	}

@@ -81,7 +81,7 @@ func TestRunSurvivesStorage(t *testing.T) {
 	}
 }
 
-func TestNameMeansLatestFinishedRun(t *testing.T) {
+func TestNameMeansLatestRun(t *testing.T) {
 	d := create(t)
 	save(t, d, sample("a"))
 	save(t, d, sample("a"))
@@ -90,14 +90,16 @@ func TestNameMeansLatestFinishedRun(t *testing.T) {
 	save(t, d, interrupted)
 	must(t, d.Begin(sample("killed")))
 
-	for ref, want := range map[string]int64{"a": 2, "1": 1, "3": 3, "4": 4} {
+	for ref, want := range map[string]int64{"2": 2, "1": 1, "3": 3, "4": 4} {
 		r, err := d.Load(ref)
 		must(t, err)
 		if r.ID != want || r.Finished.IsZero() != (want > 2) {
 			t.Errorf("Load(%q) is run %d, finished %v; want run %d", ref, r.ID, r.Finished, want)
 		}
 	}
-	_, err := d.Load("killed")
+	_, err := d.Load("a")
+	wantError(t, err, "number 3, did not finish")
+	_, err = d.Load("killed")
 	wantError(t, err, "did not finish")
 	_, err = d.Load("9")
 	wantError(t, err, `no run "9"`)

@@ -8,21 +8,18 @@ import (
 	"slices"
 )
 
-// Load reads a run, with its results sorted by shader. The reference is a
-// run's number, or a name, which means the latest finished run that has it.
+// Load reads a run, with its results sorted by shader. The reference is a number
+// or a name, as [DB.Find] takes it.
 func (d *DB) Load(ref string) (*Run, error) {
-	headers, err := d.Runs()
+	found, err := d.Find(ref)
 	if err != nil {
 		return nil, err
 	}
-	h, err := resolve(headers, ref)
-	if err != nil {
-		return nil, d.explain(err)
-	}
-	return d.load(h)
+	return d.Read(found[0])
 }
 
-func (d *DB) load(h Header) (*Run, error) {
+// Read is like [DB.Load] for a run that has been found.
+func (d *DB) Read(h Header) (*Run, error) {
 	r, err := reader{d.sql}.load(h)
 	return r, d.explain(err)
 }

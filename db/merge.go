@@ -26,7 +26,8 @@ type part struct {
 
 // Merge copies the finished runs of other databases, and the baselines of series
 // that have none here. The shards that have one name become one run; of several
-// runs of a shard, the latest counts. A run that is already here is passed over.
+// runs of a shard, the latest counts. Of a run that is already here, only the
+// verdicts are taken.
 //
 // Nothing is written if some shard is missing or does not fit the others. Each
 // run is one transaction, so a merge that is cut short can be repeated.
@@ -92,7 +93,7 @@ func (d *DB) adopt(parts []part, m *Merged) error {
 	}
 	if h.ID != 0 {
 		m.Runs = append(m.Runs, h)
-		return nil
+		return d.adoptVerdicts(h, parts)
 	}
 	r, err := loadParts(parts)
 	if err != nil {
@@ -114,11 +115,25 @@ func (d *DB) adopt(parts []part, m *Merged) error {
 	}))
 }
 
+// adoptVerdicts adds those that a run got elsewhere since it was merged.
+func (d *DB) adoptVerdicts(h Header, parts []part) error {
+	r := &Run{Header: h}
+	for _, p := range parts {
+		theirs := &Run{Header: p.Header}
+		err := reader{p.db.sql}.loadVerdicts(theirs)
+		if err != nil {
+			return p.db.explain(err)
+		}
+		r.Verdicts = append(r.Verdicts, theirs.Verdicts...)
+	}
+	return d.StoreVerdicts(r)
+}
+
 func loadParts(parts []part) (*Run, error) {
 	runs := make([]*Run, len(parts))
 	for i, p := range parts {
 		var err error
-		if runs[i], err = p.db.load(p.Header); err != nil {
+		if runs[i], err = p.db.Read(p.Header); err != nil {
 			return nil, err
 		}
 	}
@@ -134,11 +149,6 @@ func (s *storer) storeCopy(r *Run, uid string, parts []part) error {
 	}
 	if _, err := s.insert("UPDATE run SET uid = ? WHERE id = ?", uid, r.ID); err != nil {
 		return err
-	}
-	for i := range r.Verdicts {
-		if err := s.storeVerdict(r.ID, &r.Verdicts[i]); err != nil {
-			return err
-		}
 	}
 	for _, p := range parts {
 		err := eachRow(p.db.sql, "SELECT app, name, stage, packed FROM listing WHERE run = ?", func(row *sql.Rows) error {

@@ -97,7 +97,7 @@ func TestMergeCopiesDatabases(t *testing.T) {
 	save(t, d, newer)
 	save(t, other, sample("main"))
 	save(t, other, unfinished)
-	_, err := other.Pin("", "main")
+	_, err := other.Pin("", "1")
 	must(t, err)
 	shader := newer.Results[0].Shader
 	must(t, other.StoreListings(1, []Shader{shader}, []Listing{{Assembly: "s_endpgm"}}))

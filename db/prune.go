@@ -1,9 +1,9 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 )
@@ -17,35 +17,69 @@ type Retention struct {
 // abandoned is the age at which an unfinished run is taken to be dead.
 const abandoned = 24 * time.Hour
 
-// Expired lists the runs that a retention does not keep, oldest first. Baselines
-// are always kept, and so are unfinished runs that may still be going.
+// Expired lists the runs that a retention does not keep, oldest first. It always
+// keeps what a series is judged against, the other sides of a comparison that it
+// keeps, and unfinished runs that may still be going or are the latest of a name.
 func (d *DB) Expired(keep Retention, now time.Time) ([]Header, error) {
 	headers, err := d.Runs()
 	if err != nil {
 		return nil, err
 	}
-	pins, err := baselines(d.sql)
+	kept, err := reader{d.sql}.needed(headers)
 	if err != nil {
 		return nil, d.explain(err)
 	}
-	pinned := slices.Collect(maps.Values(pins))
-	var expired []Header
-	newer := map[string]int{}
+	newer, seen := map[string]int{}, map[string]bool{}
+	comparisons := map[string]bool{}
 	for _, h := range slices.Backward(headers) {
 		age := now.Sub(h.Started)
-		kept := keep.Age > 0 && age <= keep.Age || slices.Contains(pinned, h.ID)
+		retained := newer[h.Name] < keep.Latest
 		if h.Finished.IsZero() {
-			kept = kept || age < abandoned
+			// Without the latest, its name would go back to an older run.
+			retained = age < abandoned || !seen[h.Name]
 		} else {
-			kept = kept || newer[h.Name] < keep.Latest
 			newer[h.Name]++
 		}
-		if !kept {
-			expired = append(expired, h)
+		seen[h.Name] = true
+		if retained || keep.Age > 0 && age <= keep.Age {
+			kept[h.ID] = true
+			comparisons[h.Comparison] = h.Comparison != ""
 		}
 	}
-	slices.Reverse(expired)
-	return expired, nil
+	return slices.DeleteFunc(headers, func(h Header) bool { return kept[h.ID] || comparisons[h.Comparison] }), nil
+}
+
+// needed returns the runs that the [Reference] of some series draws on. Any name
+// may be gated as a series later, unless it has only ever been that of a side.
+func (in reader) needed(headers []Header) (map[int64]bool, error) {
+	pins, err := baselines(in)
+	if err != nil {
+		return nil, err
+	}
+	needed := map[int64]bool{}
+	for _, id := range pins {
+		needed[id] = true
+	}
+	names := map[string]bool{}
+	for _, h := range headers {
+		if h.whole() && (h.Comparison == "" || pins[h.Name] != 0) {
+			names[h.Name] = true
+		}
+	}
+	for name := range names {
+		series, err := seriesOf(headers, name, 0)
+		if err != nil {
+			return nil, err
+		}
+		ref, err := in.reference(headers, series, cmp.Or(pins[name], series[0].ID))
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ref.runs() {
+			needed[id] = true
+		}
+	}
+	return needed, nil
 }
 
 // Prune deletes runs, all or none, and gives back the space that no other run

@@ -47,12 +47,12 @@ func TestExpired(t *testing.T) {
 
 func TestPruneLeavesTheRestWhole(t *testing.T) {
 	d, now := tenNights(t)
-	baseline, latest, size := load(t, d, "2"), load(t, d, "nightly"), fileSize(t, d)
+	baseline, latest, size := load(t, d, "2"), load(t, d, "9"), fileSize(t, d)
 	wantError(t, d.Prune([]Header{latest.Header, baseline.Header}), "FOREIGN KEY")
 	expired, err := d.Expired(Retention{Latest: 1}, now)
 	must(t, err)
 	must(t, d.Prune(expired))
-	if !reflect.DeepEqual(load(t, d, "2"), baseline) || !reflect.DeepEqual(load(t, d, "nightly"), latest) {
+	if !reflect.DeepEqual(load(t, d, "2"), baseline) || !reflect.DeepEqual(load(t, d, "9"), latest) {
 		t.Error("a run that was kept has changed")
 	}
 	if after := fileSize(t, d); after >= size {

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -21,6 +19,15 @@ type Run struct {
 	Warnings   []string  // about input that could not be read
 	Verdicts   []Verdict // for the shaders that were executed
 	Timings    []Timing  // none unless compile time was measured
+}
+
+// Names returns the shader of each result.
+func (r *Run) Names() []Shader {
+	shaders := make([]Shader, len(r.Results))
+	for i := range r.Results {
+		shaders[i] = r.Results[i].Shader
+	}
+	return shaders
 }
 
 // A Header says what a run is, without its results.
@@ -38,6 +45,9 @@ type Header struct {
 	Corpus     []string // paths; none for the built-in corpus
 	Origin     Origin
 	Shard      Shard // zero for a whole run
+	// Comparison is the same in the runs that one command made to be compared,
+	// and empty in a run that was made alone.
+	Comparison string
 
 	Shaders int           // how many results there are
 	Failed  int           // how many of them are failures
@@ -133,8 +143,12 @@ func (w *writer) begin(r *Run) error {
 	if err != nil {
 		return err
 	}
-	r.ID, err = w.find(query("run-begin"), r.Name, timestamp(r.Started), r.Config, r.Definition, r.Compiler,
-		r.Revision, r.Chip, string(corpus), r.Origin, r.Shard.Index, r.Shard.Count, r.Shard.Corpus)
+	number, err := w.release(r.Name)
+	if err != nil {
+		return err
+	}
+	r.ID, err = w.find(query("run-begin"), number, r.Name, timestamp(r.Started), r.Config, r.Definition, r.Compiler,
+		r.Revision, r.Chip, string(corpus), r.Origin, r.Shard.Index, r.Shard.Count, r.Shard.Corpus, r.Comparison)
 	return err
 }
 
@@ -177,7 +191,7 @@ func scanEntry(row *sql.Rows) (entry, error) {
 	)
 	err := row.Scan(&h.ID, &h.Name, &started, &finished, &h.Config, &h.Definition,
 		&h.Compiler, &h.Revision, &h.Chip, &corpus, &h.Origin, &h.Shaders, &h.Failed, &seconds,
-		&h.uid, &h.Shard.Index, &h.Shard.Count, &h.Shard.Corpus)
+		&h.uid, &h.Shard.Index, &h.Shard.Count, &h.Shard.Corpus, &h.Comparison)
 	if err != nil {
 		return h, err
 	}
@@ -187,45 +201,6 @@ func scanEntry(row *sql.Rows) (entry, error) {
 		err = errors.Join(err, h.Finished.UnmarshalText([]byte(finished.String)))
 	}
 	return h, err
-}
-
-// resolve finds the run that a user means by a number or a name.
-func resolve(headers []Header, ref string) (Header, error) {
-	number, isNumber := runNumber(ref)
-	var unfinished int64
-	for _, h := range slices.Backward(headers) {
-		switch {
-		case isNumber && h.ID == number:
-			return h, nil
-		case h.Name == ref && !h.Finished.IsZero():
-			return wholeOf(headers, h), nil
-		case h.Name == ref && unfinished == 0:
-			unfinished = h.ID
-		}
-	}
-	if unfinished != 0 {
-		return Header{}, fmt.Errorf("run %q did not finish: repeat its command to complete it, or call it by its number, %d", ref, unfinished)
-	}
-	return Header{}, fmt.Errorf("there is no run %q: `shaderstat runs` lists them", ref)
-}
-
-// wholeOf returns the run that a shard was merged into, or else h itself. Such a
-// run starts with its first shard, so the others would count as later than it.
-func wholeOf(headers []Header, h Header) Header {
-	if h.Shard == (Shard{}) {
-		return h
-	}
-	for _, w := range slices.Backward(headers) {
-		if w.Name == h.Name && w.Shard == (Shard{}) && w.ID > h.ID && !w.Finished.Before(h.Finished) {
-			return w
-		}
-	}
-	return h
-}
-
-func runNumber(ref string) (int64, bool) {
-	n, err := strconv.ParseInt(ref, 10, 64)
-	return n, err == nil
 }
 
 // timestamp is NULL for the zero time.

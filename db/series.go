@@ -15,25 +15,38 @@ func (d *DB) Series(name string) ([]Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	headers = slices.DeleteFunc(headers, func(h Header) bool { return h.Name != name || !h.whole() })
-	if len(headers) == 0 {
-		return nil, d.explain(fmt.Errorf("there is no series %q: `shaderstat nightly` starts one, and any name that `shaderstat runs` lists is one", name))
+	runs, err := seriesOf(headers, name, 0)
+	return runs, d.explain(err)
+}
+
+// seriesOf picks the runs of a series, as far as the one that has a number, or
+// with 0 all of them.
+func seriesOf(headers []Header, name string, last int64) ([]Header, error) {
+	runs := slices.DeleteFunc(slices.Clone(headers), func(h Header) bool { return h.Name != name || !h.whole() })
+	end := slices.IndexFunc(runs, func(h Header) bool { return h.ID == last })
+	switch {
+	case len(runs) == 0:
+		return nil, fmt.Errorf("there is no series %q: `shaderstat nightly` starts one, and any name that `shaderstat runs` lists is one", name)
+	case last == 0:
+		return runs, nil
+	case end < 0:
+		return nil, fmt.Errorf("run %d is not in the series %q", last, name)
 	}
-	return headers, nil
+	return runs[:end+1], nil
 }
 
 func (h *Header) whole() bool { return !h.Finished.IsZero() && h.Shard.Count == 0 }
 
 // Walk loads runs in turn, reading only the results that the run before did not
 // have. The runs share memory and must not be modified. Their results are in
-// the same order, which is not that of [DB.Load], and they have no verdicts.
+// the same order, which is not that of [DB.Load].
 func (d *DB) Walk(headers []Header) iter.Seq2[*Run, error] {
 	return func(yield func(*Run, error) bool) {
 		var w walk
 		in := reader{d.sql}
 		for _, h := range headers {
 			r := &Run{Header: h}
-			if err := cmp.Or(in.loadSummary(r), in.loadTimings(r), w.advance(in, r)); err != nil {
+			if err := cmp.Or(in.loadSummary(r), in.loadVerdicts(r), in.loadTimings(r), w.advance(in, r)); err != nil {
 				yield(nil, d.explain(err))
 				return
 			}
@@ -91,21 +104,21 @@ func (d *DB) Pin(series, ref string) (Header, error) {
 	return h, d.explain(err)
 }
 
-// Baseline returns the number of a series' baseline. If none is pinned, it pins
-// the series' first run.
-func (d *DB) Baseline(series string) (id int64, err error) {
+// Baseline returns the number of a series' baseline. If none is pinned, that is
+// the series' first run, which it pins if it may.
+func (d *DB) Baseline(series string) (int64, error) {
 	runs, err := d.Series(series)
 	if err != nil {
 		return 0, err
 	}
-	err = d.write(func(w *writer) error {
-		if _, err := w.insert("INSERT OR IGNORE INTO baseline VALUES (?, ?)", series, runs[0].ID); err != nil {
-			return err
+	if !d.readOnly {
+		_, err = d.sql.Exec("INSERT OR IGNORE INTO baseline VALUES (?, ?)", series, runs[0].ID)
+		if err != nil {
+			return 0, d.explain(err)
 		}
-		id, err = w.find("SELECT run FROM baseline WHERE series = ?", series)
-		return err
-	})
-	return id, d.explain(err)
+	}
+	pins, err := baselines(d.sql)
+	return cmp.Or(pins[series], runs[0].ID), d.explain(err)
 }
 
 // baselines returns the pinned runs by series.

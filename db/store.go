@@ -55,6 +55,10 @@ func (s *storer) storeRun(r *Run) error {
 	if err := s.storeResults(r); err != nil {
 		return err
 	}
+	err := s.storeVerdicts(r)
+	if err != nil {
+		return err
+	}
 	return s.storeSummary(r)
 }
 

@@ -40,14 +40,23 @@ func (d *DB) StoreVerdicts(runs ...*Run) error {
 	return d.explain(d.write(func(w *writer) error {
 		s := newStorer(w)
 		for _, r := range runs {
-			for i := range r.Verdicts {
-				if err := s.storeVerdict(r.ID, &r.Verdicts[i]); err != nil {
-					return fmt.Errorf("storing the verdicts of run %q: %w", r.Name, err)
-				}
+			err := s.storeVerdicts(r)
+			if err != nil {
+				return fmt.Errorf("storing the verdicts of run %q: %w", r.Name, err)
 			}
 		}
 		return nil
 	}))
+}
+
+func (s *storer) storeVerdicts(r *Run) error {
+	for i := range r.Verdicts {
+		err := s.storeVerdict(r.ID, &r.Verdicts[i])
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *storer) storeVerdict(run int64, v *Verdict) error {

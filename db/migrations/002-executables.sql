@@ -24,3 +24,18 @@ WHERE better = 'less' AND replace(lower(name), '-', ' ') IN
       ('vopd', 'thread count', 'vrt threads', 'early preamble', 'presub', 'omod', 'lits');
 
 UPDATE OR IGNORE statistic SET name = 'Sends' WHERE name = 'SENDs';
+
+-- What the runs that one command made to be compared have in common, or ''.
+ALTER TABLE run ADD COLUMN comparison TEXT NOT NULL DEFAULT '';
+
+-- Format 1 began the sides of `compare` together, one after the other.
+UPDATE run SET comparison = pair.uid
+FROM (
+    SELECT b.id, b.uid
+    FROM run b
+    JOIN run a ON a.id = b.id + 1 AND a.started = b.started
+    WHERE b.name = 'before' AND a.name = 'after'
+) pair
+WHERE run.id IN (pair.id, pair.id + 1);
+
+CREATE INDEX miscompile_by_run ON verdict (run) WHERE status = 'miscompiled';

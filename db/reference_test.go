@@ -1,0 +1,54 @@
+package db
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestPruneSparesWhatASeriesNeeds(t *testing.T) {
+	d := create(t)
+	newcomer, wrong, fixed := Shader{"c", "new", "fs"}, Shader{"b", "x", "cs"}, sample("").Results[0].Shader
+	for night := 1; night <= 9; night++ {
+		r := sample("nightly")
+		if night >= 3 {
+			r.Results = append(r.Results, Result{Shader: newcomer, Values: []Value{ValueOf(float64(night))}})
+		}
+		r.Verdicts = map[int][]Verdict{
+			1: {{Shader: fixed, Status: Miscompiled}},
+			4: {{Shader: wrong, Status: Miscompiled}},
+			5: {{Shader: wrong, Status: Miscompiled}},
+			6: {{Shader: fixed, Status: Correct}},
+			7: {{Shader: wrong, Status: NotChecked}},
+		}[night]
+		save(t, d, r)
+	}
+	expired, err := d.Expired(Retention{Latest: 1}, noon)
+	must(t, err)
+	must(t, d.Prune(expired))
+	if len(expired) != 3 {
+		t.Errorf("got %+v, want runs 2, 4 and 7", expired)
+	}
+
+	ref, err := d.Reference("nightly", 0)
+	must(t, err)
+	firsts, err := d.FirstResults(ref)
+	must(t, err)
+	got := fmt.Sprint(ref.Baseline.ID, ref.Previous.ID, ref.Miscompiles, len(firsts), firsts[0].Results[0].Value(0).Float())
+	if want := "1 8 [{b/x/cs 5}] 1 3"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestMergeBringsLaterVerdicts(t *testing.T) {
+	d, other, r := create(t), create(t), sample("a")
+	save(t, other, r)
+	for _, status := range []Status{NotChecked, Correct, Miscompiled} {
+		r.Verdicts = []Verdict{{Shader: r.Results[0].Shader, Status: status}}
+		must(t, other.StoreVerdicts(r))
+		_, err := d.Merge(other)
+		must(t, err)
+		if got := load(t, d, "a").Verdicts; len(got) != 1 || got[0].Status != status {
+			t.Errorf("got %+v, want %s", got, status)
+		}
+	}
+}
