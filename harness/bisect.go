@@ -163,6 +163,13 @@ func (b *bisection) runEnds(ctx context.Context) error {
 		return err
 	}
 	b.good, b.bad = s.Runs[0], s.Runs[1]
+	unjudged, err := b.IsBad(b.good, b.good)
+	if err != nil {
+		return err
+	}
+	if unjudged {
+		return errors.New("a limit cannot be judged on these shaders: `shaderstat report good good` with the same --fail-on says why")
+	}
 	if isBad, err := b.IsBad(b.good, b.bad); err != nil {
 		return err
 	} else if !isBad {

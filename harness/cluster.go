@@ -103,7 +103,7 @@ func (p *Plan) array(dir, program string) *slurm.Array {
 
 // gather merges the shards, and loads the runs that they make.
 func (p *Plan) gather(d *db.DB, dir string) (*Summary, error) {
-	s := &Summary{Shaders: len(p.Corpus.Shaders)}
+	s := &Summary{Sides: p.Sides, Shaders: len(p.Corpus.Shaders)}
 	var shards []*db.DB
 	for i := 1; i <= p.Cluster.Shards; i++ {
 		t := task{dir, i}
@@ -118,6 +118,9 @@ func (p *Plan) gather(d *db.DB, dir string) (*Summary, error) {
 		}
 	}
 	merged, err := d.Merge(shards...)
+	if err == nil {
+		err = d.Release() // in case an earlier attempt had merged them
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -54,6 +54,10 @@ func openFake(setup worker.Setup) (worker.Backend, error) {
 		if entry == "crash-together" && len(configs) > 1 {
 			panic("shared prefix")
 		}
+		if j.Verify {
+			status := map[bool]db.Status{false: db.Correct, true: db.Miscompiled}[os.Getenv(fakePenalty) == "wrong"]
+			return []worker.Outcome{{Verdict: &db.Verdict{Status: status}}}
+		}
 		var outcomes []worker.Outcome
 		for _, c := range configs {
 			wave := 64

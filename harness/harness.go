@@ -40,7 +40,7 @@ func ParseConfig(text string) (*Config, error) {
 func (c *Config) String() string { return c.c.Label }
 
 // CheckEmbedded fails unless the configuration is one of the embedded compiler,
-// which alone can execute shaders and show its passes.
+// which alone can show its passes.
 func (c *Config) CheckEmbedded() error {
 	if c.c.Source != nil && c.c.External == nil {
 		return fmt.Errorf("configuration %q: only the running build can do this, so check that revision out", c)

@@ -10,7 +10,6 @@ import (
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
-	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/identity"
 )
 
@@ -56,7 +55,7 @@ func (l *Lister) List(ctx context.Context, r *db.Run, shaders []db.Shader, passe
 			listings[i].Missing = fmt.Sprintf("run %d kept no listing (see --keep-listings), and %s", r.ID, made[n].Missing)
 		}
 	}
-	if passes {
+	if passes && !l.DB.ReadOnly() {
 		if err := l.DB.StoreListings(r.ID, unstored, made); err != nil {
 			l.Plan.notify("warning: the listings were not kept: %v", err)
 		}
@@ -148,7 +147,7 @@ func (l *Lister) pool(ctx context.Context, r *db.Run) (pool batch.Pool, same boo
 	if r.Origin != db.Compiled {
 		return pool, false, errors.New("it was read from a result file, which has only statistics")
 	}
-	c, err := config.Recorded(&r.Header)
+	c, err := recorded(r)
 	if err != nil {
 		return pool, false, err
 	}

@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -60,6 +61,7 @@ type Side struct {
 // A Summary is what [Run] did.
 type Summary struct {
 	Runs     []*db.Run // one for each side
+	Sides    []Side    `json:"-"` // those of the plan, with any revisions built
 	Shaders  int       // in the corpus, or in the shard
 	Compiled int       // shaders that went to a worker, duplicates included
 	Cached   int       // shaders that were in the cache for every side
@@ -70,6 +72,25 @@ type Summary struct {
 // identify this build. A caller may use it to overlap that with other work.
 func Prepare() {
 	go identity.Self() //nolint:errcheck // Run gets the same error
+}
+
+// Reserve opens a database, and takes the names of some sides from its older runs.
+// See [db.DB.Reserve].
+func Reserve(path string, sides []Side) (*db.DB, error) {
+	d, err := db.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, side := range sides {
+		names = append(names, side.Name)
+	}
+	err = d.Reserve(time.Now(), names...)
+	if err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
 }
 
 // Run compiles the corpus under each configuration and stores the runs. A shader
@@ -89,7 +110,7 @@ func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
 		return p.runOnCluster(ctx, d, self)
 	}
 	p.narrow()
-	s := &Summary{Shaders: len(p.Corpus.Shaders), Cached: len(p.Corpus.Shaders)}
+	s := &Summary{Sides: p.Sides, Shaders: len(p.Corpus.Shaders), Cached: len(p.Corpus.Shaders)}
 	phases, err := p.phases(ctx, self, s)
 	if err != nil {
 		return nil, err
@@ -120,6 +141,9 @@ func (p *Plan) phases(ctx context.Context, self *identity.Executable, s *Summary
 	header, err := p.header()
 	if err != nil {
 		return nil, err
+	}
+	if len(p.Sides) > 1 {
+		header.Comparison = rand.Text()
 	}
 	var phases []*phase
 	embedded := map[string]*phase{} // the sides of one build share work

@@ -33,6 +33,7 @@ func TestGate(t *testing.T) {
 		"app:Instrs>6%":      "app:Instrs>6%: bloom 300 -> 320 (+6.67%)",
 		"shader:MaxWaves>0":  "shader:MaxWaves>0: bloom/a/fs 32 -> 24 (-25.00%)",
 		"shader:Stalls>10%":  "shader:Stalls>10%: bloom/a/fs 0.1 -> 0.2 (+100.00%), bloom/b/fs 0.2 -> 0.25 (+25.00%)",
+		"Novel>0":            "Novel>0: cannot be judged, since bloom/a/fs has it on one side only",
 		"lost":               "lost: 2 shaders, such as bloom/crashes/fs",
 		"failed, edited":     "failed: 1 shader, such as bloom/crashes/fs\nedited: 1 shader, such as hash-only/c/cs",
 		"app:affected > 50%": "app:affected > 50%: hash-only 1 shader",
@@ -41,7 +42,7 @@ func TestGate(t *testing.T) {
 			t.Errorf("%s:\ngot  %s\nwant %s", limits, got, want)
 		}
 	}
-	for _, limits := range []string{"", "Instrs", "Instr>1", "Instrs>0,5%", "Instrs>-1", "MaxWaves<1", "Instrs>=1", "shader:lost", "Novel>0", "Hash>0", "@absent"} {
+	for _, limits := range []string{"", "Instrs", "Instr>1", "Instrs>0,5%", "Instrs>-1", "MaxWaves<1", "Instrs>=1", "shader:lost", "Hash>0", "@absent"} {
 		if got := judge(before, after, limits); !strings.HasPrefix(got, "error: ") {
 			t.Errorf("%q is accepted: %s", limits, got)
 		}

@@ -73,7 +73,7 @@ func (h *History) Write(w io.Writer, format string) error {
 		case "json":
 			return json.NewEncoder(w).Encode(h.h)
 		case "html":
-			return dashboard.Write(w, h.h, h.Link)
+			return dashboard.Write(w, h.h, layout.HistoryVerdicts(h.h), h.Link)
 		}
 		return fmt.Errorf("unknown format %q: choose one of table, markdown, json, html", format)
 	})

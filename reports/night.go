@@ -1,27 +1,85 @@
 package reports
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+	"github.com/shaderstat/shaderstat/reports/internal/gate"
+	"github.com/shaderstat/shaderstat/reports/internal/layout"
+	"github.com/shaderstat/shaderstat/reports/internal/trend"
 )
 
-// A Night is a run of a series, compared with the one before and with the baseline.
+// A Night is a run of a series, and what it is judged against.
 type Night struct {
-	// Breaches has a line for each limit that either comparison passes.
+	// Run may be given verdicts before [Night.Review].
+	Run *db.Run
+
+	reference          *db.Reference
+	previous, baseline *db.Run
+	// extended is the baseline with the first result of each newer shader.
+	extended  *db.Run
+	newcomers int
+}
+
+// LoadNight reads a run of a series, or with the number 0 its latest.
+func LoadNight(d *db.DB, series string, run int64) (*Night, error) {
+	ref, err := d.Reference(series, run)
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]*db.Run, 3)
+	for i, h := range []db.Header{ref.Latest, ref.Previous, ref.Baseline} {
+		runs[i], err = d.Read(h)
+		if err != nil {
+			return nil, err
+		}
+	}
+	firsts, err := d.FirstResults(ref)
+	if err != nil {
+		return nil, err
+	}
+	n := &Night{Run: runs[0], reference: ref, previous: runs[1], baseline: runs[2]}
+	n.extended, n.newcomers = compare.Extend(n.baseline, firsts)
+	return n, nil
+}
+
+// Unverified lists the shaders that the run has yet to verify, in order: those
+// that differ from the previous run or the baseline, and those whose last check
+// found a miscompile. Until the series has verdicts, that is all of them.
+func (n *Night) Unverified() []db.Shader {
+	wanted := map[db.Shader]bool{}
+	for _, other := range []*db.Run{n.previous, n.baseline} {
+		// The run comes first, so that the shaders keep its names.
+		for _, s := range Compare(n.Run, other).Changed() {
+			wanted[s] = true
+		}
+	}
+	for _, m := range n.reference.Miscompiles {
+		wanted[m.Shader] = true
+	}
+	for _, v := range n.Run.Verdicts {
+		delete(wanted, v.Shader)
+	}
+	var shaders []db.Shader
+	for _, r := range n.Run.Results {
+		if r.Failure == nil && (wanted[r.Shader] || !n.reference.Verified) {
+			shaders = append(shaders, r.Shader)
+		}
+	}
+	return shaders
+}
+
+// A Review is a night's comparisons with the previous run and with the baseline.
+type Review struct {
+	// Breaches has a line for each reason why the night fails.
 	Breaches []string
 	// Code, if set, gives the published comparisons the code of their examples.
 	Code Lister
 
-	run     *db.Run
-	views   []nightView
-	history *History
+	run   *db.Run
+	views []*nightView
 }
 
 // A nightView is one of a night's comparisons.
@@ -29,142 +87,100 @@ type nightView struct {
 	role, suffix string // of the other run, and of the files
 	other        *db.Run
 	comparison   *Comparison
-	time         string
-	code         Lister
+	notes        []string // fit for a terminal and for markdown
 }
 
-// ReviewNight compares a run of a series, or with the number 0 its latest. With
-// timeGate, a significant slowdown of the compiler is a breach too.
-func ReviewNight(d *db.DB, w Window, run int64, g Gate, timeGate bool) (*Night, error) {
-	series, err := d.Series(w.Series)
-	if err != nil {
-		return nil, err
-	}
-	at := slices.IndexFunc(series, func(h db.Header) bool { return h.ID == run })
-	if run == 0 {
-		at = len(series) - 1
-	} else if at < 0 {
-		return nil, fmt.Errorf("run %d is not in the series %q", run, w.Series)
-	}
-	n := new(Night)
-	if n.run, err = d.Load(fmt.Sprint(series[at].ID)); err != nil {
-		return nil, err
-	}
-	baseline, err := d.Baseline(w.Series)
-	if err != nil {
-		return nil, err
-	}
+// Review puts both comparisons through a gate. Whatever its limits, a night fails
+// if it has a miscompile or measured nothing. With timeGate, it also fails unless
+// the compiler is shown not to be significantly slower.
+func (n *Night) Review(g Gate, timeGate bool) (*Review, error) {
 	// The first run is its own predecessor, so that a mistake in the gate shows at once.
-	for i, id := range []int64{series[max(0, at-1)].ID, baseline} {
-		v := []nightView{{role: "previous run"}, {role: "baseline", suffix: "-baseline"}}[i]
-		if v.other, err = d.Load(fmt.Sprint(id)); err != nil {
+	previous := &nightView{role: "previous run", other: n.previous, comparison: Compare(n.previous, n.Run)}
+	baseline := &nightView{role: "baseline", suffix: "-baseline", other: n.baseline, comparison: Compare(n.extended, n.Run)}
+	baseline.comparison.c.Newcomers = n.newcomers
+	r := &Review{run: n.Run, views: []*nightView{previous, baseline}}
+
+	faults := n.faults(previous.comparison)
+	if miscompiles := Miscompiles(n.Run); miscompiles > 0 {
+		r.Breaches = append(r.Breaches, layout.Shaders(miscompiles)+" miscompiled")
+	}
+	r.Breaches = append(r.Breaches, faults...)
+	for _, v := range r.views {
+		err := v.comparison.CheckPaired()
+		if err != nil {
+			return nil, fmt.Errorf("run %d against the %s, %d: %w; if that is meant, start another --series", n.Run.ID, v.role, v.other.ID, err)
+		}
+		breaches, err := n.limitsPassed(v.comparison, g)
+		if err != nil {
 			return nil, err
 		}
-		if err := n.judge(v, g, timeGate); err != nil {
-			return nil, err
+		if v.other.ID != n.Run.ID {
+			breaches = append(breaches, v.judgeTime(n.Run, timeGate)...)
+		}
+		v.comparison.breaches = slices.Concat(faults, breaches)
+		for _, b := range breaches {
+			r.Breaches = append(r.Breaches, fmt.Sprintf("against the %s: %s", v.role, b))
 		}
 	}
-	n.history, err = Follow(d, w)
-	return n, err
+	return r, nil
 }
 
-func (n *Night) judge(v nightView, g Gate, timeGate bool) error {
-	v.comparison = Compare(v.other, n.run)
-	if err := v.comparison.CheckPaired(); err != nil {
-		return fmt.Errorf("run %d against the %s, %d: %w; if that is meant, start another --series", n.run.ID, v.role, v.other.ID, err)
+// faults returns what fails a night under any gate, but for its own miscompiles.
+func (n *Night) faults(previous *Comparison) (lines []string) {
+	if n.Run.Failed == n.Run.Shaders {
+		lines = append(lines, "no shader compiled")
 	}
-	breaches, err := v.comparison.Judge(g)
-	if len(n.run.Timings) > 0 && v.other.ID != n.run.ID {
-		var slower bool
-		if v.time, slower = JudgeTime(v.other, n.run); slower && timeGate {
-			breaches = append(breaches, v.time)
-		}
+	affected := previous.c.Affected
+	if len(n.Run.Verdicts) > 0 && previous.noneChecked(affected) {
+		lines = append(lines, uncheckedChanges(len(affected)))
+	}
+
+	unchecked := map[db.Shader]bool{}
+	for _, r := range n.Run.Results {
+		unchecked[r.Shader] = r.Failure == nil
+	}
+	for _, v := range n.Run.Verdicts {
+		unchecked[v.Shader] = v.Status == db.NotChecked
+	}
+	standing := slices.DeleteFunc(slices.Clone(n.reference.Miscompiles), func(m db.Miscompile) bool { return !unchecked[m.Shader] })
+	if len(standing) > 0 {
+		lines = append(lines, fmt.Sprintf("%s miscompiled earlier and not shown to be fixed: `shaderstat failures %d` describes one",
+			layout.Shaders(len(standing)), standing[0].Run))
+	}
+	return lines
+}
+
+// limitsPassed judges a comparison. If that has newcomers, the baseline's own
+// shaders are judged alone too, so that a growing corpus dilutes no regression.
+func (n *Night) limitsPassed(c *Comparison, g Gate) (lines []string, err error) {
+	breaches, err := gate.Check(c.c, g.limits)
+	if err != nil {
+		return nil, err
+	}
+	if c.c.Newcomers > 0 {
+		own := Compare(n.baseline, n.Run).c
+		holding := slices.DeleteFunc(slices.Clone(g.limits), func(l gate.Limit) bool {
+			return slices.ContainsFunc(breaches, func(b gate.Breach) bool { return b.Limit == l })
+		})
+		breaches = append(breaches, gate.Exceeded(own, holding)...)
 	}
 	for _, b := range breaches {
-		n.Breaches = append(n.Breaches, fmt.Sprintf("against the %s: %s", v.role, b))
+		lines = append(lines, layout.Breach(b))
 	}
-	n.views = append(n.views, v)
-	return err
+	return lines, nil
 }
 
-// Write writes both comparisons and the trends for a terminal or a mail.
-func (n *Night) Write(w io.Writer) error {
-	var text bytes.Buffer
-	for i, v := range n.views {
-		switch {
-		case v.other.ID == n.run.ID && i == 0:
-			fmt.Fprintf(&text, "Run %d starts the series.\n\n", n.run.ID)
-		case v.other.ID == n.run.ID:
-			fmt.Fprintf(&text, "Run %d is the baseline.\n\n", n.run.ID)
-		case i > 0 && v.other.ID == n.views[0].other.ID:
-			fmt.Fprintf(&text, "The baseline is run %d too.\n\n", v.other.ID)
-		default:
-			fmt.Fprintf(&text, "Run %d against the %s, %d:\n\n", n.run.ID, v.role, v.other.ID)
-			if err := v.write(&text, "commit"); err != nil {
-				return err
-			}
-			text.WriteString("\n")
-		}
+func (v *nightView) judgeTime(run *db.Run, timeGate bool) (breaches []string) {
+	sentence, slower := JudgeTime(v.other, run)
+	if len(run.Timings) > 0 {
+		v.notes = append(v.notes, sentence)
 	}
-	if err := n.history.Write(&text, "table"); err != nil {
-		return err
+	switch {
+	case !timeGate:
+	case slower:
+		breaches = append(breaches, sentence)
+	case !trend.CanJudge(v.other.Timings, run.Timings):
+		breaches = append(breaches, "--fail-on-slowdown cannot be judged, since no app has the same shaders and three --repeats in both runs")
 	}
-	_, err := text.WriteTo(w)
-	return err
-}
-
-func (v *nightView) write(w io.Writer, name string) error {
-	format, err := ParseFormat(name)
-	if err != nil {
-		return err
-	}
-	format.Code = v.code
-	notices, err := v.comparison.Write(w, format)
-	if v.time != "" && name != "html" {
-		notices = append(notices, v.time)
-	}
-	for _, notice := range notices {
-		fmt.Fprintf(w, "\n%s\n", notice)
-	}
-	return err
-}
-
-// Publish writes the comparisons to a folder as run-N and run-N-baseline, and the
-// trends as index, each in markdown and in HTML.
-func (n *Night) Publish(dir string) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	n.history.Link = func(run int64) string {
-		name := fmt.Sprintf("run-%d.html", run)
-		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
-			return ""
-		}
-		return name
-	}
-	for _, v := range n.views {
-		v.code = n.Code
-		if err := publish(filepath.Join(dir, fmt.Sprintf("run-%d%s", n.run.ID, v.suffix)), v.write); err != nil {
-			return err
-		}
-	}
-	return publish(filepath.Join(dir, "index"), n.history.Write)
-}
-
-// publish replaces each file whole, since a web server may be reading it.
-func publish(stem string, write func(w io.Writer, format string) error) error {
-	for format, extension := range map[string]string{"markdown": ".md", "html": ".html"} {
-		var text bytes.Buffer
-		if err := write(&text, format); err != nil {
-			return err
-		}
-		draft := fmt.Sprintf("%s%s.%d", stem, extension, os.Getpid())
-		if err := os.WriteFile(draft, text.Bytes(), 0o666); err != nil {
-			return errors.Join(err, os.RemoveAll(draft))
-		}
-		if err := os.Rename(draft, stem+extension); err != nil {
-			return err
-		}
-	}
-	return nil
+	return breaches
 }

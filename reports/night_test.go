@@ -28,7 +28,11 @@ func TestSlowdownFailsTheGateOnlyIfAsked(t *testing.T) {
 		}
 	}
 	for timeGate, want := range map[bool]string{false: "", true: "against the baseline: Compile time: SLOWER (+20.0%, p = 0.000)."} {
-		n, err := reports.ReviewNight(d, reports.Window{Series: "nightly", Last: 30, Threshold: 0.5}, 0, reports.Gate{}, timeGate)
+		night, err := reports.LoadNight(d, "nightly", 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		n, err := night.Review(reports.Gate{}, timeGate)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -24,7 +24,7 @@ type Selection struct {
 func (s Selection) Apply(runs ...*db.Run) ([]*db.Run, error) {
 	aligned := slices.Clone(runs)
 	for i := 1; i < len(runs); i++ {
-		aligned[i] = compare.Align(runs[0], runs[i])
+		aligned[0], aligned[i] = compare.Align(aligned[0], runs[i])
 	}
 	return (*compare.Selection)(&s).Apply(aligned)
 }

@@ -28,7 +28,7 @@ type Comparison struct {
 // Compare pairs the shaders of two runs by app, name and stage. The runs must
 // not change while the comparison is in use.
 func Compare(before, after *db.Run) *Comparison {
-	return &Comparison{c: compare.New(before, compare.Align(before, after))}
+	return &Comparison{c: compare.New(compare.Align(before, after))}
 }
 
 // CheckPaired fails if the runs have no shader or no statistic in common, and
@@ -107,6 +107,9 @@ func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) 
 	if format.fixed {
 		notices = layout.Notices(c.c)
 	}
+	if c.c.After.Origin != db.Compiled { // a script prints nothing more for a file
+		notices = slices.DeleteFunc(notices, func(notice string) bool { return notice == layout.Unverified })
+	}
 	r := &layout.Report{Comparison: c.c, Details: details, Colour: f.Colour, Breaches: c.breaches}
 	if c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
 		r.List = compare.Lister(f.Code)
@@ -114,9 +117,9 @@ func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) 
 	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, r) })
 }
 
-// Export writes the shaders that compiled as fossilize-replay's CSV, sorted,
-// and without the durations. It refuses an unfinished run, which the file
-// would pass off as a whole one.
+// Export writes a run as fossilize-replay's CSV, sorted and without the
+// durations, and then its failures and verdicts. It refuses an unfinished run,
+// which the file would pass off as a whole one.
 func Export(w io.Writer, r *db.Run) error {
 	if r.Finished.IsZero() {
 		return fmt.Errorf("run %d did not finish: repeat its command to complete it", r.ID)

@@ -182,7 +182,7 @@ func TestNamesStayText(t *testing.T) {
 	for _, record := range records[1:] {
 		apps = append(apps, record[0])
 	}
-	for _, want := range []string{"./=1+1", "./ @all", "./Database", `a,"b"`, `two\nlines`} {
+	for _, want := range []string{"./=1+1", "./ @all", "./Database", `a,"b"`, `./two\nlines`} {
 		if !slices.Contains(apps, want) {
 			t.Errorf("the export has no app %q among %q", want, apps)
 		}

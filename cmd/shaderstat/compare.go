@@ -3,12 +3,9 @@ package main
 import (
 	"cmp"
 	"errors"
-	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
 	"github.com/shaderstat/shaderstat/reports"
 )
@@ -20,6 +17,9 @@ func compareCommand() *cobra.Command {
 		Long: `Compile a corpus under two configurations, store both runs, and report the
 difference. What the cache already has is not compiled again.
 
+A side that is left out is "default". If the other is a revision such as git:HEAD,
+it is the working tree, built, which can also be written "git:.".
+
 ` + pathHelp + "\n\n" + configHelp,
 		Example: `  shaderstat compare --experiment dot-reassociation
   shaderstat compare --after wave=32 ~/fossils
@@ -27,8 +27,8 @@ difference. What the cache already has is not compiled again.
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	before := flags.String("before", "default", "the configuration `C` before")
-	after := flags.String("after", "default", "the configuration `C` after")
+	before := flags.String("before", "", "the configuration `C` before")
+	after := flags.String("after", "", "the configuration `C` after")
 	experiment := flags.String("experiment", "", "take both from an experiment's `NAME` or file")
 	verify := flags.Bool("verify", false, "execute the shaders that changed, on both sides, and check their results")
 	identical := flags.Bool("expect-identical", false, "exit with status 1, and name the shaders, if any code changed")
@@ -46,6 +46,9 @@ difference. What the cache already has is not compiled again.
 		if flags.Changed("experiment") && (flags.Changed("before") || flags.Changed("after")) {
 			return errors.New("--experiment sets both configurations: leave out --before and --after")
 		}
+		if flags.Changed("before") && *before == "" || flags.Changed("after") && *after == "" {
+			return errors.New("a configuration cannot be empty: write default, or leave out the flag")
+		}
 		if *beforeName == *afterName {
 			return errors.New("--before-name and --after-name must differ")
 		}
@@ -53,11 +56,11 @@ difference. What the cache already has is not compiled again.
 		var err error
 		if flags.Changed("experiment") {
 			e, err = harness.LoadExperiment(*experiment)
-		} else if e.Before, err = harness.ParseConfig(*before); err == nil {
-			e.After, err = harness.ParseConfig(*after)
+		} else {
+			e, err = harness.ParseSides(*before, *after)
 		}
 		if err == nil && *verify {
-			err = cmp.Or(e.Before.CheckEmbedded(), e.After.CheckEmbedded())
+			err = cmp.Or(e.Before.CheckVerifiable(), e.After.CheckVerifiable())
 		}
 		if err != nil {
 			return err
@@ -71,25 +74,23 @@ difference. What the cache already has is not compiled again.
 		if err == nil && *keep {
 			err = j.keepListings(runs)
 		}
-		// The report has a comparison of its own: of a selection, and with the verdicts.
-		changed := sync.OnceValue(func() []db.Shader { return reports.Compare(runs[0], runs[1]).Changed() })
-		if err == nil && *verify {
-			err = j.verify(runs, among(changed()))
-		}
 		if err != nil {
 			return err
 		}
-		if err = report.print(j.list, runs[0], runs[1]); *identical {
-			err = errors.Join(err, identicalGate(changed()))
+		// The report has a comparison of its own: of a selection, and with the verdicts.
+		var unverified, changed error
+		if *verify {
+			c := reports.Compare(runs[0], runs[1])
+			err = j.verify(runs, c.Changed())
+			if err != nil {
+				return err
+			}
+			unverified = c.CheckVerified()
 		}
-		return err
+		if *identical {
+			changed = reports.Compare(runs[0], runs[1]).CheckIdentical()
+		}
+		return errors.Join(report.print(j.list, runs[0], runs[1]), unverified, changed)
 	}
 	return cmd
-}
-
-func among(sorted []db.Shader) func(db.Shader) bool {
-	return func(s db.Shader) bool {
-		_, found := slices.BinarySearchFunc(sorted, s, db.Shader.Compare)
-		return found
-	}
 }

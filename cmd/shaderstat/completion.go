@@ -66,12 +66,12 @@ func runNames(path string) (names []string) {
 }
 
 func changedShaders(path, before, after string) (names []string) {
-	b, _ := loadStored(path, before)
-	a, _ := loadStored(path, after)
-	if b != nil && a != nil {
-		for _, s := range reports.Compare(b, a).Changed() {
-			names = append(names, s.String())
-		}
+	runs, err := loadStored(path, before, after)
+	if err != nil {
+		return nil
+	}
+	for _, s := range reports.Compare(runs[0], runs[1]).Changed() {
+		names = append(names, s.String())
 	}
 	return names
 }

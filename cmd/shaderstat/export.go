@@ -13,7 +13,8 @@ func exportCommand() *cobra.Command {
 		Use:   "export RUN",
 		Short: "Print a run as fossilize-replay's CSV",
 		Long: `Print a run as fossilize-replay's CSV, which Mesa's report-fossil.py reads. The
-rows are sorted and have no timings, so equal runs give equal files.
+rows are sorted and have no timings, so equal runs give equal files. Failures and
+verdicts come last, in rows that the script passes over.
 
 ` + runHelp,
 		Example: `  shaderstat export before > before.csv
@@ -27,14 +28,7 @@ rows are sorted and have no timings, so equal runs give equal files.
 		if err != nil {
 			return err
 		}
-		r := runs[0]
-		if err := reports.Export(os.Stdout, r); err != nil {
-			return err
-		}
-		if r.Failed > 0 {
-			notify("Left out %s that failed to compile: `shaderstat failures %d` says why.", shaders(r.Failed), r.ID)
-		}
-		return nil
+		return reports.Export(os.Stdout, runs[0])
 	}
 	return cmd
 }

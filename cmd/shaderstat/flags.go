@@ -21,8 +21,10 @@ built-in corpus is used.`
 "shaderstat options"), a revision such as git:HEAD, a driver such as
 vulkan:radeon,RADV_DEBUG=nongg, or a TOML file.`
 
-	runHelp = `A run is given by its number, or by a name, which means the latest finished run
-that has it.`
+	runHelp = `A run is given by its number, or by a name, which means the latest run that has
+it. If that one did not finish, the name is an error.`
+
+	failOnHelp = "exit with status 1 past any of the `LIMITS`, such as 'Instrs>0.5%,lost' or @FILE"
 
 	fileHelp = `A result file is a CSV of fossilize-replay or a log of shader-db's run. It may be
 compressed with gzip or zstd, and - is the standard input.`

@@ -29,17 +29,8 @@ type job struct {
 func (f *corpusFlags) start(ctx context.Context, paths []string, only string, sides ...harness.Side) (*job, error) {
 	// Reading the corpus takes as many cores as compiling it, and no more.
 	runtime.GOMAXPROCS(min(f.jobs, runtime.GOMAXPROCS(0)))
-	c, err := openCorpus(paths...)
-	if err != nil {
-		return nil, err
-	}
-	if only != "" {
-		if c, err = harness.Only(c, only); err != nil {
-			return nil, err
-		}
-	}
 	j := &job{plan: harness.Plan{
-		Corpus: c, Paths: paths, Sides: sides,
+		Paths: paths, Sides: sides,
 		Workers: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20, Recompile: f.noCache,
 		Repeats: int(f.repeats), Shard: f.shard,
 	}}
@@ -48,18 +39,55 @@ func (f *corpusFlags) start(ctx context.Context, paths []string, only string, si
 			return nil, err
 		}
 	}
-	harness.Prepare() // while the database waits for the disk
-	create := db.Create
-	if j.plan.Cluster != nil || j.plan.Shard.Count > 0 {
-		create = db.CreateShared
-	}
-	j.db, err = create(*f.db)
+	harness.Prepare() // while the corpus and the database wait for the disk
+	err := j.open(*f.db, only)
 	if err != nil {
 		return nil, err
 	}
+	j.watch(ctx)
+	return j, nil
+}
+
+// open makes no database for a corpus that cannot be read. In one that exists, it
+// takes the names of the runs first, since reading may be slow and be interrupted.
+func (j *job) open(path, only string) (err error) {
+	_, absent := os.Stat(path)
+	if absent == nil {
+		j.db, err = harness.Reserve(path, j.plan.Sides)
+		if err != nil {
+			return err
+		}
+	}
+	j.plan.Corpus, err = openCorpus(j.plan.Paths...)
+	if err == nil && only != "" {
+		j.plan.Corpus, err = harness.Only(j.plan.Corpus, only)
+	}
+	switch {
+	case j.db != nil && err != nil:
+		return errors.Join(err, j.db.Release(), j.db.Close())
+	case j.db != nil || err != nil:
+	case j.plan.Cluster != nil || j.plan.Shard.Count > 0:
+		j.db, err = db.CreateShared(path)
+	default:
+		j.db, err = db.Create(path)
+	}
+	return err
+}
+
+// reopen returns a job for work on stored runs.
+func (f *corpusFlags) reopen(ctx context.Context) (*job, error) {
+	d, err := db.Open(*f.db)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{db: d, plan: harness.Plan{Workers: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20}}
+	j.watch(ctx)
+	return j, nil
+}
+
+func (j *job) watch(ctx context.Context) {
 	j.ctx, j.stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(j.ctx, j.stop) // a second Ctrl-C ends the program at once
-	return j, nil
 }
 
 func (j *job) close() {
@@ -95,21 +123,26 @@ func (j *job) compile() ([]*db.Run, error) {
 	default:
 		notify("Compiled %s in %.1f s.", shaders(s.Compiled), seconds)
 	}
+	j.plan.Sides = s.Sides
 	return s.Runs, nil
 }
 
-func (j *job) verify(runs []*db.Run, wanted func(db.Shader) bool, seeds ...uint64) error {
-	start, bar := time.Now(), &progress{label: "Verifying"}
-	j.plan.Progress = bar.update
-	err := harness.Verify(j.ctx, j.db, j.plan, runs, wanted, seeds...)
-	bar.clear()
-	switch {
-	case errors.Is(err, context.Canceled):
-		return fmt.Errorf("%w while verifying; the runs are stored without verdicts", errInterrupted)
-	case err == nil:
-		notify("Executed %s in %.1f s.", shaders(len(runs[0].Verdicts)), time.Since(start).Seconds())
+func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) (err error) {
+	start := time.Now()
+	for _, r := range runs {
+		bar := &progress{label: "Verifying"}
+		bar.follow(&j.plan)
+		err = harness.Verify(j.ctx, j.db, j.plan, r, wanted, seeds...)
+		bar.clear()
+		if errors.Is(err, context.Canceled) {
+			return fmt.Errorf("%w while verifying; run %d is stored without verdicts", errInterrupted, r.ID)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	notify("Executed %s in %.1f s.", shaders(len(wanted)), time.Since(start).Seconds())
+	return nil
 }
 
 // openCorpus names the files that could not be read.

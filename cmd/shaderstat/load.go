@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,60 +15,84 @@ import (
 )
 
 // loadRuns reads result files, and runs from a database, which is opened only
-// if it is needed and must then exist.
+// if it is needed and must then exist. A result file wins over a run of the same
+// name. Other files are no rivals: a run is often named after that of its
+// configuration.
 func loadRuns(path string, refs []string) ([]*db.Run, error) {
 	if len(refs) == 2 && refs[0] == "-" && refs[1] == "-" {
 		return nil, errors.New("only one side can be the standard input")
 	}
-	runs, errs := make([]*db.Run, len(refs)), make([]error, len(refs))
-	var loads errgroup.Group
+	runs, fileErrs := make([]*db.Run, len(refs)), make([]error, len(refs))
+	var reads sync.WaitGroup
 	for i, ref := range refs {
-		loads.Go(func() error {
-			runs[i], errs[i] = loadRun(path, ref)
-			return nil
-		})
-	}
-	_ = loads.Wait() // errs has them in order
-	for i, r := range runs {
-		if errs[i] != nil {
-			return nil, errs[i]
+		info, err := os.Stat(ref)
+		if ref == "-" || err == nil && !info.IsDir() {
+			reads.Go(func() { runs[i], fileErrs[i] = harness.ReadResults(ref) })
 		}
-		if r.ID == 0 {
-			notifyWarnings(r)
+	}
+	reads.Wait()
+
+	var names []string
+	for i, ref := range refs {
+		switch {
+		case runs[i] != nil:
+			notifyWarnings(runs[i])
+		case fileErrs[i] == nil, errors.Is(fileErrs[i], harness.ErrNotResults):
+			names = append(names, ref)
+		default:
+			return nil, fileErrs[i]
+		}
+	}
+	if len(names) == 0 {
+		return runs, nil
+	}
+	stored, err := loadStored(path, names...)
+	if err != nil {
+		return nil, explainMissing(err, refs, runs, fileErrs)
+	}
+	for i := range runs {
+		if runs[i] == nil {
+			runs[i], stored = stored[0], stored[1:]
 		}
 	}
 	return runs, nil
 }
 
-// loadRun prefers a result file to a run of the same name. Other files are no
-// rivals: a run is often named after that of its configuration.
-func loadRun(path, ref string) (*db.Run, error) {
-	var fileErr error
-	if info, err := os.Stat(ref); ref == "-" || err == nil && !info.IsDir() {
-		var r *db.Run
-		if r, fileErr = harness.ReadResults(ref); !errors.Is(fileErr, harness.ErrNotResults) {
-			return r, fileErr
-		}
+// explainMissing speaks of a file, if a name that is no run's seems to be meant as one.
+func explainMissing(err error, refs []string, files []*db.Run, fileErrs []error) error {
+	missing := slices.Index(files, nil)
+	if e, ok := errors.AsType[*db.NameError](err); ok {
+		missing = slices.Index(refs, e.Name)
 	}
-	r, err := loadStored(path, ref)
 	switch {
-	case err == nil:
-		return r, nil
-	case fileErr != nil:
-		return nil, fileErr
-	case strings.ContainsAny(ref, "./"):
-		return nil, fmt.Errorf("there is no file %s, and %w", ref, err)
+	case errors.Is(err, db.ErrUnfinished):
+	case fileErrs[missing] != nil:
+		return fileErrs[missing]
+	case strings.ContainsAny(refs[missing], "./"):
+		return fmt.Errorf("there is no file %s, and %w", refs[missing], err)
 	}
-	return nil, err
+	return err
 }
 
-func loadStored(path, ref string) (*db.Run, error) {
+func loadStored(path string, refs ...string) ([]*db.Run, error) {
 	d, err := db.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer d.Close()
-	return d.Load(ref)
+	headers, err := d.Find(refs...)
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]*db.Run, len(refs))
+	var reads errgroup.Group
+	for i, h := range headers {
+		reads.Go(func() (err error) {
+			runs[i], err = d.Read(h)
+			return err
+		})
+	}
+	return runs, reads.Wait()
 }
 
 func notifyWarnings(r *db.Run) {

@@ -36,7 +36,7 @@ func main() {
 	if errors.Is(err, errInterrupted) {
 		os.Exit(exitInterrupted)
 	}
-	if _, ok := errors.AsType[gateError](err); ok {
+	if _, ok := errors.AsType[reports.CheckError](err); ok {
 		os.Exit(exitGate)
 	}
 	os.Exit(exitBadInput)

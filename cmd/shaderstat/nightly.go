@@ -20,7 +20,11 @@ func nightlyCommand() *cobra.Command {
 		Short: "Add a run to a series, gate it, and publish the reports",
 		Long: `Compile a corpus, store the run in a series, and compare it with the previous run
 and with the baseline, which is the first run until "pin" names another. Both
-comparisons are gated, and written with a dashboard as markdown and HTML.
+comparisons are gated, and written with a dashboard as markdown and HTML. A
+shader that is newer than the baseline is judged against its first result.
+
+The shaders that changed are executed, where the configuration allows it. A
+miscompile fails every night until it is fixed.
 
 ` + pathHelp + "\n\n" + configHelp,
 		Example: `  shaderstat nightly
@@ -31,6 +35,7 @@ comparisons are gated, and written with a dashboard as markdown and HTML.
 	configText := flags.String("config", "default", "the configuration `C`")
 	limits := flags.StringArray("fail-on", nil, failOnHelp)
 	timeGate := flags.Bool("fail-on-slowdown", false, "exit with status 1 if compile time rose significantly")
+	verify := flags.Bool("verify", true, "execute the shaders that changed, if the configuration allows it")
 	out := flags.String("out", "shaderstat-reports", "write the reports to this `FOLDER`")
 	stored := flags.Bool("stored", false, "compile nothing, and report on the latest run of the series")
 	work := addCorpusFlags(cmd)
@@ -42,48 +47,79 @@ comparisons are gated, and written with a dashboard as markdown and HTML.
 		if err := cmp.Or(err, window.Check(), work.check()); err != nil {
 			return err
 		}
+		if *stored && (len(paths) > 0 || flags.Changed("config") || flags.Changed("slurm")) {
+			return errors.New("--stored compiles nothing: leave out the paths, --config and --slurm")
+		}
+		var j *job
 		var run int64
-		if !*stored {
-			run, err = addToSeries(cmd.Context(), work, window.Series, *configText, paths)
-		} else if len(paths) > 0 || flags.Changed("config") || flags.Changed("slurm") {
-			err = errors.New("--stored compiles nothing: leave out the paths, --config and --slurm")
+		if *stored {
+			j, err = work.reopen(cmd.Context())
+		} else {
+			j, run, err = addToSeries(cmd.Context(), work, window.Series, *configText, paths)
 		}
 		if err != nil {
 			return err
 		}
-		d, err := db.Open(*work.db)
+		defer j.close()
+		night, err := reports.LoadNight(j.db, window.Series, run)
 		if err != nil {
 			return err
 		}
-		defer d.Close()
-		night, err := reports.ReviewNight(d, *window, run, gate, *timeGate)
+		if *verify {
+			err = verifyNight(j, night, flags.Changed("verify"))
+		}
 		if err != nil {
 			return err
 		}
-		code := codeFlags{lister: harness.Lister{DB: d, Plan: harness.Plan{Workers: work.jobs}}}
-		night.Code = code.list(cmd)
-		if err := cmp.Or(night.Write(os.Stdout), night.Publish(*out)); err != nil {
+		review, err := night.Review(gate, *timeGate)
+		if err != nil {
+			return err
+		}
+		trends, err := reports.Follow(j.db, *window)
+		if err != nil {
+			return err
+		}
+		// The other runs may be of other corpora than the job's.
+		code := codeFlags{lister: harness.Lister{DB: j.db, Plan: harness.Plan{Workers: work.jobs}}}
+		review.Code = code.list(cmd)
+		err = cmp.Or(review.Write(os.Stdout, trends), review.Publish(*out, trends))
+		if err != nil {
 			return err
 		}
 		notify("The dashboard is %s.", filepath.Join(*out, "index.html"))
-		return limitGate(night.Breaches)
+		return reports.CheckLimits(review.Breaches)
 	}
 	return cmd
 }
 
-func addToSeries(ctx context.Context, work *corpusFlags, series, configText string, paths []string) (run int64, err error) {
+// addToSeries returns the job still open, and the number of its run.
+func addToSeries(ctx context.Context, work *corpusFlags, series, configText string, paths []string) (*job, int64, error) {
 	config, err := harness.ParseConfig(configText)
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
 	j, err := work.start(ctx, paths, "", harness.Side{Name: series, Config: config})
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
-	defer j.close()
 	runs, err := j.compile()
 	if err != nil {
-		return 0, err
+		j.close()
+		return nil, 0, err
 	}
-	return runs[0].ID, nil
+	return j, runs[0].ID, nil
+}
+
+// verifyNight passes over a run that cannot be verified, unless the user required it.
+func verifyNight(j *job, night *reports.Night, required bool) error {
+	wanted := night.Unverified()
+	if len(wanted) == 0 {
+		return nil
+	}
+	err := j.verify([]*db.Run{night.Run}, wanted)
+	if errors.Is(err, harness.ErrUnverifiable) && !required {
+		notify("The shaders are not executed, since %v.", err)
+		return nil
+	}
+	return err
 }

@@ -17,8 +17,9 @@ func pruneCommand() *cobra.Command {
 		Use:   "prune",
 		Short: "Delete old runs",
 		Long: `Delete the runs that neither --keep nor --keep-days keeps, and shrink the file.
-Baselines are always kept, and so are unfinished runs of the last day, which may
-still be going.`,
+What "nightly" needs to judge a series is always kept: its baseline, its last two
+runs, and those that have a shader's first result or the last word on a
+miscompile. So are unfinished runs of the last day, which may still be going.`,
 		Example: `  shaderstat prune --keep 30 --dry-run
   shaderstat prune --keep-days 365 --keep 1`,
 		Args: arguments(0),

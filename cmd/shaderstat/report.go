@@ -1,6 +1,10 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+)
 
 func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -28,6 +32,9 @@ one is enough. The formats are:
 	}
 	report, code := addReportFlags(cmd), addCodeFlags(cmd)
 	cmd.Args = func(cmd *cobra.Command, refs []string) error {
+		if len(refs) == 1 && len(report.limits) > 0 {
+			return usageError(cmd, errors.New("--fail-on limits a change, so it needs two runs"))
+		}
 		if len(refs) == 1 && report.wantsExtremes() {
 			return nil
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -106,7 +107,7 @@ func (f *reportFlags) print(code reports.Lister, runs ...*db.Run) error {
 		return err
 	}
 	if len(runs) == 1 {
-		return reports.ListExtremes(os.Stdout, runs[0], f.details)
+		return cmp.Or(reports.ListExtremes(os.Stdout, runs[0], f.details), reports.CheckMiscompiles(runs...))
 	}
 	format, err := f.format(runs[0], runs[1])
 	if err != nil {
@@ -125,7 +126,7 @@ func (f *reportFlags) print(code reports.Lister, runs ...*db.Run) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(miscompileGate(runs...), limitGate(breaches))
+	return errors.Join(reports.CheckMiscompiles(runs...), reports.CheckLimits(breaches))
 }
 
 func (f *reportFlags) wantsExtremes() bool {

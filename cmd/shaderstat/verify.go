@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
 	"github.com/shaderstat/shaderstat/reports"
 )
@@ -16,13 +16,14 @@ func verifyCommand() *cobra.Command {
 		Short: "Execute the compiled shaders and check their results",
 		Long: `Compile a corpus, execute each shader's code on seeded inputs, and compare the
 results with those of its unoptimised form. No GPU is needed. The verdicts are
-stored with a run, and the exit status is 1 if a shader is miscompiled.
+stored with a run, and the exit status is 1 if a shader is miscompiled, or if none
+could be checked.
 
 ` + pathHelp + `
 
 A configuration C is "default", a list of settings such as wave=32,dot=any (see
-"shaderstat options"), or a TOML file of them. Only this build's own compiler can
-be verified.`,
+"shaderstat options"), a TOML file of them, or a revision such as git:HEAD. The code
+of a driver or a command cannot be executed.`,
 		Example: `  shaderstat verify
   shaderstat verify --config rules=my.rules ~/fossils
   shaderstat verify --shader bloom/44517d93e149b398/fs --seed 2 ~/fossils`,
@@ -42,7 +43,7 @@ be verified.`,
 		if err != nil {
 			return err
 		}
-		if err := config.CheckEmbedded(); err != nil {
+		if err := config.CheckVerifiable(); err != nil {
 			return err
 		}
 		var seeds []uint64
@@ -58,13 +59,13 @@ be verified.`,
 		if err != nil {
 			return err
 		}
-		if err := j.verify(runs, func(db.Shader) bool { return true }, seeds...); err != nil {
+		if err := j.verify(runs, runs[0].Names(), seeds...); err != nil {
 			return err
 		}
 		if err := reports.ListVerdicts(os.Stdout, runs[0]); err != nil {
 			return err
 		}
-		return miscompileGate(runs...)
+		return cmp.Or(reports.CheckMiscompiles(runs...), reports.CheckVerified(runs[0]))
 	}
 	return cmd
 }

@@ -43,15 +43,20 @@ func New(c *corpus.Corpus, compiler Compiler) *Batch {
 	return b
 }
 
-// Add adds a run, which has its results after [Batch.Finish].
-func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
+// Identity returns the [db.Header.Compiler] of a build with a configuration's rules.
+func Identity(build []byte, c *config.Config) string {
 	identity := sha256.New()
-	identity.Write(b.compiler.Build)
+	identity.Write(build)
 	for _, f := range c.Settings.Rules {
 		fmt.Fprintf(identity, "%d %s", len(f.Text), f.Text)
 	}
+	return hex.EncodeToString(identity.Sum(nil))
+}
+
+// Add adds a run, which has its results after [Batch.Finish].
+func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
 	h.Config, h.Definition, h.Chip = c.Label, c.Definition(), b.compiler.Chip
-	h.Compiler = hex.EncodeToString(identity.Sum(nil))
+	h.Compiler = Identity(b.compiler.Build, c)
 	run := &db.Run{Header: h}
 	for _, p := range b.corpus.Problems {
 		run.Warnings = append(run.Warnings, p.String())

@@ -38,11 +38,15 @@ func (r Request) Compiler(ctx context.Context) (string, error) {
 		if err := r.Repository.Checkout(ctx, r.Commit, tree); err != nil {
 			return err
 		}
-		// Without a stamp, commits that change no code give the same file, and share results.
-		return r.run(ctx, tree, []string{"GOWORK=off"},
-			"go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, "shaderstat"), "./cmd/shaderstat")
+		return r.compile(ctx, tree, filepath.Join(dir, "shaderstat"))
 	})
 	return filepath.Join(dir, "shaderstat"), err
+}
+
+// compile leaves out Go's stamp of the revision, so that commits that change no code
+// give the same file, and share results.
+func (r Request) compile(ctx context.Context, tree, output string) error {
+	return r.run(ctx, tree, []string{"GOWORK=off"}, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./cmd/shaderstat")
 }
 
 // Driver runs a command in a worktree of the commit, and returns the path of the

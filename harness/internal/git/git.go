@@ -41,6 +41,17 @@ func Resolve(ctx context.Context, dir, revision string) (string, error) {
 	return commit, nil
 }
 
+// WorkingTree returns the root of the checkout that holds a folder, and whether any
+// of its files differs from HEAD or is new.
+func WorkingTree(ctx context.Context, dir string) (root string, dirty bool, err error) {
+	root, err = run(ctx, dir, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return "", false, err
+	}
+	changes, err := run(ctx, root, "--no-optional-locks", "status", "--porcelain", "--untracked-files=normal")
+	return root, changes != "", err
+}
+
 // A Commit is what a log says of one.
 type Commit struct {
 	Hash, Author, Date, Subject string

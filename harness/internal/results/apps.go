@@ -3,6 +3,8 @@ package results
 import (
 	"path"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
 )
 
 // appNames shortens the paths of archives, as far as they stay distinct: by their
@@ -12,7 +14,7 @@ func appNames(paths map[string]string) map[string]string {
 	var archives []string
 	for p := range paths {
 		names[p] = strings.ReplaceAll(p, `\`, "/")
-		if ext := strings.ToLower(path.Ext(p)); ext == ".foz" || ext == ".spv" {
+		if db.IsArchivePath(p) {
 			archives = append(archives, p)
 		}
 	}

@@ -5,14 +5,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
 )
 
 // A header is the line that names a CSV's columns.
 type header struct {
 	separator byte
 	names     []string
-	// The positions of the columns that are not statistics. Only wave may be -1.
-	database, pipeline, executable, wave int
+	// The positions of the columns that are not statistics. The last two may be -1.
+	database, pipeline, executable, wave, source int
 	// glued is set if a row was cut short, and the header follows on its line.
 	glued bool
 }
@@ -50,13 +52,14 @@ func parseHeader(line []byte, separator byte) (*header, bool) {
 		return slices.IndexFunc(h.names, func(s string) bool { return strings.EqualFold(squeezed.Replace(s), name) })
 	}
 	h.database, h.pipeline, h.executable, h.wave = find("database"), find("pipelinehash"), find("executablename"), find("subgroupsize")
+	h.source = find(squeezed.Replace(db.SourceColumn))
 	// A header in the middle of a row has its first column after the row's own.
 	isRow := h.database > 0 && bytes.Contains(line, []byte(".foz"))
 	return h, min(h.database, h.pipeline, h.executable) >= 0 && !isRow
 }
 
 func (h *header) isStatistic(i int) bool {
-	return i != h.database && i != h.pipeline && i != h.executable && i != h.wave && !describing.MatchString(h.names[i])
+	return i != h.database && i != h.pipeline && i != h.executable && i != h.wave && i != h.source && !describing.MatchString(h.names[i])
 }
 
 // split appends the fields of a line. Fossilize quotes nothing, so a quotation

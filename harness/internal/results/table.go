@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/db"
@@ -22,6 +23,7 @@ type table struct {
 	index       index                 // of run.Results
 	pipeline    []db.Result           // the rows just read, which are of one pipeline
 	lines       []int                 // their numbers
+	failures    []db.Result           // of an export
 	lineSize    int                   // of the last row
 }
 
@@ -44,6 +46,9 @@ func (t *table) line(line []byte) error {
 	var err error
 	if t.header != nil {
 		t.fields = split(t.fields[:0], line, t.header.separator)
+		if row := annotation(t.fields); row != nil {
+			return t.annotate(row)
+		}
 		if len(t.fields) >= len(t.header.names) {
 			if err = t.row(line); err == nil {
 				return nil
@@ -76,6 +81,7 @@ func (t *table) setHeader(h *header) error {
 		if !h.isStatistic(i) {
 			continue
 		}
+		name, _ = db.UnescapeName(name)
 		s, place := db.Describe(name)
 		c := cell{field: i, foreign: place < 0, statistic: t.column(s)}
 		if slices.ContainsFunc(t.cells, func(d cell) bool { return d.statistic == c.statistic }) {
@@ -109,6 +115,12 @@ func (t *table) row(line []byte) error {
 			return fmt.Errorf("%s is %.40q, which is not a number", h.names[h.wave], fields[h.wave])
 		}
 	}
+	if h.source >= 0 {
+		err := readSource(&r.Source, fields[h.source])
+		if err != nil {
+			return err
+		}
+	}
 	for i := range t.cells {
 		c := &t.cells[i]
 		if n, ok := natural(fields[c.field]); ok && c.counts {
@@ -132,7 +144,8 @@ func (t *table) row(line []byte) error {
 		app = string(fields[h.database])
 		t.apps[app] = app
 	}
-	r.Shader = db.Shader{App: app, Name: string(fields[h.pipeline]), Stage: executable.stage}
+	name, _ := db.UnescapeName(string(fields[h.pipeline]))
+	r.Shader = db.Shader{App: app, Name: name, Stage: executable.stage}
 	t.lineSize = len(line)
 	t.add(r)
 	return nil
@@ -152,15 +165,16 @@ func (t *table) executable(text []byte) (executable, error) {
 	if e, ok := t.executables[string(text)]; ok {
 		return e, nil
 	}
-	name := string(text)
+	name, _ := db.UnescapeName(string(text))
 	if name == "" {
 		return executable{}, errors.New("the column Executable name is empty")
 	}
 	if _, _, isValue := db.ParseValue(name); isValue {
 		return executable{}, fmt.Errorf("the executable's name is %.40q; the row has %d columns and the header %d", name, len(t.fields), len(t.header.names))
 	}
-	t.executables[name] = executable{name, db.StageOf(name, 0)}
-	return t.executables[name], nil
+	e := executable{name, db.StageOf(name, 0)}
+	t.executables[string(text)] = e
+	return e, nil
 }
 
 // value reads a cell. A statistic is of the kind of its first value.
@@ -238,9 +252,11 @@ func (t *table) endPipeline() {
 
 func (t *table) finish() {
 	t.endPipeline()
-	names := appNames(t.apps)
+	names := takeEscapedApps(t.apps)
+	maps.Copy(names, appNames(t.apps))
 	for i := range t.run.Results {
 		s := &t.run.Results[i].Shader
 		s.App = names[s.App]
 	}
+	t.addFailures()
 }

@@ -10,8 +10,12 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 )
 
-// Align returns after, with its shaders named as before names them.
-func Align(before, after *db.Run) *db.Run { return alignApps(before, alignStages(before, after)) }
+// Align returns two runs with the same names for their shaders, which are those
+// of before where it has them.
+func Align(before, after *db.Run) (_, _ *db.Run) {
+	before, after = joinLaunches(before, after), joinLaunches(after, before)
+	return before, alignApps(before, alignStages(before, after))
+}
 
 // alignApps returns after, with its apps named as before names them. Result files
 // name apps by path, and the corpus may have been in another folder for each.
@@ -38,10 +42,16 @@ func alignApps(before, after *db.Run) *db.Run {
 			names[m.after], old[m.before], renamed[m.after] = m.before, false, false
 		}
 	}
-	return transform(after, func(r *db.Result) bool {
+	aligned := transform(after, func(r *db.Result) bool {
 		r.Shader.App = cmp.Or(names[r.Shader.App], r.Shader.App)
 		return true
 	})
+	aligned.Verdicts = slices.Clone(after.Verdicts)
+	for i := range aligned.Verdicts {
+		s := &aligned.Verdicts[i].Shader
+		s.App = cmp.Or(names[s.App], s.App)
+	}
+	return aligned
 }
 
 type match struct{ before, after string }

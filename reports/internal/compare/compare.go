@@ -23,6 +23,8 @@ type Comparison struct {
 	Statistics []Statistic
 	// Unpaired names the statistics that only one run has.
 	Unpaired []string
+	// OneSided are the statistics that some shared shader has on one side only.
+	OneSided []OneSided
 
 	All  Group
 	Apps []Group // sorted by name
@@ -37,6 +39,10 @@ type Comparison struct {
 	NewFailures []Pair
 	// Edited are the shared shaders whose input differs.
 	Edited []Pair
+	// KnownSources counts the shared shaders of which that can be told.
+	KnownSources int
+	// Newcomers counts the results that [Extend] added to Before.
+	Newcomers int
 	// Firings are the passes and rules that fired differently.
 	Firings []Firing
 
@@ -46,6 +52,9 @@ type Comparison struct {
 	summaries func() []Summary
 	stages    func() []Group
 }
+
+// NothingShared is why a comparison without shared shaders shows nothing.
+const NothingShared = "no shader compiled on both sides"
 
 // A Side is one of the two runs.
 type Side struct {
@@ -90,8 +99,9 @@ type Group struct {
 	Totals   []Total // in the order of [Comparison.Statistics]
 }
 
-// A Total sums one statistic over a group.
+// A Total sums one statistic over the shaders of a group that have it on both sides.
 type Total struct {
+	Shaders  int
 	All      Change // over every shader
 	Affected Change // over the affected ones, even where this statistic is the same
 	Helped   Part
@@ -151,6 +161,7 @@ func New(before, after *db.Run) *Comparison {
 		}
 	}
 
+	c.OneSided = slices.DeleteFunc(c.OneSided, func(s OneSided) bool { return len(s.Shaders) == 0 })
 	c.Apps = sorted(apps)
 	for i := range c.Apps {
 		c.All.merge(&c.Apps[i])
@@ -175,7 +186,7 @@ func (c *Comparison) group(groups map[string]*Group, name string) *Group {
 }
 
 func (c *Comparison) include(app *Group, p Pair) {
-	affected := differs(c.Statistics, p)
+	affected := c.noteOneSided(p) || differs(c.Statistics, p)
 	if !affected && differs(c.hashes, p) {
 		affected = true
 		c.Silent++
@@ -183,7 +194,11 @@ func (c *Comparison) include(app *Group, p Pair) {
 	if affected {
 		c.Affected = append(c.Affected, p)
 	}
-	if c.WasEdited(p) {
+	edited, known := c.compareSources(p)
+	if known {
+		c.KnownSources++
+	}
+	if edited {
 		c.Edited = append(c.Edited, p)
 	}
 	c.sum(app, p, affected)
@@ -199,6 +214,7 @@ func (c *Comparison) sum(g *Group, p Pair, affected bool) {
 		if !ok {
 			continue
 		}
+		total.Shaders++
 		total.All.add(before, after)
 		if affected {
 			total.Affected.add(before, after)
@@ -233,6 +249,7 @@ func (g *Group) merge(h *Group) {
 	g.Affected += h.Affected
 	for i, from := range h.Totals {
 		to := &g.Totals[i]
+		to.Shaders += from.Shaders
 		to.All.add(from.All.Before, from.All.After)
 		to.Affected.add(from.Affected.Before, from.Affected.After)
 		to.Helped.add(from.Helped)

@@ -75,6 +75,8 @@ func (c *Comparison) pairStatistics() {
 	for i, s := range before {
 		switch j := counterpart(s, before, after); {
 		case s.Name == InputHash, s.Name == SourceHash:
+		case j < 0 && isSparse(c.Before, i):
+			c.OneSided = append(c.OneSided, OneSided{Statistic: Statistic{s, i, j}})
 		case j < 0:
 			c.Unpaired = append(c.Unpaired, s.Name)
 		case s.Better == db.Neither || s.Kind == db.Bits:
@@ -83,10 +85,17 @@ func (c *Comparison) pairStatistics() {
 			c.Statistics = append(c.Statistics, Statistic{s, i, j})
 		}
 	}
-	for _, s := range after {
-		if counterpart(s, after, before) < 0 && s.Name != InputHash && s.Name != SourceHash {
+	for j, s := range after {
+		switch {
+		case counterpart(s, after, before) >= 0, s.Name == InputHash, s.Name == SourceHash:
+		case isSparse(c.After, j):
+			c.OneSided = append(c.OneSided, OneSided{Statistic: Statistic{s, -1, j}})
+		default:
 			c.Unpaired = append(c.Unpaired, s.Name)
 		}
+	}
+	for _, s := range slices.Concat(c.Statistics, c.hashes) {
+		c.OneSided = append(c.OneSided, OneSided{Statistic: s})
 	}
 	if c.Before.Origin == db.FromLog {
 		return // shader-db keeps the order of the log

@@ -34,10 +34,16 @@ func (c sourceColumns) hashes(r *db.Result) (ours, drivers uint64) {
 
 // WasEdited reports whether a shared shader is known to have had two inputs.
 func (c *Comparison) WasEdited(p Pair) bool {
+	edited, _ := c.compareSources(p)
+	return edited
+}
+
+func (c *Comparison) compareSources(p Pair) (edited, known bool) {
 	before, driverBefore := c.sources[0].hashes(p.Before)
 	after, driverAfter := c.sources[1].hashes(p.After)
 	if before == 0 || after == 0 {
 		before, after = driverBefore, driverAfter
 	}
-	return before != after && before != 0 && after != 0
+	known = before != 0 && after != 0
+	return known && before != after, known
 }

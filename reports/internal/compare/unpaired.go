@@ -23,7 +23,7 @@ func (c *Comparison) CheckPaired() error {
 }
 
 func (c *Comparison) checkStatistics() error {
-	if len(c.Statistics)+len(c.hashes) > 0 || len(c.Unpaired) == 0 {
+	if len(c.Statistics)+len(c.hashes) > 0 || len(c.Unpaired)+len(c.OneSided) == 0 {
 		return nil
 	}
 	names := func(r *db.Run) (all []string) {

@@ -12,9 +12,9 @@ import (
 //go:embed dashboard.html dashboard.css dashboard.js
 var files embed.FS
 
-// Write writes the page. If link is not nil, it returns the address of a run's
-// full report, or "" if there is none.
-func Write(w io.Writer, h *trend.History, link func(run int64) string) error {
+// Write writes the page, with a notice under its heading. If link is not nil, it
+// returns the address of a run's full report, or "" if there is none.
+func Write(w io.Writer, h *trend.History, notice string, link func(run int64) string) error {
 	page, err := template.ParseFS(files, "dashboard.html")
 	if err != nil {
 		return err
@@ -35,8 +35,9 @@ func Write(w io.Writer, h *trend.History, link func(run int64) string) error {
 	}
 	return page.Execute(w, struct {
 		History *trend.History
+		Notice  string
 		Links   []string
 		Style   template.CSS
 		Script  template.JS
-	}{h, links, template.CSS(style), template.JS(script)})
+	}{h, notice, links, template.CSS(style), template.JS(script)})
 }

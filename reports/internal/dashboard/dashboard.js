@@ -4,6 +4,7 @@
 
 const byId = (id) => document.getElementById(id);
 const { runs, lines, findings, slowest } = JSON.parse(byId("history").textContent);
+const tone = (finding) => (finding.worse || runs[finding.to].miscompiled ? "worse" : "better");
 const links = JSON.parse(byId("links").textContent);
 const compileTime = "Compile time";
 
@@ -50,7 +51,7 @@ function chart(line, title) {
     const change = i ? `, ${percent(levels[i - 1], level)}` : "";
     return svg("a", { href: links[i] || `#run-${runs[i].run}`, tabindex: finding ? 0 : -1 },
       svg("title", {}, `Run ${runs[i].run}, ${day(runs[i])} ${revision(runs[i])}: ${format(level)}${change}`),
-      svg("circle", { cx: x(i), cy: y(level), r: finding ? 3.5 : 2, class: finding ? (finding.worse ? "worse" : "better") : "" }));
+      svg("circle", { cx: x(i), cy: y(level), r: finding ? 3.5 : 2, class: finding ? tone(finding) : "" }));
   });
   const rules = [...new Set([low, high])].flatMap((level) => [
     svg("line", { x1: 62, x2: 276, y1: y(level), y2: y(level) }),
@@ -92,7 +93,7 @@ function findingTable() {
     html("span", {}, runLink(f.from), " to ", runLink(f.to)),
     html("code", {}, runs[f.from].revision && runs[f.to].revision && `${revision(runs[f.from])}..${revision(runs[f.to])}`),
     f.kind, f.statistic, place(f),
-    html("span", { class: f.worse ? "worse" : "better" }, f.worse ? "worse" : "better"),
+    html("span", { class: tone(f) }, runs[f.to].miscompiled && !f.worse ? "miscompiled" : tone(f)),
     percent(f.before, f.after),
   ]));
 }

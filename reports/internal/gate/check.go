@@ -19,8 +19,8 @@ type Breach struct {
 	Cases []Case
 	// Shaders are those that a count counted.
 	Shaders []compare.Pair
-	// Doubt, in place of the cases, says why the limit cannot be shown to hold.
-	Doubt string
+	// Unmeasured, in place of the cases, says why the limit cannot be shown to hold.
+	Unmeasured string
 }
 
 // A Case is a number that is past a limit.
@@ -43,32 +43,92 @@ func (l *Limit) count() func(*compare.Comparison) []compare.Pair {
 	return counts[strings.ToLower(l.Subject)]
 }
 
-// Check returns the limits that c passes. It fails on a statistic that cannot
-// be compared, since a misspelt limit must not pass for one that holds.
+// Check returns the limits that c passes, or cannot be shown to keep. It fails on
+// a statistic that cannot be compared, since a misspelt limit must not pass for
+// one that holds.
 func Check(c *compare.Comparison, limits []Limit) (breaches []Breach, err error) {
 	for _, l := range limits {
-		b := Breach{Limit: l}
-		if count := l.count(); count != nil {
-			b.Shaders = count(c)
-			b.Cases = l.countCases(c, b.Shaders)
-		} else if c.All.Shaders > 0 {
-			if b.Cases, err = l.statisticCases(c); err != nil {
-				return nil, fmt.Errorf("%s %q: %w", strings.TrimPrefix(l.Where+": limit", ": "), l.Text, err)
-			}
+		err := l.checkSubject(c)
+		if err != nil {
+			return nil, fmt.Errorf("%s %q: %w", strings.TrimPrefix(l.Where+": limit", ": "), l.Text, err)
 		}
-		slices.SortStableFunc(b.Cases, func(a, b Case) int { return cmp.Compare(b.excess, a.excess) })
-		switch {
-		case len(b.Cases) > 0:
-		case c.Before.Finished.IsZero() || c.After.Finished.IsZero():
-			b.Doubt = "a run is unfinished"
-		case c.All.Shaders == 0 && l.count() == nil:
-			b.Doubt = "no shader compiled on both sides"
-		default:
-			continue
+		b := l.measure(c)
+		if len(b.Cases) == 0 {
+			b.Unmeasured = l.unmeasured(c)
 		}
-		breaches = append(breaches, b)
+		if len(b.Cases) > 0 || b.Unmeasured != "" {
+			breaches = append(breaches, b)
+		}
 	}
 	return breaches, nil
+}
+
+// Exceeded is like [Check], but returns only the limits that c is shown to pass.
+func Exceeded(c *compare.Comparison, limits []Limit) (breaches []Breach) {
+	for _, l := range limits {
+		b := l.measure(c)
+		if len(b.Cases) > 0 {
+			breaches = append(breaches, b)
+		}
+	}
+	return breaches
+}
+
+// statistic returns the index of the limit's in c.Statistics, or -1.
+func (l *Limit) statistic(c *compare.Comparison) int {
+	return slices.IndexFunc(c.Statistics, func(s compare.Statistic) bool { return compare.IsCalled(&s.Statistic)(l.Subject) })
+}
+
+// oneSided returns the shaders that have the limit's statistic on one side only.
+func (l *Limit) oneSided(c *compare.Comparison) []compare.Pair {
+	for _, s := range c.OneSided {
+		if compare.IsCalled(&s.Statistic.Statistic)(l.Subject) {
+			return s.Shaders
+		}
+	}
+	return nil
+}
+
+func (l *Limit) checkSubject(c *compare.Comparison) error {
+	if l.count() != nil || c.All.Shaders == 0 || l.statistic(c) >= 0 || l.oneSided(c) != nil {
+		return nil
+	}
+	err := compare.CheckNames([]*db.Run{c.Before, c.After}, []string{l.Subject})
+	return cmp.Or(err, fmt.Errorf("%s is in only one run, or is a hash", l.Subject))
+}
+
+func (l *Limit) measure(c *compare.Comparison) Breach {
+	b := Breach{Limit: *l}
+	count, i := l.count(), l.statistic(c)
+	switch {
+	case count != nil:
+		b.Shaders = count(c)
+		b.Cases = l.countCases(c, b.Shaders)
+	case i >= 0:
+		b.Cases = l.statisticCases(c, i)
+	}
+	slices.SortStableFunc(b.Cases, func(a, b Case) int { return cmp.Compare(b.excess, a.excess) })
+	return b
+}
+
+// unmeasured says what keeps a limit with no cases from holding, if anything.
+func (l *Limit) unmeasured(c *compare.Comparison) string {
+	oneSided := l.oneSided(c)
+	switch {
+	case c.Before.Finished.IsZero() || c.After.Finished.IsZero():
+		return "a run is unfinished"
+	case c.All.Shaders == 0:
+		return compare.NothingShared
+	case strings.EqualFold(l.Subject, "edited") && c.KnownSources == 0:
+		return "a side does not record its sources"
+	case l.count() != nil:
+		return ""
+	case len(oneSided) > 0:
+		return oneSided[0].Shader().String() + " has it on one side only"
+	case c.All.Totals[l.statistic(c)].Shaders == 0:
+		return "no shader has it on both sides"
+	}
+	return ""
 }
 
 // judge appends a case if a rise of delta, from base, is past the limit.
@@ -103,14 +163,7 @@ func (l *Limit) countCases(c *compare.Comparison, pairs []compare.Pair) (cases [
 	return cases
 }
 
-func (l *Limit) statisticCases(c *compare.Comparison) (cases []Case, err error) {
-	i := slices.IndexFunc(c.Statistics, func(s compare.Statistic) bool { return compare.IsCalled(&s.Statistic)(l.Subject) })
-	if i < 0 {
-		if err := compare.CheckNames([]*db.Run{c.Before, c.After}, []string{l.Subject}); err != nil {
-			return nil, err
-		}
-		return nil, fmt.Errorf("%s is in only one run, or is a hash", l.Subject)
-	}
+func (l *Limit) statisticCases(c *compare.Comparison, i int) (cases []Case) {
 	s := &c.Statistics[i]
 	judge := func(name string, change compare.Change) {
 		delta := change.After - change.Before
@@ -133,5 +186,5 @@ func (l *Limit) statisticCases(c *compare.Comparison) (cases []Case, err error) 
 			}
 		}
 	}
-	return cases, nil
+	return cases
 }

@@ -14,8 +14,8 @@ func Breach(b gate.Breach) string {
 	if b.Limit.Where != "" {
 		line += " (" + b.Limit.Where + ")"
 	}
-	if b.Doubt != "" {
-		return Printable(line + ": cannot be judged, since " + b.Doubt)
+	if b.Unmeasured != "" {
+		return Printable(line + ": cannot be judged, since " + b.Unmeasured)
 	}
 	var cases []string
 	for _, c := range first(b.Cases, named) {

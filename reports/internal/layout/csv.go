@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
@@ -37,15 +36,18 @@ func CSV(w io.Writer, r *db.Run) error {
 		record = append(record, compare.InputHash)
 	}
 	for _, i := range columns {
-		record = append(record, cell(r.Statistics[i].Heading))
+		record = append(record, db.EscapeName(r.Statistics[i].Heading))
 	}
-	// A driver that has such a hash gets exactly the columns of fossilize-replay.
 	// ANV has a hash of the source too, under the same heading as ours.
 	hasSourceHash := slices.ContainsFunc(r.Statistics, func(s db.Statistic) bool { return s.Heading == compare.SourceHash })
-	knowsSources := withSource && !hasSourceHash && slices.ContainsFunc(r.Results, func(r db.Result) bool { return r.Source != db.Digest{} })
-	if knowsSources {
+	knowsSources := slices.ContainsFunc(r.Results, func(r db.Result) bool { return r.Source != db.Digest{} })
+	switch {
+	case knowsSources && withSource && !hasSourceHash:
 		record = append(record, compare.SourceHash)
+	case knowsSources:
+		record = append(record, db.SourceColumn)
 	}
+	width := len(record)
 	out := csv.NewWriter(w)
 	if err := out.Write(record); err != nil {
 		return err
@@ -61,7 +63,8 @@ func CSV(w io.Writer, r *db.Run) error {
 	var scratch []byte
 	for _, row := range rows {
 		s := row.Shader
-		record = append(record[:0], cell(s.App), pipelineType(s.Stage), cell(s.Name), cell(cmp.Or(row.Executable, s.Executable())), strconv.Itoa(row.Wave))
+		record = append(record[:0], db.EscapeApp(s.App), pipelineType(s.Stage), db.EscapeName(s.Name))
+		record = append(record, db.EscapeName(cmp.Or(row.Executable, s.Executable())), strconv.Itoa(row.Wave))
 		if withSource {
 			record = append(record, fmt.Sprintf("0x%x", row.Source[:8]))
 		}
@@ -76,6 +79,13 @@ func CSV(w io.Writer, r *db.Run) error {
 			return err
 		}
 	}
+	for _, row := range r.Annotations() {
+		padding := make([]string, max(0, width-len(row)))
+		err := out.Write(append(row, padding...))
+		if err != nil {
+			return err
+		}
+	}
 	out.Flush()
 	return out.Error()
 }
@@ -86,14 +96,4 @@ func pipelineType(stage string) string {
 		return "COMPUTE"
 	}
 	return "GRAPHICS"
-}
-
-// cell keeps a name from being taken for a formula by a spreadsheet, or for a
-// header by Mesa's script. Names are paths, so ./ does not change their meaning.
-func cell(name string) string {
-	name = Printable(name)
-	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 || name == "Database" {
-		return "./" + name
-	}
-	return name
 }

@@ -24,7 +24,11 @@ func Failures(w *bufio.Writer, r *db.Run) {
 		return cmp.Or(cmp.Compare(len(groups[b]), len(groups[a])), cmp.Compare(a, b))
 	})
 
-	fmt.Fprintf(w, "Run %d (%s): %d of %s failed.\n", r.ID, Printable(r.Config), r.Failed, count(r.Shaders, "shader"))
+	name := fmt.Sprintf("Run %d (%s)", r.ID, r.Config)
+	if r.ID == 0 { // a file
+		name = r.Name
+	}
+	fmt.Fprintf(w, "%s: %d of %s failed.\n", Printable(name), r.Failed, count(r.Shaders, "shader"))
 	if r.Finished.IsZero() {
 		fmt.Fprintln(w, "The run is UNFINISHED: it has only some of its shaders.")
 	}

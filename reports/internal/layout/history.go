@@ -22,6 +22,7 @@ const (
 func HistoryTable(w *bufio.Writer, h *trend.History, app string) error {
 	plain := func(s string) string { return s }
 	fmt.Fprintln(w, historyTitle(h, app, Printable))
+	fmt.Fprintln(w, HistoryVerdicts(h))
 	if err := trendGrid(h, app, plain).draw(w); err != nil {
 		return err
 	}
@@ -38,7 +39,7 @@ func HistoryTable(w *bufio.Writer, h *trend.History, app string) error {
 
 // HistoryMarkdown is [HistoryTable] for a web page.
 func HistoryMarkdown(w *bufio.Writer, h *trend.History, app string) error {
-	fmt.Fprintf(w, "## %s\n", historyTitle(h, app, code))
+	fmt.Fprintf(w, "## %s\n\n%s\n", historyTitle(h, app, code), HistoryVerdicts(h))
 	trendGrid(h, app, code).markdown(w)
 	g, rest := findingGrid(h, app, code)
 	if len(g.rows) > 0 {
@@ -57,6 +58,27 @@ func historyTitle(h *trend.History, app string, quote func(string) string) strin
 	const day = "2006-01-02"
 	return fmt.Sprintf("%s: %s from %s to %s", title, count(len(h.Runs), "run"),
 		h.Runs[0].Started.Local().Format(day), h.Runs[len(h.Runs)-1].Started.Local().Format(day))
+}
+
+// HistoryVerdicts says in a sentence what verifying the runs showed.
+func HistoryVerdicts(h *trend.History) string {
+	var wrong []string
+	verified := 0
+	for _, p := range slices.Backward(h.Runs) {
+		if p.Miscompiled > 0 {
+			wrong = append(wrong, fmt.Sprintf("run %d (%s)", p.Run, count(p.Miscompiled, "shader")))
+		}
+		if p.Verified > 0 {
+			verified++
+		}
+	}
+	switch {
+	case len(wrong) > 0:
+		return fmt.Sprintf("MISCOMPILED in %s: a gain there may be wrong code.", some(wrong, 5))
+	case verified > 0:
+		return fmt.Sprintf("Shaders were verified in %s, and none was miscompiled.", count(verified, "run"))
+	}
+	return Unverified
 }
 
 func trendGrid(h *trend.History, app string, quote func(string) string) grid {
@@ -109,8 +131,11 @@ func findingGrid(h *trend.History, app string, quote func(string) string) (g gri
 		if from.Revision != "" && to.Revision != "" {
 			revisions = quote(shortHash(from.Revision) + ".." + shortHash(to.Revision))
 		}
-		if f.Worse {
+		switch {
+		case f.Worse:
 			judgement = "WORSE"
+		case to.Miscompiled > 0:
+			judgement = "MISCOMPILED"
 		}
 		g.rows = append(g.rows, []string{
 			fmt.Sprintf("%d to %d", from.Run, to.Run), revisions, f.Kind, quote(f.Statistic), subjectName(f.Subject, quote),

@@ -36,15 +36,22 @@ type jsonReport struct {
 }
 
 type jsonRun struct {
-	ID       int64    `json:"id"`
-	Name     string   `json:"name"`
-	Config   string   `json:"config"`
-	Compiler string   `json:"compiler"`
-	Revision string   `json:"revision"`
-	Corpus   []string `json:"corpus"`
-	Finished bool     `json:"finished"`
-	Shaders  int      `json:"shaders"`
-	Failed   int      `json:"failed"`
+	ID       int64        `json:"id"`
+	Name     string       `json:"name"`
+	Config   string       `json:"config"`
+	Compiler string       `json:"compiler"`
+	Revision string       `json:"revision"`
+	Corpus   []string     `json:"corpus"`
+	Finished bool         `json:"finished"`
+	Shaders  int          `json:"shaders"`
+	Failed   int          `json:"failed"`
+	Verdicts jsonVerdicts `json:"verdicts"`
+}
+
+type jsonVerdicts struct {
+	Correct     int `json:"ok"`
+	Miscompiled int `json:"miscompiled"`
+	NotChecked  int `json:"not_checked"`
 }
 
 type jsonCounts struct {
@@ -135,7 +142,7 @@ func JSON(w *bufio.Writer, r *Report) error {
 	oneSided := func(p compare.Pair) jsonShader { return newJSONShader(p.Shader(), reason(p)) }
 	group := func(g compare.Group) jsonGroup { return newJSONGroup(c, g) }
 	doc := jsonReport{
-		Version: jsonVersion, Before: newJSONRun(c.Before), After: newJSONRun(c.After),
+		Version: jsonVersion, Before: newJSONRun(c.Sides()[0]), After: newJSONRun(c.Sides()[1]),
 		Repeat: repeatCommands(c), Notices: mapped(Notices(c), Printable), Breaches: mapped(r.Breaches, Printable),
 		Counts:     jsonCounts{c.All.Shaders, c.All.Affected, c.Silent, len(c.Edited), len(c.Lost), len(c.Gained)},
 		Statistics: jsonStatistics(c), Apps: mapped(c.Apps, group), Stages: mapped(c.Stages(), group),
@@ -167,8 +174,10 @@ func JSON(w *bufio.Writer, r *Report) error {
 	return w.WriteByte('\n')
 }
 
-func newJSONRun(r *db.Run) jsonRun {
-	return jsonRun{r.ID, r.Name, r.Config, r.Compiler, r.Revision, append([]string{}, r.Corpus...), !r.Finished.IsZero(), r.Shaders, r.Failed}
+func newJSONRun(side compare.Side) jsonRun {
+	r, v := side.Run, &side.Verified
+	verdicts := jsonVerdicts{v.Correct, len(v.Miscompiles), v.NotChecked}
+	return jsonRun{r.ID, r.Name, r.Config, r.Compiler, r.Revision, append([]string{}, r.Corpus...), !r.Finished.IsZero(), r.Shaders, r.Failed, verdicts}
 }
 
 func newJSONShader(s db.Shader, reason string) jsonShader {

@@ -24,15 +24,15 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 			lines = append(lines, fmt.Sprintf("Run %d is UNFINISHED: it has only some of its shaders.", r.ID))
 		}
 	}
-	// worse returns the run that has more of something.
-	worse := func(before, after int) int64 {
+	// worse returns the command that lists the failures of the run that has more of something.
+	worse := func(before, after int) string {
 		if before > after {
-			return b.ID
+			return failuresCommand(b)
 		}
-		return a.ID
+		return failuresCommand(a)
 	}
 	if b.Failed+a.Failed > 0 {
-		lines = append(lines, fmt.Sprintf("%s failed to compile before, and %d after: `shaderstat failures %d` says why.",
+		lines = append(lines, fmt.Sprintf("%s failed to compile before, and %d after: %s says why.",
 			count(b.Failed, "shader"), a.Failed, worse(b.Failed, a.Failed)))
 	}
 	if len(c.Lost)+len(c.Gained) > 0 {
@@ -46,17 +46,27 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 		return len(r.Warnings)
 	}
 	if n := max(stored(b), stored(a)); n > 0 {
-		lines = append(lines, fmt.Sprintf("Some input could not be read: `shaderstat failures %d` lists %s.",
+		lines = append(lines, fmt.Sprintf("Some input could not be read: %s lists %s.",
 			worse(stored(b), stored(a)), count(n, "warning")))
 	}
 	if len(c.Edited) > 0 {
 		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", count(len(c.Edited), "shader")))
+	}
+	if c.Newcomers > 0 {
+		lines = append(lines, fmt.Sprintf("The baseline has no statistics for %s, so each is compared with its first result since.", count(c.Newcomers, "shader")))
+	}
+	for _, s := range first(c.OneSided, 5) {
+		lines = append(lines, fmt.Sprintf("%s is on one side only in %s, such as %s, which its totals leave out.",
+			known(s.Name, quote), count(len(s.Shaders), "shader"), quote(s.Shaders[0].Shader().String())))
 	}
 	if len(c.Unpaired) > 0 && c.All.Shaders > 0 {
 		lines = append(lines, fmt.Sprintf("Only one run has %s, which the report leaves out.", some(mapped(c.Unpaired, quote), 20)))
 	}
 	return lines
 }
+
+// failuresCommand returns the command that lists a run's failures, in backticks.
+func failuresCommand(r *db.Run) string { return code(command("failures", reference(r))) }
 
 func verdict(c *compare.Comparison) string {
 	if c.All.Shaders == 0 {

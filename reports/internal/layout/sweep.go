@@ -19,11 +19,14 @@ func Sweep(w *bufio.Writer, all []*compare.Comparison, markdown, colour bool) er
 			row[0] = statisticName(row[0])
 		}
 		g.markdown(w)
+		fmt.Fprintf(w, "\n%s\n", Unverified)
 		return nil
 	}
 	fmt.Fprintf(w, caption, Printable(base))
 	g.colour = colour
-	return g.draw(w)
+	err := g.draw(w)
+	fmt.Fprintln(w, Unverified)
+	return err
 }
 
 var sweepCounts = []struct {

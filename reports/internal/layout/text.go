@@ -88,6 +88,9 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// Shaders writes a number of shaders.
+func Shaders(n int) string { return count(n, "shader") }
+
 // A grid is a table of plain text.
 type grid struct {
 	header []string

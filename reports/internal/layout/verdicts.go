@@ -70,7 +70,7 @@ func miscompiles(c *compare.Comparison) (lines []string) {
 			lines = append(append(lines, miscompile(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), v)...), "")
 		}
 		if more := len(all) - miscompileLimit; more > 0 {
-			lines = append(lines, fmt.Sprintf("And %d more miscompiled %s: `shaderstat failures %d` lists them.", more, side.Name, side.Run.ID), "")
+			lines = append(lines, fmt.Sprintf("And %d more miscompiled %s: %s lists them.", more, side.Name, failuresCommand(side.Run)), "")
 		}
 	}
 	return lines
@@ -81,6 +81,9 @@ func writeMiscompiles(w *bufio.Writer, c *compare.Comparison) {
 		fmt.Fprintln(w, line)
 	}
 }
+
+// Unverified is the notice of a report in which no shader was executed.
+const Unverified = "Nothing was verified: no code was executed."
 
 // verificationNotices applies quote to text that is not ours.
 func verificationNotices(c *compare.Comparison, quote func(string) string) (lines []string) {
@@ -94,6 +97,12 @@ func verificationNotices(c *compare.Comparison, quote func(string) string) (line
 		for _, r := range v.Reasons[:min(len(v.Reasons), reasons)] {
 			lines = append(lines, fmt.Sprintf("Not checked %s: %s (%s).", side.Name, quote(r.Text), count(len(r.Shaders), "shader")))
 		}
+	}
+	switch {
+	case len(lines) == 0:
+		return []string{Unverified}
+	case len(c.After.Verdicts) == 0:
+		return append(lines, "Nothing was verified after.")
 	}
 	return lines
 }

@@ -69,6 +69,12 @@ func CompareTimes(before, after []db.Timing) []TimeChange {
 	return changes
 }
 
+// CanJudge reports whether [CompareTimes] could flag a change between two runs.
+func CanJudge(before, after []db.Timing) bool {
+	repeats := min(len(Total(before).Work), len(Total(after).Work))
+	return repeats >= minRepeats && len(CompareTimes(before, after)) > 0
+}
+
 // size is the same for a change and for its undoing.
 func size(ratio float64) float64 { return max(ratio, 1/ratio) - 1 }
 

@@ -36,6 +36,9 @@ type Point struct {
 	Lost     int       `json:"lost"`
 	Gained   int       `json:"gained"`
 	Moves    []Move    `json:"moves"`
+	// Verified counts the shaders that could be checked, the Miscompiled among them.
+	Verified    int `json:"verified"`
+	Miscompiled int `json:"miscompiled"`
 }
 
 // A Move is the change of one statistic's total over the shared shaders.
@@ -94,9 +97,13 @@ func New(runs iter.Seq2[*db.Run, error], threshold float64) (*History, error) {
 			return nil, err
 		}
 		b.Series = r.Name
-		b.Runs = append(b.Runs, Point{Run: r.ID, Started: r.Started, Revision: r.Revision, Shaders: r.Shaders, Failed: r.Failed, Moves: []Move{}})
+		v := compare.Verified(r)
+		b.Runs = append(b.Runs, Point{
+			Run: r.ID, Started: r.Started, Revision: r.Revision, Shaders: r.Shaders, Failed: r.Failed, Moves: []Move{},
+			Verified: v.Shaders - v.NotChecked, Miscompiled: len(v.Miscompiles),
+		})
 		if last != nil {
-			b.addStep(compare.New(last, compare.Align(last, r)))
+			b.addStep(compare.New(compare.Align(last, r)))
 		}
 		b.addTimings(r.Timings)
 		last = r

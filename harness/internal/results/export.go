@@ -1,0 +1,87 @@
+package results
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/db"
+)
+
+// This file reads what our export has beyond fossilize-replay's CSV.
+
+// annotation returns the cells of a row that is one, and otherwise nil.
+func annotation(fields [][]byte) []string {
+	if string(fields[0]) != "Database" {
+		return nil
+	}
+	var row []string
+	for _, field := range fields {
+		row = append(row, string(field))
+	}
+	if !db.IsAnnotation(row) {
+		return nil
+	}
+	return row
+}
+
+func (t *table) annotate(row []string) error {
+	failure, verdict, err := db.ParseAnnotation(row)
+	switch {
+	case err != nil:
+		return err
+	case failure != nil:
+		t.failures = append(t.failures, *failure)
+	default:
+		t.run.Verdicts = append(t.run.Verdicts, *verdict)
+	}
+	return nil
+}
+
+// addFailures makes results of the failures. In files that were appended, a shader
+// may be there twice.
+func (t *table) addFailures() {
+	if len(t.failures) == 0 {
+		return
+	}
+	failed := map[db.Shader]bool{}
+	var distinct []db.Result
+	for _, f := range t.failures {
+		if !failed[f.Shader] {
+			distinct = append(distinct, f)
+		}
+		failed[f.Shader] = true
+	}
+	compiled := slices.DeleteFunc(t.run.Results, func(r db.Result) bool { return failed[r.Shader] })
+	if len(compiled) < len(t.run.Results) {
+		t.run.Warnings = append(t.run.Warnings, "a shader has both statistics and a failure, as in runs that are appended; the failure counts")
+	}
+	t.run.Results, t.run.Failed = append(compiled, distinct...), len(distinct)
+}
+
+// readSource reads a cell of [db.SourceColumn], which may be empty.
+func readSource(source *db.Digest, cell []byte) error {
+	if len(cell) == 0 {
+		return nil
+	}
+	kind, bits, ok := db.ParseValue(string(cell))
+	if !ok || kind != db.Bits {
+		return fmt.Errorf("%s is %.40q, which is not a hash", db.SourceColumn, cell)
+	}
+	binary.BigEndian.PutUint64(source[:], uint64(bits))
+	return nil
+}
+
+// takeEscapedApps removes the cells of the column Database that hold an app's
+// exact name, and returns those names by their cells.
+func takeEscapedApps(cells map[string]string) map[string]string {
+	names := map[string]string{}
+	for cell := range cells {
+		name, escaped := db.UnescapeName(cell)
+		if escaped && !db.IsArchivePath(cell) {
+			names[cell] = name
+			delete(cells, cell)
+		}
+	}
+	return names
+}
