@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/shaderstat/shaderstat/db"
 )
 
 // These tests hold the program against Mesa's scripts and its RADV driver.
@@ -137,9 +139,12 @@ func TestRecordedCases(t *testing.T) {
 }
 
 // sortedRows returns a CSV of fossilize-replay as export writes it: with one
-// header, no durations, and apps in place of paths.
+// header, no durations or hashes of sources, and apps in place of paths.
 func sortedRows(text string) []string {
 	text = regexp.MustCompile(`(?m)^fossils/([^.]*)[^,]*`).ReplaceAllString(text, "$1")
+	if strings.Contains(text, db.SourceColumn) {
+		text = regexp.MustCompile(`(?m),[^,\n]*$`).ReplaceAllString(text, "")
+	}
 	if strings.Contains(text, "duration") {
 		text = regexp.MustCompile(`(?m)^((?:[^,\n]*,){3})(?:[^,\n]*,){3}`).ReplaceAllString(text, "$1")
 	}
@@ -161,7 +166,9 @@ func TestRADVAgreesWithFossilizeReplay(t *testing.T) {
 
 func TestReportFossilReadsOurExport(t *testing.T) {
 	script, dir := checkout(t, "report-fossil.py"), t.TempDir()
-	output(t, dir, "shaderstat", "compare", "--after", "wave=32,gcm=aggressive", shared(t, "fossils"))
+	broken := filepath.Join(dir, "broken.spv")
+	must(t, os.WriteFile(broken, []byte(smallModules(t)[fails]), 0o666))
+	output(t, dir, "shaderstat", "compare", "--after", "wave=32,gcm=aggressive", "--verify", shared(t, "fossils"), broken)
 	for _, run := range []string{"before", "after"} {
 		must(t, os.WriteFile(filepath.Join(dir, run+".csv"), []byte(output(t, dir, "shaderstat", "export", run)), 0o666))
 	}
@@ -187,7 +194,9 @@ func TestShaderDBCorpus(t *testing.T) {
 	must(t, err)
 	measured := map[string]bool{}
 	for _, row := range rows[1:] {
-		measured[row[0]+"/"+row[2]] = true
+		if !db.IsAnnotation(row) {
+			measured[row[0]+"/"+row[2]] = true
+		}
 	}
 	if t.Logf("%d of %d files have statistics", len(measured), files); len(measured)*10 < files*9 {
 		t.Error("that is under 90%")
