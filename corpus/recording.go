@@ -40,6 +40,15 @@ type recorded struct {
 	key     foz.Key
 }
 
+// Pipeline returns the hash of the pipeline that the shader is a stage of, or
+// nothing. It is the shader's name, without any index.
+func (s Shader) Pipeline() string {
+	if s.pipeline == nil {
+		return ""
+	}
+	return s.pipeline.key.Hash.String()
+}
+
 // Replay returns the pipeline that the shader is a stage of, or nil if there is
 // none. It fails if state is missing, which an [Input] may well do without. It
 // is not safe for concurrent use.

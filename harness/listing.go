@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -209,7 +210,7 @@ func locate(c *corpus.Corpus, s db.Shader, driver bool) batch.Wanted {
 		i, exact := slices.BinarySearchFunc(c.Shaders, db.Shader{App: s.App, Name: name, Stage: stage}, func(a corpus.Shader, b db.Shader) int {
 			return batch.NameOf(&a).Compare(b)
 		})
-		if exact || stage == "" && i < len(c.Shaders) && c.Shaders[i].App == s.App && c.Shaders[i].Name == name {
+		if exact || stage == "" && i < len(c.Shaders) && c.Shaders[i].App == s.App && cmp.Or(c.Shaders[i].Pipeline(), c.Shaders[i].Name) == name {
 			w.Shader = &c.Shaders[i]
 		}
 		return w.Shader != nil

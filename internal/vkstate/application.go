@@ -20,14 +20,14 @@ type features map[string]uint32
 
 // The sTypes of some structures of features.
 const (
-	CoreFeatures            = 1000059000
-	Robustness2Features     = 1000286000
-	ImageRobustnessFeatures = 1000335000
-	ShadingRateFeatures     = 1000226003
-	MeshFeatures            = 1000328000
+	CoreFeatures             = 1000059000
+	Robustness2Features      = 1000286000
+	ImageRobustnessFeatures  = 1000335000
+	ShadingRateFeatures      = 1000226003
+	MeshFeatures             = 1000328000
+	DescriptorBufferFeatures = 1000316002
 
-	descriptorBufferFeatures = 1000316002
-	maintenance8Features     = 1000574000
+	maintenance8Features = 1000574000
 )
 
 // ParseApplication reads an archive's entry. With no text, the application has
@@ -38,7 +38,7 @@ func ParseApplication(text []byte) (*Application, error) {
 	if len(text) == 0 {
 		a.imply(ShadingRateFeatures, 1, 1, 1)
 		a.imply(MeshFeatures, 1, 1, 1, 1, 0)
-		a.imply(descriptorBufferFeatures, 1, 0, 0, 1)
+		a.imply(DescriptorBufferFeatures, 1, 0, 0, 1)
 		return a, nil
 	}
 	var recorded struct {

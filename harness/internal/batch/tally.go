@@ -53,7 +53,9 @@ func (e *entry) appendResults(results []db.Result, shaders []corpus.Shader) []db
 	}
 	for _, r := range e.rows {
 		name := NameOf(&shaders[0])
-		name.Stage = cmp.Or(r.stage, name.Stage)
+		if r.stage != "" { // a driver names and numbers its executables itself
+			name.Name, name.Stage = cmp.Or(shaders[0].Pipeline(), name.Name), r.stage
+		}
 		results = append(results, db.Result{
 			Shader: name.Numbered(r.ordinal), Source: sourceOf(shaders, name.Stage),
 			Wave: r.wave, Values: r.values, Executable: r.executable,

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,7 +107,7 @@ func (d *device) describe(a *arena, physical uintptr) error {
 	d.physical, d.name, d.version, d.extensions = physical, properties.text(nameOffset), properties.u32(0), nil
 	extensions, err := d.enumerate(a, extensionSize, 0, "vkEnumerateDeviceExtensionProperties", physical, 0)
 	for _, e := range extensions {
-		if !slices.Contains(unwantedExtensions, e.text(0)) {
+		if !slices.Contains(unwantedExtensions, e.text(0)) && !presentation.MatchString(e.text(0)) {
 			d.extensions = append(d.extensions, e.text(0))
 		}
 	}
@@ -117,8 +118,11 @@ func (d *device) describe(a *arena, physical uintptr) error {
 // change what a driver does.
 var unwantedExtensions = []string{
 	"VK_AMD_negative_viewport_height", "VK_EXT_buffer_device_address", "VK_NV_ray_tracing",
-	"VK_AMD_shader_info", "VK_KHR_shader_abort", "VK_EXT_device_fault", "VK_KHR_device_fault",
+	"VK_AMD_shader_info", "VK_KHR_shader_abort", "VK_EXT_device_fault", "VK_KHR_device_fault", "VK_EXT_device_address_binding_report",
 }
+
+// presentation matches the extensions that need a window system's in the instance.
+var presentation = regexp.MustCompile(`swapchain|present|display|hdr_metadata|full_screen`)
 
 // open creates the logical device, as fossilize-replay would for the application.
 func (d *device) open() error {

@@ -87,7 +87,7 @@ func (d *device) hasExtension(name string) bool { return slices.Contains(d.exten
 
 // limit leaves the features that fossilize-replay would enable: all, except that
 // those which Fossilize records must be the application's too. It returns the
-// extensions that are then left with no feature, which are not to be enabled.
+// extensions that are then not to be enabled, having no feature left.
 func (f featureSet) limit(app *vkstate.Application) (unused []string) {
 	f.disable(cooperativeMatrixFeatures, 1) // robustness, which is not recorded
 	if f.hasAny(vkstate.ShadingRateFeatures) {
@@ -112,6 +112,9 @@ func (f featureSet) limit(app *vkstate.Application) (unused []string) {
 	const primitiveRate, meshRate = 1, 3
 	if !f.has(vkstate.ShadingRateFeatures, primitiveRate) {
 		f.disable(vkstate.MeshFeatures, meshRate)
+	}
+	if f.has(vkstate.DescriptorBufferFeatures, 0) {
+		unused = append(unused, "VK_AMD_shader_fragment_mask") // Vulkan forbids both
 	}
 	for sType, recorded := range vkstate.Load().BySType {
 		if f[sType] != nil && recorded.Extensions != nil && !f.hasAny(sType) {

@@ -146,7 +146,8 @@ func (p *process) receive(ctx context.Context, j Job) reply {
 	if err == nil && r.Fault == nil && len(r.Outcomes) == len(j.Configs) {
 		output := lastLines(p.printed())
 		for _, o := range r.Outcomes {
-			if o.Failure != nil {
+			// What is unsupported was never given to the compiler that printed this.
+			if o.Failure != nil && o.Failure.Kind != "unsupported" {
 				o.Failure.Trace = joinLines(output, o.Failure.Trace)
 			}
 		}
