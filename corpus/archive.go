@@ -38,26 +38,16 @@ type archive struct {
 	firstCause error
 }
 
-func (c *collector) addArchives(files []string) {
+func (c *collector) addArchives(files []foundFile) {
 	folders := map[string][]string{}
-	for _, file := range files {
-		dir := filepath.Dir(file)
-		folders[dir] = append(folders[dir], file)
+	for _, f := range files {
+		dir := filepath.Dir(f.file)
+		folders[dir] = append(folders[dir], f.file)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
 		slices.Sort(folders[dir])
 		c.addFolder(dir, scanAll(slices.Compact(folders[dir])))
 	}
-}
-
-// An item is a pipeline or a module of an archive, and what reading it gave.
-type item struct {
-	archive *archive
-	key     foz.Key
-
-	shaders []Shader
-	library bool // whether it waits until it is known if a pipeline links it
-	err     error
 }
 
 // addFolder adds the pipelines of a folder's archives. Libraries, and the
@@ -92,7 +82,7 @@ func (c *collector) addFolder(dir string, scans []scan) {
 
 	for _, a := range archives {
 		if a.skipped > 0 {
-			c.fail(a.file, a.skipError())
+			c.report(a.file, a.skipError())
 		}
 	}
 }
@@ -108,6 +98,9 @@ func (a *archive) items(keys []foz.Key) []item {
 func (c *collector) addItems(items ...item) {
 	for _, it := range items {
 		it.archive.skip(it.err)
+		if it.err != nil {
+			it.shaders = it.unreadable()
+		}
 		for _, s := range it.shaders {
 			s.File, s.Archive = it.archive.file, filepath.Base(it.archive.file)
 			c.add(s)
@@ -118,11 +111,15 @@ func (c *collector) addItems(items ...item) {
 // openArchive returns nil, having reported why, if the file has no shaders.
 func (c *collector) openArchive(s *shelf, scan scan) *archive {
 	file, index := scan.file, scan.index
-	if scan.err != nil {
-		c.fail(file, scan.err)
+	a := &archive{file: file, app: archiveApp(filepath.Base(file)), shelf: s}
+	switch {
+	case errors.Is(scan.err, foz.ErrMesaCache):
+		c.warn(file, scan.err.Error())
+		return nil
+	case scan.err != nil:
+		c.fail(a.app, filepath.Base(file), file, scan.err)
 		return nil
 	}
-	a := &archive{file: file, app: archiveApp(filepath.Base(file)), shelf: s}
 	a.features = sync.OnceValues(a.readFeatures)
 	seen := map[foz.Key]bool{}
 	for _, e := range index.Entries {
@@ -143,56 +140,12 @@ func (c *collector) openArchive(s *shelf, scan scan) *archive {
 	case errors.Is(index.Stop, foz.ErrCutShort):
 		c.warn(file, fmt.Sprintf("cut short: the last entry is incomplete (whole entries read: %d)", len(index.Entries)))
 	case index.Stop != nil:
-		c.fail(file, fmt.Errorf("%w (whole entries read: %d)", index.Stop, len(index.Entries)))
+		c.fail(a.app, filepath.Base(file), file, fmt.Errorf("%w (whole entries read: %d)", index.Stop, len(index.Entries)))
 	case len(a.pipelines)+len(a.modules) == 0:
 		c.warn(file, "the archive holds no pipelines or modules")
 		return nil
 	}
 	return a
-}
-
-// readPipeline reads a pipeline's stages. A graphics library is only marked as
-// one, unless evenLibrary is set.
-func (it *item) readPipeline(evenLibrary bool) error {
-	a, key := it.archive, it.key
-	p, _, err := find(a.shelf, key, foz.Entry.Pipeline)
-	if err != nil {
-		return err
-	}
-	if key.Tag == foz.TagGraphics && p.IsLibrary() && !evenLibrary {
-		it.library = true
-		return nil
-	}
-	recipes, err := a.recipes(key.Tag, p)
-	if err != nil {
-		return fmt.Errorf("%s: %w", key, err)
-	}
-	perStage := map[string]int{}
-	for _, r := range recipes {
-		perStage[r.stage]++
-	}
-	pipeline := &recorded{a, key}
-	for i, r := range recipes {
-		name := key.Hash.String()
-		if perStage[r.stage] > 1 {
-			name = fmt.Sprintf("%s:%d", name, i)
-		}
-		s := r.shader(a.app, name, a.file)
-		s.pipeline = pipeline
-		it.shaders = append(it.shaders, s)
-	}
-	return nil
-}
-
-func (it *item) readModule() error {
-	b, code, err := it.archive.shelf.readModule(it.key.Hash)
-	if err != nil {
-		return err
-	}
-	if it.shaders, err = moduleShaders(it.archive.app, it.key.Hash.String(), b, code); err != nil {
-		return fmt.Errorf("%s: %w", it.key, err)
-	}
-	return nil
 }
 
 // skip counts err, if any. One lost archive of modules can fail thousands of

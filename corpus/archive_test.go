@@ -197,6 +197,20 @@ func TestBadEntries(t *testing.T) {
 	}
 }
 
+func TestUnreadableEntriesKeepTheirNames(t *testing.T) {
+	missing := func(stage int) string {
+		return fmt.Sprintf(`{"stage":%d,"module":"0000000000000009","name":"main"}`, stage)
+	}
+	c := openArchive(t, modules, computePipeline(10, csStage),
+		patched(computePipeline(11, csStage), 60, 0, 0),
+		graphics(12, `"stages":[`+vsStage+`,`+missing(16)+`]`),
+		patched(graphics(13, whole), 60, 0, 0),
+		sample.Raw(9, 14, sample.Record("raytracingPipelines", 14, `"stages":[`+missing(0x800)+`,`+missing(0x800)+`]`)),
+		patched(computePipeline(15, csStage), 0, 'z'))
+	wantUnreadable(t, c, "game/000000000000000b/cs", "game/000000000000000c/fs", "game/000000000000000c/vs", "game/000000000000000d/unknown",
+		"game/000000000000000e:0/rmiss", "game/000000000000000e:1/rmiss", "game/game.foz/unknown")
+}
+
 func TestSameAtAnyParallelism(t *testing.T) {
 	all := files{"modules.foz": sample.Archive(modules), "bad.spv": []byte("not SPIR-V")}
 	for launch := range uint64(8) {
@@ -216,8 +230,8 @@ func TestSameAtAnyParallelism(t *testing.T) {
 		}
 		return append(lines, fmt.Sprint(c.Problems))
 	}
-	// There are 80 pipelines, 8 loose files, an unused module, and the problems.
-	if one, many := describe(1), describe(8); len(one) != 2*80+8+1+1 || !slices.Equal(one, many) {
+	// There are 80 pipelines, 8 loose files, an unused module, 9 unreadable shaders, and the problems.
+	if one, many := describe(1), describe(8); len(one) != 2*80+8+1+9+1 || !slices.Equal(one, many) {
 		t.Errorf("one thread read\n%s\nand eight read\n%s", one, many)
 	}
 }
@@ -250,6 +264,9 @@ func FuzzArchive(f *testing.F) {
 			return
 		}
 		for _, s := range c.Shaders {
+			if s.Err != nil {
+				continue
+			}
 			if size := len(load(t, s).Module.SPIRV); size != s.Size {
 				t.Errorf("%s loads %d bytes, but its Size is %d", s.ID(), size, s.Size)
 			}

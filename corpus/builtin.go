@@ -18,9 +18,7 @@ func (c *collector) addBuiltin() error {
 		if err != nil {
 			return fmt.Errorf("reading the built-in corpus: %s/%s: %w", m.App, m.Name, err)
 		}
-		for _, s := range shaders {
-			c.add(s)
-		}
+		c.add(shaders...)
 	}
 	return nil
 }

@@ -3,7 +3,7 @@ package corpus
 // A Census counts the shaders of an app, or of a whole corpus.
 type Census struct {
 	App     string // empty for the corpus
-	Shaders int
+	Shaders int    // that could be read
 	// Duplicates are the shaders with the same input as an earlier one in the
 	// same census.
 	Duplicates int
@@ -23,12 +23,16 @@ func (c *Corpus) Census() (apps []Census, total Census) {
 }
 
 func census(app string, shaders []Shader) Census {
-	c := Census{App: app, Shaders: len(shaders), Stages: map[string]int{}}
+	c := Census{App: app, Stages: map[string]int{}}
 	distinct := map[Digest]bool{}
 	for _, s := range shaders {
+		if s.Err != nil {
+			continue
+		}
+		c.Shaders++
 		c.Stages[s.Stage]++
 		distinct[s.Digest] = true
 	}
-	c.Duplicates = len(shaders) - len(distinct)
+	c.Duplicates = c.Shaders - len(distinct)
 	return c
 }

@@ -13,11 +13,12 @@ import (
 	"strings"
 )
 
-// A Corpus is a set of shaders, and what could not be read beside them.
+// A Corpus is a set of shaders. Input that could not be read is among them, so
+// that a run counts it as a failure: see [Shader.Err].
 type Corpus struct {
 	// Shaders is sorted by App, Name and Stage, which together are unique.
 	Shaders []Shader
-	// Problems is sorted by file.
+	// Problems says what is wrong with each file, and is sorted by file.
 	Problems []Problem
 }
 
@@ -25,8 +26,8 @@ type Corpus struct {
 type Problem struct {
 	File  string
 	Cause string
-	// Warning is set for damage that is normal, such as an archive whose
-	// recording was interrupted.
+	// Warning is set for what is normal and makes no shader unreadable, such as
+	// an archive whose recording was interrupted.
 	Warning bool
 }
 
@@ -39,7 +40,7 @@ func (p Problem) String() string { return p.File + ": " + p.Cause }
 //
 // It reads on up to [runtime.GOMAXPROCS] goroutines, whose number does not
 // affect the result. A file that cannot be read is a Problem. Open fails only
-// if a path does not exist or no shader is found at all.
+// if a path does not exist or no shader at all can be read.
 func Open(paths ...string) (*Corpus, error) {
 	c := &collector{seen: map[identity]int{}}
 	if len(paths) == 0 {
@@ -63,7 +64,7 @@ func Open(paths ...string) (*Corpus, error) {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Cause, b.Cause))
 	})
 	c.Problems = slices.Compact(c.Problems)
-	if len(c.Shaders) == 0 {
+	if !slices.ContainsFunc(c.Shaders, func(s Shader) bool { return s.Err == nil }) {
 		return nil, emptyError(paths, c.Problems)
 	}
 	return &Corpus{Shaders: c.Shaders, Problems: c.Problems}, nil
@@ -90,23 +91,17 @@ type collector struct {
 	found []foundFile
 }
 
-// add adds a shader unless its identity is taken. An exact repeat is normal.
-func (c *collector) add(s Shader) {
-	id := identity{s.App, s.Name, s.Stage}
-	if i, ok := c.seen[id]; ok {
-		if first := c.Shaders[i]; first.Digest != s.Digest {
-			c.fail(s.File, fmt.Errorf("%s is also the name of a different shader in %s; rename one of the files", s.ID(), first.File))
+// add adds shaders unless their identity is taken. An exact repeat is normal.
+func (c *collector) add(shaders ...Shader) {
+	for _, s := range shaders {
+		id := identity{s.App, s.Name, s.Stage}
+		i, taken := c.seen[id]
+		switch {
+		case !taken:
+			c.seen[id] = len(c.Shaders)
+			c.Shaders = append(c.Shaders, s)
+		case c.Shaders[i].Digest != s.Digest:
+			c.report(s.File, fmt.Errorf("%s is also the name of a different shader in %s; rename one of the files", s.ID(), c.Shaders[i].File))
 		}
-		return
 	}
-	c.seen[id] = len(c.Shaders)
-	c.Shaders = append(c.Shaders, s)
-}
-
-func (c *collector) fail(file string, err error) {
-	c.Problems = append(c.Problems, Problem{File: file, Cause: withoutPath(err).Error()})
-}
-
-func (c *collector) warn(file, cause string) {
-	c.Problems = append(c.Problems, Problem{File: file, Cause: cause, Warning: true})
 }

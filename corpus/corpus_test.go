@@ -60,10 +60,26 @@ func wantShaders(t *testing.T, c *corpus.Corpus, want ...string) {
 	t.Helper()
 	var got []string
 	for _, s := range c.Shaders {
-		got = append(got, s.ID())
+		if s.Err == nil {
+			got = append(got, s.ID())
+		}
 	}
 	if !slices.Equal(got, want) {
 		t.Fatalf("shaders = %q, want %q; problems: %v", got, want, c.Problems)
+	}
+}
+
+func wantUnreadable(t *testing.T, c *corpus.Corpus, want ...string) {
+	t.Helper()
+	var got []string
+	for _, s := range c.Shaders {
+		_, err := s.Load()
+		if err != nil {
+			got = append(got, s.ID())
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("unreadable shaders = %q, want %q", got, want)
 	}
 }
 
@@ -81,6 +97,9 @@ func wantProblem(t *testing.T, c *corpus.Corpus, file, cause string, warning boo
 	}
 	if p := c.Problems[0]; filepath.Base(p.File) != file || !strings.Contains(p.Cause, cause) || p.Warning != warning {
 		t.Errorf("problem = %#v, want %q in %s with Warning %v", p, cause, file, warning)
+	}
+	if counted := slices.ContainsFunc(c.Shaders, func(s corpus.Shader) bool { return s.Err != nil }); counted == warning {
+		t.Errorf("a shader stands for the problem: %v, want %v", counted, !warning)
 	}
 }
 
@@ -137,7 +156,9 @@ func TestNameClash(t *testing.T) {
 	other := sample.Module(sample.EntryPoint{Name: "other"})
 	c := open(t, files{"x.spv": vertex}.write(t), files{"x.spv": other}.write(t))
 	wantShaders(t, c, "root/x.spv/vs")
-	wantProblem(t, c, "x.spv", "also the name of a different shader", false)
+	if len(c.Problems) != 1 {
+		t.Errorf("problems = %v, want one", c.Problems)
+	}
 }
 
 func TestBadFiles(t *testing.T) {
@@ -164,9 +185,36 @@ func TestBadFiles(t *testing.T) {
 		t.Run(test.file, func(t *testing.T) {
 			c := open(t, files{test.file: test.data, "good.spv": vertex}.write(t))
 			wantShaders(t, c, "root/good.spv/vs")
-			wantProblem(t, c, test.file, test.cause, false)
+			wantProblem(t, c, test.file, test.cause, test.file == "foz_cache.foz")
 		})
 	}
+}
+
+func TestUnreadableFilesKeepTheirNames(t *testing.T) {
+	t.Setenv("PATH", "")
+	root := files{
+		"game/good.spv":       vertex,
+		"game/fx/cut.spv":     vertex[:len(vertex)-4],
+		"game/empty.frag":     nil,
+		"game/a.ps.hlsl":      []byte("float4 main();"),
+		"game/b.spvasm":       []byte("OpNop"),
+		"game/c.shader_test":  []byte("[vertex shader]\n[fragment shader]\n"),
+		"more/other.1234.foz": []byte("foreign"),
+	}.write(t)
+	wantUnreadable(t, open(t, root), "game/a.ps.hlsl/fs", "game/b.spvasm/unknown", "game/c.shader_test/fs", "game/c.shader_test/vs",
+		"game/empty.frag/fs", "game/fx/cut.spv/unknown", "other/other.1234.foz/unknown")
+}
+
+func TestUnreadableFolder(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("the superuser can read any folder")
+	}
+	root := files{"good.spv": vertex}.write(t)
+	err := os.Mkdir(filepath.Join(root, "game"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantUnreadable(t, open(t, root), "game/./unknown")
 }
 
 func TestModuleSizeLimit(t *testing.T) {

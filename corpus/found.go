@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
 	"github.com/shaderstat/shaderstat/corpus/internal/source"
@@ -21,28 +22,41 @@ type foundFile struct {
 
 // addFound adds the SPIR-V among the files that were found, and returns the
 // archives and the sources.
-func (c *collector) addFound() (archives []string, sources []foundFile) {
-	inParallel(c.found, func(f *foundFile) { f.err = f.read() })
+func (c *collector) addFound() (archives, sources []foundFile) {
+	inParallel(c.found, func(f *foundFile) {
+		if f.err == nil {
+			f.err = f.read()
+		}
+	})
 	for _, f := range c.found {
 		switch {
 		case f.err != nil:
-			c.fail(f.file, f.err)
+			c.report(f.file, f.err)
+			f.shaders = f.unreadable()
 		case f.archive:
-			archives = append(archives, f.file)
+			archives = append(archives, f)
 		case f.source:
 			sources = append(sources, f)
 		}
-		for _, s := range f.shaders {
-			c.add(s)
-		}
+		c.add(f.shaders...)
 	}
 	return archives, sources
+}
+
+// unreadable returns the shaders that stand for a file that has an error.
+func (f *foundFile) unreadable() []Shader {
+	if hasExtension(f.file, ".foz") {
+		base := filepath.Base(f.file)
+		return unreadable(archiveApp(base), base, f.file, nil, f.err)
+	}
+	return unreadable(f.app, f.name, f.file, source.Stages(f.file), f.err)
 }
 
 // read goes by a file's content. Its extension only decides which reader
 // explains what is wrong with an unrecognised one.
 func (f *foundFile) read() error {
-	switch head, err := readHead(f.file); {
+	head, err := readHead(f.file)
+	switch {
 	case err != nil:
 		return err
 	case len(head) == 0:

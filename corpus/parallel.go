@@ -3,21 +3,21 @@ package corpus
 import (
 	"runtime"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // inParallel calls f on each item, on as many goroutines as can run at once.
 func inParallel[T any](items []T, f func(*T)) {
-	var taken atomic.Int64
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		group.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(items)); i = taken.Add(1) - 1 {
-				f(&items[i])
-			}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range items {
+		group.Go(func() error {
+			f(&items[i])
+			return nil
 		})
 	}
-	group.Wait()
+	_ = group.Wait() // an item keeps its own error
 }
 
 // A memo computes the value of each key once, however many goroutines ask.

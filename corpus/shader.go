@@ -16,7 +16,7 @@ type Shader struct {
 	// a ray-tracing pipeline, the stage's index).
 	Name string
 	// Stage is vs, tcs, tes, gs, fs, cs, task, mesh, rgen, rint, rahit, rchit,
-	// rmiss or rcall.
+	// rmiss or rcall; or [UnknownStage].
 	Stage string
 	// File is where the shader was found; it is empty for a built-in one.
 	File string
@@ -29,6 +29,9 @@ type Shader struct {
 	Source Digest
 	// Size is the size of the module in bytes.
 	Size int
+	// Err is set if the shader could not be read, and is what Load returns. Where
+	// not even its name is known, it has that of its file or folder.
+	Err error
 
 	recipe   *recipe
 	pipeline *recorded // nil for a module by itself
@@ -47,6 +50,9 @@ func (s Shader) ID() string { return s.App + "/" + s.Name + "/" + s.Stage }
 // It is safe for concurrent use; the result shares memory with other results
 // and must not be modified.
 func (s Shader) Load() (*shader.Input, error) {
+	if s.Err != nil {
+		return nil, s.Err
+	}
 	in, err := s.recipe.load()
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", s.ID(), err)

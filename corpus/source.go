@@ -14,21 +14,24 @@ func (c *collector) addSources(sources []foundFile) {
 
 	stranded := map[source.MissingToolError][]string{}
 	for _, f := range sources {
-		if missing, ok := errors.AsType[*source.MissingToolError](f.err); ok {
+		missing, isMissing := errors.AsType[*source.MissingToolError](f.err)
+		switch {
+		case f.err == nil:
+			c.add(f.shaders...)
+			continue
+		case isMissing:
 			stranded[*missing] = append(stranded[*missing], f.file)
-		} else if f.err != nil {
-			c.fail(f.file, f.err)
+		default:
+			c.report(f.file, f.err)
 		}
-		for _, s := range f.shaders {
-			c.add(s)
-		}
+		c.add(f.unreadable()...)
 	}
 	for missing, files := range stranded {
 		var err error = &missing
 		if len(files) > 1 {
 			err = fmt.Errorf("skipped with %d more, since %w", len(files)-1, err)
 		}
-		c.fail(files[0], err)
+		c.report(files[0], err)
 	}
 }
 

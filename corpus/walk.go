@@ -24,56 +24,56 @@ func (c *collector) addPath(root string) error {
 		return fmt.Errorf("cannot read %s: %w", root, err)
 	}
 	if !info.IsDir() {
-		c.addFile(root, info.Mode(), filepath.Base(filepath.Dir(abs)), filepath.Base(abs))
+		c.found = append(c.found, foundFile{file: root, app: filepath.Base(filepath.Dir(abs)), name: filepath.Base(abs), err: checkRegular(info.Mode())})
 		return nil
 	}
-	c.walk(root, "", []fs.FileInfo{info}, func(file, below string, mode fs.FileMode) {
+	walk(root, "", []fs.FileInfo{info}, func(file, below string, err error) {
 		app, name, nested := strings.Cut(below, "/")
 		if !nested {
 			app, name = filepath.Base(abs), below
 		}
-		c.addFile(file, mode, app, name)
+		c.found = append(c.found, foundFile{file: file, app: app, name: name, err: err})
 	})
 	return nil
 }
 
 // walk visits the shader files under dir, which is at the slash-separated path
-// below from the root. Corpora are often put together from symbolic links, so
-// it follows them, except to a folder that it is already inside.
-func (c *collector) walk(dir, below string, inside []fs.FileInfo, visit func(file, below string, mode fs.FileMode)) {
+// below from the root, and whatever it cannot look into. Corpora are often put
+// together from symbolic links, so it follows them, except to a folder that it
+// is already inside.
+func walk(dir, below string, inside []fs.FileInfo, visit func(file, below string, err error)) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		c.fail(dir, err)
+		visit(dir, strings.TrimPrefix(below+"/.", "/"), err)
 	}
 	for _, entry := range entries {
 		file, below := filepath.Join(dir, entry.Name()), path.Join(below, entry.Name())
 		wanted := hasExtension(file, ".spv") || hasExtension(file, ".foz") || source.IsShader(file)
 		if entry.Type().IsRegular() {
 			if wanted {
-				visit(file, below, entry.Type())
+				visit(file, below, nil)
 			}
 			continue
 		}
 		info, err := os.Stat(file)
 		switch {
 		case err != nil:
-			c.fail(file, err)
+			visit(file, below, err)
 		case info.IsDir():
 			if !slices.ContainsFunc(inside, func(d fs.FileInfo) bool { return os.SameFile(d, info) }) {
-				c.walk(file, below, append(inside, info), visit)
+				walk(file, below, append(inside, info), visit)
 			}
 		case wanted:
-			visit(file, below, info.Mode())
+			visit(file, below, checkRegular(info.Mode()))
 		}
 	}
 }
 
-func (c *collector) addFile(file string, mode fs.FileMode, app, name string) {
+func checkRegular(mode fs.FileMode) error {
 	if !mode.IsRegular() {
-		c.fail(file, errors.New("not a regular file"))
-		return
+		return errors.New("not a regular file")
 	}
-	c.found = append(c.found, foundFile{file: file, app: app, name: name})
+	return nil
 }
 
 func hasExtension(file, ext string) bool { return strings.EqualFold(filepath.Ext(file), ext) }

@@ -101,6 +101,9 @@ type Index struct {
 // ErrCutShort is an Index's Stop when the file ends inside an entry.
 var ErrCutShort = errors.New("cut short")
 
+// ErrMesaCache is Scan's error for the other kind of file that has this container.
+var ErrMesaCache = errors.New("a Mesa disk cache: it holds compiled binaries, and no shaders")
+
 // HasMagic reports whether data starts like an archive.
 func HasMagic(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }
 
@@ -120,7 +123,7 @@ func Scan(r io.ReaderAt, size int64) (*Index, error) {
 			return nil, err
 		}
 		if at == fileHeaderSize && isCacheKey(header[:40]) {
-			return nil, errors.New("a Mesa disk cache: it holds compiled binaries, and no shaders")
+			return nil, ErrMesaCache
 		}
 		entry, ok := parseEntryHeader(header)
 		if !ok {

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,8 +18,11 @@ import (
 	"github.com/shaderstat/shaderstat/corpus/internal/shadertest"
 )
 
-// glslangStages are the extensions that glslang takes as stages.
-var glslangStages = []string{"vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"}
+// shortStages gives our names for the extensions that glslang takes as stages.
+var shortStages = map[string]string{
+	"vert": "vs", "tesc": "tcs", "tese": "tes", "geom": "gs", "frag": "fs", "comp": "cs", "task": "task", "mesh": "mesh",
+	"rgen": "rgen", "rint": "rint", "rahit": "rahit", "rchit": "rchit", "rmiss": "rmiss", "rcall": "rcall",
+}
 
 // profiles gives glslang's names for Direct3D's stages.
 var profiles = map[string]string{"vs": "vert", "hs": "tesc", "ds": "tese", "gs": "geom", "ps": "frag", "fs": "frag", "cs": "comp"}
@@ -42,7 +44,7 @@ func classify(file string) (language, stage string) {
 			stage = long
 		}
 	}
-	if !slices.Contains(glslangStages, stage) {
+	if shortStages[stage] == "" {
 		stage = ""
 	}
 	return language, stage
@@ -53,6 +55,25 @@ func classify(file string) (language, stage string) {
 func IsShader(file string) bool {
 	language, stage := classify(file)
 	return stage != "" || language == "shader_test" || language == "spvasm"
+}
+
+// Stages returns the stages that a source is known to have without compiling it.
+func Stages(file string) []string {
+	language, stage := classify(file)
+	if stage != "" {
+		return []string{shortStages[stage]}
+	}
+	if language != "shader_test" {
+		return nil
+	}
+	// A test that cannot be read has no sections, and Convert says why.
+	text, _ := readText(file)
+	sections, _ := shadertest.Parse(string(text))
+	var stages []string
+	for _, s := range sections {
+		stages = append(stages, shortStages[s.Stage])
+	}
+	return stages
 }
 
 // A Module is SPIR-V that was made from a source.
