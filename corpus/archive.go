@@ -6,29 +6,19 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
+	"github.com/shaderstat/shaderstat/internal/apps"
 	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
-// archiveSuffix is what the Fossilize layer appends to an application's name:
-// a hash of its description, and the number of the launch.
-var archiveSuffix = regexp.MustCompile(`(?i)(\.[0-9a-f]{16})?(\.[0-9]+)?\.foz$`)
-
-func archiveApp(base string) string {
-	if app := archiveSuffix.ReplaceAllString(base, ""); app != "" {
-		return app
-	}
-	return base
-}
-
 // An archive is a Fossilize file of the corpus, being read.
 type archive struct {
-	file, app string
-	shelf     *shelf
+	file  string
+	app   apps.App
+	shelf *shelf
 	// The objects that the file holds, without repeats.
 	pipelines, modules []foz.Key
 	application        *foz.Key // the first that the file describes
@@ -39,26 +29,31 @@ type archive struct {
 }
 
 func (c *collector) addArchives(files []foundFile) {
-	folders := map[string][]string{}
+	folders := map[string][]foundFile{}
 	for _, f := range files {
 		dir := filepath.Dir(f.file)
-		folders[dir] = append(folders[dir], f.file)
+		folders[dir] = append(folders[dir], f)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
-		slices.Sort(folders[dir])
-		c.addFolder(dir, scanAll(slices.Compact(folders[dir])))
+		slices.SortStableFunc(folders[dir], func(f, g foundFile) int { return cmp.Compare(f.file, g.file) })
+		c.addFolder(dir, folders[dir])
 	}
 }
 
 // addFolder adds the pipelines of a folder's archives. Libraries, and the
 // modules of an archive without pipelines, count by themselves only if none of
 // those pipelines uses them.
-func (c *collector) addFolder(dir string, scans []scan) {
+func (c *collector) addFolder(dir string, files []foundFile) {
+	var paths []string
+	for _, f := range files {
+		paths = append(paths, f.file)
+	}
+	scans := scanAll(paths)
 	s := newShelf(dir, scans)
 	var archives []*archive
 	var pipelines, modules []item
-	for _, scan := range scans {
-		a := c.openArchive(s, scan)
+	for i, scan := range scans {
+		a := c.openArchive(s, files[i], scan)
 		if a == nil {
 			continue
 		}
@@ -103,21 +98,21 @@ func (c *collector) addItems(items ...item) {
 		}
 		for _, s := range it.shaders {
 			s.File, s.Archive = it.archive.file, filepath.Base(it.archive.file)
-			c.add(s)
+			c.add(it.archive.app, s)
 		}
 	}
 }
 
 // openArchive returns nil, having reported why, if the file has no shaders.
-func (c *collector) openArchive(s *shelf, scan scan) *archive {
+func (c *collector) openArchive(s *shelf, f foundFile, scan scan) *archive {
 	file, index := scan.file, scan.index
-	a := &archive{file: file, app: archiveApp(filepath.Base(file)), shelf: s}
+	a := &archive{file: file, app: f.archiveApp, shelf: s}
 	switch {
 	case errors.Is(scan.err, foz.ErrMesaCache):
 		c.warn(file, scan.err.Error())
 		return nil
 	case scan.err != nil:
-		c.fail(a.app, filepath.Base(file), file, scan.err)
+		c.fail(f, scan.err)
 		return nil
 	}
 	a.features = sync.OnceValues(a.readFeatures)
@@ -140,7 +135,7 @@ func (c *collector) openArchive(s *shelf, scan scan) *archive {
 	case errors.Is(index.Stop, foz.ErrCutShort):
 		c.warn(file, fmt.Sprintf("cut short: the last entry is incomplete (whole entries read: %d)", len(index.Entries)))
 	case index.Stop != nil:
-		c.fail(a.app, filepath.Base(file), file, fmt.Errorf("%w (whole entries read: %d)", index.Stop, len(index.Entries)))
+		c.fail(f, fmt.Errorf("%w (whole entries read: %d)", index.Stop, len(index.Entries)))
 	case len(a.pipelines)+len(a.modules) == 0:
 		c.warn(file, "the archive holds no pipelines or modules")
 		return nil

@@ -218,7 +218,7 @@ func TestSameAtAnyParallelism(t *testing.T) {
 		for hash := range 10 * (launch + 1) {
 			entries = append(entries, graphics(200+hash, whole))
 		}
-		all[fmt.Sprintf("game.%d.foz", launch)] = sample.Archive(entries...)
+		all[fmt.Sprintf("game.f93c6e96adcd7946.%d.foz", launch)] = sample.Archive(entries...)
 		all[fmt.Sprintf("%d.spv", launch)] = vertex
 	}
 	root := all.write(t)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/builtin"
+	"github.com/shaderstat/shaderstat/internal/apps"
 )
 
 // addBuiltin adds the shaders that are embedded in the program.
@@ -18,7 +19,7 @@ func (c *collector) addBuiltin() error {
 		if err != nil {
 			return fmt.Errorf("reading the built-in corpus: %s/%s: %w", m.App, m.Name, err)
 		}
-		c.add(shaders...)
+		c.add(apps.App{Name: m.App}, shaders...)
 	}
 	return nil
 }

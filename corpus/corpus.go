@@ -36,26 +36,30 @@ func (p Problem) String() string { return p.File + ": " + p.Cause }
 
 // Open reads the shaders at paths, or the built-in corpus if there are none.
 // A path is a file, or a folder that is searched recursively for .spv and .foz
-// files and for sources.
+// files and for sources. It may name its app, as APP=PATH.
 //
 // It reads on up to [runtime.GOMAXPROCS] goroutines, whose number does not
 // affect the result. A file that cannot be read is a Problem. Open fails only
-// if a path does not exist or no shader at all can be read.
+// if a path does not exist, if no shader at all can be read, or if a name would
+// stand for two shaders or two games.
 func Open(paths ...string) (*Corpus, error) {
-	c := &collector{seen: map[identity]int{}}
+	c := &collector{seen: map[identity]int{}, owners: map[string]owner{}}
 	if len(paths) == 0 {
 		if err := c.addBuiltin(); err != nil {
 			return nil, err
 		}
 	}
 	for _, path := range paths {
-		if err := c.addPath(path); err != nil {
+		if err := c.addRoot(parseRoot(path)); err != nil {
 			return nil, err
 		}
 	}
 	archives, sources := c.addFound()
 	c.addSources(sources)
 	c.addArchives(archives) // together, because they may depend on one another
+	if c.ambiguity != nil {
+		return nil, c.ambiguity
+	}
 
 	slices.SortFunc(c.Shaders, func(a, b Shader) int {
 		return cmp.Or(cmp.Compare(a.App, b.App), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Stage, b.Stage))
@@ -80,28 +84,4 @@ func emptyError(paths []string, problems []Problem) error {
 		fmt.Fprintf(&msg, "\n  %s", p)
 	}
 	return errors.New(msg.String())
-}
-
-type identity struct{ app, name, stage string }
-
-// A collector is a corpus being read.
-type collector struct {
-	Corpus
-	seen  map[identity]int // indices into Shaders
-	found []foundFile
-}
-
-// add adds shaders unless their identity is taken. An exact repeat is normal.
-func (c *collector) add(shaders ...Shader) {
-	for _, s := range shaders {
-		id := identity{s.App, s.Name, s.Stage}
-		i, taken := c.seen[id]
-		switch {
-		case !taken:
-			c.seen[id] = len(c.Shaders)
-			c.Shaders = append(c.Shaders, s)
-		case c.Shaders[i].Digest != s.Digest:
-			c.report(s.File, fmt.Errorf("%s is also the name of a different shader in %s; rename one of the files", s.ID(), c.Shaders[i].File))
-		}
-	}
 }

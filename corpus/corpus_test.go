@@ -152,15 +152,6 @@ func TestSymbolicLinks(t *testing.T) {
 	wantProblem(t, c, "gone.spv", "no such file", false)
 }
 
-func TestNameClash(t *testing.T) {
-	other := sample.Module(sample.EntryPoint{Name: "other"})
-	c := open(t, files{"x.spv": vertex}.write(t), files{"x.spv": other}.write(t))
-	wantShaders(t, c, "root/x.spv/vs")
-	if len(c.Problems) != 1 {
-		t.Errorf("problems = %v, want one", c.Problems)
-	}
-}
-
 func TestBadFiles(t *testing.T) {
 	newer := sample.Archive()
 	newer[15] = 7

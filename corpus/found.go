@@ -9,11 +9,14 @@ import (
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
 	"github.com/shaderstat/shaderstat/corpus/internal/source"
 	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
+	"github.com/shaderstat/shaderstat/internal/apps"
 )
 
 // A foundFile is a file of the corpus, and what reading it gave.
 type foundFile struct {
-	file, app, name string
+	file, name string
+	app        apps.App
+	archiveApp apps.App // in place of app, should it be an archive
 
 	archive, source bool // whether it is one, and so is yet to be read
 	shaders         []Shader
@@ -31,25 +34,36 @@ func (c *collector) addFound() (archives, sources []foundFile) {
 	for _, f := range c.found {
 		switch {
 		case f.err != nil:
-			c.report(f.file, f.err)
-			f.shaders = f.unreadable()
+			c.fail(f, f.err)
 		case f.archive:
 			archives = append(archives, f)
 		case f.source:
 			sources = append(sources, f)
+		default:
+			c.add(f.app, f.shaders...)
 		}
-		c.add(f.shaders...)
 	}
 	return archives, sources
 }
 
-// unreadable returns the shaders that stand for a file that has an error.
-func (f *foundFile) unreadable() []Shader {
-	if hasExtension(f.file, ".foz") {
-		base := filepath.Base(f.file)
-		return unreadable(archiveApp(base), base, f.file, nil, f.err)
+// fail reports a file that could not be read, and adds shaders in its place.
+func (c *collector) fail(f foundFile, err error) {
+	f.err = err
+	c.report(f.file, err)
+	c.addUnreadable(f)
+}
+
+// addUnreadable adds the shaders that stand for a file that has an error.
+func (c *collector) addUnreadable(f foundFile) {
+	app := f.app
+	if f.archive || hasExtension(f.file, ".foz") {
+		app = f.archiveApp
 	}
-	return unreadable(f.app, f.name, f.file, source.Stages(f.file), f.err)
+	name := f.name
+	if app != f.app {
+		name = filepath.Base(f.file)
+	}
+	c.add(app, unreadable(app.Name, name, f.file, source.Stages(f.file), f.err)...)
 }
 
 // read goes by a file's content. Its extension only decides which reader

@@ -9,11 +9,37 @@ import (
 	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
 )
 
-// Harvest finds the SPIR-V modules that a program or library embeds, and writes
-// each to a folder below dir that is named after the file, and so is its app. A
-// module is named by the hash of its content. Harvest returns how many distinct
-// ones there are.
-func Harvest(file, dir string) (int, error) {
+// Harvest finds the SPIR-V modules that programs or libraries embed, and writes
+// each to a folder below dir that is its app. That is named after the program,
+// unless it is given as APP=PATH. A module is named by the hash of its content.
+// Harvest returns how many distinct ones each program has.
+func Harvest(programs []string, dir string) ([]int, error) {
+	roots := make([]root, len(programs))
+	unnamed := map[string]string{} // their paths, by app
+	for i, program := range programs {
+		r := parseRoot(program)
+		if r.app == "" {
+			r.app = filepath.Base(r.path)
+			other, taken := unnamed[r.app]
+			if taken && other != r.path {
+				return nil, fmt.Errorf("%q and %q would both be the app %q: name them, as APP=BINARY", other, r.path, r.app)
+			}
+			unnamed[r.app] = r.path
+		}
+		roots[i] = r
+	}
+	counts := make([]int, len(roots))
+	for i, r := range roots {
+		var err error
+		counts[i], err = harvest(r.path, filepath.Join(dir, r.app))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return counts, nil
+}
+
+func harvest(file, dir string) (int, error) {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return 0, fmt.Errorf("cannot read %s: not a regular file", file)
 	}
@@ -21,7 +47,6 @@ func Harvest(file, dir string) (int, error) {
 	if err != nil {
 		return 0, fmt.Errorf("cannot read %s: %w", file, withoutPath(err))
 	}
-	dir = filepath.Join(dir, filepath.Base(file))
 	seen := map[Digest]bool{}
 	for module := range spirv.Find(data) {
 		digest := Digest(sha256.Sum256(module))

@@ -42,7 +42,7 @@ func (it *item) readPipeline(evenLibrary bool) error {
 	}
 	pipeline := &recorded{a, key}
 	for i, r := range recipes {
-		s := r.shader(a.app, it.name(i), a.file)
+		s := r.shader(a.app.Name, it.name(i), a.file)
 		s.pipeline = pipeline
 		it.shaders = append(it.shaders, s)
 	}
@@ -75,7 +75,7 @@ func (it *item) readModule() error {
 	if err != nil {
 		return err
 	}
-	it.shaders, err = moduleShaders(it.archive.app, it.key.Hash.String(), b, code)
+	it.shaders, err = moduleShaders(it.archive.app.Name, it.key.Hash.String(), b, code)
 	if err != nil {
 		return fmt.Errorf("%s: %w", it.key, err)
 	}
@@ -85,7 +85,7 @@ func (it *item) readModule() error {
 // unreadable returns the shaders that stand for an item that has an error.
 func (it *item) unreadable() []Shader {
 	// Their names have the key, and without it those that fail alike are listed together.
-	shaders := unreadable(it.archive.app, it.key.Hash.String(), it.archive.file, it.stages, cmp.Or(errors.Unwrap(it.err), it.err))
+	shaders := unreadable(it.archive.app.Name, it.key.Hash.String(), it.archive.file, it.stages, cmp.Or(errors.Unwrap(it.err), it.err))
 	for i := range it.stages {
 		shaders[i].Name = it.name(i)
 	}

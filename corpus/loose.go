@@ -12,7 +12,7 @@ func (f *foundFile) readLoose() error {
 	read := func() ([]byte, error) { return readModule(file) }
 	code, err := read()
 	if err == nil {
-		f.shaders, err = moduleShaders(f.app, f.name, newBlob(file, code, read), code)
+		f.shaders, err = moduleShaders(f.app.Name, f.name, newBlob(file, code, read), code)
 	}
 	return err
 }

@@ -17,14 +17,14 @@ func (c *collector) addSources(sources []foundFile) {
 		missing, isMissing := errors.AsType[*source.MissingToolError](f.err)
 		switch {
 		case f.err == nil:
-			c.add(f.shaders...)
+			c.add(f.app, f.shaders...)
 			continue
 		case isMissing:
 			stranded[*missing] = append(stranded[*missing], f.file)
 		default:
 			c.report(f.file, f.err)
 		}
-		c.add(f.unreadable()...)
+		c.addUnreadable(f)
 	}
 	for missing, files := range stranded {
 		var err error = &missing
@@ -41,7 +41,7 @@ func (f *foundFile) convert(converter *source.Converter) error {
 		return err
 	}
 	for _, m := range modules {
-		shaders, err := moduleShaders(f.app, f.name, newBlob(f.file, m.Code, m.Read), m.Code)
+		shaders, err := moduleShaders(f.app.Name, f.name, newBlob(f.file, m.Code, m.Read), m.Code)
 		if err != nil {
 			return err
 		}

@@ -22,18 +22,3 @@ func unreadable(app, name, file string, stages []string, err error) []Shader {
 	}
 	return shaders
 }
-
-// fail reports a file or a folder that could not be read, and adds a shader in
-// its place.
-func (c *collector) fail(app, name, file string, err error) {
-	c.report(file, err)
-	c.add(unreadable(app, name, file, nil, err)...)
-}
-
-func (c *collector) report(file string, err error) {
-	c.Problems = append(c.Problems, Problem{File: file, Cause: withoutPath(err).Error()})
-}
-
-func (c *collector) warn(file, cause string) {
-	c.Problems = append(c.Problems, Problem{File: file, Cause: cause, Warning: true})
-}

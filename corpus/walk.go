@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -12,30 +11,6 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus/internal/source"
 )
-
-// addPath adds a file or folder that the user named.
-func (c *collector) addPath(root string) error {
-	info, err := os.Stat(root)
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", root, withoutPath(err))
-	}
-	abs, err := filepath.Abs(root)
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", root, err)
-	}
-	if !info.IsDir() {
-		c.found = append(c.found, foundFile{file: root, app: filepath.Base(filepath.Dir(abs)), name: filepath.Base(abs), err: checkRegular(info.Mode())})
-		return nil
-	}
-	walk(root, "", []fs.FileInfo{info}, func(file, below string, err error) {
-		app, name, nested := strings.Cut(below, "/")
-		if !nested {
-			app, name = filepath.Base(abs), below
-		}
-		c.found = append(c.found, foundFile{file: file, app: app, name: name, err: err})
-	})
-	return nil
-}
 
 // walk visits the shader files under dir, which is at the slash-separated path
 // below from the root, and whatever it cannot look into. Corpora are often put

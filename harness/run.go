@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -235,7 +234,7 @@ func (p *Plan) pool(self *identity.Executable, setup worker.Setup, env []string)
 func (p *Plan) header() (db.Header, error) {
 	h := db.Header{Started: time.Now(), Revision: cmp.Or(p.revision, identity.Revision()), Shard: p.Shard}
 	for _, path := range p.Paths {
-		abs, err := filepath.Abs(path)
+		abs, err := corpus.Abs(path)
 		if err != nil {
 			return h, err
 		}

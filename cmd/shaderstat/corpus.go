@@ -66,7 +66,7 @@ func corpusHarvestCommand() *cobra.Command {
 		Use:   "harvest BINARY... -o DIR",
 		Short: "Extract the SPIR-V that programs and libraries embed",
 		Long: `Extract the SPIR-V that programs and libraries embed uncompressed. Each BINARY
-gets a folder in DIR, which makes it an app.`,
+gets a folder in DIR, which makes it an app. APP=BINARY names that folder.`,
 		Example: `  shaderstat corpus harvest libggml-vulkan.so -o shaders`,
 	}
 	dir := cmd.Flags().StringP("output", "o", "", "write the modules below `DIR`")
@@ -74,16 +74,14 @@ gets a folder in DIR, which makes it an app.`,
 		if len(files) == 0 || *dir == "" {
 			return usageError(cmd, errors.New("give at least one BINARY, and -o"))
 		}
-		total := 0
-		for _, file := range files {
-			n, err := corpus.Harvest(file, *dir)
-			if err != nil {
-				return err
-			}
-			fmt.Printf("%s: %d distinct SPIR-V modules\n", reports.Printable(file), n)
-			total += n
+		counts, err := corpus.Harvest(files, *dir)
+		if err != nil {
+			return err
 		}
-		if total == 0 {
+		for i, file := range files {
+			fmt.Printf("%s: %d distinct SPIR-V modules\n", reports.Printable(file), counts[i])
+		}
+		if slices.Max(counts) == 0 {
 			return errors.New("found no SPIR-V; modules that are compressed cannot be found")
 		}
 		return nil

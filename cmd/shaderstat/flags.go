@@ -15,7 +15,8 @@ import (
 const (
 	pathHelp = `A PATH is a .spv file, a Fossilize .foz archive, a source (GLSL, HLSL,
 .shader_test, .spvasm), or a folder to search for them. With no PATH, the
-built-in corpus is used.`
+built-in corpus is used. APP=PATH puts all of a PATH in one app, and
+{folder}=PATH makes each folder in it an app.`
 
 	configHelp = `A configuration C is "default", a list of settings such as wave=32,dot=any (see
 "shaderstat options"), a revision such as git:HEAD, a driver such as

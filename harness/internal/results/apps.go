@@ -5,17 +5,23 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/apps"
 )
 
-// appNames shortens the paths of archives, as far as they stay distinct: by their
-// extensions, and by the folder that all of them are in.
+// appNames shortens the paths of archives to the names that they have in a corpus.
+// A file's reader cannot be asked to name them, so what tells two of them apart
+// stays, and so do their folders below the one that all are in, as in Mesa's script.
 func appNames(paths map[string]string) map[string]string {
 	names := map[string]string{}
 	var archives []string
+	shortest := map[string]int{}
 	for p := range paths {
 		names[p] = strings.ReplaceAll(p, `\`, "/")
 		if db.IsArchivePath(p) {
 			archives = append(archives, p)
+		}
+		if strings.EqualFold(path.Ext(p), ".foz") {
+			shortest[p] = len(apps.OfArchive(names[p]).Name)
 		}
 	}
 	for changed := true; changed; {
@@ -25,7 +31,8 @@ func appNames(paths map[string]string) map[string]string {
 			users[withoutExtension(name)]++
 		}
 		for _, p := range archives {
-			if shorter := withoutExtension(names[p]); shorter != names[p] && users[shorter] == 1 {
+			shorter := withoutExtension(names[p])
+			if shorter != names[p] && users[shorter] == 1 && len(path.Base(shorter)) >= shortest[p] {
 				names[p], changed = shorter, true
 			}
 		}

@@ -2,14 +2,10 @@ package compare
 
 import (
 	"path"
-	"regexp"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/apps"
 )
-
-// launchSuffix is what the Fossilize layer adds to a game's name: a hash of its
-// description, and the number of the launch.
-var launchSuffix = regexp.MustCompile(`(?i)(\.[0-9a-f]{16})?(\.[0-9]+)?$`)
 
 // joinLaunches returns r with the archives of each game as one app, if r is a CSV
 // of fossilize-replay and other is a run of ours. Such a file has an app for each
@@ -24,7 +20,8 @@ func joinLaunches(r, other *db.Run) *db.Run {
 	}
 	games := map[string]string{}
 	for app := range appSet(r) {
-		game := launchSuffix.ReplaceAllString(app, "")
+		dir, archive := path.Split(app + ".foz")
+		game := dir + apps.OfArchive(archive).Name
 		if !ours[path.Base(app)] && ours[path.Base(game)] {
 			games[app] = game
 		}
