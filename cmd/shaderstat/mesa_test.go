@@ -194,7 +194,7 @@ func TestShaderDBCorpus(t *testing.T) {
 	must(t, err)
 	measured := map[string]bool{}
 	for _, row := range rows[1:] {
-		if !db.IsAnnotation(row) {
+		if row[0] != "Database" {
 			measured[row[0]+"/"+row[2]] = true
 		}
 	}

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -10,26 +11,25 @@ import (
 
 // This file reads what our export has beyond fossilize-replay's CSV.
 
-// annotation returns the cells of a row that is one, and otherwise nil.
-func annotation(fields [][]byte) []string {
-	if string(fields[0]) != "Database" {
+// annotation returns the cell of the current row that holds a failure or a verdict,
+// or nil. Such a row has headings in place of its shader.
+func (t *table) annotation() []byte {
+	h := t.header
+	if h.wave < 0 || len(t.fields) <= max(h.database, h.wave) || string(t.fields[h.database]) != "Database" {
 		return nil
 	}
-	var row []string
-	for _, field := range fields {
-		row = append(row, string(field))
-	}
-	if !db.IsAnnotation(row) {
+	cell := t.fields[h.wave]
+	if !bytes.HasPrefix(bytes.TrimLeft(cell, `"`), []byte("{")) { // one that is cut short keeps its quotation mark
 		return nil
 	}
-	return row
+	return cell
 }
 
-func (t *table) annotate(row []string) error {
-	failure, verdict, err := db.ParseAnnotation(row)
+func (t *table) annotate(cell []byte) error {
+	failure, verdict, err := db.ParseAnnotation(cell)
 	switch {
 	case err != nil:
-		return err
+		return fmt.Errorf("a failure or a verdict is damaged, so export the run again: %w", err)
 	case failure != nil:
 		t.failures = append(t.failures, *failure)
 	default:

@@ -152,6 +152,20 @@ func TestRayTracingExecutablesAreNumbered(t *testing.T) {
 	}
 }
 
+func TestAnnotationsOfAnExport(t *testing.T) {
+	const head = "Subgroup size;Instructions;Executable name;Pipeline hash;Database\n64;5;vertex;01;a\n"
+	const failed = `"{""app"":""a"",""name"":""02"",""stage"":""rgen"",""failure"":{""kind"":""crash""}}";;Executable name;Pipeline hash;Database` + "\n"
+	for text, want := range map[string]string{
+		head + failed:          "a/01/vs Instrs=5; a/02/rgen Instrs=; ",
+		head + failed + failed: "a/01/vs Instrs=5; a/02/rgen Instrs=; ",
+		head + strings.Replace(failed, "failure", "other", 1): "line 3: a failure or a verdict is damaged, so export the run again: it has neither a failure nor a verdict",
+	} {
+		if got := summary(text); got != want {
+			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(plain)
 	f.Add("s/1 - FS shader: 5 inst, 1:2 spills:fills\nThread 0 took 1 seconds\n")

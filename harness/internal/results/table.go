@@ -46,8 +46,8 @@ func (t *table) line(line []byte) error {
 	var err error
 	if t.header != nil {
 		t.fields = split(t.fields[:0], line, t.header.separator)
-		if row := annotation(t.fields); row != nil {
-			return t.annotate(row)
+		if cell := t.annotation(); cell != nil {
+			return t.annotate(cell)
 		}
 		if len(t.fields) >= len(t.header.names) {
 			if err = t.row(line); err == nil {

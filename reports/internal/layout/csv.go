@@ -79,9 +79,13 @@ func CSV(w io.Writer, r *db.Run) error {
 			return err
 		}
 	}
-	for _, row := range r.Annotations() {
-		padding := make([]string, max(0, width-len(row)))
-		err := out.Write(append(row, padding...))
+	// Mesa's script passes over a row with these three headings, as a repeated header.
+	// One of empty statistics would count there as a shader that compiled, or crash it
+	// with a stage that it does not know.
+	record = make([]string, width)
+	for _, cell := range r.Annotations() {
+		copy(record, []string{"Database", "", "Pipeline hash", "Executable name", cell})
+		err := out.Write(record)
 		if err != nil {
 			return err
 		}

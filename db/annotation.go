@@ -1,0 +1,101 @@
+package db
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+)
+
+// An annotation is what an export says of a shader beside its statistics, as JSON
+// in one cell. It has either a failure or a verdict.
+type annotation struct {
+	App     string          `json:"app"`
+	Name    string          `json:"name"`
+	Stage   string          `json:"stage"`
+	Failure *failureDetails `json:"failure,omitempty"`
+	Verdict *verdictDetails `json:"verdict,omitempty"`
+}
+
+// failureDetails leaves out the trace, which differs between equal runs.
+type failureDetails struct {
+	Kind   string `json:"kind"`
+	Detail string `json:"detail"`
+	Trace  string `json:"-"`
+}
+
+// verdictDetails leaves out the command, which has the paths of one machine.
+type verdictDetails struct {
+	Shader    Shader   `json:"-"`
+	Status    Status   `json:"status"`
+	Reason    string   `json:"reason,omitempty"`
+	Blocks    int      `json:"blocks,omitempty"`
+	BlocksRun int      `json:"blocks_run,omitempty"`
+	Output    string   `json:"output,omitempty"`
+	Lane      int      `json:"lane,omitempty"`
+	Want      string   `json:"want,omitempty"`
+	Got       string   `json:"got,omitempty"`
+	Seed      uint64   `json:"seed,omitempty"`
+	Pass      string   `json:"pass,omitempty"`
+	Rules     []string `json:"rules,omitempty"`
+	Command   string   `json:"-"`
+}
+
+// rewrite applies f to all text that may be a user's, which JSON would not keep
+// exactly unless it is UTF-8.
+func (a *annotation) rewrite(f func(string) string) {
+	texts := []*string{&a.App, &a.Name, &a.Stage}
+	if a.Failure != nil {
+		texts = append(texts, &a.Failure.Kind, &a.Failure.Detail)
+	}
+	if v := a.Verdict; v != nil {
+		texts = append(texts, &v.Reason, &v.Output, &v.Want, &v.Got, &v.Pass)
+		v.Rules = slices.Clone(v.Rules)
+		for i := range v.Rules {
+			texts = append(texts, &v.Rules[i])
+		}
+	}
+	for _, text := range texts {
+		*text = f(*text)
+	}
+}
+
+// Annotations returns a cell for each failure and each verdict of a run, sorted.
+func (r *Run) Annotations() (cells []string) {
+	add := func(s Shader, f *failureDetails, v *verdictDetails) {
+		a := annotation{s.App, s.Name, s.Stage, f, v}
+		a.rewrite(escape)
+		text, _ := json.Marshal(a) // strings and integers always can be
+		cells = append(cells, string(text))
+	}
+	for _, result := range r.Results {
+		if result.Failure != nil {
+			add(result.Shader, new(failureDetails(*result.Failure)), nil)
+		}
+	}
+	for _, v := range r.Verdicts {
+		add(v.Shader, nil, new(verdictDetails(v)))
+	}
+	slices.Sort(cells)
+	return cells
+}
+
+// ParseAnnotation reads one of [Run.Annotations], as a failed result or a verdict.
+func ParseAnnotation(cell []byte) (*Result, *Verdict, error) {
+	var a annotation
+	err := json.Unmarshal(cell, &a)
+	if err != nil {
+		return nil, nil, err
+	}
+	a.rewrite(unescape)
+	shader := Shader{a.App, a.Name, a.Stage}
+	switch {
+	case a.Name == "" || a.Stage == "":
+		return nil, nil, errors.New("it names no shader")
+	case a.Failure != nil:
+		return &Result{Shader: shader, Failure: (*Failure)(a.Failure)}, nil, nil
+	case a.Verdict == nil || !slices.Contains([]Status{Correct, Miscompiled, NotChecked}, a.Verdict.Status):
+		return nil, nil, errors.New("it has neither a failure nor a verdict")
+	}
+	a.Verdict.Shader = shader
+	return nil, (*Verdict)(a.Verdict), nil
+}
