@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/corpus/internal/source"
 )
 
 // A Corpus is a set of shaders. Input that could not be read is among them, so
@@ -42,7 +44,15 @@ func (p Problem) String() string { return p.File + ": " + p.Cause }
 // affect the result. A file that cannot be read is a Problem. Open fails only
 // if a path does not exist, if no shader at all can be read, or if a name would
 // stand for two shaders or two games.
-func Open(paths ...string) (*Corpus, error) {
+func Open(paths ...string) (*Corpus, error) { return Reader{}.Open(paths...) }
+
+// A Reader opens corpora.
+type Reader struct {
+	NoCache bool // whether to convert even the sources whose SPIR-V is cached
+}
+
+// Open is like the function [Open].
+func (r Reader) Open(paths ...string) (*Corpus, error) {
 	c := &collector{seen: map[identity]int{}, owners: map[string]owner{}}
 	if len(paths) == 0 {
 		if err := c.addBuiltin(); err != nil {
@@ -55,7 +65,7 @@ func Open(paths ...string) (*Corpus, error) {
 		}
 	}
 	archives, sources := c.addFound()
-	c.addSources(sources)
+	c.addSources(sources, source.NewConverter(r.NoCache))
 	c.addArchives(archives) // together, because they may depend on one another
 	if c.ambiguity != nil {
 		return nil, c.ambiguity

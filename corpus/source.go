@@ -8,8 +8,7 @@ import (
 )
 
 // addSources has tools turn sources into SPIR-V, several at once.
-func (c *collector) addSources(sources []foundFile) {
-	converter := source.NewConverter()
+func (c *collector) addSources(sources []foundFile, converter *source.Converter) {
 	inParallel(sources, func(f *foundFile) { f.err = f.convert(converter) })
 
 	stranded := map[source.MissingToolError][]string{}

@@ -2,10 +2,8 @@ package harness
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
@@ -22,7 +20,7 @@ func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *
 	}
 	c := batch.Compiler{Environment: fmt.Sprintf("%x %q", self.Hash, env), Pipelines: e.Vulkan != nil}
 	if e.Vulkan == nil {
-		c.Build, err = commandBuild(e)
+		c.Build, err = e.Command.Build()
 		if err != nil {
 			return nil, err
 		}
@@ -38,20 +36,6 @@ func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *
 	}
 	c.Build, c.Chip, pool.Setup.Driver.Build = []byte(driver.Build), driver.Device, driver.Build
 	return &phase{batch.New(p.Corpus, c), pool}, nil
-}
-
-// commandBuild hashes the program, and each argument that is a file: a script,
-// perhaps.
-func commandBuild(e *config.External) ([]byte, error) {
-	h := sha256.New()
-	for _, path := range e.Files() {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			if err := identity.WriteFile(h, path); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return h.Sum(nil), nil
 }
 
 // A Listing is text that a driver gives for one executable of a pipeline.

@@ -108,7 +108,7 @@ func (p *Plan) buildConfig(ctx context.Context, c config.Config) (*config.Config
 	if err != nil {
 		return nil, err
 	}
-	request := build.Request{Repository: repository, Commit: c.Commit, Starting: func() { p.notify("Building %.12s.", c.Commit) }}
+	request := build.Request{Repository: repository, Commit: c.Commit, NoCache: p.Recompile, Starting: func() { p.notify("Building %.12s.", c.Commit) }}
 	if edited && c.External != nil {
 		return nil, errors.New("a driver is built only from a commit: commit the changes, or build it and name its manifest")
 	}

@@ -125,7 +125,8 @@ func (t task) plan() (Plan, error) {
 	for i, name := range o.Names {
 		p.Sides = append(p.Sides, Side{name, &Config{o.Configs[i]}})
 	}
-	if p.Corpus, err = corpus.Open(o.Paths...); err == nil && fingerprint(p.Corpus) != o.Corpus {
+	p.Corpus, err = corpus.Reader{NoCache: o.Recompile}.Open(o.Paths...)
+	if err == nil && fingerprint(p.Corpus) != o.Corpus {
 		err = errors.New("the corpus has changed since the job was submitted, or this node sees another")
 	}
 	return p, err

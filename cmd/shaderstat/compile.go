@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/harness"
 )
 
@@ -69,7 +70,7 @@ file. A driver prints every stage of the shader's pipeline, as asm or ir.`,
 		if err != nil {
 			return err
 		}
-		c, err := openCorpus(paths...)
+		c, err := openCorpus(corpus.Reader{}, paths...)
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ another shader, and is compiled only once.
 ` + pathHelp,
 		Example: `  shaderstat corpus list ~/fossils`,
 		RunE: func(_ *cobra.Command, paths []string) error {
-			c, err := openCorpus(paths...)
+			c, err := openCorpus(corpus.Reader{}, paths...)
 			if err != nil {
 				return err
 			}

@@ -54,7 +54,7 @@ func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
 	cmd.Flags().IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "compile in `N` worker processes, and keep to about that many cores")
 	cmd.Flags().DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "give up on a shader after this `TIME`")
 	cmd.Flags().Int64Var(&f.memoryMiB, "memory", harness.DefaultMemory>>20, "give up on a shader that needs more `MiB`")
-	cmd.Flags().BoolVar(&f.noCache, "no-cache", false, "compile even what is in the cache")
+	cmd.Flags().BoolVar(&f.noCache, "no-cache", false, "use no cache: convert sources, build revisions and compile again")
 	return f
 }
 

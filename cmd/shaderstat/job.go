@@ -58,7 +58,7 @@ func (j *job) open(path, only string) (err error) {
 			return err
 		}
 	}
-	j.plan.Corpus, err = openCorpus(j.plan.Paths...)
+	j.plan.Corpus, err = openCorpus(corpus.Reader{NoCache: j.plan.Recompile}, j.plan.Paths...)
 	if err == nil && only != "" {
 		j.plan.Corpus, err = harness.Only(j.plan.Corpus, only)
 	}
@@ -146,8 +146,8 @@ func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) (err e
 }
 
 // openCorpus names the files that could not be read.
-func openCorpus(paths ...string) (*corpus.Corpus, error) {
-	c, err := corpus.Open(paths...)
+func openCorpus(reader corpus.Reader, paths ...string) (*corpus.Corpus, error) {
+	c, err := reader.Open(paths...)
 	if err != nil {
 		return nil, err
 	}

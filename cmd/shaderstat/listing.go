@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
 	"github.com/shaderstat/shaderstat/reports"
@@ -40,7 +41,7 @@ func (f *codeFlags) list(cmd *cobra.Command) reports.Lister {
 		if l := &f.lister; l.DB == nil {
 			l.Plan.Workers, l.Plan.Notify = int(f.jobs), func(message string) { notify("%s", message) }
 			if len(f.corpus) > 0 {
-				l.Plan.Corpus, err = openCorpus(f.corpus...)
+				l.Plan.Corpus, err = openCorpus(corpus.Reader{}, f.corpus...)
 			}
 			if err == nil {
 				l.DB, err = db.Open(*f.db)

@@ -1,11 +1,11 @@
 package rules
 
 import (
-	"bytes"
-	"encoding/binary"
 	"strings"
 	"unicode"
-	"unicode/utf16"
+
+	unicodetext "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A token is a word or a punctuation mark. Its text is "\n" at the end of a
@@ -27,14 +27,7 @@ func (t token) String() string {
 
 // decode turns a file into text with Unix line ends, whatever editor saved it.
 func decode(data []byte) string {
-	text := string(data)
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		if len(data) >= 2 && order.Uint16(data) == 0xfeff {
-			units := make([]uint16, len(data)/2)
-			_ = binary.Read(bytes.NewReader(data), order, units) // cannot run short
-			text = string(utf16.Decode(units))
-		}
-	}
+	text, _, _ := transform.String(unicodetext.BOMOverride(transform.Nop), string(data)) // it replaces what is malformed
 	return strings.NewReplacer("\ufeff", "", "\x1a", "", "\r\n", "\n", "\r", "\n").Replace(text)
 }
 

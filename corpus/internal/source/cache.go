@@ -5,11 +5,41 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // A cacheEntry is the key of an answer. The cache is a convenience: without a
 // folder for it, tools are run every time.
+//
+// An invocation has two entries. That under its own key has only the files that
+// it last included. The whole answer is under a key that covers their content.
 type cacheEntry string
+
+// recall fails unless an invocation in dir has been answered with the files as they are.
+func recall(key, dir string) (*answer, cacheEntry, error) {
+	last, err := cacheEntry(key).load()
+	if err != nil {
+		return nil, "", err
+	}
+	entry := cacheEntry(answerKey(key, dir, withRivals(last.Included)))
+	a, err := entry.load()
+	return a, entry, err
+}
+
+// remember stores the answer of a tool that began at start. It returns no entry if
+// it cannot, or if a file was edited meanwhile.
+func remember(key, dir string, a *answer, start time.Time) cacheEntry {
+	paths := withRivals(a.Included)
+	entry := cacheEntry(answerKey(key, dir, paths))
+	if !unchangedSince(start, dir, a.Included, paths) {
+		return ""
+	}
+	err := errors.Join(entry.store(a), cacheEntry(key).store(&answer{Included: a.Included}))
+	if err != nil {
+		return ""
+	}
+	return entry
+}
 
 func (e cacheEntry) path() (string, error) {
 	dir, err := os.UserCacheDir()

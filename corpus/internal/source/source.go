@@ -88,8 +88,9 @@ type Converter struct {
 }
 
 // NewConverter returns a converter, which looks for a tool when it first needs it.
-func NewConverter() *Converter {
-	return &Converter{newTool("glslangValidator", "glslang-tools"), newTool("spirv-as", "spirv-tools")}
+// With noCache, it runs the tools even for what is cached.
+func NewConverter(noCache bool) *Converter {
+	return &Converter{newTool("glslangValidator", "glslang-tools", noCache), newTool("spirv-as", "spirv-tools", noCache)}
 }
 
 var (
@@ -113,16 +114,11 @@ func (c *Converter) Convert(file string) ([]Module, error) {
 	case "shader_test":
 		return c.convertTest(text)
 	}
-	dir, err := filepath.Abs(filepath.Dir(file))
-	if err != nil {
-		return nil, err
-	}
-	args := []string{"--target-env", "vulkan1.2", "--amb", "--aml", "-S", stage, "-o", "out.spv"}
+	args := []string{"--target-env", "vulkan1.2", "--amb", "--aml", "--stdin", "-S", stage}
 	if language == "hlsl" || language == "" && !glslVersion.Match(text) && hlslWord.Match(text) {
 		args = append(args, "-D", "-e", "main")
 	}
-	name := "./" + filepath.Base(file)
-	return c.glslang.run(invocation{args: append(args, name), inputs: []input{{name, text}}, includeDir: dir})
+	return c.glslang.run(invocation{args: args, source: text, dir: filepath.Dir(file)})
 }
 
 func (c *Converter) convertTest(text []byte) ([]Module, error) {
@@ -155,7 +151,8 @@ func readText(file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(text)) == 0 {

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -28,7 +29,12 @@ type Request struct {
 	Repository *git.Repository
 	Commit     string
 	Starting   func() // called unless the cache has the build
+	// NoCache refuses a build that was not made by this process.
+	NoCache bool
 }
+
+// fresh has the folders of the builds that this process has made, as keys.
+var fresh sync.Map
 
 // Compiler returns the path of shaderstat as built from the commit.
 func (r Request) Compiler(ctx context.Context) (string, error) {
@@ -88,7 +94,9 @@ func (r Request) cached(ctx context.Context, kind string, recipe []string, keep 
 	defer lock.Close()
 
 	dir, now := filepath.Join(shelf, r.Commit), time.Now()
-	if os.Chtimes(filepath.Join(dir, stamp), now, now) == nil {
+	_, isFresh := fresh.Load(dir)
+	absent := os.Chtimes(filepath.Join(dir, stamp), now, now)
+	if absent == nil && (isFresh || !r.NoCache) {
 		return dir, nil
 	}
 	r.Starting()
@@ -98,6 +106,7 @@ func (r Request) cached(ctx context.Context, kind string, recipe []string, keep 
 	if err := fill(dir); err != nil {
 		return "", errors.Join(err, os.RemoveAll(dir))
 	}
+	fresh.Store(dir, true)
 	return dir, os.WriteFile(filepath.Join(dir, stamp), nil, 0o666)
 }
 

@@ -15,6 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
@@ -24,6 +27,10 @@ import (
 type Command struct {
 	Args []string
 	Dir  string // where it runs
+	// Cached is set if the configuration declares that the program depends on no
+	// files but the Inputs, which may be none.
+	Cached bool     `json:",omitempty"`
+	Inputs []string `json:",omitempty"`
 }
 
 // Run runs the command on a shader, which is also its standard input.
@@ -71,8 +78,13 @@ func (c *Command) Run(m *shader.Module, limit time.Duration) ([]db.Reading, *db.
 // parse reads a JSON object or lines of "name: value", and passes over whatever
 // has no number or boolean for its value.
 func parse(output []byte) (readings []db.Reading, err error) {
+	output, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), output)
+	if err != nil {
+		return nil, err
+	}
+	output = bytes.TrimSpace(output)
 	texts := map[string]string{}
-	if output = bytes.TrimSpace(output); bytes.HasPrefix(output, []byte("{")) {
+	if bytes.HasPrefix(output, []byte("{")) {
 		var members map[string]json.RawMessage
 		if err := json.Unmarshal(output, &members); err != nil {
 			return nil, fmt.Errorf("its output is malformed JSON: %w", err)

@@ -70,7 +70,7 @@ func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n[option]\nwave = 32":       `line 2, column 2: unknown key "option"; did you mean "options"?`,
 		"\n":                          "the file is empty",
-		"[options]\nwave =\u00a032":   "no-break space",
+		"[options]\nwave =\u00a032":   "line 2, column 7",
 		"wave = 32":                   "it is an option",
 		"[options]\nwaves = 32":       `did you mean "wave"?`,
 		"[options]\ndisable = ['a']":  "move it above",

@@ -104,19 +104,13 @@ func (e *External) locate(dir string) (err error) {
 		*program = within(dir, *program)
 	}
 	e.Command.Dir = dir
+	for i, path := range e.Command.Inputs {
+		e.Command.Inputs[i] = within(dir, path)
+	}
 	if *program, err = exec.LookPath(*program); err != nil {
 		return fmt.Errorf("command: %w", err)
 	}
 	return nil
-}
-
-// Files returns the paths that a command's program and arguments would be, if
-// they are files.
-func (e *External) Files() (paths []string) {
-	for _, arg := range e.Command.Args {
-		paths = append(paths, within(e.Command.Dir, arg))
-	}
-	return paths
 }
 
 func within(dir, path string) string {

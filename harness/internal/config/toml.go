@@ -26,11 +26,12 @@ type table struct {
 
 	Vulkan  *Vulkan        `toml:"vulkan"`
 	Command []string       `toml:"command"`
+	Inputs  *[]string      `toml:"inputs"` // nil unless the key is there
 	Env     map[string]any `toml:"env"`
 	Build   *Source        `toml:"build"`
 }
 
-var tableKeys = []string{"options", "disable", "rules", "vulkan", "command", "env", "build"}
+var tableKeys = []string{"options", "disable", "rules", "vulkan", "command", "inputs", "env", "build"}
 
 func readConfigFile(path string) (settings, error) {
 	text, err := os.ReadFile(path)
@@ -46,6 +47,9 @@ func readConfigFile(path string) (settings, error) {
 
 // settings takes paths to be relative to dir.
 func (t *table) settings(dir string) (settings, error) {
+	if t.Inputs != nil && t.Command == nil {
+		return settings{}, errors.New("inputs is for a command: put it beside that key")
+	}
 	if t.Build != nil {
 		if t.Vulkan = cmp.Or(t.Vulkan, new(Vulkan)); t.Vulkan.ICD != "" {
 			return settings{}, errors.New("build makes the driver: leave out vulkan.icd")
@@ -89,6 +93,9 @@ func (t *table) external(dir string) (*External, error) {
 	e := &External{Vulkan: t.Vulkan, Env: map[string]string{}}
 	if t.Command != nil {
 		e.Command = &command.Command{Args: t.Command}
+	}
+	if t.Inputs != nil {
+		e.Command.Cached, e.Command.Inputs = true, *t.Inputs
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Env)) {
 		var err error
@@ -144,19 +151,11 @@ func decode[T table | experimentFile](text []byte, explain func(unknown toml.Key
 	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
 		message := strings.TrimPrefix(e.Error(), "toml: ")
 		if strings.Contains(message, "[]string") {
-			message = `disable, rules and command take a list of strings, such as ["a", "b"]`
-		}
-		if line, _ := e.Position(); hasNoBreakSpace(text, line) {
-			message = "the line has a no-break space, as text pasted from a web page may; retype it"
+			message = `disable, rules, command and inputs take a list of strings, such as ["a", "b"]`
 		}
 		return nil, at(e, message)
 	}
 	return v, err
-}
-
-func hasNoBreakSpace(text []byte, line int) bool {
-	lines := strings.Split(string(text), "\n")
-	return 0 < line && line <= len(lines) && strings.Contains(lines[line-1], "\u00a0")
 }
 
 func at(e *toml.DecodeError, message string) error {

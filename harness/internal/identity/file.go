@@ -1,16 +1,12 @@
 package identity
 
 import (
-	"fmt"
 	"io"
 	"os"
 )
 
-// largeFile is the size above which reading a file would delay each run.
-const largeFile = 48 << 20
-
-// WriteFile writes to a hash what tells a file from other builds of it: its
-// content, or for a very large one its size and time.
+// WriteFile writes to a hash what tells a file from other builds of it: its content.
+// Its size and time would not do, since packaging and copying may preserve both.
 func WriteFile(hash io.Writer, path string) error {
 	f, err := os.Open(path)
 	if err != nil {
@@ -21,11 +17,10 @@ func WriteFile(hash io.Writer, path string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(hash, info.Size())
-	if info.Size() > largeFile {
-		_, err = fmt.Fprintln(hash, info.ModTime().UnixNano())
-	} else {
-		_, err = io.Copy(hash, f)
+	sum, err := hashContent(f, info.Size())
+	if err != nil {
+		return err
 	}
+	_, err = hash.Write(sum[:])
 	return err
 }

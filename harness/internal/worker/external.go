@@ -19,7 +19,7 @@ func Open(setup Setup) (Backend, error) {
 		return func(j *Job) []Outcome {
 			stats, failure := setup.Command.Run(&j.Input.Module, setup.Limits.Time)
 			// Nothing tells a program's refusal from its running out of disk.
-			return []Outcome{{Stats: stats, Failure: failure, Transient: failure != nil}}
+			return []Outcome{{Stats: stats, Failure: failure, Transient: failure != nil || !setup.Command.Cached}}
 		}, nil
 	}
 	return embedded(setup)

@@ -1,0 +1,54 @@
+package command
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/harness/internal/identity"
+)
+
+// Build returns a hash of the program and of its declared inputs.
+func (c *Command) Build() ([]byte, error) {
+	h := sha256.New()
+	for _, path := range slices.Concat(c.Args[:1], c.Inputs) {
+		err := writeTree(h, path, nil)
+		if err != nil {
+			return nil, fmt.Errorf("reading the command's inputs: %w", err)
+		}
+	}
+	return h.Sum(nil), nil
+}
+
+// writeTree writes a file, or the names and contents of all in a folder, to a hash.
+// It follows symbolic links, except to a folder that it is already inside.
+func writeTree(hash io.Writer, path string, inside []fs.FileInfo) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case info.Mode().IsRegular():
+		return identity.WriteFile(hash, path)
+	case !info.IsDir():
+		return fmt.Errorf("%s is neither a file nor a folder", path)
+	case slices.ContainsFunc(inside, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }):
+		return nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(hash, "folder of", len(entries))
+	for _, entry := range entries {
+		fmt.Fprintf(hash, "%q\n", entry.Name())
+		err := writeTree(hash, filepath.Join(path, entry.Name()), append(inside, info))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
