@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
@@ -50,6 +51,31 @@ func Passes() (list []Pass) {
 		list = append(list, Pass{p.Name, p.Optional, p.Doc})
 	}
 	return list
+}
+
+// A Counterexample is a case in which a rule changes the result.
+type Counterexample struct {
+	Rule      string // its name, or else its text
+	Place     string // FILE:LINE
+	Inputs    string // the values of its variables
+	Want, Got string // the values of its pattern and of its replacement
+}
+
+// Check tries each rule of the file on seeded random and edge values, and returns
+// a counterexample for each that it shows to be wrong.
+func (f RuleFile) Check() ([]Counterexample, error) {
+	parsed, err := opt.ParseRules(f.Name, f.Text)
+	if err != nil {
+		return nil, err
+	}
+	var all []Counterexample
+	for _, r := range parsed {
+		c, _ := rules.Check(r)
+		if c != nil {
+			all = append(all, Counterexample{r.Name, fmt.Sprintf("%s:%d", r.File, r.Line), c.Values, c.Want, c.Got})
+		}
+	}
+	return all, nil
 }
 
 // New checks a configuration and parses its rule files. An unknown option,

@@ -6,14 +6,24 @@ import (
 	"slices"
 )
 
-// An annotation is what an export says of a shader beside its statistics, as JSON
-// in one cell. It has either a failure or a verdict.
+// An annotation is what an export says beside its statistics, as JSON in one cell.
+// It has a shader's failure or verdict, or a counterexample to a rule.
 type annotation struct {
-	App     string          `json:"app"`
-	Name    string          `json:"name"`
-	Stage   string          `json:"stage"`
+	App     string          `json:"app,omitempty"`
+	Name    string          `json:"name,omitempty"`
+	Stage   string          `json:"stage,omitempty"`
 	Failure *failureDetails `json:"failure,omitempty"`
 	Verdict *verdictDetails `json:"verdict,omitempty"`
+
+	Counterexample *counterexampleDetails `json:"counterexample,omitempty"`
+}
+
+type counterexampleDetails struct {
+	Rule   string `json:"rule"`
+	Place  string `json:"place"`
+	Inputs string `json:"inputs"`
+	Want   string `json:"want"`
+	Got    string `json:"got"`
 }
 
 // failureDetails leaves out the trace, which differs between equal runs.
@@ -54,48 +64,59 @@ func (a *annotation) rewrite(f func(string) string) {
 			texts = append(texts, &v.Rules[i])
 		}
 	}
+	if c := a.Counterexample; c != nil {
+		texts = append(texts, &c.Rule, &c.Place, &c.Inputs)
+	}
 	for _, text := range texts {
 		*text = f(*text)
 	}
 }
 
-// Annotations returns a cell for each failure and each verdict of a run, sorted.
+// Annotations returns a cell for each failure, verdict and counterexample of a run, sorted.
 func (r *Run) Annotations() (cells []string) {
-	add := func(s Shader, f *failureDetails, v *verdictDetails) {
-		a := annotation{s.App, s.Name, s.Stage, f, v}
+	add := func(s Shader, a annotation) {
+		a.App, a.Name, a.Stage = s.App, s.Name, s.Stage
 		a.rewrite(escape)
 		text, _ := json.Marshal(a) // strings and integers always can be
 		cells = append(cells, string(text))
 	}
 	for _, result := range r.Results {
 		if result.Failure != nil {
-			add(result.Shader, new(failureDetails(*result.Failure)), nil)
+			add(result.Shader, annotation{Failure: new(failureDetails(*result.Failure))})
 		}
 	}
 	for _, v := range r.Verdicts {
-		add(v.Shader, nil, new(verdictDetails(v)))
+		add(v.Shader, annotation{Verdict: new(verdictDetails(v))})
+	}
+	for _, c := range r.Counterexamples {
+		add(Shader{}, annotation{Counterexample: new(counterexampleDetails(c))})
 	}
 	slices.Sort(cells)
 	return cells
 }
 
-// ParseAnnotation reads one of [Run.Annotations], as a failed result or a verdict.
-func ParseAnnotation(cell []byte) (*Result, *Verdict, error) {
+// Annotate reads one of [Run.Annotations] into the run. A failed result is returned
+// instead, for the caller to put among the others.
+func (r *Run) Annotate(cell []byte) (*Result, error) {
 	var a annotation
 	err := json.Unmarshal(cell, &a)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	a.rewrite(unescape)
 	shader := Shader{a.App, a.Name, a.Stage}
 	switch {
+	case a.Counterexample != nil:
+		r.Counterexamples = append(r.Counterexamples, Counterexample(*a.Counterexample))
+		return nil, nil
 	case a.Name == "" || a.Stage == "":
-		return nil, nil, errors.New("it names no shader")
+		return nil, errors.New("it names no shader")
 	case a.Failure != nil:
-		return &Result{Shader: shader, Failure: (*Failure)(a.Failure)}, nil, nil
+		return &Result{Shader: shader, Failure: (*Failure)(a.Failure)}, nil
 	case a.Verdict == nil || !slices.Contains([]Status{Correct, Miscompiled, NotChecked}, a.Verdict.Status):
-		return nil, nil, errors.New("it has neither a failure nor a verdict")
+		return nil, errors.New("it has neither a failure nor a verdict")
 	}
 	a.Verdict.Shader = shader
-	return nil, (*Verdict)(a.Verdict), nil
+	r.Verdicts = append(r.Verdicts, Verdict(*a.Verdict))
+	return nil, nil
 }

@@ -63,6 +63,10 @@ func (in reader) loadSummary(r *Run) error {
 	if err != nil {
 		return err
 	}
+	err = in.loadCounterexamples(r)
+	if err != nil {
+		return err
+	}
 	return eachRow(in, "SELECT message FROM warning WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
 		var message string
 		err := row.Scan(&message)

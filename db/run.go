@@ -19,6 +19,8 @@ type Run struct {
 	Warnings   []string  // about input that could not be read
 	Verdicts   []Verdict // for the shaders that were executed
 	Timings    []Timing  // none unless compile time was measured
+	// Counterexamples show rules of its configuration to be wrong.
+	Counterexamples []Counterexample
 }
 
 // Names returns the shader of each result.

@@ -54,6 +54,7 @@ func checkShards(parts []part) error {
 // which have no shader in common. It has the header of the first.
 func Join(shards ...*Run) *Run {
 	r := &Run{Header: shards[0].Header, Warnings: shards[0].Warnings, Statistics: allStatistics(shards)}
+	r.Counterexamples = shards[0].Counterexamples
 	r.Shard, r.CPUTime, r.Shaders, r.Failed = Shard{}, 0, 0, 0
 	fired := map[string]Firing{}
 	timed, repeated := true, true

@@ -114,11 +114,12 @@ func (s *storer) storeSummary(r *Run) error {
 			return err
 		}
 	}
-	if err := s.storeTimings(r); err != nil {
+	err := cmp.Or(s.storeCounterexamples(r), s.storeTimings(r))
+	if err != nil {
 		return err
 	}
 	seconds := sql.NullFloat64{Float64: r.CPUTime.Seconds(), Valid: r.CPUTime != 0}
-	_, err := s.tx.Exec(query("run-end"), r.ID, timestamp(r.Finished), r.Shaders, r.Failed, seconds)
+	_, err = s.tx.Exec(query("run-end"), r.ID, timestamp(r.Finished), r.Shaders, r.Failed, seconds)
 	return err
 }
 

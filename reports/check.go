@@ -24,12 +24,21 @@ func CheckLimits(breaches []string) error {
 	return CheckError("the gate failed:\n  " + strings.Join(breaches, "\n  "))
 }
 
-// CheckMiscompiles fails if a miscompile is known in any of some runs.
+// CheckMiscompiles fails if a miscompile or a wrong rule is known in any of some runs.
 func CheckMiscompiles(runs ...*db.Run) error {
 	if n := Miscompiles(runs...); n > 0 {
 		return CheckError(layout.Shaders(n) + " miscompiled")
 	}
+	for _, r := range runs {
+		if len(r.Counterexamples) > 0 {
+			return CheckError(wrongRule(r.Counterexamples[0]))
+		}
+	}
 	return nil
+}
+
+func wrongRule(c db.Counterexample) string {
+	return Printable(fmt.Sprintf("%s: the rule %s is wrong", c.Place, c.Rule))
 }
 
 // CheckVerified fails if no shader of a run could be checked.

@@ -104,6 +104,9 @@ func (n *Night) Review(g Gate, timeGate bool) (*Review, error) {
 	if miscompiles := Miscompiles(n.Run); miscompiles > 0 {
 		r.Breaches = append(r.Breaches, layout.Shaders(miscompiles)+" miscompiled")
 	}
+	for _, c := range n.Run.Counterexamples {
+		r.Breaches = append(r.Breaches, wrongRule(c))
+	}
 	r.Breaches = append(r.Breaches, faults...)
 	for _, v := range r.views {
 		err := v.comparison.CheckPaired()

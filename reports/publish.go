@@ -12,7 +12,7 @@ import (
 // Write writes both comparisons and the trends for a terminal or a mail.
 func (r *Review) Write(w io.Writer, trends *History) error {
 	var text bytes.Buffer
-	if Miscompiles(r.run) > 0 && r.views[0].other.ID == r.run.ID {
+	if CheckMiscompiles(r.run) != nil && r.views[0].other.ID == r.run.ID {
 		err := ListVerdicts(&text, r.run) // since no comparison is printed
 		if err != nil {
 			return err

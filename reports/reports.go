@@ -141,6 +141,14 @@ func ListFailures(w io.Writer, r *db.Run) error {
 	})
 }
 
+// ListCounterexamples writes the cases that show rules of a run to be wrong, if any.
+func ListCounterexamples(w io.Writer, r *db.Run) error {
+	return buffered(w, func(w *bufio.Writer) error {
+		layout.Counterexamples(w, r)
+		return nil
+	})
+}
+
 // ListVerdicts writes what executing the shaders of a run showed, the
 // miscompiles first.
 func ListVerdicts(w io.Writer, r *db.Run) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -64,6 +65,10 @@ to the compiler's source, make one run before it and one after, then "report".
 			return err
 		}
 		r := runs[0]
+		err = reports.ListCounterexamples(os.Stdout, r)
+		if err != nil {
+			return err
+		}
 		line := fmt.Sprintf("Stored run %d (%s): %s, %d failed.", r.ID, reports.Printable(r.Name), shaders(r.Shaders), r.Failed)
 		if r.Failed > 0 {
 			line += fmt.Sprintf(" `shaderstat failures %d` says why.", r.ID)

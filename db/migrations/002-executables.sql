@@ -39,3 +39,18 @@ FROM (
 WHERE run.id IN (pair.id, pair.id + 1);
 
 CREATE INDEX miscompile_by_run ON verdict (run) WHERE status = 'miscompiled';
+
+-- A case in which a rule of the run's configuration changes the result.
+CREATE TABLE counterexample (
+    run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    rule     TEXT NOT NULL,
+    place    TEXT NOT NULL,
+    inputs   TEXT NOT NULL,
+    want     TEXT NOT NULL,
+    got      TEXT NOT NULL,
+    PRIMARY KEY (run, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW counterexamples AS
+SELECT run, rule, place, inputs, want, got FROM counterexample;

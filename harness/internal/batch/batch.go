@@ -57,7 +57,7 @@ func Identity(build []byte, c *config.Config) string {
 func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
 	h.Config, h.Definition, h.Chip = c.Label, c.Definition(), b.compiler.Chip
 	h.Compiler = Identity(b.compiler.Build, c)
-	run := &db.Run{Header: h}
+	run := &db.Run{Header: h, Counterexamples: c.Counterexamples}
 	for _, p := range b.corpus.Problems {
 		run.Warnings = append(run.Warnings, p.String())
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/db"
 )
 
 // A Config is a configuration that the compiler has accepted.
@@ -25,6 +26,8 @@ type Config struct {
 	// and its passes are sorted. Rule files have been read.
 	Settings compiler.Config
 	Compiler *compiler.Compiler `json:"-"` // nil unless it is this build's
+	// Counterexamples show some of the rules in Settings to be wrong.
+	Counterexamples []db.Counterexample
 	// External, if set, stands in place of Settings and Compiler.
 	External *External
 	// Source, if set, is yet to be built. That gives the Commit, and either the
@@ -141,7 +144,14 @@ func (s settings) resolve(label string) (*Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("rule file %s: %w", path, withoutPath(err))
 		}
-		c.Settings.Rules = append(c.Settings.Rules, compiler.RuleFile{Name: path, Text: text})
+		file := compiler.RuleFile{Name: path, Text: text}
+		c.Settings.Rules = append(c.Settings.Rules, file)
+		// A mistake in the file is for the compiler to report, since another
+		// revision may have other operations.
+		wrong, _ := file.Check()
+		for _, example := range wrong {
+			c.Counterexamples = append(c.Counterexamples, db.Counterexample(example))
+		}
 	}
 	if s.source != nil {
 		return c, nil // that revision's workers will check the settings

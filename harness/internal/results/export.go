@@ -26,14 +26,12 @@ func (t *table) annotation() []byte {
 }
 
 func (t *table) annotate(cell []byte) error {
-	failure, verdict, err := db.ParseAnnotation(cell)
+	failure, err := t.run.Annotate(cell)
 	switch {
 	case err != nil:
 		return fmt.Errorf("a failure or a verdict is damaged, so export the run again: %w", err)
 	case failure != nil:
 		t.failures = append(t.failures, *failure)
-	default:
-		t.run.Verdicts = append(t.run.Verdicts, *verdict)
 	}
 	return nil
 }

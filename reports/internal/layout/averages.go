@@ -89,10 +89,14 @@ func headline(r *Report, quote func(string) string) (judgement, grounds string) 
 	switch sides := r.Sides(); {
 	case len(sides[1].Verified.Miscompiles) > 0:
 		return "Miscompiled: " + verdict(r.Comparison), " The statistics of wrong code mean nothing."
+	case len(r.After.Counterexamples) > 0:
+		return "Wrong rule: " + verdict(r.Comparison), " The statistics of wrong code mean nothing."
 	case len(r.Breaches) > 0:
 		judgement = "Gate failed: "
 	case len(sides[0].Verified.Miscompiles) > 0:
 		judgement = "Miscompiled before: "
+	case len(r.Before.Counterexamples) > 0:
+		judgement = "Wrong rule before: "
 	case len(r.Lost)+len(r.NewFailures) > 0:
 		judgement = "Shaders lost or failing: "
 	case r.All.Shaders == 0:

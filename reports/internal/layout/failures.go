@@ -32,6 +32,9 @@ func Failures(w *bufio.Writer, r *db.Run) {
 	if r.Finished.IsZero() {
 		fmt.Fprintln(w, "The run is UNFINISHED: it has only some of its shaders.")
 	}
+	if len(r.Counterexamples) > 0 {
+		fmt.Fprintf(w, "\n%s", strings.Join(counterexamples("under "+r.Config, r), "\n"))
+	}
 	for _, v := range compare.Verified(r).Miscompiles {
 		fmt.Fprintf(w, "\n%s\n", strings.Join(miscompile("under "+r.Config, v), "\n"))
 	}

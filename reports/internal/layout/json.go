@@ -33,6 +33,8 @@ type jsonReport struct {
 	Gained      []jsonShader     `json:"gained"`
 	Edited      []jsonShader     `json:"edited"`
 	Affected    []jsonShader     `json:"affected"`
+
+	Counterexamples []jsonCounterexample `json:"counterexamples"`
 }
 
 type jsonRun struct {
@@ -147,7 +149,7 @@ func JSON(w *bufio.Writer, r *Report) error {
 		Counts:     jsonCounts{c.All.Shaders, c.All.Affected, c.Silent, len(c.Edited), len(c.Lost), len(c.Gained)},
 		Statistics: jsonStatistics(c), Apps: mapped(c.Apps, group), Stages: mapped(c.Stages(), group),
 		Firings:     mapped(c.Firings, func(f compare.Firing) jsonFiring { return jsonFiring{f.Name, f.Before.Times, f.After.Times} }),
-		Miscompiles: []jsonMiscompile{},
+		Miscompiles: []jsonMiscompile{}, Counterexamples: jsonCounterexamples(c),
 		NewFailures: mapped(c.NewFailures, oneSided), Lost: mapped(c.Lost, oneSided), Gained: mapped(c.Gained, oneSided),
 		Edited:   mapped(c.Edited, func(p compare.Pair) jsonShader { return newJSONShader(p.Shader(), "") }),
 		Affected: mapped(c.Affected, func(p compare.Pair) jsonShader { return jsonAffected(c, p) }),

@@ -106,7 +106,8 @@ func problems(r *Report) (lists []titledList) {
 	}
 	absent := slices.DeleteFunc(slices.Clone(r.Lost), func(p compare.Pair) bool { return p.After != nil })
 	return slices.DeleteFunc([]titledList{
-		{"Miscompiles", wrong}, {"Limits passed", r.Breaches}, {"New failures", reasons(r.NewFailures)}, {"Lost from the corpus", reasons(absent)},
+		{"Wrong rules", wrongRules(r.Comparison)}, {"Miscompiles", wrong},
+		{"Limits passed", r.Breaches}, {"New failures", reasons(r.NewFailures)}, {"Lost from the corpus", reasons(absent)},
 	}, func(l titledList) bool { return len(l.Lines) == 0 })
 }
 

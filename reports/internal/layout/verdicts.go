@@ -15,6 +15,7 @@ const miscompileLimit = 10
 // Verdicts writes what executing the shaders of one run showed.
 func Verdicts(w *bufio.Writer, r *db.Run) {
 	const examples = 3
+	Counterexamples(w, r)
 	v := compare.Verified(r)
 	for _, m := range v.Miscompiles {
 		fmt.Fprintf(w, "%s\n\n", strings.Join(miscompile("under "+r.Config, m), "\n"))
@@ -62,7 +63,7 @@ func miscompile(where string, v *db.Verdict) []string {
 	return mapped(lines, Printable)
 }
 
-// miscompiles returns the lines that stand at the top of every format, if any.
+// miscompiles returns the lines that describe them, if any.
 func miscompiles(c *compare.Comparison) (lines []string) {
 	for _, side := range c.Sides() {
 		all := side.Verified.Miscompiles
@@ -76,8 +77,13 @@ func miscompiles(c *compare.Comparison) (lines []string) {
 	return lines
 }
 
+// writeMiscompiles writes what stands at the top of a report: wrong rules and wrong code.
 func writeMiscompiles(w *bufio.Writer, c *compare.Comparison) {
-	for _, line := range miscompiles(c) {
+	var lines []string
+	for _, side := range c.Sides() {
+		lines = append(lines, counterexamples(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), side.Run)...)
+	}
+	for _, line := range append(lines, miscompiles(c)...) {
 		fmt.Fprintln(w, line)
 	}
 }
