@@ -62,20 +62,24 @@ type Counterexample struct {
 }
 
 // Check tries each rule of the file on seeded random and edge values, and returns
-// a counterexample for each that it shows to be wrong.
-func (f RuleFile) Check() ([]Counterexample, error) {
+// a counterexample for each that it shows to be wrong, and the place of each that
+// applies to none of the values.
+func (f RuleFile) Check() (wrong []Counterexample, untried []string, err error) {
 	parsed, err := opt.ParseRules(f.Name, f.Text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var all []Counterexample
 	for _, r := range parsed {
-		c, _ := rules.Check(r)
-		if c != nil {
-			all = append(all, Counterexample{r.Name, fmt.Sprintf("%s:%d", r.File, r.Line), c.Values, c.Want, c.Got})
+		c, trials := rules.Check(r)
+		place := fmt.Sprintf("%s:%d", r.File, r.Line)
+		switch {
+		case c != nil:
+			wrong = append(wrong, Counterexample{r.Name, place, c.Values, c.Want, c.Got})
+		case trials == 0:
+			untried = append(untried, place)
 		}
 	}
-	return all, nil
+	return wrong, untried, nil
 }
 
 // New checks a configuration and parses its rule files. An unknown option,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
@@ -20,7 +21,7 @@ func (p *Plan) externalPhase(ctx context.Context, self *identity.Executable, e *
 	}
 	c := batch.Compiler{Environment: fmt.Sprintf("%x %q", self.Hash, env), Pipelines: e.Vulkan != nil}
 	if e.Vulkan == nil {
-		c.Build, err = e.Command.Build()
+		c.Build, err = identity.HashInputs(slices.Concat(e.Command.Args[:1], e.Command.Inputs)...)
 		if err != nil {
 			return nil, err
 		}

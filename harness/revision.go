@@ -124,6 +124,6 @@ func (p *Plan) buildConfig(ctx context.Context, c config.Config) (*config.Config
 	}
 	external, vulkan := *c.External, *c.External.Vulkan
 	c.External, external.Vulkan = &external, &vulkan
-	vulkan.ICD, err = request.Driver(ctx, source.Command, source.ICD)
+	vulkan.ICD, err = request.Driver(ctx, source.Command, source.Inputs, source.ICD)
 	return &c, err
 }

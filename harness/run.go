@@ -64,7 +64,7 @@ type Summary struct {
 	Shaders  int       // in the corpus, or in the shard
 	Compiled int       // shaders that went to a worker, duplicates included
 	Cached   int       // shaders that were in the cache for every side
-	Notices  []string  // about crashes that no run shows
+	Notices  []string  // about what no run shows
 }
 
 // Prepare begins in the background what [Run] has to do for any plan, which is to
@@ -166,6 +166,7 @@ func (p *Plan) phases(ctx context.Context, self *identity.Executable, s *Summary
 			phases = append(phases, current)
 		}
 		s.Runs = append(s.Runs, current.batch.Add(h, c))
+		s.Notices = append(s.Notices, c.Notices...)
 	}
 	return phases, nil
 }

@@ -109,6 +109,28 @@ func TestSoundRulesPass(t *testing.T) {
 	}
 }
 
+func TestEveryOperationCanBeChecked(t *testing.T) {
+	for _, name := range aluNames {
+		op, _ := ir.ParseOp(name)
+		expression := "(" + name + " " + "a b c"[:2*len(op.Info().Args)-1] + ")"
+		for _, prefix := range []string{"", "~"} {
+			rules, err := Parse("user", []byte(prefix+expression+" => "+expression), words)
+			if err != nil {
+				// A conversion needs its size.
+				expression = strings.Replace(expression, " ", "@32 ", 1)
+				rules, err = Parse("user", []byte(prefix+expression+" => "+expression), words)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			found, trials := Check(rules[0])
+			if found != nil || trials == 0 {
+				t.Errorf("%s: %+v in %d trials", rules[0].Name, found, trials)
+			}
+		}
+	}
+}
+
 func TestCounterexampleGivesItsValues(t *testing.T) {
 	got, _ := check(t, "(ult a@32 1000) => (ult a 999)")
 	want := Counterexample{Values: "a@32 = 999", Want: "true", Got: "false"}

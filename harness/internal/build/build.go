@@ -19,6 +19,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/shaderstat/shaderstat/harness/internal/git"
+	"github.com/shaderstat/shaderstat/harness/internal/identity"
 )
 
 // ErrBroken is wrapped by the error for a commit that does not build.
@@ -38,7 +39,11 @@ var fresh sync.Map
 
 // Compiler returns the path of shaderstat as built from the commit.
 func (r Request) Compiler(ctx context.Context) (string, error) {
-	dir, err := r.cached(ctx, "compilers", []string{r.Repository.Dir}, 32, func(dir string) error {
+	toolchain, err := exec.CommandContext(ctx, "go", "env", "GOVERSION", "GOFLAGS", "GOEXPERIMENT", "GOOS", "GOARCH", "GOAMD64", "GOARM64").Output()
+	if err != nil {
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("building a revision needs Go: %w", err))
+	}
+	dir, err := r.cached(ctx, "compilers", []string{r.Repository.Dir, string(toolchain)}, 32, func(dir string) error {
 		// Go's cache knows a package by its folder, so all commits take turns in one.
 		tree := filepath.Join(filepath.Dir(dir), "worktree")
 		if err := r.Repository.Checkout(ctx, r.Commit, tree); err != nil {
@@ -56,10 +61,15 @@ func (r Request) compile(ctx context.Context, tree, output string) error {
 }
 
 // Driver runs a command in a worktree of the commit, and returns the path of the
-// manifest that it makes there.
-func (r Request) Driver(ctx context.Context, command []string, manifest string) (string, error) {
+// manifest that it makes there. The inputs are the files outside the repository
+// that it depends on.
+func (r Request) Driver(ctx context.Context, command, inputs []string, manifest string) (string, error) {
+	sum, err := identity.HashInputs(inputs...)
+	if err != nil {
+		return "", err
+	}
 	// A manifest names its library by path, so each build keeps its own tree.
-	dir, err := r.cached(ctx, "drivers", append([]string{r.Repository.Dir, manifest}, command...), 4, func(dir string) error {
+	dir, err := r.cached(ctx, "drivers", append([]string{r.Repository.Dir, manifest, string(sum)}, command...), 4, func(dir string) error {
 		tree := filepath.Join(dir, "worktree")
 		if err := r.Repository.Checkout(ctx, r.Commit, tree); err != nil {
 			return err

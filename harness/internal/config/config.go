@@ -28,6 +28,7 @@ type Config struct {
 	Compiler *compiler.Compiler `json:"-"` // nil unless it is this build's
 	// Counterexamples show some of the rules in Settings to be wrong.
 	Counterexamples []db.Counterexample
+	Notices         []string // about rules that could not be tested
 	// External, if set, stands in place of Settings and Compiler.
 	External *External
 	// Source, if set, is yet to be built. That gives the Commit, and either the
@@ -146,12 +147,7 @@ func (s settings) resolve(label string) (*Config, error) {
 		}
 		file := compiler.RuleFile{Name: path, Text: text}
 		c.Settings.Rules = append(c.Settings.Rules, file)
-		// A mistake in the file is for the compiler to report, since another
-		// revision may have other operations.
-		wrong, _ := file.Check()
-		for _, example := range wrong {
-			c.Counterexamples = append(c.Counterexamples, db.Counterexample(example))
-		}
+		c.checkRules(file)
 	}
 	if s.source != nil {
 		return c, nil // that revision's workers will check the settings
@@ -159,6 +155,21 @@ func (s settings) resolve(label string) (*Config, error) {
 	var err error
 	c.Compiler, err = compiler.New(c.Settings)
 	return c, err
+}
+
+// checkRules leaves it to the compiler to refuse a file that does not parse, since
+// another revision may have other operations.
+func (c *Config) checkRules(file compiler.RuleFile) {
+	wrong, untried, err := file.Check()
+	if err != nil {
+		c.Notices = append(c.Notices, fmt.Sprintf("the rules were not tested, since this build cannot read them: %v", err))
+	}
+	for _, example := range wrong {
+		c.Counterexamples = append(c.Counterexamples, db.Counterexample(example))
+	}
+	for _, place := range untried {
+		c.Notices = append(c.Notices, place+": the rule was not tested, since no value was found that it applies to")
+	}
 }
 
 // Definition returns the settings as JSON, with the text of the rule files, so

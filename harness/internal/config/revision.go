@@ -13,7 +13,8 @@ type Source struct {
 	Repository string   `toml:"repository"` // a folder in its checkout
 	Revision   string   `toml:"revision"`
 	Command    []string `toml:"command"`
-	ICD        string   `toml:"icd"` // the manifest that Command makes, within the worktree
+	ICD        string   `toml:"icd"`    // the manifest that Command makes, within the worktree
+	Inputs     []string `toml:"inputs"` // what else Command depends on
 }
 
 // parseRevision reads what follows "git:", which is REV or REV,CONFIGURATION.
@@ -42,6 +43,9 @@ func (s *Source) locate(dir string) error {
 	}
 	if !filepath.IsLocal(s.ICD) {
 		return errors.New("build.icd must be a path within the repository")
+	}
+	for i, path := range s.Inputs {
+		s.Inputs[i] = within(dir, path)
 	}
 	s.Repository, s.Revision = within(dir, s.Repository), cmp.Or(s.Revision, "HEAD")
 	return nil

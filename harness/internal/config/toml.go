@@ -118,7 +118,7 @@ func scalar(what string, value any) (string, error) {
 func explainTableKey(key toml.Key) string {
 	switch name := key[0]; {
 	case name == "build":
-		return "the keys of build are repository, revision, command and icd"
+		return "the keys of build are repository, revision, command, inputs and icd"
 	case name == "vulkan":
 		return "the keys of vulkan are icd, chip and device; variables go under env"
 	case name == "chip":

@@ -1,4 +1,4 @@
-package command
+package identity
 
 import (
 	"crypto/sha256"
@@ -8,17 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/shaderstat/shaderstat/harness/internal/identity"
 )
 
-// Build returns a hash of the program and of its declared inputs.
-func (c *Command) Build() ([]byte, error) {
+// HashInputs returns a hash of the content of some files and folders.
+func HashInputs(paths ...string) ([]byte, error) {
 	h := sha256.New()
-	for _, path := range slices.Concat(c.Args[:1], c.Inputs) {
+	for _, path := range paths {
 		err := writeTree(h, path, nil)
 		if err != nil {
-			return nil, fmt.Errorf("reading the command's inputs: %w", err)
+			return nil, fmt.Errorf("reading its inputs: %w", err)
 		}
 	}
 	return h.Sum(nil), nil
@@ -32,7 +30,7 @@ func writeTree(hash io.Writer, path string, inside []fs.FileInfo) error {
 	case err != nil:
 		return err
 	case info.Mode().IsRegular():
-		return identity.WriteFile(hash, path)
+		return WriteFile(hash, path)
 	case !info.IsDir():
 		return fmt.Errorf("%s is neither a file nor a folder", path)
 	case slices.ContainsFunc(inside, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }):
