@@ -17,12 +17,10 @@ import (
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-// Chip is the target, as the heading of a commit-message block names it.
-const Chip = "Sienna Cichlid"
-
 // A Compiler compiles shaders under one configuration. It is safe for
 // concurrent use.
 type Compiler struct {
+	target *rdna.Target
 	config *opt.Config
 	linker *linker
 }
@@ -76,7 +74,7 @@ func CompileEach(s shader.Input, compilers ...*Compiler) []Outcome {
 }
 
 func (c *Compiler) backEnd() rdna.Options {
-	return rdna.Options{UniformIfs: c.config.Options[options.UniformIf] == "on"}
+	return rdna.Options{Target: c.target, UniformIfs: c.config.Options[options.UniformIf] == "on"}
 }
 
 // finish generates code for an optimised shader, unless an earlier program
@@ -90,7 +88,7 @@ func (c *Compiler) finish(result *opt.Result, earlier []*Program) (*Program, err
 			return newProgram(result, p.machine, p.backEnd), nil
 		}
 	}
-	machine, err := rdna.Compile(result.Shader, c.backEnd())
+	machine, err := rdna.Compile(result.Shader, c.backEnd(), nil)
 	if err != nil {
 		return nil, failure(err)
 	}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
 	"github.com/shaderstat/shaderstat/compiler/internal/rules"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 )
 
 // Config selects the compiler's behaviour. The zero Config is the default.
@@ -15,6 +17,11 @@ type Config struct {
 	Disable []string          // optional passes to leave out, by the names that [Passes] lists
 	Rules   []RuleFile        // algebraic rules, tried before the built-in ones
 }
+
+func (Config) target() *rdna.Target { return rdna.Navi21 }
+
+// Chip names the target, as the heading of a commit-message block does.
+func (c Config) Chip() string { return c.target().Heading }
 
 // A RuleFile is the text of a file of algebraic rules.
 type RuleFile struct {
@@ -101,5 +108,6 @@ func New(c Config) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{config, &linker{waveSize: set.WaveSize()}}, nil
+	target := c.target()
+	return &Compiler{target, config, &linker{hardware: spirv.Hardware{WaveSize: set.WaveSize(), Features: target.Features}}}, nil
 }

@@ -19,7 +19,7 @@ const maxSummaries = 4096
 // A linker remembers the stages that it has studied, so that a module is not
 // translated again for each neighbour that it has.
 type linker struct {
-	waveSize int
+	hardware spirv.Hardware
 
 	mutex     sync.Mutex
 	summaries map[[sha256.Size]byte]*link.Summary // nil for a stage that is broken
@@ -50,11 +50,11 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 	if s.Module.Stage == "gs" {
 		// It fills records, and packing them is the job of the copy shader.
 		if plan := newPlan(link.Opaque(), l.summary(fragment, s.Pipeline, nil)); plan != nil {
-			return translate(s, l.waveSize, plan.Carries)
+			return translate(s, l.hardware, plan.Carries)
 		}
-		return translate(s, l.waveSize, spirv.Mentioned(s.Pipeline))
+		return translate(s, l.hardware, spirv.Mentioned(s.Pipeline))
 	}
-	code, err := translate(s, l.waveSize, nil)
+	code, err := translate(s, l.hardware, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 		plan = newPlan(l.summary(producer, s.Pipeline, code), l.summary(fragment, s.Pipeline, nil))
 	}
 	if plan == nil {
-		return translate(s, l.waveSize, spirv.Mentioned(s.Pipeline))
+		return translate(s, l.hardware, spirv.Mentioned(s.Pipeline))
 	}
 	plan.Apply(code)
 	return code, nil
@@ -102,7 +102,7 @@ func (l *linker) summary(m *shader.Module, p *shader.Pipeline, translated *ir.Sh
 		return summary
 	}
 	if translated == nil {
-		translated, _ = translate(shader.Input{Module: *m, Pipeline: &state}, l.waveSize, nil)
+		translated, _ = translate(shader.Input{Module: *m, Pipeline: &state}, l.hardware, nil)
 	}
 	if translated != nil {
 		summary = link.Summarize(translated)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/measure"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
 )
@@ -22,7 +23,7 @@ type Program struct {
 	Fired []Count
 
 	final   *ir.Shader
-	machine *rdna.Program
+	machine *rdna.Result
 	backEnd rdna.Options
 }
 
@@ -32,14 +33,14 @@ type Count struct {
 	Value int64
 }
 
-func newProgram(result *opt.Result, machine *rdna.Program, backEnd rdna.Options) *Program {
+func newProgram(result *opt.Result, machine *rdna.Result, backEnd rdna.Options) *Program {
 	return &Program{
 		Code: machine.Code, WaveSize: machine.WaveSize, Stats: statistics(&machine.Stats), Fired: fired(result),
 		final: result.Shader, machine: machine, backEnd: backEnd,
 	}
 }
 
-func statistics(s *rdna.Stats) []Count {
+func statistics(s *measure.Stats) []Count {
 	count := func(name string, n int) Count { return Count{name, int64(n)} }
 	return []Count{
 		count("MaxWaves", s.MaxWaves), count("Instrs", s.Instrs), count("CodeSize", s.CodeSize),

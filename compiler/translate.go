@@ -9,12 +9,12 @@ import (
 
 // A frontEnd holds the options that take effect before the optimiser does.
 type frontEnd struct {
-	waveSize int
+	hardware spirv.Hardware
 	links    bool
 }
 
 func (c *Compiler) frontEnd(s shader.Input) frontEnd {
-	return frontEnd{c.config.Options.WaveSize(), c.config.Options[options.Link] == "on" && isLinked(s)}
+	return frontEnd{c.linker.hardware, c.config.Options[options.Link] == "on" && isLinked(s)}
 }
 
 // translate returns the IR that the optimiser starts from.
@@ -23,13 +23,13 @@ func (c *Compiler) translate(s shader.Input) (*ir.Shader, error) {
 	if f.links {
 		return c.linker.translate(s)
 	}
-	return translate(s, f.waveSize, spirv.Mentioned(s.Pipeline))
+	return translate(s, f.hardware, spirv.Mentioned(s.Pipeline))
 }
 
 // translate returns the IR of a shader whose inputs and outputs stay where they
 // were declared. The next stage reads some slots, or all if consumed is nil.
-func translate(s shader.Input, waveSize int, consumed func(slot uint32) bool) (*ir.Shader, error) {
-	o, err := spirv.OptionsFor(s, waveSize)
+func translate(s shader.Input, hardware spirv.Hardware, consumed func(slot uint32) bool) (*ir.Shader, error) {
+	o, err := spirv.OptionsFor(s, hardware)
 	if err != nil {
 		return nil, err
 	}

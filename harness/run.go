@@ -178,7 +178,7 @@ func (p *Plan) embeddedPhase(build *identity.Executable, path string) (_ *phase,
 			return nil, err
 		}
 	}
-	return &phase{batch.New(p.Corpus, batch.Compiler{Build: build.Hash[:], Chip: compiler.Chip}), p.pool(build, worker.Setup{}, nil)}, nil
+	return &phase{batch.New(p.Corpus, batch.Compiler{Build: build.Hash[:], Chip: compiler.Config{}.Chip()}), p.pool(build, worker.Setup{}, nil)}, nil
 }
 
 func (p *Plan) notify(format string, args ...any) {

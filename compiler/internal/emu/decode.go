@@ -53,18 +53,22 @@ type opcodeKey struct {
 	code   uint32
 }
 
-var opcodes = func() map[opcodeKey]*isa.Op {
-	table := map[opcodeKey]*isa.Op{}
+// opcodesOf returns a chip's opcodes by their numbers.
+func opcodesOf(chip *isa.Chip) map[opcodeKey]*isa.Op {
+	table := make(map[opcodeKey]*isa.Op, len(isa.All))
 	for _, op := range isa.All {
-		table[opcodeKey{op.Format, uint32(op.Code)}] = op
+		if code, exists := chip.Code(op); exists {
+			table[opcodeKey{op.Format, code}] = op
+		}
 	}
 	return table
-}()
+}
 
 // A decoder reads the words of one instruction.
 type decoder struct {
 	*instruction
-	code []byte
+	code    []byte
+	opcodes map[opcodeKey]*isa.Op
 }
 
 func (d *decoder) next() bitField {
@@ -83,7 +87,8 @@ func (f bitField) bits(high, low int) int { return int(f >> low & (1<<(high-low+
 func (f bitField) bit(n int) bool         { return f>>n&1 != 0 }
 
 func (d *decoder) opcode(format isa.Format, code int) {
-	if d.op = opcodes[opcodeKey{format, uint32(code)}]; d.op == nil {
+	d.op = d.opcodes[opcodeKey{format, uint32(code)}]
+	if d.op == nil {
 		panic(violation("has an unknown opcode"))
 	}
 }
@@ -95,8 +100,8 @@ func unused(bits int) {
 	}
 }
 
-func decode(code []byte, at int) *instruction {
-	d := decoder{&instruction{at: at}, code}
+func (m *Machine) decode(at int) *instruction {
+	d := decoder{&instruction{at: at}, m.binary.Code[:m.binary.CodeSize], m.opcodes}
 	switch w := d.next(); {
 	case !w.bit(31):
 		d.shortVector(w)
@@ -157,9 +162,9 @@ func (d *decoder) shortVector(w bitField) {
 		d.opcode(isa.VOP2, top)
 	}
 	switch d.op {
-	case isa.VFmaMK:
+	case isa.VFmamkF32:
 		d.src[1], d.src[2] = sourceLiteral, d.src[1]
-	case isa.VFmaAK:
+	case isa.VFmaakF32:
 		d.src[2] = sourceLiteral
 	}
 	switch d.src[0] {
@@ -260,7 +265,7 @@ func (d *decoder) memory(w, x bitField) {
 	case 0b111100:
 		d.image(w, x)
 	case 0b111110:
-		d.op, d.execute, d.mask, d.imm = isa.Export, (*wave).export, w.bits(3, 0), w.bits(9, 4)
+		d.op, d.execute, d.mask, d.imm = isa.Exp, (*wave).export, w.bits(3, 0), w.bits(9, 4)
 		d.compressed, d.done, d.validMask = w.bit(10), w.bit(11), w.bit(12)
 		d.src = [4]int{address, data, v0 + x.bits(23, 16), v0 + x.bits(31, 24)}
 	default:

@@ -25,6 +25,7 @@ type Machine struct {
 
 	binary  *isa.Binary
 	iface   *ir.Interface
+	opcodes map[opcodeKey]*isa.Op
 	decoded []*instruction // by word, once reached
 	code    *device.Memory // for reads of constant data
 	spare   []*wave
@@ -33,7 +34,7 @@ type Machine struct {
 // New returns a machine for a binary. Of the shader that it was made from, it
 // looks at the interface, and at whether any value is undefined.
 func New(binary *isa.Binary, shader *ir.Shader) *Machine {
-	m := &Machine{binary: binary, iface: &shader.Interface, decoded: make([]*instruction, binary.CodeSize/4)}
+	m := &Machine{binary: binary, iface: &shader.Interface, opcodes: opcodesOf(binary.Chip), decoded: make([]*instruction, binary.CodeSize/4)}
 	for v := range shader.Values() {
 		m.lenient = m.lenient || v.IsUndef() && len(v.Uses) > 0
 	}
@@ -105,7 +106,7 @@ func (w *wave) runToBarrier() (err error) {
 			panic(violation("is outside the program"))
 		}
 		if w.decoded[w.pc] == nil {
-			w.decoded[w.pc] = decode(w.binary.Code[:w.binary.CodeSize], w.pc)
+			w.decoded[w.pc] = w.decode(w.pc)
 		}
 		in = w.decoded[w.pc]
 		if w.pc += in.words; in.op == isa.SBarrier {

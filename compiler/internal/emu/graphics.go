@@ -12,10 +12,10 @@ func (w *wave) interpolate(in *instruction) {
 	}
 	active, slot := w.exec(), 4*w.binary.Locations[in.imm]+uint32(in.mask)
 	var weights, partial lanes
-	if in.op == isa.VInterpMov {
+	if in.op == isa.VInterpMovF32 {
 		const p0 = 2
 		unused(in.src[0] - v0 - p0)
-	} else if weights = *w.source(in.src[0], active); in.op == isa.VInterpP2 {
+	} else if weights = *w.source(in.src[0], active); in.op == isa.VInterpP2F32 {
 		partial = *w.source(in.dst, active)
 	}
 	target, primitive := w.target(in.dst, active), -1
@@ -25,9 +25,9 @@ func (w *wave) interpolate(in *instruction) {
 			a, primitive = w.world.Attribute(p, slot), int(p)
 		}
 		switch in.op {
-		case isa.VInterpP1:
+		case isa.VInterpP1F32:
 			target[lane] = uint32(ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P10), uint64(a.P0)))
-		case isa.VInterpP2:
+		case isa.VInterpP2F32:
 			target[lane] = uint32(ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P20), uint64(partial[lane])))
 		default:
 			target[lane] = a.P0

@@ -14,7 +14,7 @@ func (w *wave) scalar(in *instruction) {
 	case isa.SMov.B32, isa.SMov.B64:
 		w.moveScalar(in, in.src[0], n)
 		return
-	case isa.SSetPC:
+	case isa.SSetpcB64:
 		w.jump(w.scalarValue(in.src[0], 2, allLanes))
 		return
 	case isa.SCselect.B32, isa.SCselect.B64:
@@ -62,21 +62,21 @@ func (w *wave) jump(address uint64) {
 // scalarResult returns an instruction's result, and its SCC if it sets that.
 func (w *wave) scalarResult(in *instruction, a, b uint64) (uint64, bool) {
 	switch in.op {
-	case isa.SGetPC:
+	case isa.SGetpcB64:
 		return codeAddress + 4*uint64(w.pc), false
-	case isa.SAddC:
+	case isa.SAddcU32:
 		if w.scc {
 			a++
 		}
 		fallthrough
-	case isa.SAdd:
+	case isa.SAddU32:
 		return a + b, a+b > ir.Ones(32)
 	}
 	result := in.compute(a, b, 0)
 	switch in.op {
-	case isa.SSub:
+	case isa.SSubU32:
 		return result, b > a
-	case isa.SMinI, isa.SMinU, isa.SMaxI, isa.SMaxU:
+	case isa.SMinI32, isa.SMinU32, isa.SMaxI32, isa.SMaxU32:
 		return result, result != b
 	}
 	return result, result != 0
@@ -99,9 +99,9 @@ func (w *wave) moveScalar(in *instruction, from, n int) {
 func (w *wave) control(in *instruction) {
 	taken := false
 	switch in.op {
-	case isa.SMovK:
+	case isa.SMovkI32:
 		w.setScalar(in.dst, 1, uint64(in.imm))
-	case isa.SSetReg:
+	case isa.SSetregB32:
 		half := bitField(in.imm).bits(5, 0) - isa.FlatScratchLo
 		if half&^1 != 0 || bitField(in.imm).bits(15, 6) != 31<<5 {
 			panic(violation("sets an unknown hardware register"))
@@ -113,10 +113,10 @@ func (w *wave) control(in *instruction) {
 		w.end()
 	case isa.SBranch:
 		taken = true
-	case isa.SBranchSCC0, isa.SBranchSCC1:
-		taken = w.scc == (in.op == isa.SBranchSCC1)
-	case isa.SBranchExecZ, isa.SBranchExecNZ:
-		taken = (w.exec() == 0) == (in.op == isa.SBranchExecZ)
+	case isa.SCbranchScc0, isa.SCbranchScc1:
+		taken = w.scc == (in.op == isa.SCbranchScc1)
+	case isa.SCbranchExecz, isa.SCbranchExecnz:
+		taken = (w.exec() == 0) == (in.op == isa.SCbranchExecz)
 	}
 	if taken {
 		w.pc += in.imm

@@ -44,14 +44,14 @@ func (m *sharedMemory) arrive(w *wave) {
 
 func (w *wave) accessShared(in *instruction) {
 	switch in.op {
-	case isa.DSBpermute:
+	case isa.DSBpermuteB32:
 		w.backwardPermute(in)
-	case isa.DSRead2, isa.DSWrite2:
+	case isa.DSRead2B32, isa.DSWrite2B32:
 		// Two accesses of a word, under one ticket. The first may overwrite the address.
 		addresses := w.wide(in.src[0], 1)
 		for i, data := range []int{in.src[3], in.src[2]} {
 			half := *in
-			if half.op, half.dst, half.src[3] = isa.SharedOps.Store[4], in.dst+i, data; in.op == isa.DSRead2 {
+			if half.op, half.dst, half.src[3] = isa.SharedOps.Store[4], in.dst+i, data; in.op == isa.DSRead2B32 {
 				half.op = isa.SharedOps.Load[4]
 			}
 			half.imm = 4 * (in.imm >> (8 * i) & 0xff)

@@ -65,7 +65,7 @@ func selectPieces(in *instruction, i int, x *column) {
 			if word = word >> offset & ir.Ones(width); in.sdwa[i]&8 != 0 {
 				word = uint64(uint32(ir.Signed(width, word)))
 			}
-		case in.op != isa.VFmaMix:
+		case in.op != isa.VFmaMixF32:
 			// The field that holds magnitudes elsewhere negates the upper half.
 			word = word>>low&0xffff ^ uint64(in.neg>>i&1)<<15 | (word>>high&0xffff^uint64(in.abs>>i&1)<<15)<<16
 		case high != 0:
@@ -166,9 +166,9 @@ func (w *wave) permute(in *instruction, x *column, wasWritten uint64) (active, w
 
 // laneMoves are the vector instructions that move bits, or depend on the lane.
 var laneMoves = map[*isa.Op]func(*wave, *instruction){
-	isa.VMov: (*wave).move, isa.VSwap: (*wave).swap, isa.VCndmask: (*wave).conditionalMove,
-	isa.VReadFirstLane: (*wave).readLane, isa.VReadLane: (*wave).readLane, isa.VWriteLane: (*wave).writeLane,
-	isa.VPermLaneX16: (*wave).permuteRows, isa.VMbcntLo: (*wave).countBelow, isa.VMbcntHi: (*wave).countBelow,
+	isa.VMovB32: (*wave).move, isa.VSwapB32: (*wave).swap, isa.VCndmaskB32: (*wave).conditionalMove,
+	isa.VReadfirstlaneB32: (*wave).readLane, isa.VReadlaneB32: (*wave).readLane, isa.VWritelaneB32: (*wave).writeLane,
+	isa.VPermlanex16B32: (*wave).permuteRows, isa.VMbcntLoU32B32: (*wave).countBelow, isa.VMbcntHiU32B32: (*wave).countBelow,
 }
 
 // carry is deliver for a move, which passes on whether its source was written.
@@ -223,7 +223,7 @@ func (w *wave) conditionalMove(in *instruction) {
 // The source program may name a lane that is not active, and get anything.
 func (w *wave) readLane(in *instruction) {
 	lane, needed := bits.TrailingZeros64(w.exec())%w.binary.WaveSize, w.exec()
-	if in.op == isa.VReadLane {
+	if in.op == isa.VReadlaneB32 {
 		lane, needed = int(w.uniformSource(in, in.src[1], isa.Scalar, allLanes))%w.binary.WaveSize, 0
 	}
 	w.setScalar(in.dst, 1, uint64(w.source(in.src[0], needed&(1<<lane))[lane]))
@@ -253,7 +253,7 @@ func (w *wave) countBelow(in *instruction) {
 	w.fetch(in, 0, &mask, w.exec())
 	w.fetch(in, 1, &sum, w.exec())
 	for lane := range device.Lanes(w.exec()) {
-		if in.op == isa.VMbcntHi {
+		if in.op == isa.VMbcntHiU32B32 {
 			mask[lane] <<= 32
 		}
 		sum[lane] += uint64(bits.OnesCount64(mask[lane] & (1<<lane - 1)))

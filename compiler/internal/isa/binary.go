@@ -4,6 +4,7 @@ import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 
 // A Binary is machine code, and what a driver must know to launch it.
 type Binary struct {
+	Chip *Chip
 	// Code holds CodeSize bytes of instructions, and then constant data.
 	Code     []byte
 	CodeSize int
@@ -23,6 +24,17 @@ type Binary struct {
 	// EpilogSlots gives the first slot of each four VGPRs, from v0 on, that a
 	// fragment shader leaves for its epilog.
 	EpilogSlots []uint32
+}
+
+// PrologLoads returns the first register of each attribute that a prolog fetches.
+// As under RADV, it does not wait for them.
+func (b *Binary) PrologLoads() (regs []Reg) {
+	for _, a := range b.Args {
+		if a.Kind == ArgAttribute {
+			regs = append(regs, a.Reg)
+		}
+	}
+	return regs
 }
 
 // AddressHigh is the upper half of every address that is passed in one register.

@@ -1,5 +1,7 @@
 package isa
 
+import "math"
+
 // A Class groups the instructions that cost the same.
 type Class uint8
 
@@ -42,9 +44,20 @@ type Cost struct {
 	Busy    [NumUnits]int
 }
 
-// A Chip holds the numbers that differ between chips of one instruction set.
+// A Chip holds all that differs between chips, but for the layouts of instructions.
 // Sizes in lanes let one figure serve both wave sizes.
 type Chip struct {
+	Name       string // as Mesa's drm-shim knows it
+	Heading    string // as Mesa's commit messages do
+	Generation Generation
+	Features
+	// Counters gives the most instructions that each queue's counter can count.
+	Counters [NumQueues]uint8
+	// MaxClause is the most instructions that s_clause can cover.
+	MaxClause int
+	// The largest offsets that instructions hold, each all ones.
+	MaxScalarOffset, MaxBufferOffset, MaxFlatOffset, MaxSharedOffset uint32
+
 	SGPRs, VGPRs int // that a wave can address
 	VGPRLanes    int // a SIMD's registers times their lanes
 	GranuleLanes int // the unit in which those are allocated
@@ -62,26 +75,23 @@ type Chip struct {
 	ScalarMiss int
 }
 
-// Navi21 is gfx1030, "Sienna Cichlid". The latencies of memory are guesses at
-// an average, and the branch unit's time is a guess.
-var Navi21 = Chip{
-	SGPRs: 106, VGPRs: 256, VGPRLanes: 512 * 64, GranuleLanes: 8 * 64, WaveSlots: 16, SIMDsPerCU: 2,
-	LDSPerCU: 64 << 10, LDSGranule: 1024, LDSPerAttribute: 48, ScratchGranule: 1024,
-	Costs: [NumClasses]Cost{
-		ClassVALU:                 {5, [NumUnits]int{UnitVALU: 1}},
-		ClassQuarter:              {8, [NumUnits]int{UnitVALU: 4, UnitComplex: 4}},
-		ClassTranscendental:       {10, [NumUnits]int{UnitVALU: 1, UnitComplex: 4}},
-		ClassDouble:               {22, [NumUnits]int{UnitVALU: 16, UnitComplex: 16}},
-		ClassDoubleTranscendental: {24, [NumUnits]int{UnitVALU: 16, UnitComplex: 16}},
-		ClassSALU:                 {2, [NumUnits]int{UnitScalar: 1}},
-		ClassSMEM:                 {30, [NumUnits]int{UnitScalar: 1}},
-		ClassVMEM:                 {320, [NumUnits]int{UnitVMEM: 1}},
-		ClassLDS:                  {20, [NumUnits]int{UnitLDS: 1}},
-		ClassExport:               {16, [NumUnits]int{UnitExport: 1}},
-		ClassBranch:               {0, [NumUnits]int{UnitBranch: 3}},
-	},
-	ScalarMiss: 200,
+// Code returns the number of an opcode within its format, if the chip has it.
+func (c *Chip) Code(op *Op) (code uint32, exists bool) {
+	return uint32(op.codes[c.Generation]), op.Format != Pseudo && op.codes[c.Generation] != absent
 }
+
+// Features are what some chips have and others lack.
+type Features struct {
+	// SDWA lets a short vector instruction read a byte or a half of a register.
+	SDWA bool
+	// SkewedCoarseDepth is a fault: for a fragment that is two pixels wide, the
+	// depth is that of a sixteenth of a fragment to the left of its centre.
+	SkewedCoarseDepth bool
+}
+
+// VectorPasses returns how often a vector instruction issues for some lanes in use.
+// A chip does 32 at a time, and skips the half of a wave that is empty.
+func VectorPasses(lanes float64) int { return int(math.Ceil(lanes / 32)) }
 
 func roundUp(n, granule int) int { return (n + granule - 1) / granule * granule }
 

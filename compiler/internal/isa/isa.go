@@ -1,7 +1,9 @@
-// Package isa holds facts about RDNA2: its opcodes, its register numbers, the
-// size of the chip, and how a program is launched. It is all that the back end
+// Package isa holds facts about the hardware: opcodes, register numbers, the
+// sizes of each chip, and how a program is launched. It is all that the back end
 // and the emulator share; each has its own idea of how instructions are laid out.
 package isa
+
+//go:generate go run opcodes_gen.go
 
 // A Format is a family of encodings.
 type Format uint8
@@ -83,7 +85,6 @@ const (
 type Op struct {
 	Name   string
 	Format Format
-	Code   uint16
 	Class  Class
 	Flags  Flags
 	Dst    Type
@@ -92,17 +93,31 @@ type Op struct {
 	Bytes int
 	// Swapped does the same with its first two operands exchanged, or is nil.
 	Swapped *Op
+
+	codes codes
 }
 
 // Has reports whether op has any of the flags.
 func (op *Op) Has(f Flags) bool { return op.Flags&f != 0 }
 
-// All lists every opcode of this package.
+// codes holds each generation's number for an opcode, or absent.
+type codes [numGenerations]int16
+
+const absent = -1
+
+// All lists every opcode of every generation. See opcodes.txt.
 var All []*Op
 
 func define(op Op) *Op {
 	All = append(All, &op)
 	return &op
+}
+
+func (op *Op) commutes() *Op { return op.swaps(op) }
+
+func (op *Op) swaps(other *Op) *Op {
+	op.Swapped, other.Swapped = other, op
+	return op
 }
 
 // A Reg is a register, numbered as a vector instruction's source is.

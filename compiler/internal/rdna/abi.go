@@ -9,12 +9,8 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-const (
-	// maxInlinePush is how many words of push constants may arrive in SGPRs.
-	maxInlinePush = 16
-	// maxUserSGPRs is how many registers the hardware can fill for the driver.
-	maxUserSGPRs = 32
-)
+// maxUserSGPRs is how many registers the hardware can fill for the driver.
+const maxUserSGPRs = 32
 
 type argKey struct {
 	kind  isa.ArgKind
@@ -22,16 +18,17 @@ type argKey struct {
 }
 
 // arg returns the registers of an argument, which the first call asks for.
-func (s *selector) arg(kind isa.ArgKind, index uint32) []operand {
+func (s *emitter) arg(kind isa.ArgKind, index uint32) []operand {
 	key := argKey{kind, index}
 	if s.args[key] == nil {
 		c, n := s1, 1
 		if kind >= isa.ArgVertexID || kind == isa.ArgSysval && !ir.Sysval(index).Uniform() {
 			c = v1
 		}
-		if kind == isa.ArgSysval {
+		switch kind {
+		case isa.ArgSysval:
 			n = int(ir.Sysval(index).Type().Comps)
-		} else if kind == isa.ArgAttribute {
+		case isa.ArgAttribute:
 			n = 4
 		}
 		for range n {
@@ -42,10 +39,16 @@ func (s *selector) arg(kind isa.ArgKind, index uint32) []operand {
 	return s.args[key]
 }
 
-func (s *selector) sysvalArg(v ir.Sysval) []operand { return s.arg(isa.ArgSysval, uint32(v)) }
+// hasArg reports whether an argument has been asked for.
+func (s *emitter) hasArg(kind isa.ArgKind, index uint32) bool {
+	return s.args[argKey{kind, index}] != nil
+}
+
+// sysvalArg is arg for a system value.
+func (s *emitter) sysvalArg(v ir.Sysval) []operand { return s.arg(isa.ArgSysval, uint32(v)) }
 
 // defineArgs gives registers to the arguments that were asked for.
-func (s *selector) defineArgs(start *instr) {
+func (s *emitter) defineArgs(start *instr) {
 	slices.SortFunc(s.Args, func(a, b isa.Arg) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Index, b.Index)) })
 	next := [...]isa.Reg{sgpr: 0, vgpr: isa.V0}
 	for i := range s.Args {
@@ -71,30 +74,21 @@ func (s *selector) defineArgs(start *instr) {
 	}
 }
 
-// argumentVGPRs returns how many VGPRs it takes to reach the last argument.
-func (p *Program) argumentVGPRs() (n int) {
-	for _, def := range p.blocks[0].instrs[0].defs {
-		if def.bank == vgpr {
-			n = max(n, int(def.reg-isa.V0)+1)
-		}
-	}
-	return n
-}
-
-// prologLoads returns the first register of each attribute that a prolog fetches.
-// As under RADV, it does not wait for them.
-func (p *Program) prologLoads() (regs []isa.Reg) {
-	for _, a := range p.Args {
-		if a.Kind == isa.ArgAttribute {
-			regs = append(regs, a.Reg)
-		}
-	}
-	return regs
-}
-
 // pointer widens an address that arrives in one register.
-func (s *selector) pointer(kind isa.ArgKind, index uint32) operand {
+func (s *emitter) pointer(kind isa.ArgKind, index uint32) operand {
 	return s.cached(cacheKey{kind: cachedPointer, a: uint32(kind), b: index}, func() operand {
 		return s.tuple(sgpr, s.arg(kind, index)[0], word(isa.AddressHigh))
 	})
+}
+
+// scalarLoad loads from a descriptor or an address, at a sum of offsets.
+func (s *emitter) scalarLoad(op *isa.Op, base, offset operand, imm uint32) operand {
+	if imm > s.target.MaxScalarOffset {
+		if offset, imm = s.add(offset, imm), 0; offset.isConst() {
+			offset = s.define(opCopy, s1, offset)
+		}
+	}
+	result := s.define(op, class{sgpr, uint8(op.Bytes / 4)}, base, offset)
+	s.last().imm = int32(imm)
+	return result
 }

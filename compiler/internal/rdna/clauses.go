@@ -2,9 +2,6 @@ package rdna
 
 import "github.com/shaderstat/shaderstat/compiler/internal/isa"
 
-// maxClause is the most instructions that s_clause can cover.
-const maxClause = 64
-
 // sameClause reports whether two memory instructions are alike enough to form
 // a clause: of one format and direction, and likely to touch nearby memory.
 func sameClause(a, b *instr) bool {
@@ -28,13 +25,13 @@ func formClauses(p *Program) {
 		out := make([]*instr, 0, len(b.instrs)+len(b.instrs)/16)
 		for rest := b.instrs; len(rest) > 0; {
 			first, n := rest[0], 1
-			for n < min(len(rest), maxClause-1) && sameClause(first, rest[n]) {
+			for n < min(len(rest), p.target.MaxClause-1) && sameClause(first, rest[n]) {
 				n++
 			}
 			if first.op.Class == isa.ClassSMEM {
-				p.Stats.SClause++
+				p.Counts.SClause++
 			} else if first.op.Class == isa.ClassVMEM && len(first.args) > 0 {
-				p.Stats.VClause++
+				p.Counts.VClause++
 			}
 			if n > 1 && !first.op.Has(isa.Stores) {
 				out = append(out, p.newInstr(isa.SClause, nil))

@@ -16,38 +16,68 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/measure"
 )
+
+// Navi21 is the default target.
+var Navi21 = NewTarget(isa.Navi21)
+
+// NewTarget returns a chip with the encoder of its generation.
+func NewTarget(chip isa.Chip) *Target {
+	t := &Target{Chip: chip}
+	t.Encoder = gfx10{&t.Chip}
+	return t
+}
 
 // Options are the back end's choices.
 type Options struct {
+	Target *Target
 	// UniformIfs lets an if with a uniform condition branch on SCC.
 	UniformIfs bool
 }
 
-// phases follow instruction selection.
-var phases = []func(*Program){
-	// On SSA temporaries.
-	simplify,
-	schedule,
-	spill,
-	allocateRegisters,
-	// On registers.
-	lowerPseudos,
-	peephole,
-	chooseEncodings,
-	layOut,
-	insertWaits,
-	formClauses,
-	encode,
-	measure,
+// A Phase is a step of the back end.
+type Phase struct {
+	Name, Doc string
+	run       func(*Program)
 }
 
-// Compile generates code for s, which it leaves unchanged.
-func Compile(s *ir.Shader, opts Options) (p *Program, err error) {
+// Phases lists the steps in order. The first makes the program.
+var Phases = []Phase{
+	{"select", "choose instructions on temporaries", nil},
+	{"simplify", "remove and merge what selection made in vain", simplify},
+	{"schedule", "move loads up, and fill stalls", schedule},
+	{"spill", "bring the live values within the registers", spill},
+	{"regalloc", "give each temporary its registers", allocateRegisters},
+	{"lower_pseudos", "expand copies, reductions and spills", lowerPseudos},
+	{"peephole", "remove scalar instructions that turned out idle", peephole},
+	{"encodings", "give each instruction its shortest form", chooseEncodings},
+	{"layout", "drop empty blocks, and add branches", layOut},
+	{"waits", "wait for what is loaded before it is used", insertWaits},
+	{"clauses", "mark runs of like loads", formClauses},
+	{"assemble", "write the bytes, with long jumps where needed", encode},
+}
+
+// A Result is a finished program, and its statistics.
+type Result struct {
+	*Program
+	Stats measure.Stats
+}
+
+// An Observer is called after each phase. It must not change the program.
+type Observer func(phase Phase, p *Program)
+
+// Compile generates code for s, which it leaves unchanged. The observer may be nil.
+func Compile(s *ir.Shader, o Options, observe Observer) (r *Result, err error) {
 	defer fault.Catch(&err)
-	program := selectInstructions(s.Clone(), &isa.Navi21, opts)
-	for _, phase := range phases {
-		phase(program)
+	p := selectInstructions(s.Clone(), o.Target, o.UniformIfs)
+	for _, phase := range Phases {
+		if phase.run != nil {
+			phase.run(p)
+		}
+		if observe != nil {
+			observe(phase, p)
+		}
 	}
-	return program, nil
+	return &Result{p, measure.Measure(p.decoded(), p.Counts)}, nil
 }

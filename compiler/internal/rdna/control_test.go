@@ -8,7 +8,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
-	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
@@ -32,9 +31,9 @@ func parse(t testing.TB, text string) *ir.Shader {
 	return s
 }
 
-func mustCompile(t testing.TB, s *ir.Shader, uniformIfs bool) *Program {
+func mustCompile(t testing.TB, s *ir.Shader, uniformIfs bool) *Result {
 	t.Helper()
-	p, err := Compile(s, Options{UniformIfs: uniformIfs})
+	p, err := Compile(s, Options{Target: Navi21, UniformIfs: uniformIfs}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +71,7 @@ func TestTheTwoGraphs(t *testing.T) {
 		{"if both sides do, the merge, block 9, has no logical edge at all",
 			"loop {\nif %divergent {\nif %uniform {\nbreak\n} else {\nbreak\n}\n}\n}", "0d/0d 1/1 2/2 3/ 3/ 2/2 6/ 6/ 58/ 1/ 9a/ b/1 c/c 47/36*"},
 	} {
-		if got := graphs(selectInstructions(parse(t, kernel+c.body), &isa.Navi21, Options{UniformIfs: true})); got != c.want {
+		if got := graphs(selectInstructions(parse(t, kernel+c.body), Navi21, true)); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
 		}
 	}
@@ -90,7 +89,7 @@ func TestAUniformIfLeavesExecAlone(t *testing.T) {
 
 func TestAVectorPhiHasAdjacentRegisters(t *testing.T) {
 	p := selectInstructions(parse(t, kernel+"%v:32x3 = vec %lane, %group, %0\nif %divergent {\na:\n%w:32x3 = load_buffer %0, %lane @0\n} else {\nb:\n}\n"+
-		"%p:32x3 = phi a:%w, b:%v\n%x = mov %p .x\nstore_buffer %0, %0, %x @0"), &isa.Navi21, Options{})
+		"%p:32x3 = phi a:%w, b:%v\n%x = mov %p .x\nstore_buffer %0, %0, %x @0"), Navi21, false)
 	if phis := p.blocks[len(p.blocks)-1].phis(); len(phis) != 1 || phis[0].defs[0].class != (class{vgpr, 3}) {
 		t.Errorf("the phis are %v", phis)
 	}

@@ -75,7 +75,7 @@ func (l *lowerer) done(m move) {
 func (l *lowerer) move(to, from operand) {
 	switch {
 	case to.bank == vgpr:
-		l.emit(isa.VMov, to, from)
+		l.emit(isa.VMovB32, to, from)
 	case to.size == 2:
 		l.emit(isa.SMov.B64, to, from)
 	default:
@@ -104,7 +104,7 @@ func (l *lowerer) swap(moves []move, keepSCC bool) []move {
 	x, y := register(moves[0].to, 1), moves[0].from
 	switch spare := register(spareSGPR, 1); {
 	case x.bank == vgpr:
-		in := l.emit(isa.VSwap, x, y)
+		in := l.emit(isa.VSwapB32, x, y)
 		in.defs = append(in.defs, y)
 	case keepSCC:
 		l.move(spare, x)

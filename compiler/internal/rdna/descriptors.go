@@ -84,7 +84,7 @@ func (p *Program) binding(r *ir.Resource) isa.Binding {
 }
 
 // descriptor loads the descriptor of a resource, or that of its sampler.
-func (s *selector) descriptor(r *ir.Resource, index *ir.Value, sampler bool) operand {
+func (s *memorySelector) descriptor(r *ir.Resource, index *ir.Value, sampler bool) operand {
 	b := s.binding(r)
 	if b.Inline {
 		return s.cached(cacheKey{kind: cachedDescriptor, a: r.Set << 8, b: b.Offset}, func() operand {
@@ -102,7 +102,7 @@ func (s *selector) descriptor(r *ir.Resource, index *ir.Value, sampler bool) ope
 	return s.cached(cacheKey{kind: cachedDescriptor, a: r.Set<<8 | bytes, b: offset, temp: i.temp}, func() operand {
 		if i.isTemp() {
 			// Vulkan promises that all lanes agree, unless there is a waterfall.
-			i = s.salu(isa.SMul, s.scalar(i), word(b.Stride))
+			i = s.salu(isa.SMulI32, s.scalar(i), word(b.Stride))
 		}
 		return s.scalarLoad(isa.SLoad[int(bytes)], s.pointer(isa.ArgSet, r.Set), i, offset)
 	})
@@ -110,12 +110,12 @@ func (s *selector) descriptor(r *ir.Resource, index *ir.Value, sampler bool) ope
 
 // describe makes a descriptor for some bytes at an address that arrived in one
 // register, so that an index that is out of range reads zero and cannot fault.
-func (s *selector) describe(address operand, size uint32) operand {
+func (s *memorySelector) describe(address operand, size uint32) operand {
 	return s.tuple(sgpr, address, word(isa.AddressHigh&0xffff), word(size), word(isa.RawBufferFormat))
 }
 
 // rawBuffer makes a descriptor for the push constants or the constant data.
-func (s *selector) rawBuffer(space ir.Space) operand {
+func (s *memorySelector) rawBuffer(space ir.Space) operand {
 	return s.cached(cacheKey{kind: cachedRawBuffer, a: uint32(space)}, func() operand {
 		if space == ir.SpacePush {
 			return s.describe(s.arg(isa.ArgPushAddress, 0)[0], (s.iface.Push.Size()+3)&^3)

@@ -1,107 +1,30 @@
 package rdna
 
 import (
-	"encoding/binary"
-	"slices"
-
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// The instruction cache reads ahead, so code is padded before constant data.
-const (
-	codeEnd      = 0xbf9f0000
-	paddingWords = 32
-)
-
-// A reference is a word that depends on where something later is put.
-type reference struct {
-	in    *instr
-	block *block
-	word  int
-}
-
-// encode writes the machine code, and then mends the words that refer forward.
-// Branches that do not reach become long jumps, and it starts again.
-func encode(p *Program) {
-	var e encoder
-	for reached := false; !reached; {
-		var references []reference
-		e.words = e.words[:0]
-		for _, b := range p.blocks {
-			b.offset = 4 * len(e.words)
-			for _, in := range b.instrs {
-				if e.instr(in); in.target != nil || in.has(flagConstantData) {
-					references = append(references, reference{in, b, len(e.words) - 1})
-				}
-			}
-		}
-		p.CodeSize, reached = 4*len(e.words), true
-		for _, r := range references {
-			reached = p.resolve(r, &e.words[r.word]) && reached
-		}
-	}
-	for i := 0; i < paddingWords && len(p.iface.Constants) > 0; i++ {
-		e.words = append(e.words, codeEnd)
-	}
-	p.Code = make([]byte, 0, 4*len(e.words)+len(p.iface.Constants))
-	for _, w := range e.words {
-		p.Code = binary.LittleEndian.AppendUint32(p.Code, w)
-	}
-	p.Code = append(p.Code, p.iface.Constants...)
-}
-
-// resolve fills in a reference, and reports whether it could.
-func (p *Program) resolve(r reference, word *uint32) bool {
-	to := p.CodeSize + 4*paddingWords
-	if r.in.target != nil {
-		to = r.in.target.offset
-	}
-	if r.in.op == isa.SAdd {
-		// The word is a literal, and s_getpc gave the address of its instruction.
-		*word = uint32(to - 4*(r.word-1))
-		r.in.args[1].value = uint64(*word)
-		return true
-	}
-	distance := to/4 - (r.word + 1)
-	if distance != int(int16(distance)) {
-		at := slices.Index(r.block.instrs, r.in)
-		r.block.instrs = slices.Replace(r.block.instrs, at, at+1, p.longJump(r.in, distance < 0)...)
-		return false
-	}
-	*word |= uint32(uint16(distance))
-	return true
-}
-
-// longJump returns code that does what a branch does, over any distance.
-func (p *Program) longJump(branch *instr, backward bool) []*instr {
-	const words = 5
-	l := lowerer{Program: p}
-	if branch.op != isa.SBranch {
-		l.emit(oppositeBranch[branch.op], operand{}).imm = words
-	}
-	address, carry := register(spareSGPR, 2), word(0)
-	if backward {
-		carry = word(^uint32(0))
-	}
-	l.addToPC(address, carry).target = branch.target
-	l.emit(isa.SSetPC, operand{}, address)
-	return l.out
-}
+// gfx10 is the [Encoder] of RDNA2.
+type gfx10 struct{ Chip *isa.Chip }
 
 type encoder struct {
 	words      []uint32
+	code       uint32 // of the opcode, within its format
 	literal    uint32
 	hasLiteral bool
 }
 
 func (e *encoder) put(words ...uint32) { e.words = append(e.words, words...) }
 
-func (e *encoder) instr(in *instr) {
-	e.hasLiteral = false
+// Append implements [Encoder].
+func (g gfx10) Append(words []uint32, in *instr) []uint32 {
+	code, exists := g.Chip.Code(in.op)
+	if !exists {
+		panic(fault.Internal.Errorf("%s has no %s", g.Chip.Name, in.op.Name))
+	}
+	e := encoder{words: words, code: code}
 	switch format := in.op.Format; {
-	case format == isa.Pseudo:
-		panic(fault.Internal.Errorf("%s was not lowered", in.op.Name))
 	case format <= isa.SMEM:
 		e.scalar(in)
 	case format.IsVALU():
@@ -112,6 +35,14 @@ func (e *encoder) instr(in *instr) {
 	if e.hasLiteral {
 		e.put(e.literal)
 	}
+	return e.words
+}
+
+// waitFields returns the immediate of s_waitcnt, in which each counter's largest
+// value waits for nothing.
+func waitFields(w isa.Wait) uint32 {
+	loads, exports := uint32(min(w[isa.QueueLoad], 63)), uint32(min(w[isa.QueueExport], 7))
+	return loads&15 | exports<<4 | uint32(min(w[isa.QueueLDS], 63))<<8 | loads>>4<<14
 }
 
 // source returns the nine-bit code of operand i, or zero if there is none.
@@ -130,13 +61,6 @@ func (e *encoder) source(in *instr, i int) uint32 {
 	return code
 }
 
-func sourceType(in *instr, i int) isa.Type {
-	if i < len(in.op.Src) {
-		return in.op.Src[i]
-	}
-	return isa.B32
-}
-
 // field returns the eight-bit number of list[i] in its bank, or zero.
 func field(list []operand, i int) uint32 {
 	if i >= len(list) || !list[i].isReg() {
@@ -153,7 +77,7 @@ func (in *instr) bit(f instrFlags, position int) uint32 {
 }
 
 func (e *encoder) scalar(in *instr) {
-	code, dst := uint32(in.op.Code), field(in.defs, 0)
+	code, dst := e.code, field(in.defs, 0)
 	switch in.op.Format {
 	case isa.SOP2:
 		e.put(0x80000000 | code<<23 | dst<<16 | e.source(in, 1)<<8 | e.source(in, 0))
@@ -164,7 +88,11 @@ func (e *encoder) scalar(in *instr) {
 	case isa.SOPC:
 		e.put(0xbf000000 | code<<16 | e.source(in, 1)<<8 | e.source(in, 0))
 	case isa.SOPP:
-		e.put(0xbf800000 | code<<16 | uint32(in.imm))
+		imm := uint32(in.imm)
+		if in.op == isa.SWaitcnt {
+			imm = waitFields(in.wait)
+		}
+		e.put(0xbf800000 | code<<16 | imm)
 	default:
 		e.put(0xf4000000|code<<18|dst<<6|field(in.args, 0)>>1, scalarOrNull(in.args[1])<<25|uint32(in.imm))
 	}
@@ -181,14 +109,14 @@ func scalarOrNull(o operand) uint32 {
 var longOpcodes = [...]uint32{isa.VOPC: 0, isa.VOP2: 0x100, isa.VOP1: 0x180, isa.VOP3: 0}
 
 func (e *encoder) vector(in *instr) {
-	format, code, dst := in.op.Format, uint32(in.op.Code), field(in.defs, 0)
+	format, code, dst := in.op.Format, e.code, field(in.defs, 0)
 	if format == isa.VINTRP {
 		const p0 = 2
 		source := field(in.args, 0)
-		if in.op == isa.VInterpMov {
+		if in.op == isa.VInterpMovF32 {
 			source = p0
 		}
-		e.put(0xc8000000 | dst<<18 | code<<16 | uint32(in.imm)<<10 | uint32(in.mask)<<8 | source)
+		e.put(0xc8000000 | dst<<18 | code<<16 | uint32(in.imm)<<10 | uint32(in.channel)<<8 | source)
 		return
 	}
 	src0, src1, src2 := e.source(in, 0), e.source(in, 1), e.source(in, 2)
@@ -203,7 +131,7 @@ func (e *encoder) vector(in *instr) {
 		e.put(0xd4000000|(longOpcodes[format]+code)<<16|in.bit(flagClamp, 15)|abs<<8|dst, neg<<29|scale|src2<<18|src1<<9|src0)
 		return
 	}
-	if in.op == isa.VFmaMK {
+	if in.op == isa.VFmamkF32 {
 		src1 = src2
 	}
 	if in.has(flagDPP) {
@@ -241,7 +169,7 @@ func (in *instr) each(test func(operand) bool) (bits uint32) {
 // says which operands are halves, and the third takes magnitudes.
 func (in *instr) packedFields() (low, high, negHigh uint32) {
 	low = in.each(func(o operand) bool { return o.piece >= highHalf })
-	if in.op == isa.VFmaMix {
+	if in.op == isa.VFmaMixF32 {
 		return low, in.each(func(o operand) bool { return o.piece != wholeWord }), in.each(func(o operand) bool { return o.abs })
 	}
 	high = 7 &^ in.each(func(o operand) bool { return o.piece == lowHalf || o.piece == swappedHalves })
@@ -265,15 +193,15 @@ func (e *encoder) pieces(in *instr) {
 }
 
 func (e *encoder) memory(in *instr) {
-	code, dst, imm, mask := uint32(in.op.Code), field(in.defs, 0), uint32(in.imm), uint32(in.mask)
+	code, dst, imm := e.code, field(in.defs, 0), uint32(in.imm)
 	arg := func(i int) uint32 { return field(in.args, i) }
 	switch in.op.Format {
 	case isa.DS:
-		e.put(0xd8000000|code<<18|mask<<8|imm, dst<<24|arg(2)<<16|arg(1)<<8|arg(0))
+		e.put(0xd8000000|code<<18|uint32(in.secondOffset)<<8|imm, dst<<24|arg(2)<<16|arg(1)<<8|arg(0))
 	case isa.MUBUF, isa.MTBUF:
 		head := 0xe0000000 | code<<18
 		if in.op.Format == isa.MTBUF {
-			head = 0xe8000000 | mask<<19 | code<<16
+			head = 0xe8000000 | uint32(in.format)<<19 | code<<16
 		}
 		e.put(head|in.bit(flagDLC, 15)|in.bit(flagGLC, 14)|in.bit(flagIdxen, 13)|in.bit(flagOffen, 12)|imm,
 			e.source(in, 2)<<24|arg(0)>>2<<16|(dst|arg(3))<<8|arg(1))
@@ -288,7 +216,7 @@ func (e *encoder) memory(in *instr) {
 		}
 		e.put(0xdc000000|code<<18|in.bit(flagGLC, 16)|segment<<14|in.bit(flagDLC, 12)|imm, dst<<24|base<<16|arg(2)<<8|arg(0))
 	default:
-		e.put(0xf8000000|in.bit(flagValidMask, 12)|in.bit(flagDone, 11)|in.bit(flagCompressed, 10)|imm<<4|mask,
+		e.put(0xf8000000|in.bit(flagValidMask, 12)|in.bit(flagDone, 11)|in.bit(flagCompressed, 10)|imm<<4|uint32(in.components),
 			arg(3)<<24|arg(2)<<16|arg(1)<<8|arg(0))
 	}
 }
@@ -313,7 +241,7 @@ func (e *encoder) image(in *instr) {
 			more[i/4] |= field(in.args, 4+i) << (i % 4 * 8)
 		}
 	}
-	e.put(0xf0000000|uint32(in.op.Code)<<18|in.bit(flagTFE, 16)|in.bit(flagGLC, 13)|in.bit(flagUnorm, 12)|uint32(in.mask)<<8|
+	e.put(0xf0000000|e.code<<18|in.bit(flagTFE, 16)|in.bit(flagGLC, 13)|in.bit(flagUnorm, 12)|uint32(in.components)<<8|
 		in.bit(flagDLC, 7)|uint32(in.dim)<<3|uint32(len(more))<<1,
 		field(in.args, 1)>>2<<21|field(in.args, 0)>>2<<16|(field(in.defs, 0)|field(in.args, 2))<<8|field(in.args, 3))
 	e.put(more...)

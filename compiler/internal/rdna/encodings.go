@@ -12,7 +12,7 @@ func chooseEncodings(p *Program) {
 		for _, in := range b.instrs {
 			switch {
 			case in.op == isa.SMov.B32 && isLiteral(in.args[0], isa.B32) && int32(in.args[0].value) == int32(int16(in.args[0].value)):
-				in.op, in.imm, in.args = isa.SMovK, int32(uint16(in.args[0].value)), nil
+				in.op, in.imm, in.args = isa.SMovkI32, int32(uint16(in.args[0].value)), nil
 			case in.op == isa.VFma.For(32) || in.op == isa.VFma.For(16):
 				shortenFma(in)
 			case in.op.Format >= isa.VOP1 && in.op.Format <= isa.VOPC && !in.has(flagDPP) && !in.usesSDWA():
@@ -48,7 +48,7 @@ func shorten(in *instr) {
 		in.op, args[0], args[1] = in.op.Swapped, args[1], args[0]
 	}
 	if hasModifiers(in) || len(args) > 1 && !args[1].inVGPR() ||
-		in.op.Format == isa.VOPC && in.defs[0].reg != isa.VCC || in.op == isa.VCndmask && args[2].reg != isa.VCC {
+		in.op.Format == isa.VOPC && in.defs[0].reg != isa.VCC || in.op == isa.VCndmaskB32 && args[2].reg != isa.VCC {
 		in.flags |= flagLong
 	}
 }
@@ -76,8 +76,8 @@ func shortenFma(in *instr) {
 	case args[2].inVGPR() && args[2].reg == in.defs[0].reg:
 		in.op, in.args = isa.VFmac.For(size), args[:2]
 	case size == 32 && isLiteral(args[2], isa.F32) && !isLiteral(args[0], isa.F32):
-		in.op = isa.VFmaAK
+		in.op = isa.VFmaakF32
 	case size == 32 && isLiteral(args[0], isa.F32) && args[2].inVGPR():
-		in.op, args[0], args[1] = isa.VFmaMK, args[1], args[0]
+		in.op, args[0], args[1] = isa.VFmamkF32, args[1], args[0]
 	}
 }

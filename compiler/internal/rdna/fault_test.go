@@ -19,11 +19,11 @@ var faultSeed = flag.Uint64("fault-seed", 1, "the seed of TestSeededFaultsAreCau
 // changes its length.
 var faults = []struct {
 	name  string
-	plant func(p *Program, in *instr, r *rand.Rand) bool
+	plant func(p *Result, in *instr, r *rand.Rand) bool
 }{
-	{"a swapped operand", func(_ *Program, in *instr, _ *rand.Rand) bool {
+	{"a swapped operand", func(_ *Result, in *instr, _ *rand.Rand) bool {
 		last := len(in.args) - 1
-		if in.op == isa.VCndmask {
+		if in.op == isa.VCndmaskB32 {
 			last--
 		}
 		if last < 1 || !in.op.Format.IsVALU() && in.op.Format != isa.MIMG || in.op.Swapped == in.op && last == 1 || isSymmetric(in) {
@@ -36,7 +36,7 @@ var faults = []struct {
 		*a, *b = *b, *a
 		return true
 	}},
-	{"a wrong register", func(p *Program, in *instr, r *rand.Rand) bool {
+	{"a wrong register", func(p *Result, in *instr, r *rand.Rand) bool {
 		if len(in.args) == 0 {
 			return false
 		}
@@ -51,14 +51,14 @@ var faults = []struct {
 		o.reg = first + (o.reg-first+1+isa.Reg(r.IntN(max(count-1, 1))))%isa.Reg(max(count, 2))
 		return true
 	}},
-	{"a lost wait", func(_ *Program, in *instr, _ *rand.Rand) bool {
+	{"a lost wait", func(_ *Result, in *instr, _ *rand.Rand) bool {
 		if in.op != isa.SWaitcnt {
 			return false
 		}
-		in.imm = waitForNothing.immediate()
+		in.wait = isa.WaitForNothing
 		return true
 	}},
-	{"a flipped branch", func(_ *Program, in *instr, _ *rand.Rand) bool {
+	{"a flipped branch", func(_ *Result, in *instr, _ *rand.Rand) bool {
 		if oppositeBranch[in.op] == nil {
 			return false
 		}
@@ -70,20 +70,20 @@ var faults = []struct {
 // isSymmetric reports whether the last two operands can change places unnoticed.
 func isSymmetric(in *instr) bool {
 	return slices.Contains([]*isa.Op{
-		isa.VFmac[0], isa.VFmac[1], isa.VPkAdd, isa.VPkMul, isa.VMulLo, isa.VMulHiU, isa.VMulHiI, isa.VAdd3, isa.VOr3, isa.VXor3,
-		isa.VMin3F, isa.VMax3F, isa.VMed3F, isa.VMin3I, isa.VMax3I, isa.VMin3U, isa.VMax3U,
+		isa.VFmac[0], isa.VFmac[1], isa.VPkAddF16, isa.VPkMulF16, isa.VMulLoU32, isa.VMulHiU32, isa.VMulHiI32, isa.VAdd3U32, isa.VOr3B32, isa.VXor3B32,
+		isa.VMin3F32, isa.VMax3F32, isa.VMed3F32, isa.VMin3I32, isa.VMax3I32, isa.VMin3U32, isa.VMax3U32,
 	}, in.op)
 }
 
 // executed returns the instructions that a machine has run.
 func executed(p *Program, m *emu.Machine) (list []*instr) {
-	var e encoder
+	var words []uint32
 	for _, b := range p.blocks {
 		for _, in := range b.instrs {
-			if m.Reached(4 * len(e.words)) {
+			if m.Reached(4 * len(words)) {
 				list = append(list, in)
 			}
-			e.instr(in)
+			words = p.target.Encoder.Append(words, in)
 		}
 	}
 	return list
@@ -93,7 +93,10 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 	const total = 200
 	shaders, config, r := testcorpus.BuiltIn(t), testcorpus.Config(t, nil), rand.New(rand.NewPCG(*faultSeed, 0))
 	caught := 0
-	for planted := 0; planted < total; {
+	for planted, tries := 0, 0; planted < total; tries++ {
+		if tries == 10*total {
+			t.Fatalf("only %d faults could be planted in %d tries: do the shaders verify?", planted, tries)
+		}
 		shader, kind := shaders[r.IntN(len(shaders))], faults[planted%len(faults)]
 		source, err := shader.Translate(64)
 		if err != nil {
@@ -108,17 +111,18 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 		if verify(sound) != check.OK {
 			continue
 		}
-		candidates := executed(p, sound)
+		candidates := executed(p.Program, sound)
 		r.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 		i := slices.IndexFunc(candidates, func(in *instr) bool { return kind.plant(p, in, r) })
 		if i < 0 {
 			continue
 		}
 		planted++
-		if encode(p); verify(emu.New(&p.Binary, final)) == check.Miscompiled {
+		encode(p.Program)
+		if verify(emu.New(&p.Binary, final)) == check.Miscompiled {
 			caught++
 		} else {
-			t.Logf("%s: %s survived, as %s", shader.ID(), kind.name, format(candidates[i]))
+			t.Logf("%s: %s survived, as %s", shader.ID(), kind.name, Navi21.Encoder.Format(candidates[i]))
 		}
 	}
 	if t.Logf("%d of %d faults were caught", caught, total); caught*100 < total*95 {

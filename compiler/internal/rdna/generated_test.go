@@ -4,12 +4,14 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/generate"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
@@ -24,30 +26,34 @@ var (
 type setting struct {
 	config     *opt.Config
 	uniformIfs bool
+	target     *Target
 }
 
 // settings includes one with few optimisations, which leaves the back end
-// shapes that it would otherwise seldom see.
+// shapes that it would otherwise seldom see, and one for a chip without features.
 func settings(t *testing.T) []setting {
 	defaults, _ := options.Parse(map[string]string{"validate": "on"})
 	rough, err := opt.NewConfig(defaults, []string{"if_to_select", "unroll", "fold", "algebraic", "phis_to_scalar", "simplify_phis", "dead_cf"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	plain := isa.Navi21
+	plain.Features = isa.Features{}
 	return []setting{
-		{testcorpus.Config(t, map[string]string{"validate": "on"}), true},
-		{testcorpus.Config(t, map[string]string{"gcm": "aggressive", "phis": "all-sources", "validate": "on"}), false},
-		{rough, true},
+		{testcorpus.Config(t, map[string]string{"validate": "on"}), true, Navi21},
+		{testcorpus.Config(t, map[string]string{"gcm": "aggressive", "phis": "all-sources", "validate": "on"}), false, Navi21},
+		{rough, true, Navi21},
+		{testcorpus.Config(t, nil), true, NewTarget(plain)},
 	}
 }
 
 // compileAndCheck takes a shader through the whole compiler and both checks.
-func (s setting) compileAndCheck(source *ir.Shader) (p *Program, r check.Report, err error) {
+func (s setting) compileAndCheck(source *ir.Shader) (p *Result, r check.Report, err error) {
 	final := opt.Run(source.Clone(), s.config)[s.config]
 	if final.Err != nil {
 		return nil, r, final.Err
 	}
-	if p, err = Compile(final.Shader, Options{UniformIfs: s.uniformIfs}); err != nil {
+	if p, err = Compile(final.Shader, Options{Target: s.target, UniformIfs: s.uniformIfs}, nil); err != nil {
 		return nil, r, err
 	}
 	subject := check.Subject{Source: source, Final: final.Shader, Config: s.config, Machine: emu.New(&p.Binary, final.Shader).Run}
@@ -73,6 +79,8 @@ func TestGeneratedPrograms(t *testing.T) {
 		case err != nil || r.Verdict == check.Miscompiled:
 			t.Errorf("program %d: %v %s\nReduced, for testdata:\n%s", seed, err, r.Reason, generate.Reduce(source, s.fails))
 			continue
+		case !s.target.SDWA && strings.Contains(p.Listing(), "_sdwa"):
+			t.Errorf("program %d uses SDWA, which its chip lacks:\n%s", seed, p.Listing())
 		case r.Verdict == check.OK:
 			ok++
 		}

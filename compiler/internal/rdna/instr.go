@@ -17,14 +17,18 @@ type instr struct {
 	op         *isa.Op
 	defs, args []operand
 	// imm is an offset, an export's target, an attribute or a DPP control.
-	imm int32
-	// mask has the enabled components of an image or an export. It is also a
-	// typed load's format, an attribute's component and a second DS offset.
-	mask    uint8
-	dim     uint8
-	flags   instrFlags
-	combine ir.Op  // of a reduction or scan, on values of mask bits
-	target  *block // of a branch, or of the addition in a long jump
+	imm   int32
+	flags instrFlags
+	// These are each of a few opcodes.
+	components   uint8    // a mask of those that an image access or an export moves
+	dim          uint8    // of an image
+	format       uint8    // of a typed load
+	channel      uint8    // of the attribute that is interpolated
+	secondOffset uint8    // of an LDS access to two words
+	combine      ir.Op    // of a reduction or a scan
+	bits         uint8    // of the values that those combine
+	wait         isa.Wait // of a wait
+	target       *block   // of a branch, or of the addition in a long jump
 }
 
 type instrFlags uint32
@@ -110,3 +114,39 @@ var (
 )
 
 func pseudo(name string, flags isa.Flags) *isa.Op { return &isa.Op{Name: name, Flags: flags} }
+
+// usesSDWA reports whether in is a VOP1 or VOP2 instruction that reads a piece.
+func (in *instr) usesSDWA() bool {
+	for i := range in.args {
+		if in.args[i].piece != wholeWord {
+			return in.op.Format != isa.VOP3P
+		}
+	}
+	return false
+}
+
+// transferred returns what a spill stores or a reload defines.
+func (in *instr) transferred() operand {
+	if in.op == opSpill {
+		return in.args[0]
+	}
+	return in.defs[0]
+}
+
+// DPP controls past the quad permutations, to which a lane count is added.
+const (
+	dppRowShr   = 0x110
+	dppRowXMask = 0x160
+)
+
+var oppositeBranch = map[*isa.Op]*isa.Op{
+	isa.SCbranchScc0: isa.SCbranchScc1, isa.SCbranchScc1: isa.SCbranchScc0,
+	isa.SCbranchExecz: isa.SCbranchExecnz, isa.SCbranchExecnz: isa.SCbranchExecz,
+}
+
+func sourceType(in *instr, i int) isa.Type {
+	if i < len(in.op.Src) {
+		return in.op.Src[i]
+	}
+	return isa.B32
+}

@@ -2,11 +2,6 @@ package rdna
 
 import "github.com/shaderstat/shaderstat/compiler/internal/isa"
 
-var oppositeBranch = map[*isa.Op]*isa.Op{
-	isa.SBranchSCC0: isa.SBranchSCC1, isa.SBranchSCC1: isa.SBranchSCC0,
-	isa.SBranchExecZ: isa.SBranchExecNZ, isa.SBranchExecNZ: isa.SBranchExecZ,
-}
-
 // layOut drops the empty blocks, and ends the others with the branches that
 // their order calls for. From here on only the linear graph exists.
 func layOut(p *Program) {

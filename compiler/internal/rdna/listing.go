@@ -1,7 +1,6 @@
 package rdna
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,24 +8,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
-
-// Listing returns the program as text that LLVM assembles to Code.
-func (p *Program) Listing() string {
-	var out strings.Builder
-	for _, b := range p.blocks {
-		fmt.Fprintf(&out, "BB%d:\n", b.index)
-		for _, in := range b.instrs {
-			out.WriteString("\t" + format(in) + "\n")
-		}
-	}
-	if data := p.iface.Constants; len(data) > 0 {
-		fmt.Fprintf(&out, "\t.fill %d, 4, %#x\nconstants:\n", paddingWords, uint32(codeEnd))
-		for ; len(data) > 0; data = data[4:] {
-			fmt.Fprintf(&out, "\t.long 0x%08x\n", binary.LittleEndian.Uint32(data))
-		}
-	}
-	return out.String()
-}
 
 // A line is an instruction's text in the making.
 type line struct {
@@ -60,7 +41,8 @@ var flagNames = []struct {
 	{flagDone, "done"}, {flagCompressed, "compr"}, {flagValidMask, "vm"},
 }
 
-func format(in *instr) string {
+// Format implements [Encoder].
+func (gfx10) Format(in *instr) string {
 	l := line{name: in.op.Name}
 	switch f := in.op.Format; {
 	case f == isa.SOPK || f == isa.SOPP:
@@ -81,14 +63,14 @@ func format(in *instr) string {
 func (l *line) control(in *instr) {
 	switch in.op {
 	case isa.SWaitcnt:
-		w := waitOf(in)
-		l.modifier(fmt.Sprintf("vmcnt(%d)", w[queueLoad]), w[queueLoad] != noWait)
-		l.modifier(fmt.Sprintf("expcnt(%d)", w[queueExport]), w[queueExport] != noWait)
-		l.modifier(fmt.Sprintf("lgkmcnt(%d)", w[queueLDS]), w[queueLDS] != noWait)
-	case isa.SSetReg:
+		w := in.wait
+		l.modifier(fmt.Sprintf("vmcnt(%d)", w[isa.QueueLoad]), w[isa.QueueLoad] != isa.NoWait)
+		l.modifier(fmt.Sprintf("expcnt(%d)", w[isa.QueueExport]), w[isa.QueueExport] != isa.NoWait)
+		l.modifier(fmt.Sprintf("lgkmcnt(%d)", w[isa.QueueLDS]), w[isa.QueueLDS] != isa.NoWait)
+	case isa.SSetregB32:
 		l.addText("hwreg(HW_REG_FLAT_SCR_" + []string{"LO", "HI"}[in.imm&63-isa.FlatScratchLo] + ")")
 		l.add(in.args...)
-	case isa.SMovK, isa.SWaitcntVscnt, isa.SClause:
+	case isa.SMovkI32, isa.SWaitcntVscnt, isa.SClause:
 		l.add(in.defs...)
 		l.add(in.args...)
 		l.addText(fmt.Sprintf("%#x", in.imm))
@@ -120,15 +102,15 @@ func (l *line) arithmetic(in *instr) {
 		l.packed(in)
 	case in.has(flagLong):
 		l.name += "_e64"
-	case in.op == isa.VFmaAK || in.op == isa.VFmaMK || in.op == isa.VSwap || in.op == isa.VReadFirstLane:
+	case in.op == isa.VFmaakF32 || in.op == isa.VFmamkF32 || in.op == isa.VSwapB32 || in.op == isa.VReadfirstlaneB32:
 	case f.IsVALU() && f != isa.VOP3:
 		l.name += "_e32"
 	}
-	if in.op == isa.VInterpMov {
+	if in.op == isa.VInterpMovF32 {
 		l.addText("p0")
 	}
 	if in.op.Format == isa.VINTRP {
-		l.addText(fmt.Sprintf("attr%d.%c", in.imm, "xyzw"[in.mask]))
+		l.addText(fmt.Sprintf("attr%d.%c", in.imm, "xyzw"[in.channel]))
 	}
 }
 
@@ -143,7 +125,7 @@ func (l *line) packed(in *instr) {
 		l.modifier(name+":["+strings.Join(digits, ",")+"]", bits != usual)
 	}
 	low, high, neg := in.packedFields()
-	if list("op_sel", low, 0); in.op == isa.VFmaMix {
+	if list("op_sel", low, 0); in.op == isa.VFmaMixF32 {
 		list("op_sel_hi", high, 0)
 		return
 	}
@@ -182,9 +164,9 @@ func (l *line) memory(in *instr) {
 		}
 		l.add(args[1])
 	case isa.DS:
-		if l.add(args...); in.op == isa.DSRead2 || in.op == isa.DSWrite2 {
+		if l.add(args...); in.op == isa.DSRead2B32 || in.op == isa.DSWrite2B32 {
 			l.number("offset0", int(in.imm))
-			l.number("offset1", int(in.mask))
+			l.number("offset1", int(in.secondOffset))
 			return
 		}
 	case isa.Global, isa.Scratch:
@@ -199,7 +181,7 @@ func (l *line) memory(in *instr) {
 			l.add(args[3])
 		}
 		l.add(args[1], args[0], args[2])
-		l.modifier("format:["+isa.BufferFormats[int(in.mask)].Name+"]", in.op.Format == isa.MTBUF)
+		l.modifier("format:["+isa.BufferFormats[int(in.format)].Name+"]", in.op.Format == isa.MTBUF)
 		l.modifier("idxen", in.has(flagIdxen))
 		l.modifier("offen", in.has(flagOffen))
 	}
@@ -220,7 +202,7 @@ func (l *line) image(in *instr) {
 	if l.add(in.args[0]); in.args[1].isReg() {
 		l.add(in.args[1])
 	}
-	l.modifier(fmt.Sprintf("dmask:%#x dim:SQ_RSRC_IMG_%s", in.mask, dimNames[in.dim]), true)
+	l.modifier(fmt.Sprintf("dmask:%#x dim:SQ_RSRC_IMG_%s", in.components, dimNames[in.dim]), true)
 }
 
 func (l *line) export(in *instr) {

@@ -9,7 +9,7 @@ import (
 // barriers, which insertWaits needs to see.
 func lowerPseudos(p *Program) {
 	l := &lowerer{Program: p, spillBase: p.ScratchBytes}
-	p.ScratchBytes += 4 * p.Stats.SpillVGPRs
+	p.ScratchBytes += 4 * p.Counts.SpillVGPRs
 	var moves []move
 	for _, b := range p.blocks {
 		l.out = make([]*instr, 0, len(b.instrs)+len(b.instrs)/8)
@@ -59,14 +59,16 @@ func (l *lowerer) lower(in *instr) {
 	case opStart:
 		l.setUpScratch(in)
 	case opInterp:
-		for i, op := range []*isa.Op{isa.VInterpP1, isa.VInterpP2} {
+		for i, op := range []*isa.Op{isa.VInterpP1F32, isa.VInterpP2F32} {
 			step := l.emit(op, in.defs[0], in.args[i])
-			step.imm, step.mask = in.imm, in.mask
+			step.imm, step.channel = in.imm, in.channel
 		}
 	case opEpilog:
 		l.jumpToEpilog(in)
 	case opConstants:
-		l.addToPC(in.defs[0], word(0)).flags = flagConstantData
+		relative := l.addToPC(in.defs[0], word(0))
+		relative[1].flags = flagConstantData
+		l.out = append(l.out, relative...)
 	case opSpill, opReload:
 		l.transfer(in)
 	case opReduce, opScanInclusive, opScanExclusive:
@@ -90,16 +92,7 @@ func (l *lowerer) jumpToEpilog(in *instr) {
 	values := in.args[1:]
 	vector := l.newInstr(opVector, []operand{register(isa.V0, len(values))}, values...)
 	l.copyAll(movesOf(vector, nil), false)
-	l.emit(isa.SSetPC, operand{}, in.args[0]).flags = flagLeaves
-}
-
-// addToPC computes an address in the program. It returns the addition, whose
-// literal encode replaces; high is the upper word of the distance.
-func (l *lowerer) addToPC(address, high operand) *instr {
-	l.emit(isa.SGetPC, address)
-	add := l.emit(isa.SAdd, address.part(0), address.part(0), word(1<<20))
-	l.emit(isa.SAddC, address.part(1), address.part(1), high)
-	return add
+	l.emit(isa.SSetpcB64, operand{}, in.args[0]).flags = flagLeaves
 }
 
 // setUpScratch points the scratch instructions at the wave's memory. Whether
@@ -116,42 +109,42 @@ func (l *lowerer) setUpScratch(start *instr) {
 	}
 	l.Args = append(l.Args, isa.Arg{Kind: isa.ArgScratch, Reg: next}, isa.Arg{Kind: isa.ArgScratchWave, Reg: next + 2})
 	low, high := register(next, 1), register(next+1, 1)
-	l.emit(isa.SAdd, low, low, register(next+2, 1))
-	l.emit(isa.SAddC, high, high, word(0))
+	l.emit(isa.SAddU32, low, low, register(next+2, 1))
+	l.emit(isa.SAddcU32, high, high, word(0))
 	const wholeRegister = 31 << 11
-	l.emit(isa.SSetReg, operand{}, low).imm = wholeRegister | isa.FlatScratchLo
-	l.emit(isa.SSetReg, operand{}, high).imm = wholeRegister | isa.FlatScratchHi
+	l.emit(isa.SSetregB32, operand{}, low).imm = wholeRegister | isa.FlatScratchLo
+	l.emit(isa.SSetregB32, operand{}, high).imm = wholeRegister | isa.FlatScratchHi
 }
 
 func (l *lowerer) transfer(in *instr) {
-	value, count := in.transferred(), &l.Stats.Fills
+	value, count := in.transferred(), &l.Counts.Fills
 	if in.op == opSpill {
-		count = &l.Stats.Spills
+		count = &l.Counts.Spills
 	}
 	for n := 0; n < int(value.size); *count++ {
 		slot := int(in.imm) + n
 		if value.bank == sgpr {
 			holder := register(l.firstLinear+isa.Reg(l.laneTemps+slot/l.WaveSize), 1)
 			if part, lane := register(value.reg+isa.Reg(n), 1), word(uint32(slot%l.WaveSize)); in.op == opSpill {
-				l.emit(isa.VWriteLane, holder, part, lane)
+				l.emit(isa.VWritelaneB32, holder, part, lane)
 			} else {
-				l.emit(isa.VReadLane, part, holder, lane)
+				l.emit(isa.VReadlaneB32, part, holder, lane)
 			}
 			n++
 			continue
 		}
 		part, offset := register(value.reg+isa.Reg(n), min(int(value.size)-n, 4)), l.spillBase+4*slot
 		var base operand
-		if offset > maxFlatOffset {
+		if uint32(offset) > l.target.MaxFlatOffset {
 			base = register(spareSGPR, 1)
-			l.move(base, word(uint32(offset&^maxFlatOffset)))
+			l.move(base, word(uint32(offset)&^l.target.MaxFlatOffset))
 		}
 		if bytes := 4 * int(part.size); in.op == opSpill {
 			l.emit(isa.ScratchOps.Store[bytes], operand{}, operand{}, base, part)
 		} else {
 			l.emit(isa.ScratchOps.Load[bytes], part, operand{}, base, operand{})
 		}
-		l.out[len(l.out)-1].imm = int32(offset & maxFlatOffset)
+		l.out[len(l.out)-1].imm = int32(uint32(offset) & l.target.MaxFlatOffset)
 		n += int(part.size)
 	}
 }
@@ -162,7 +155,7 @@ func (p *Program) barrierCode(kind ir.Barrier) (code []*instr) {
 		code = append(code, p.newInstr(isa.SBarrier, nil))
 	}
 	if kind&ir.BarrierDevice != 0 {
-		code = append(code, p.newInstr(isa.BufferGL1Inv, nil), p.newInstr(isa.BufferGL0Inv, nil))
+		code = append(code, p.newInstr(isa.BufferGl1Inv, nil), p.newInstr(isa.BufferGl0Inv, nil))
 	}
 	return code
 }

@@ -16,10 +16,10 @@ type combiner struct {
 
 func (l *lowerer) combineLanes(in *instr) {
 	result, saved, n := in.defs[0], in.defs[1], int(in.args[0].size)
-	c := combiner{l, in.combine, in.mask, register(l.firstLinear, n), register(l.firstLinear+isa.Reg(n), n), in.defs[2]}
+	c := combiner{l, in.combine, in.bits, register(l.firstLinear, n), register(l.firstLinear+isa.Reg(n), n), in.defs[2]}
 	l.emit(isa.SOrSaveExec.For(l.WaveSize), saved, l.maskOf(true))
 	for i := range n {
-		l.emit(isa.VCndmask, c.sum.part(i), c.identity().part(i), in.args[0].part(i), saved)
+		l.emit(isa.VCndmaskB32, c.sum.part(i), c.identity().part(i), in.args[0].part(i), saved)
 	}
 	total := c.sum
 	if in.op == opReduce {
@@ -29,9 +29,9 @@ func (l *lowerer) combineLanes(in *instr) {
 		total = c.other
 	}
 	if l.move(l.exec(), saved); result.bank == sgpr {
-		c.each(isa.VReadLane, result, total, word(uint32(l.WaveSize-1)))
+		c.each(isa.VReadlaneB32, result, total, word(uint32(l.WaveSize-1)))
 	} else {
-		c.each(isa.VMov, result, total)
+		c.each(isa.VMovB32, result, total)
 	}
 }
 
@@ -63,17 +63,17 @@ func (c *combiner) accumulate() {
 	mask := register(c.spare.reg, c.WaveSize/32)
 	switch c.op {
 	case ir.OpIAdd:
-		c.emit(isa.VAddU, lo, lo, otherLo)
-		c.emit(isa.VCmpLtU, mask, lo, otherLo)
-		c.emit(isa.VCndmask, otherLo, word(0), word(1), mask)
-		c.emit(isa.VAdd3, hi, hi, otherHi, otherLo)
+		c.emit(isa.VAddNcU32, lo, lo, otherLo)
+		c.emit(isa.VCmpLtU32, mask, lo, otherLo)
+		c.emit(isa.VCndmaskB32, otherLo, word(0), word(1), mask)
+		c.emit(isa.VAdd3U32, hi, hi, otherHi, otherLo)
 	case ir.OpIMul:
-		c.emit(isa.VMulLo, hi, hi, otherLo)
-		c.emit(isa.VMulLo, otherHi, lo, otherHi)
-		c.emit(isa.VAddU, hi, hi, otherHi)
-		c.emit(isa.VMulHiU, otherHi, lo, otherLo)
-		c.emit(isa.VAddU, hi, hi, otherHi)
-		c.emit(isa.VMulLo, lo, lo, otherLo)
+		c.emit(isa.VMulLoU32, hi, hi, otherLo)
+		c.emit(isa.VMulLoU32, otherHi, lo, otherHi)
+		c.emit(isa.VAddNcU32, hi, hi, otherHi)
+		c.emit(isa.VMulHiU32, otherHi, lo, otherLo)
+		c.emit(isa.VAddNcU32, hi, hi, otherHi)
+		c.emit(isa.VMulLoU32, lo, lo, otherLo)
 	case ir.OpIMin, ir.OpIMax, ir.OpUMin, ir.OpUMax:
 		less, x, y := isa.VCmpLtU64, c.other, c.sum
 		if c.op == ir.OpIMin || c.op == ir.OpIMax {
@@ -83,8 +83,8 @@ func (c *combiner) accumulate() {
 			x, y = y, x
 		}
 		c.emit(less, mask, x, y)
-		c.emit(isa.VCndmask, lo, lo, otherLo, mask)
-		c.emit(isa.VCndmask, hi, hi, otherHi, mask)
+		c.emit(isa.VCndmaskB32, lo, lo, otherLo, mask)
+		c.emit(isa.VCndmaskB32, hi, hi, otherHi, mask)
 	default:
 		c.emit(integerOps[c.op].vector, lo, lo, otherLo)
 		c.emit(integerOps[c.op].vector, hi, hi, otherHi)
@@ -99,11 +99,11 @@ func (c *combiner) takeIn(control int32) {
 	}
 	// A lane with no source must keep its value, a NaN too.
 	if control&^15 == dppRowShr && (c.op == ir.OpFMin || c.op == ir.OpFMax) {
-		c.each(isa.VMov, c.other, c.sum)
+		c.each(isa.VMovB32, c.other, c.sum)
 	} else if control&^15 == dppRowShr {
-		c.each(isa.VMov, c.other, c.identity())
+		c.each(isa.VMovB32, c.other, c.identity())
 	}
-	withDPP(control, c.each(isa.VMov, c.other, c.sum)...)
+	withDPP(control, c.each(isa.VMovB32, c.other, c.sum)...)
 	c.accumulate()
 }
 
@@ -116,7 +116,7 @@ func withDPP(control int32, instrs ...*instr) {
 // fetchOtherRow gives each lane the last one of the other row in its 32.
 func (c *combiner) fetchOtherRow() {
 	last := word(^uint32(0))
-	c.each(isa.VPermLaneX16, c.other, c.sum, last, last)
+	c.each(isa.VPermlanex16B32, c.other, c.sum, last, last)
 }
 
 // reduce leaves the total in every lane of a cluster, or in the upper half of a
@@ -137,12 +137,12 @@ func (c *combiner) reduce(cluster int) {
 }
 
 func (c *combiner) takeInLowerHalf() {
-	c.each(isa.VReadLane, c.spare, c.sum, word(31))
+	c.each(isa.VReadlaneB32, c.spare, c.sum, word(31))
 	if op := c.instruction(); op != nil {
 		c.emit(op, c.sum, register(c.spare.reg, int(c.sum.size)), c.sum)
 		return
 	}
-	c.each(isa.VMov, c.other, c.spare)
+	c.each(isa.VMovB32, c.other, c.spare)
 	c.accumulate()
 }
 
@@ -162,11 +162,11 @@ func (c *combiner) scan() {
 // shiftUp gives each lane of other the sum of the lane before it.
 func (c *combiner) shiftUp() {
 	c.move(c.exec(), c.maskOf(true))
-	c.each(isa.VMov, c.other, c.identity())
-	withDPP(dppRowShr+1, c.each(isa.VMov, c.other, c.sum)...)
+	c.each(isa.VMovB32, c.other, c.identity())
+	withDPP(dppRowShr+1, c.each(isa.VMovB32, c.other, c.sum)...)
 	for lane := uint32(16); lane < uint32(c.WaveSize); lane += 16 {
-		c.each(isa.VReadLane, c.spare, c.sum, word(lane-1))
-		c.each(isa.VWriteLane, c.other, c.spare, word(lane))
+		c.each(isa.VReadlaneB32, c.spare, c.sum, word(lane-1))
+		c.each(isa.VWritelaneB32, c.other, c.spare, word(lane))
 	}
 }
 
@@ -192,7 +192,7 @@ func (l *lowerer) readOtherHalf(in *instr) {
 	l.emit(isa.SNot.B64, l.exec(), l.exec())
 	l.move(swapped, fromHigh)
 	l.move(l.exec(), l.maskOf(true))
-	l.emit(isa.DSBpermute, swapped, address, swapped)
+	l.emit(isa.DSBpermuteB32, swapped, address, swapped)
 	l.move(l.exec(), saved)
 	l.move(result, swapped)
 }

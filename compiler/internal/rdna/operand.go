@@ -106,3 +106,10 @@ func (o operand) part(i int) operand {
 	}
 	return register(o.reg+isa.Reg(i), 1)
 }
+
+func orZero(o operand) operand {
+	if o.isUndef() {
+		return word(0)
+	}
+	return o
+}

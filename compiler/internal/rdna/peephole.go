@@ -26,14 +26,14 @@ const maxUnskipped = 4
 // skipsLittle reports whether b's branch skips only a few instructions that do
 // nothing when no lane is active.
 func skipsLittle(b *block) bool {
-	if b.branch != isa.SBranchExecZ {
+	if b.branch != isa.SCbranchExecz {
 		return false
 	}
 	side := b.succs[0]
 	return side.branch == nil && len(side.succs) == 1 && len(side.instrs) <= maxUnskipped &&
 		side.succs[0].index > side.index && destination(side.succs[0]) == destination(b.succs[1]) &&
 		!slices.ContainsFunc(side.instrs, func(in *instr) bool {
-			return in.op.Class != isa.ClassVALU || in.op.Dst == isa.Scalar || in.op == isa.VWriteLane
+			return in.op.Class != isa.ClassVALU || in.op.Dst == isa.Scalar || in.op == isa.VWritelaneB32
 		})
 }
 

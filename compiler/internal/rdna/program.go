@@ -1,18 +1,19 @@
 package rdna
 
 import (
+	"math"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/measure"
 )
 
-// A Program is one shader on its way to machine code, and at the end its code
-// and statistics.
+// A Program is one shader on its way to machine code.
 type Program struct {
 	isa.Binary
-	Stats Stats
+	Counts measure.Counts
 
-	chip   *isa.Chip
-	opts   Options
+	target *Target
 	iface  *ir.Interface
 	blocks []*block
 	// earlyExit ends a wave whose lanes have all been discarded. Nothing is
@@ -28,6 +29,14 @@ type Program struct {
 
 	instrs   []instr
 	operands []operand
+}
+
+// newProgram returns a program without blocks, for a shader.
+func newProgram(s *ir.Shader, target *Target) *Program {
+	return &Program{
+		Binary: isa.Binary{Chip: &target.Chip, WaveSize: s.WaveSize, LDSBytes: int(s.SharedBytes), ScratchBytes: int(s.ScratchBytes)},
+		target: target, iface: &s.Interface, classes: make([]class, 1, s.NumValues()+64),
+	}
 }
 
 // A block is a node of the linear graph, and perhaps of the logical one.
@@ -106,26 +115,86 @@ func (p *Program) maskOf(all bool) operand {
 }
 
 // waves returns how many waves fit in a SIMD if each uses so many VGPRs.
-func (p *Program) waves(vgprs int) int {
+func (p *Program) waves(vgprs int) int { return p.target.Waves(p.WaveSize, vgprs, p.group()) }
+
+// group returns the waves that are launched together.
+func (p *Program) group() isa.Group {
 	g := isa.Group{Waves: p.wavesPerWorkgroup(), LDSBytes: p.LDSBytes, CUs: 1}
 	switch p.iface.Stage {
 	case ir.Fragment:
-		g.LDSBytes = len(p.Locations) * p.chip.LDSPerAttribute
+		g.LDSBytes = len(p.Locations) * p.target.LDSPerAttribute
 	case ir.Compute, ir.TessControl:
 		g.CUs = 2 // RADV launches these on a workgroup processor
 	}
-	return p.chip.Waves(p.WaveSize, vgprs, g)
+	return g
 }
 
-// vectorPasses returns how often a vector instruction issues. The chip does 32
-// lanes at a time, and skips the half of a wave that a workgroup leaves empty.
-func (p *Program) vectorPasses() int {
-	if p.iface.Stage.HasWorkgroups() && p.iface.Invocations() <= 32 {
-		return 1
+// lanesInUse returns how many lanes of a wave run, on average over a workgroup.
+func (p *Program) lanesInUse() float64 {
+	if !p.iface.Stage.HasWorkgroups() {
+		return float64(p.WaveSize)
 	}
-	return p.WaveSize / 32
+	return float64(p.iface.Invocations()) / float64(p.wavesPerWorkgroup())
 }
 
+// wavesPerWorkgroup returns how many waves hold the invocations of one.
 func (p *Program) wavesPerWorkgroup() int {
 	return (p.iface.Invocations() + p.WaveSize - 1) / p.WaveSize
+}
+
+// spareSGPR and the next are never allocated, so that lowering and long jumps
+// always have registers.
+const spareSGPR isa.Reg = 104
+
+// limit returns the most registers of a bank that may be live at once. SGPRs
+// need slack for alignment.
+func (p *Program) limit(k bank) int {
+	if k == sgpr {
+		return int(spareSGPR) - 3
+	}
+	return p.target.VGPRs - p.SharedVGPRs - p.laneTemps - p.spillVGPRs
+}
+
+// argumentVGPRs returns how many VGPRs it takes to reach the last argument.
+func (p *Program) argumentVGPRs() (n int) {
+	for _, def := range p.blocks[0].instrs[0].defs {
+		if def.bank == vgpr {
+			n = max(n, int(def.reg-isa.V0)+1)
+		}
+	}
+	return n
+}
+
+// weight guesses how often a block runs for each run of the shader.
+func (n nesting) weight() float64 {
+	w := math.Pow(0.5, float64(n.uniformIfs)) * math.Pow(0.75, float64(n.divergentIfs))
+	for level := range n.loops {
+		w *= float64(max(8>>level, 2))
+	}
+	return w
+}
+
+// room returns an empty list with room for n operands.
+func (p *Program) room(n int) []operand {
+	if len(p.operands) < n {
+		p.operands = make([]operand, max(n, 256))
+	}
+	list := p.operands[:0:n]
+	p.operands = p.operands[n:]
+	return list
+}
+
+func (p *Program) one(o operand) []operand { return append(p.room(1), o) }
+
+func (p *Program) several(list ...operand) []operand { return append(p.room(len(list)), list...) }
+
+// addToPC returns code that computes an address in the program. The assembler
+// replaces the literal of the second instruction; high is the distance's upper word.
+func (p *Program) addToPC(address, high operand) []*instr {
+	low := address.part(0)
+	return []*instr{
+		p.newInstr(isa.SGetpcB64, p.one(address)),
+		p.newInstr(isa.SAddU32, p.one(low), low, word(1<<20)),
+		p.newInstr(isa.SAddcU32, p.one(address.part(1)), address.part(1), high),
+	}
 }

@@ -17,7 +17,7 @@ func allocateRegisters(p *Program) {
 	linear := p.laneTemps + p.spillVGPRs
 	// The arguments and the epilog's operands have fixed places, perhaps with gaps.
 	fixed := max(p.argumentVGPRs(), 4*len(p.EpilogSlots))
-	vgprs := min(p.chip.AllocatedVGPRs(max(p.peakDemand()[vgpr], fixed)+linear, p.WaveSize)-linear, p.limit(vgpr))
+	vgprs := min(p.target.AllocatedVGPRs(max(p.peakDemand()[vgpr], fixed)+linear, p.WaveSize)-linear, p.limit(vgpr))
 	a := &allocator{
 		Program: p, hints: findAffinities(p), where: make([]isa.Reg, len(p.classes)), loading: make([]bool, len(p.classes)),
 		entries: make([][]isa.Reg, len(p.blocks)), exits: make([][]isa.Reg, len(p.blocks)),
@@ -25,7 +25,7 @@ func allocateRegisters(p *Program) {
 	a.first, a.end = [...]isa.Reg{0, isa.V0}, [...]isa.Reg{spareSGPR, isa.V0 + isa.Reg(vgprs)}
 	a.top = a.first
 	a.top[vgpr] += isa.Reg(fixed)
-	a.ceiling = isa.V0 + isa.Reg(min(p.chip.VGPRsFor(max(p.waves(vgprs+linear), 1), p.WaveSize)-linear, p.limit(vgpr)))
+	a.ceiling = isa.V0 + isa.Reg(min(p.target.VGPRsFor(max(p.waves(vgprs+linear), 1), p.WaveSize)-linear, p.limit(vgpr)))
 	for _, b := range p.blocks {
 		a.allocateBlock(b)
 	}
@@ -39,7 +39,7 @@ func allocateRegisters(p *Program) {
 		b.instrs = b.instrs[len(b.phis()):]
 	}
 	p.firstLinear = a.top[vgpr]
-	p.VGPRs = p.chip.AllocatedVGPRs(int(p.firstLinear-isa.V0)+linear, p.WaveSize)
+	p.VGPRs = p.target.AllocatedVGPRs(int(p.firstLinear-isa.V0)+linear, p.WaveSize)
 }
 
 type allocator struct {
@@ -180,7 +180,7 @@ func (a *allocator) placeResults(in *instr, k bank) {
 		}
 		if !ok && k == vgpr && a.end[k] < a.ceiling && in.op.Has(isa.Loads) {
 			// More registers are cheaper than copies between loads.
-			a.end[k] = min(a.end[k]+isa.Reg(a.chip.AllocatedVGPRs(1, a.WaveSize)), a.ceiling)
+			a.end[k] = min(a.end[k]+isa.Reg(a.target.AllocatedVGPRs(1, a.WaveSize)), a.ceiling)
 			r, ok = a.choose(def.temp)
 		}
 		if !ok {

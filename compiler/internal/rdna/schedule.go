@@ -21,14 +21,14 @@ const maxDragged = 16
 func schedule(p *Program) {
 	computeLiveness(p)
 	peak := p.peakDemand()
-	p.Stats.PreSGPRs, p.Stats.PreVGPRs = peak[sgpr], peak[vgpr]
+	p.Counts.PreSGPRs, p.Counts.PreVGPRs = peak[sgpr], peak[vgpr]
 	if p.iface.Unoptimised {
 		return
 	}
-	waves := max(p.waves(min(peak[vgpr]+p.laneTemps, p.chip.VGPRs)), 1)
+	waves := max(p.waves(min(peak[vgpr]+p.laneTemps, p.target.VGPRs)), 1)
 	s := scheduler{
 		Program: p, marks: make([]mark, len(p.classes)), level: make([]int32, len(p.classes)), readyAt: make([]int32, len(p.classes)),
-		target: demand{sgpr: p.limit(sgpr), vgpr: min(p.chip.VGPRsFor(waves, p.WaveSize)-p.laneTemps, p.limit(vgpr))},
+		budget: demand{sgpr: p.limit(sgpr), vgpr: min(p.target.VGPRsFor(waves, p.WaveSize)-p.laneTemps, p.limit(vgpr))},
 	}
 	for _, s.block = range p.blocks {
 		s.live = append(s.live[:0], p.demandOf(s.block.liveIn))
@@ -48,7 +48,7 @@ func schedule(p *Program) {
 
 type scheduler struct {
 	*Program
-	target demand
+	budget demand
 	block  *block
 	live   []demand // before each instruction, and at the end
 
@@ -92,7 +92,7 @@ func (s *scheduler) hoistLoad(at int) {
 	// The group's arithmetic now stands between two loads. Lift it over the
 	// earlier ones, so that they form a clause.
 	first := top
-	for first > 0 && top-first < maxClause/4 && sameKind(s.block.instrs[first-1], load) {
+	for first > 0 && top-first < s.target.MaxClause/4 && sameKind(s.block.instrs[first-1], load) {
 		first--
 	}
 	for i := 0; i < dragged && first < top; i++ {
@@ -158,7 +158,7 @@ func (s *scheduler) stops(in, mover *instr) bool {
 	case in.op == opBarrier || in.op.Has(isa.Stores):
 		return mover.has(flagMutable) && (in.op == opBarrier || in.op.Class == mover.op.Class)
 	}
-	return in.has(flagEffect) && in.op != isa.Export
+	return in.has(flagEffect) && in.op != isa.Exp
 }
 
 func draggable(in *instr) bool { return !in.hasEffect() && !in.op.Has(isa.Loads|isa.ReadsSCC) }
@@ -175,7 +175,7 @@ func (s *scheduler) feeds(in *instr) bool {
 // fits reports whether the group can pass a point where so much is live.
 func (s *scheduler) fits(live demand) bool {
 	for _, k := range banks {
-		if s.extra[k] > 0 && live[k]+s.extra[k] > s.target[k] {
+		if s.extra[k] > 0 && live[k]+s.extra[k] > s.budget[k] {
 			return false
 		}
 	}

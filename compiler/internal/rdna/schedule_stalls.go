@@ -45,7 +45,7 @@ func (s *scheduler) issueTime(in *instr) int32 {
 }
 
 func (s *scheduler) cycles(in *instr) int32 {
-	switch passes := int32(s.vectorPasses()); {
+	switch passes := int32(isa.VectorPasses(s.lanesInUse())); {
 	case isRenaming(in):
 		return 0
 	case in.op == opInterp:
@@ -66,9 +66,9 @@ func (s *scheduler) tick(in *instr) {
 func (s *scheduler) expect(in *instr, issued int32) {
 	switch {
 	case in.has(flagSlow):
-		s.deliver(in, issued+int32(s.chip.ScalarMiss))
+		s.deliver(in, issued+int32(s.target.ScalarMiss))
 	case in.op.Has(isa.Loads):
-		s.deliver(in, issued+int32(s.chip.Costs[in.op.Class].Latency))
+		s.deliver(in, issued+int32(s.target.Costs[in.op.Class].Latency))
 	case isRenaming(in):
 		s.deliver(in, s.operandsReady(in))
 	}

@@ -3,47 +3,37 @@ package rdna
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
-	"github.com/shaderstat/shaderstat/compiler/internal/isa"
-	"github.com/shaderstat/shaderstat/compiler/internal/ranges"
 )
 
 // A selector turns IR into instructions on temporaries, in one walk of the tree.
 //
-// It emits code for every value, and looks through operands to fold modifiers
-// and to fuse operations; simplify removes what that leaves unused. A boolean
-// is a lane mask, whose bits for inactive lanes mean nothing. An 8-bit or
-// 16-bit value is the low part of a register, whose other bits mean nothing.
-// SCC is not a temporary: whatever reads it directly follows what wrote it.
+// It follows the control flow itself, and hands each value to the selector of its
+// subject. Those emit code for every value, and look through operands to fold
+// modifiers and to fuse operations; what that leaves unused is removed later.
 type selector struct {
-	*Program
+	*emitter
 	shader *ir.Shader
-	ranges *ranges.Analysis
-	// values holds each IR value as registers: one for each word or smaller
-	// component, or one mask for each boolean.
-	values   [][]operand
-	producer []*instr // by IR value: the last instruction emitted for it
-	inVGPRs  []bool   // by IR value; see chooseBanks
-	args     map[argKey][]operand
-	cache    []cacheEntry
-
 	flow
 	fragment
-	pushWords int // that arrive in SGPRs
-	outputs   [ir.NumSlots]operand
+
+	arithmetic aluSelector
+	accesses   *memorySelector
+	subgroup   laneSelector
+	stage      stageSelector
 }
 
-func selectInstructions(shader *ir.Shader, chip *isa.Chip, opts Options) *Program {
-	shader.MarkDivergence(opts.UniformIfs)
-	inVGPRs := chooseBanks(shader)
-	p := &Program{chip: chip, opts: opts, iface: &shader.Interface, classes: make([]class, 1, shader.NumValues()+64)}
-	p.WaveSize, p.Bindings = shader.WaveSize, layOutSets(p.iface)
-	p.LDSBytes, p.ScratchBytes = int(shader.SharedBytes), int(shader.ScratchBytes)
-	if p.LDSBytes > chip.LDSPerCU {
-		panic(fault.Limit.Errorf("%d bytes of shared memory; the chip has %d", p.LDSBytes, chip.LDSPerCU))
+// selectInstructions makes a program of a shader, which it changes. With
+// uniformIfs, an if whose condition is uniform branches on SCC.
+func selectInstructions(shader *ir.Shader, target *Target, uniformIfs bool) *Program {
+	if int(shader.SharedBytes) > target.LDSPerCU {
+		panic(fault.Limit.Errorf("%d bytes of shared memory; the chip has %d", shader.SharedBytes, target.LDSPerCU))
 	}
+	shader.MarkDivergence(uniformIfs)
+	inVGPRs := chooseBanks(shader)
+	e := newEmitter(newProgram(shader, target), shader, inVGPRs)
 	s := &selector{
-		Program: p, shader: shader, ranges: ranges.New(shader), args: map[argKey][]operand{}, inVGPRs: inVGPRs,
-		values: make([][]operand, shader.NumValues()), producer: make([]*instr, shader.NumValues()),
+		emitter: e, shader: shader,
+		arithmetic: aluSelector{emitter: e}, accesses: newMemorySelector(e), subgroup: laneSelector{emitter: e}, stage: stageSelector{emitter: e},
 	}
 	s.startBlock(nil, nil)
 	s.lanes = s.block
@@ -54,10 +44,27 @@ func selectInstructions(shader *ir.Shader, chip *isa.Chip, opts Options) *Progra
 	s.list(&shader.Body, nil)
 	s.endProgram()
 	s.defineArgs(start)
-	return p
+	return s.Program
+}
+
+func (s *selector) endProgram() {
+	if s.block != nil {
+		if s.demotes {
+			s.leaveQuads()
+		}
+		s.stage.finishOutputs()
+	}
+	if s.earlyExit != nil {
+		s.block = s.earlyExit
+		s.stage.exitEarly()
+	}
 }
 
 func (s *selector) value(v *ir.Value) {
+	s.liveLanes = operand{}
+	if s.wholeQuads {
+		s.liveLanes = s.variables[s.live]
+	}
 	count := len(s.block.instrs)
 	s.values[v.ID] = s.selectValue(v)
 	if s.block != nil && len(s.block.instrs) > count {
@@ -68,13 +75,13 @@ func (s *selector) value(v *ir.Value) {
 func (s *selector) selectValue(v *ir.Value) []operand {
 	switch {
 	case v.IsALU():
-		return s.alu(v)
+		return s.arithmetic.alu(v)
 	case v.Space() != ir.NoSpace:
-		return s.memory(v)
+		return s.accesses.memory(v)
 	case v.Has(ir.Image):
-		return s.image(v)
+		return s.accesses.image(v)
 	case v.Has(ir.Subgroup | ir.Quad):
-		return s.acrossLanes(v)
+		return s.subgroup.acrossLanes(v)
 	}
 	switch v.Op {
 	case ir.OpConst:
@@ -97,13 +104,13 @@ func (s *selector) selectValue(v *ir.Value) []operand {
 		}
 		return regs
 	case ir.OpSysval:
-		return s.sysval(ir.Sysval(v.Imm))
+		return s.stage.sysval(ir.Sysval(v.Imm))
 	case ir.OpLoadInput, ir.OpInterpolate:
-		return s.input(v)
+		return s.stage.input(v)
 	case ir.OpStoreOutput:
-		s.outputs[v.Base] = s.values[v.Args[0].ID][0]
+		s.stage.storeOutput(v)
 	case ir.OpBufferSize:
-		return s.one(s.split(s.descriptor(v.Res, v.Args[0], false))[isa.BufferSizeWord])
+		return s.one(s.accesses.bufferSize(v))
 	case ir.OpBarrier:
 		s.effect(opBarrier).imm = int32(v.Imm)
 	case ir.OpDiscardIf, ir.OpDemoteIf:
@@ -114,42 +121,4 @@ func (s *selector) selectValue(v *ir.Value) []operand {
 		panic(unsupported(v))
 	}
 	return nil
-}
-
-func unsupported(v *ir.Value) *fault.Error {
-	t := v.Type
-	if len(v.Args) > 0 {
-		t = v.Args[v.Op.SizedArg()].Type
-	}
-	return fault.Unsupported.Errorf("no instruction for %s of %d bits", v.Op, t.Bits)
-}
-
-// dwords returns how many operands hold a value of type t.
-func dwords(t ir.Type) int { return int(t.Comps) * (int(t.Bits)/64 + 1) }
-
-// word returns a scalar of up to 32 bits as an operand of a real instruction.
-func (s *selector) word(v *ir.Value) operand { return orZero(s.values[v.ID][0]) }
-
-// words is word for each register of a value.
-func (s *selector) words(v *ir.Value) []operand {
-	regs := s.room(len(s.values[v.ID]))
-	for _, o := range s.values[v.ID] {
-		regs = append(regs, orZero(o))
-	}
-	return regs
-}
-
-func orZero(o operand) operand {
-	if o.isUndef() {
-		return word(0)
-	}
-	return o
-}
-
-// mask returns a boolean.
-func (s *selector) mask(v *ir.Value) operand {
-	if o := s.values[v.ID][0]; !o.isUndef() {
-		return o
-	}
-	return s.maskOf(false)
 }

@@ -5,25 +5,16 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// floatOps gives the instructions that are an operation as it stands, by the
-// size of its float operand, or else of its result.
-var floatOps = [ir.NumOps]isa.Sized{
-	ir.OpFAdd: isa.VAdd, ir.OpFMul: isa.VMul, ir.OpFFma: isa.VFma, ir.OpFMin: isa.VMin, ir.OpFMax: isa.VMax,
-	ir.OpFFloor: isa.VFloor, ir.OpFCeil: isa.VCeil, ir.OpFTrunc: isa.VTrunc, ir.OpFRound: isa.VRndne, ir.OpFFract: isa.VFract,
-	ir.OpFRcp: isa.VRcp, ir.OpFRsq: isa.VRsq, ir.OpFSqrt: isa.VSqrt, ir.OpFExp2: isa.VExp, ir.OpFLog2: isa.VLog,
-	ir.OpFSin: isa.VSin, ir.OpFCos: isa.VCos,
-	ir.OpFLdexp: isa.VLdexp, ir.OpFrexpMant: isa.VFrexpMant, ir.OpFrexpExp: isa.VFrexpExp,
-	ir.OpFLt: isa.VCmpLt, ir.OpFGe: isa.VCmpGe, ir.OpFEq: isa.VCmpEq, ir.OpFNe: isa.VCmpNEq,
-	ir.OpF2I: isa.VCvtToInt, ir.OpF2U: isa.VCvtToUint, ir.OpI2F: isa.VCvtFromInt, ir.OpU2F: isa.VCvtFromUint,
-	ir.OpCubeFace: {1: isa.VCubeID}, ir.OpCubeS: {1: isa.VCubeSC}, ir.OpCubeT: {1: isa.VCubeTC}, ir.OpCubeMajor: {1: isa.VCubeMA},
-}
-
 // needsVALU reports whether the scalar unit cannot do v.
 func needsVALU(v *ir.Value) bool {
 	return floatOps[v.Op][1] != nil || packedOps[v.Op] != nil || v.Op == ir.OpFSat || v.Op == ir.OpFSign || v.Op == ir.OpF2F
 }
 
-func (s *selector) alu(v *ir.Value) []operand {
+// An aluSelector selects arithmetic and logic.
+type aluSelector struct{ *emitter }
+
+// alu selects a value that is computed from its operands alone.
+func (s *aluSelector) alu(v *ir.Value) []operand {
 	x := v.Args[v.Op.SizedArg()]
 	switch v.Op {
 	case ir.OpFNeg, ir.OpFAbs:
@@ -69,7 +60,7 @@ func unsigned(v *ir.Value) (_ *ir.Value, m modifiers) {
 }
 
 // source returns a float operand, with negation and magnitude as modifiers.
-func (s *selector) source(v *ir.Value) operand {
+func (s *aluSelector) source(v *ir.Value) operand {
 	v, m := unsigned(v)
 	o := s.word(v)
 	if v.Type.Bits == 64 {
@@ -92,7 +83,7 @@ func (s *selector) source(v *ir.Value) operand {
 }
 
 // double joins two words as one operand.
-func (s *selector) double(words []operand) operand {
+func (s *aluSelector) double(words []operand) operand {
 	switch {
 	case words[0].isConst() && words[1].isConst():
 		return operand{kind: constant, class: class{sgpr, 2}, value: words[0].value | words[1].value<<32}
@@ -102,7 +93,7 @@ func (s *selector) double(words []operand) operand {
 	return s.tuple(sgpr, words...)
 }
 
-func (s *selector) float(v *ir.Value) operand {
+func (s *aluSelector) float(v *ir.Value) operand {
 	size := v.Args[0].Type.Bits
 	op := floatOps[v.Op].For(size)
 	switch v.Op {
@@ -111,9 +102,9 @@ func (s *selector) float(v *ir.Value) operand {
 	case ir.OpFSign:
 		x := s.source(v.Args[0])
 		one := word(uint32(ir.FloatBits(size, 1)))
-		positive := s.valu(isa.VCndmask, word(0), one, s.valu(isa.VCmpLt.For(size), word(0), x))
+		positive := s.valu(isa.VCndmaskB32, word(0), one, s.valu(isa.VCmpLt.For(size), word(0), x))
 		one.value |= ir.SignBit(size)
-		return s.valu(isa.VCndmask, positive, one, s.valu(isa.VCmpLt.For(size), x, word(0)))
+		return s.valu(isa.VCndmaskB32, positive, one, s.valu(isa.VCmpLt.For(size), x, word(0)))
 	case ir.OpF2F:
 		if op = isa.VCvtToF32.For(size); size == 32 {
 			op = isa.VCvtFromF32.For(v.Type.Bits)
@@ -145,7 +136,7 @@ func (s *selector) float(v *ir.Value) operand {
 }
 
 // sources returns values as the operands of an instruction.
-func (s *selector) sources(op *isa.Op, values []*ir.Value) []operand {
+func (s *aluSelector) sources(op *isa.Op, values []*ir.Value) []operand {
 	args := s.room(len(values))
 	for i, a := range values {
 		if op.Src[i].IsFloat() {
@@ -159,7 +150,7 @@ func (s *selector) sources(op *isa.Op, values []*ir.Value) []operand {
 
 // exponentOfHalf goes through single precision, which holds any half exactly,
 // since the instructions for halves have 16-bit exponents.
-func (s *selector) exponentOfHalf(v *ir.Value) operand {
+func (s *aluSelector) exponentOfHalf(v *ir.Value) operand {
 	x := s.valu(isa.VCvtToF32.For(16), s.source(v.Args[0]))
 	if v.Op == ir.OpFrexpExp {
 		return s.valu(isa.VFrexpExp.For(32), x)
@@ -169,7 +160,7 @@ func (s *selector) exponentOfHalf(v *ir.Value) operand {
 
 // saturate sets the clamp bit of the operand's instruction, if nothing else
 // needs that one's result.
-func (s *selector) saturate(v *ir.Value) operand {
+func (s *aluSelector) saturate(v *ir.Value) operand {
 	x := v.Args[0]
 	if in := s.producer[x.ID]; in != nil && x.UsedOnce() && needsVALU(x) && in.op.Dst.IsFloat() && !in.usesSDWA() {
 		in.flags |= flagClamp
@@ -185,7 +176,7 @@ var scales = map[float64]instrFlags{2: flagTimes2, 4: flagTimes4, 0.5: flagHalve
 
 // scaled selects x * k + 0 as an output modifier of x's instruction. The
 // hardware has those only while it flushes denormals.
-func (s *selector) scaled(v *ir.Value) (operand, bool) {
+func (s *aluSelector) scaled(v *ir.Value) (operand, bool) {
 	if v.Op != ir.OpFFma || v.Type != ir.Word || !v.Args[1].IsConst() || !v.Args[2].Is(0) || s.iface.KeepDenormals&32 != 0 {
 		return operand{}, false
 	}
@@ -200,20 +191,20 @@ func (s *selector) scaled(v *ir.Value) (operand, bool) {
 }
 
 // threeWay selects a minimum or maximum of three, or a clamp between constants.
-func (s *selector) threeWay(v *ir.Value) (operand, bool) {
+func (s *aluSelector) threeWay(v *ir.Value) (operand, bool) {
 	for i, inner := range v.Args {
 		other := v.Args[1-i]
 		if v.Type.Bits != 32 || !fusible(v, inner) {
 			continue
 		}
-		op := isa.VMax3F
+		op := isa.VMax3F32
 		switch {
 		case inner.Op == v.Op && v.Op == ir.OpFMin:
-			op = isa.VMin3F
+			op = isa.VMin3F32
 		case inner.Op == v.Op:
 		case v.Op == ir.OpFMin && inner.Op == ir.OpFMax && other.IsConst() && inner.Args[1].IsConst() &&
 			ir.FloatValue(32, inner.Args[1].Imm) < ir.FloatValue(32, other.Imm):
-			op = isa.VMed3F
+			op = isa.VMed3F32
 		default:
 			continue
 		}
@@ -226,7 +217,7 @@ func (s *selector) threeWay(v *ir.Value) (operand, bool) {
 func fusible(v, inner *ir.Value) bool { return inner.UsedOnce() && inner.Block == v.Block }
 
 // changeSign is for a negation or magnitude that is not a modifier.
-func (s *selector) changeSign(v *ir.Value) []operand {
+func (s *aluSelector) changeSign(v *ir.Value) []operand {
 	words := s.words(v.Args[0])
 	top, sign := &words[len(words)-1], uint32(ir.SignBit(min(v.Type.Bits, 32)))
 	if v.Op == ir.OpFNeg {

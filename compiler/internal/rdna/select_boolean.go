@@ -17,7 +17,7 @@ var (
 )
 
 // logic selects an operation on booleans.
-func (s *selector) logic(v *ir.Value) operand {
+func (s *aluSelector) logic(v *ir.Value) operand {
 	x := v.Args[0]
 	switch v.Op {
 	case ir.OpINot:
@@ -42,13 +42,8 @@ func (s *selector) logic(v *ir.Value) operand {
 	return s.masks(op, s.mask(x), s.mask(v.Args[1]))
 }
 
-// maskFromSCC returns SCC, or its inverse, in all lanes.
-func (s *selector) maskFromSCC(inverted bool) operand {
-	return s.masks(isa.SCselect, s.maskOf(!inverted), s.maskOf(inverted))
-}
-
 // isScalarCompare reports whether v compares two words outside VGPRs.
-func (s *selector) isScalarCompare(v *ir.Value) bool {
+func (s *aluSelector) isScalarCompare(v *ir.Value) bool {
 	op := integerOps[v.Op].scalar
 	return op != nil && op.Format == isa.SOPC && v.Args[0].Type == ir.Word && !s.word(v.Args[0]).inVGPR() && !s.word(v.Args[1]).inVGPR()
 }
@@ -56,7 +51,7 @@ func (s *selector) isScalarCompare(v *ir.Value) bool {
 // test puts a uniform boolean in SCC, or its inverse if it says so. A scalar
 // comparison is done again, which is as cheap as testing its mask and makes the
 // mask unnecessary.
-func (s *selector) test(cond *ir.Value) (inverted bool) {
+func (s *aluSelector) test(cond *ir.Value) (inverted bool) {
 	cond, inverted = withoutNots(cond)
 	mask := s.mask(cond)
 	if s.isScalarCompare(cond) {
@@ -85,7 +80,7 @@ func withoutNots(cond *ir.Value) (_ *ir.Value, inverted bool) {
 
 // fillsMask reports whether a boolean has its value in inactive lanes too, as
 // far as logic of some depth shows.
-func (s *selector) fillsMask(v *ir.Value, depth int) bool {
+func (s *aluSelector) fillsMask(v *ir.Value, depth int) bool {
 	if !v.IsALU() || v.Args[0].Type != ir.Bool {
 		return s.isScalarCompare(v)
 	}
@@ -94,23 +89,18 @@ func (s *selector) fillsMask(v *ir.Value, depth int) bool {
 
 func isZeroTest(v *ir.Value) bool { return (v.Op == ir.OpIEq || v.Op == ir.OpINe) && v.Args[1].Is(0) }
 
-// setSCC emits an operation on masks only to learn whether its result is empty.
-func (s *selector) setSCC(op isa.Pair, x, y operand) {
-	s.emit(op.For(s.WaveSize), []operand{register(isa.Null, s.WaveSize/32)}, x, y)
-}
-
-func (s *selector) selectWord(v *ir.Value) operand {
+func (s *aluSelector) selectWord(v *ir.Value) operand {
 	if v.Type.Bits == 32 && s.inVGPRs[v.ID] {
-		return s.valu(isa.VCndmask, s.source(v.Args[2]), s.source(v.Args[1]), s.mask(v.Args[0]))
+		return s.valu(isa.VCndmaskB32, s.source(v.Args[2]), s.source(v.Args[1]), s.mask(v.Args[0]))
 	}
 	return s.choose(v, s.word(v.Args[1]), s.word(v.Args[2]))
 }
 
 // choose selects v, whose first operand picks one of two words.
-func (s *selector) choose(v *ir.Value, yes, no operand) operand {
+func (s *aluSelector) choose(v *ir.Value, yes, no operand) operand {
 	cond := v.Args[0]
 	if s.inVGPRs[v.ID] || yes.inVGPR() || no.inVGPR() {
-		return s.valu(isa.VCndmask, no, yes, s.mask(cond))
+		return s.valu(isa.VCndmaskB32, no, yes, s.mask(cond))
 	}
 	if isLiteral(yes, isa.B32) && isLiteral(no, isa.B32) {
 		yes = s.define(opCopy, s1, yes) // not between the test and its reader

@@ -10,12 +10,14 @@ type cacheEntry struct {
 	value operand
 }
 
+// A cacheKey says what a value is. The meaning of a and b is the kind's.
 type cacheKey struct {
 	kind uint8
 	a, b uint32
 	temp temp
 }
 
+// The kinds of cached value.
 const (
 	cachedCopy = iota
 	cachedPointer
@@ -35,7 +37,7 @@ func copyKey(b *block, o operand) cacheKey {
 	return cacheKey{kind: cachedCopy, a: uint32(b.index)<<2 | uint32(o.kind), b: uint32(o.value), temp: o.temp}
 }
 
-func (s *selector) lookUp(key cacheKey) int {
+func (s *emitter) lookUp(key cacheKey) int {
 	var held [len(banks)]int
 	for i := len(s.cache) - 1; i >= max(len(s.cache)-64, 0); i-- {
 		e := &s.cache[i]
@@ -49,7 +51,17 @@ func (s *selector) lookUp(key cacheKey) int {
 	return -1
 }
 
-func (s *selector) cached(key cacheKey, compute func() operand) operand {
+// enterScope begins a list of control flow. It returns what leaveScope takes.
+func (s *emitter) enterScope() (outer int) {
+	outer, s.scope = s.scope, len(s.cache)
+	return outer
+}
+
+// leaveScope forgets what was made in a list, since that does not dominate what follows.
+func (s *emitter) leaveScope(outer int) { s.cache, s.scope = s.cache[:s.scope], outer }
+
+// cached returns the value of a key, and computes it unless that was done lately.
+func (s *emitter) cached(key cacheKey, compute func() operand) operand {
 	i := s.lookUp(key)
 	if i < 0 {
 		value := compute()

@@ -12,15 +12,13 @@ import (
 // Code never runs with EXEC empty, unless it is only masks and copies. Other
 // code may then take for granted that there is a first lane, and that a loop ends.
 type flow struct {
-	// block is where the wave is, and is nil after a uniform jump. lanes is the
-	// last block that lanes ran, and is nil after any jump.
-	block, lanes *block
-	depth        nesting
-	variables    []operand // see variable
+	// lanes is the last block that lanes ran, and is nil after any jump.
+	lanes     *block
+	depth     nesting
+	variables []operand // see variable
 	// saved holds the lanes that each enclosing divergent if or loop will resume.
 	saved []variable
 	loop  *loopContext
-	scope int // the cache's length at the start of the current list
 	// maybeEmpty says that the lanes may all have left.
 	maybeEmpty bool
 	kills      int // how many discards and demotes have been selected
@@ -51,16 +49,16 @@ func link(from, to *block) {
 
 // list selects l, and takes the lanes that reach its end to next.
 func (s *selector) list(l *ir.List, next *join) {
-	outerScope := s.scope
-	s.scope, s.maybeEmpty = len(s.cache), false
+	defer s.leaveScope(s.enterScope())
+	s.maybeEmpty = false
 	var skips []*ifContext
 	guard := func() {
 		switch {
 		case !s.maybeEmpty:
 		case l.Owner.IsLoop:
-			s.leaveLoopIf(isa.SBranchExecNZ, s.lanes)
+			s.leaveLoopIf(isa.SCbranchExecnz, s.lanes)
 		default:
-			skips = append(skips, s.beginUniformThen(isa.SBranchExecZ, &join{}))
+			skips = append(skips, s.beginUniformThen(isa.SCbranchExecz, &join{}))
 		}
 		s.maybeEmpty = false
 	}
@@ -94,7 +92,6 @@ func (s *selector) list(l *ir.List, next *join) {
 		s.beginUniformElse(skip, nil)
 		s.endUniformIf(skip)
 	}
-	s.cache, s.scope = s.cache[:s.scope], outerScope
 }
 
 func (s *selector) construct(c *ir.Construct) {
@@ -126,9 +123,9 @@ type ifContext struct {
 
 func (s *selector) uniformIf(c *ir.Construct) {
 	merge := s.newJoin(c.After, false)
-	skip := isa.SBranchSCC0
-	if inverted := s.test(c.Cond()); inverted {
-		skip = isa.SBranchSCC1
+	skip := isa.SCbranchScc0
+	if inverted := s.arithmetic.test(c.Cond()); inverted {
+		skip = isa.SCbranchScc1
 	}
 	ic := s.beginUniformThen(skip, merge)
 	s.enterSide(&s.depth.uniformIfs)
@@ -235,7 +232,7 @@ func (s *selector) resume(j *join, enter func()) {
 
 func (s *selector) beginDivergentSide(ic *ifContext, skip bool) {
 	if ic.fork = (waveEdge{}); skip {
-		s.block.branch, ic.fork = isa.SBranchExecZ, s.here()
+		s.block.branch, ic.fork = isa.SCbranchExecz, s.here()
 	}
 	s.startBlock(s.block, ic.merge.fork)
 	s.enterSide(&s.depth.divergentIfs)
@@ -263,7 +260,7 @@ func (s *selector) selectLoop(c *ir.Construct) {
 	s.waveArrives(header)
 	if header.isHeader = c.Body.FallsThrough(); header.isHeader {
 		s.depth.loops++
-		s.Stats.Loops++
+		s.Counts.Loops++
 	}
 	s.enter(header)
 	if s.list(&c.Body, header); header.isHeader {
@@ -292,7 +289,7 @@ func (s *selector) breakLoop(from *ir.Block) {
 	for _, saved := range slices.Backward(waiting) {
 		s.variables[saved] = s.masks(isa.SAndN2, s.variables[saved], s.exec())
 	}
-	s.leaveLoopIf(isa.SBranchSCC1, nil)
+	s.leaveLoopIf(isa.SCbranchScc1, nil)
 	s.loop.divergentBreaks++
 	if !from.List.Owner.Divergent {
 		s.setExec(isa.SMov, s.maskOf(false))

@@ -7,44 +7,31 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// room returns an empty list with room for n operands.
-func (p *Program) room(n int) []operand {
-	if len(p.operands) < n {
-		p.operands = make([]operand, max(n, 256))
-	}
-	list := p.operands[:0:n]
-	p.operands = p.operands[n:]
-	return list
-}
-
-func (p *Program) one(o operand) []operand           { return append(p.room(1), o) }
-func (p *Program) several(list ...operand) []operand { return append(p.room(len(list)), list...) }
-
-func (s *selector) emit(op *isa.Op, defs []operand, args ...operand) *instr {
+func (s *emitter) emit(op *isa.Op, defs []operand, args ...operand) *instr {
 	in := s.newInstr(op, defs, args...)
 	s.block.instrs = append(s.block.instrs, in)
 	return in
 }
 
 // effect emits an instruction that has no result, and must stay.
-func (s *selector) effect(op *isa.Op, args ...operand) *instr {
+func (s *emitter) effect(op *isa.Op, args ...operand) *instr {
 	in := s.emit(op, nil, args...)
 	in.flags |= flagEffect
 	return in
 }
 
 // define emits an instruction with one new result, and returns that.
-func (s *selector) define(op *isa.Op, c class, args ...operand) operand {
+func (s *emitter) define(op *isa.Op, c class, args ...operand) operand {
 	def := s.newTemp(c)
 	s.emit(op, []operand{def}, args...)
 	return def
 }
 
 // last returns the instruction that was just emitted.
-func (s *selector) last() *instr { return s.block.instrs[len(s.block.instrs)-1] }
+func (s *emitter) last() *instr { return s.block.instrs[len(s.block.instrs)-1] }
 
 // salu emits a scalar instruction, which has room for one literal.
-func (s *selector) salu(op *isa.Op, args ...operand) operand {
+func (s *emitter) salu(op *isa.Op, args ...operand) operand {
 	if len(args) == 2 && isLiteral(args[0], op.Src[0]) && isLiteral(args[1], op.Src[1]) && args[0].value != args[1].value {
 		args[0] = s.define(opCopy, s1, args[0]) // leaves SCC alone
 	}
@@ -56,18 +43,18 @@ func (s *selector) salu(op *isa.Op, args ...operand) operand {
 }
 
 // masks emits an operation on lane masks.
-func (s *selector) masks(op isa.Pair, args ...operand) operand {
+func (s *emitter) masks(op isa.Pair, args ...operand) operand {
 	return s.salu(op.For(s.WaveSize), args...)
 }
 
 // setExec emits an operation on lane masks whose result goes to EXEC.
-func (s *selector) setExec(op isa.Pair, args ...operand) {
+func (s *emitter) setExec(op isa.Pair, args ...operand) {
 	s.emit(op.For(s.WaveSize), []operand{s.exec()}, args...)
 }
 
 // valu emits a vector instruction. It can read two scalar values, of which one
 // may be a literal; others are copied to VGPRs.
-func (s *selector) valu(op *isa.Op, args ...operand) operand {
+func (s *emitter) valu(op *isa.Op, args ...operand) operand {
 	var room [3]operand
 	scalars, literal := room[:0], -1
 	for i := range args {
@@ -95,7 +82,7 @@ func (s *selector) valu(op *isa.Op, args ...operand) operand {
 }
 
 // vector returns o in VGPRs.
-func (s *selector) vector(o operand) operand {
+func (s *emitter) vector(o operand) operand {
 	if o.inVGPR() {
 		return o
 	}
@@ -104,15 +91,15 @@ func (s *selector) vector(o operand) operand {
 }
 
 // scalar returns a word that is the same in all lanes as a scalar operand.
-func (s *selector) scalar(o operand) operand {
+func (s *emitter) scalar(o operand) operand {
 	if o.inVGPR() {
-		return s.define(isa.VReadFirstLane, s1, o)
+		return s.define(isa.VReadfirstlaneB32, s1, o)
 	}
 	return o
 }
 
 // tuple joins words in adjacent registers. SGPRs come in powers of two.
-func (s *selector) tuple(b bank, words ...operand) operand {
+func (s *emitter) tuple(b bank, words ...operand) operand {
 	if len(words) == 1 && b == vgpr {
 		return s.vector(words[0])
 	}
@@ -122,7 +109,7 @@ func (s *selector) tuple(b bank, words ...operand) operand {
 func scalarSize(words int) uint8 { return 1 << bits.Len(uint(words-1)) }
 
 // freshTuple is tuple for an operand that its instruction overwrites.
-func (s *selector) freshTuple(b bank, words ...operand) operand {
+func (s *emitter) freshTuple(b bank, words ...operand) operand {
 	size := len(words)
 	if b == sgpr {
 		size = int(scalarSize(size))
@@ -137,7 +124,7 @@ func (s *selector) freshTuple(b bank, words ...operand) operand {
 }
 
 // split returns the words of a temporary.
-func (s *selector) split(o operand) []operand {
+func (s *emitter) split(o operand) []operand {
 	if o.size == 1 {
 		return s.one(o)
 	}

@@ -7,22 +7,18 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-func (s *selector) endProgram() {
-	if s.block != nil {
-		s.finishOutputs()
-	}
-	if s.earlyExit != nil {
-		s.block = s.earlyExit
-		s.setExec(isa.SMov, s.maskOf(false))
-		s.export(isa.ExpNull, make([]operand, 4)).flags |= flagDone | flagValidMask
-		s.effect(isa.SEndpgm)
-	}
+// storeOutput notes an output, which is exported at the end.
+func (s *stageSelector) storeOutput(v *ir.Value) { s.outputs[v.Base] = s.values[v.Args[0].ID][0] }
+
+// exitEarly ends a wave whose lanes have all been discarded.
+func (s *stageSelector) exitEarly() {
+	s.setExec(isa.SMov, s.maskOf(false))
+	s.export(isa.ExpNull, make([]operand, 4)).flags |= flagDone | flagValidMask
+	s.effect(isa.SEndpgm)
 }
 
-func (s *selector) finishOutputs() {
-	if s.demotes {
-		s.leaveQuads()
-	}
+// finishOutputs sends the outputs on, and ends the wave.
+func (s *stageSelector) finishOutputs() {
 	switch {
 	case s.iface.Epilog && len(s.iface.Targets) > 0:
 		s.jumpToEpilog()
@@ -37,7 +33,7 @@ func (s *selector) finishOutputs() {
 
 // jumpToEpilog leaves the outputs to code that knows the targets, and that says
 // which export is the last.
-func (s *selector) jumpToEpilog() {
+func (s *stageSelector) jumpToEpilog() {
 	depth, used := s.written(ir.SlotDepth)
 	if used && s.iface.DepthInEpilog {
 		s.EpilogSlots = append(s.EpilogSlots, ir.SlotDepth)
@@ -55,13 +51,13 @@ func (s *selector) jumpToEpilog() {
 }
 
 // written returns four slots, and whether any of them has a value.
-func (s *selector) written(first uint32) ([]operand, bool) {
+func (s *stageSelector) written(first uint32) ([]operand, bool) {
 	values := s.outputs[first:][:4]
 	return values, slices.ContainsFunc(values, func(o operand) bool { return !o.isUndef() })
 }
 
 // export emits an export of those of four values that are defined.
-func (s *selector) export(target int, values []operand) *instr {
+func (s *stageSelector) export(target int, values []operand) *instr {
 	var args [4]operand
 	var mask uint8
 	for i, o := range values {
@@ -69,12 +65,12 @@ func (s *selector) export(target int, values []operand) *instr {
 			args[i], mask = s.vector(o), mask|1<<i
 		}
 	}
-	in := s.effect(isa.Export, args[:]...)
-	in.imm, in.mask = int32(target), mask
+	in := s.effect(isa.Exp, args[:]...)
+	in.imm, in.components = int32(target), mask
 	return in
 }
 
-func (s *selector) exportVertex() {
+func (s *stageSelector) exportVertex() {
 	var last *instr
 	for slot := uint32(ir.SlotPosition); slot < ir.SlotDepth; slot += 4 {
 		// The hardware waits for a position, even if the shader has none.
@@ -95,7 +91,7 @@ func (s *selector) exportVertex() {
 // numTargets is how many colour attachments the hardware has.
 const numTargets = 8
 
-func (s *selector) exportFragment() {
+func (s *stageSelector) exportFragment() {
 	var last *instr
 	if values, used := s.written(ir.SlotDepth); used {
 		last = s.export(isa.ExpDepth, values)
@@ -111,7 +107,7 @@ func (s *selector) exportFragment() {
 		}
 	}
 	// Only an export tells the hardware which lanes were killed.
-	if last == nil && s.kills > 0 {
+	if last == nil && s.earlyExit != nil {
 		last = s.export(isa.ExpNull, make([]operand, 4))
 	}
 	if last != nil {
@@ -126,15 +122,15 @@ func fitsHalf(f ir.Format) bool {
 	return known && c.Numeric.Kind() == ir.Float && (c.Bits < 16 || c.Bits == 16 && c.Numeric == ir.Floating)
 }
 
-func (s *selector) exportHalves(location int, values []operand) *instr {
+func (s *stageSelector) exportHalves(location int, values []operand) *instr {
 	packed := make([]operand, 4)
 	var mask uint8
 	for i := range 2 {
 		if low, high := values[2*i], values[2*i+1]; !low.isUndef() || !high.isUndef() {
-			packed[i], mask = s.valu(isa.VCvtPkRTZ, orZero(low), orZero(high)), mask|3<<(2*i)
+			packed[i], mask = s.valu(isa.VCvtPkrtzF16F32, orZero(low), orZero(high)), mask|3<<(2*i)
 		}
 	}
 	in := s.export(isa.ExpMRT0+location, packed)
-	in.mask, in.flags = mask, in.flags|flagCompressed
+	in.components, in.flags = mask, in.flags|flagCompressed
 	return in
 }

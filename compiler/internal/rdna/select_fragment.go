@@ -68,15 +68,6 @@ func (s *selector) leaveQuads() {
 	}
 }
 
-// excludeHelpers keeps helper lanes from running a store. It takes one
-// instruction until registers are allocated, so that no copy loses them too.
-func (s *selector) excludeHelpers(in *instr) {
-	if s.wholeQuads {
-		in.args, in.defs = append(in.args, s.variables[s.live]), append(in.defs, s.newTemp(s.maskClass()))
-		in.flags |= flagNoHelpers
-	}
-}
-
 func (s *selector) isHelper() operand { return s.masks(isa.SNot, s.variables[s.live]) }
 
 // kill selects a discard or a demote. Without helpers, they are the same.
@@ -88,7 +79,7 @@ func (s *selector) kill(v *ir.Value) {
 	killed := s.mask(v.Args[0])
 	if !s.wholeQuads && len(s.saved) == 0 {
 		s.setExec(isa.SAndN2, s.exec(), killed)
-		s.effect(isa.SBranchSCC0).target = s.earlyExit
+		s.effect(isa.SCbranchScc0).target = s.earlyExit
 		s.variables[s.live] = s.masks(isa.SMov, s.exec())
 		return
 	}
@@ -97,7 +88,7 @@ func (s *selector) kill(v *ir.Value) {
 	}
 	live := s.masks(isa.SAndN2, s.variables[s.live], killed)
 	s.variables[s.live] = live
-	s.effect(isa.SBranchSCC0).target = s.earlyExit
+	s.effect(isa.SCbranchScc0).target = s.earlyExit
 	op, mask := isa.SAndN2, killed
 	if s.wholeQuads && (v.Op == ir.OpDemoteIf || s.countsHelpers) {
 		if op, mask = isa.SAnd, s.masks(isa.SWQM, live); v.Op == ir.OpDiscardIf {

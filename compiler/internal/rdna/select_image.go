@@ -8,7 +8,8 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-func (s *selector) image(v *ir.Value) []operand {
+// image selects an operation on an image or a texel buffer.
+func (s *memorySelector) image(v *ir.Value) []operand {
 	image := s.descriptor(v.Res, v.TexArg(ir.TexImage), false)
 	switch {
 	case v.Res.Dim == ir.DimBuffer && v.Tex&ir.TexResidency != 0:
@@ -32,16 +33,16 @@ func (s *selector) image(v *ir.Value) []operand {
 	}
 	data, size := s.freshTuple(vgpr, s.words(v.Data())...), 0
 	if v.Op == ir.OpImageAtomic {
-		op = isa.ImageAtomic[v.Imm]
+		op = isa.ImageAtomics[v.Imm]
 		size = atomicResult(v, op, data)
 	}
 	in, result := s.finishAccess(v, op, size, s.imageArgs(image, operand{}, data, address)...)
-	in.mask, in.dim, in.flags = 1<<data.size-1, imageDim(v), in.flags|flagUnorm
+	in.components, in.dim, in.flags = 1<<data.size-1, imageDim(v), in.flags|flagUnorm
 	return result
 }
 
 // texArgs returns the words of those of the operands that v has.
-func (s *selector) texArgs(v *ir.Value, args ...ir.TexArgs) (words []operand) {
+func (s *memorySelector) texArgs(v *ir.Value, args ...ir.TexArgs) (words []operand) {
 	for _, arg := range args {
 		if a := v.TexArg(arg); a != nil {
 			words = append(words, s.words(a)...)
@@ -52,7 +53,7 @@ func (s *selector) texArgs(v *ir.Value, args ...ir.TexArgs) (words []operand) {
 
 // imageArgs lists an image instruction's operands. Its coordinates need not be
 // in adjacent registers.
-func (s *selector) imageArgs(image, sampler, data operand, address []operand) []operand {
+func (s *memorySelector) imageArgs(image, sampler, data operand, address []operand) []operand {
 	args := append(s.room(3+len(address)), image, sampler, data)
 	for _, o := range address {
 		args = append(args, s.vector(o))
@@ -84,13 +85,13 @@ func imageDim(v *ir.Value) uint8 {
 
 // readImage emits an instruction that returns the components in a mask, packed,
 // and returns all four, with the others undefined.
-func (s *selector) readImage(v *ir.Value, op *isa.Op, mask uint8, image, sampler operand, address []operand) []operand {
+func (s *memorySelector) readImage(v *ir.Value, op *isa.Op, mask uint8, image, sampler operand, address []operand) []operand {
 	if v.Tex&ir.TexResidency != 0 {
 		return s.residency(v, op, 1, image, sampler, address)
 	}
 	mask = max(mask, 1)
 	in, packed := s.finishAccess(v, op, bits.OnesCount8(mask), s.imageArgs(image, sampler, operand{}, address)...)
-	if in.mask, in.dim = mask, imageDim(v); v.Sampler == nil {
+	if in.components, in.dim = mask, imageDim(v); v.Sampler == nil {
 		in.flags |= flagUnorm
 	}
 	words := s.room(4)[:4]
@@ -102,7 +103,7 @@ func (s *selector) readImage(v *ir.Value, op *isa.Op, mask uint8, image, sampler
 	return words[:max(int(v.Type.Comps), bits.Len8(mask))]
 }
 
-func (s *selector) sample(v *ir.Value, image operand) []operand {
+func (s *memorySelector) sample(v *ir.Value, image operand) []operand {
 	sampler := s.descriptor(v.Sampler, v.TexArg(ir.TexSampler), true)
 	mode, lod := isa.SampleImplicit, v.TexArg(ir.TexLod)
 	address := s.texArgs(v, ir.TexBias, ir.TexCompare, ir.TexDdx, ir.TexDdy, ir.TexCoord)
@@ -131,43 +132,43 @@ func (s *selector) sample(v *ir.Value, image operand) []operand {
 	case v.Op == ir.OpQueryLod:
 		return s.readImage(v, isa.ImageGetLod, v.UsedComponents(), image, sampler, address)
 	case v.Op == ir.OpSample:
-		return s.readImage(v, isa.ImageSample[mode], v.UsedComponents(), image, sampler, address)
+		return s.readImage(v, isa.ImageSamples[mode], v.UsedComponents(), image, sampler, address)
 	}
 	if v.Tex&ir.TexResidency != 0 {
-		return s.residency(v, isa.ImageGather[mode], 4, image, sampler, address)
+		return s.residency(v, isa.ImageGathers[mode], 4, image, sampler, address)
 	}
 	// A gather's mask picks the channel; it always returns four texels.
-	in, texels := s.finishAccess(v, isa.ImageGather[mode], 4, s.imageArgs(image, sampler, operand{}, address)...)
-	in.mask, in.dim = 1<<v.Imm, imageDim(v)
+	in, texels := s.finishAccess(v, isa.ImageGathers[mode], 4, s.imageArgs(image, sampler, operand{}, address)...)
+	in.components, in.dim = 1<<v.Imm, imageDim(v)
 	return texels
 }
 
 // residency reads n words and the one that follows them, which the hardware
 // only writes on a miss.
-func (s *selector) residency(v *ir.Value, op *isa.Op, n int, image, sampler operand, address []operand) []operand {
+func (s *memorySelector) residency(v *ir.Value, op *isa.Op, n int, image, sampler operand, address []operand) []operand {
 	cleared := s.freshTuple(vgpr, append(make([]operand, n), word(0))...)
 	result := s.define(op, cleared.class, s.imageArgs(image, sampler, cleared, address)...)
 	in := s.last()
-	if in.mask, in.dim, in.flags = 1, imageDim(v), flagTFE|flagTied; v.Sampler == nil {
+	if in.components, in.dim, in.flags = 1, imageDim(v), flagTFE|flagTied; v.Sampler == nil {
 		in.flags |= flagUnorm
 	}
 	return s.split(result)[n:]
 }
 
 // packOffsets puts six bits of each offset in a byte.
-func (s *selector) packOffsets(offsets []operand) operand {
+func (s *memorySelector) packOffsets(offsets []operand) operand {
 	packed, known := word(0), uint32(0)
 	for i, o := range offsets {
 		if o.isConst() {
 			known |= uint32(o.value) & 63 << (8 * i)
 		} else {
-			packed = s.valu(isa.VLshlOr, s.binary(ir.OpIAnd, word(63), o), word(uint32(8*i)), packed)
+			packed = s.valu(isa.VLshlOrB32, s.binary(ir.OpIAnd, word(63), o), word(uint32(8*i)), packed)
 		}
 	}
 	return s.add(packed, known)
 }
 
-func (s *selector) texelBuffer(v *ir.Value, buffer operand) []operand {
+func (s *memorySelector) texelBuffer(v *ir.Value, buffer operand) []operand {
 	var op *isa.Op
 	var data operand
 	size := 0

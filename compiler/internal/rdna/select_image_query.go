@@ -11,7 +11,7 @@ func isImageQuery(v *ir.Value) bool {
 
 // queryImage works out an image's dimensions from the words of its descriptor.
 // The instruction for that would take as long as reading a texel.
-func (s *selector) queryImage(v *ir.Value, descriptor []operand) []operand {
+func (s *memorySelector) queryImage(v *ir.Value, descriptor []operand) []operand {
 	field := func(f isa.Field) operand {
 		return s.bitField(ir.OpUBfe, descriptor[f.Word], word(f.Offset), word(f.Width))
 	}

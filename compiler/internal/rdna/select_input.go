@@ -10,19 +10,26 @@ import (
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-func (s *selector) sysval(id ir.Sysval) []operand {
+// A stageSelector selects what enters and leaves the stage.
+type stageSelector struct {
+	*emitter
+	outputs [ir.NumSlots]operand
+}
+
+// sysval reads a system value.
+func (s *stageSelector) sysval(id ir.Sysval) []operand {
 	switch id {
 	case ir.VertexIndex, ir.InstanceIndex:
 		return s.one(s.fetchIndex(id == ir.InstanceIndex, 0))
 	case ir.FrontFacing:
-		return s.one(s.valu(isa.VCmpNeU, word(0), s.sysvalArg(id)[0]))
+		return s.one(s.valu(isa.VCmpNeU32, word(0), s.sysvalArg(id)[0]))
 	case ir.SampleID:
 		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgAncillary, 0)[0], word(8), word(4)))
 	case ir.FragLayer:
 		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgAncillary, 0)[0], word(16), word(13)))
 	case ir.ShadingRate:
 		ancillary := s.arg(isa.ArgAncillary, 0)[0]
-		return s.one(s.valu(isa.VAndOr, ancillary, word(1<<2), s.bitField(ir.OpUBfe, ancillary, word(4), word(1))))
+		return s.one(s.valu(isa.VAndOrB32, ancillary, word(1<<2), s.bitField(ir.OpUBfe, ancillary, word(4), word(1))))
 	case ir.SubgroupID:
 		return s.one(s.bitField(ir.OpUBfe, s.arg(isa.ArgWaveInfo, 0)[0], word(6), word(6)))
 	case ir.LaneID:
@@ -31,18 +38,9 @@ func (s *selector) sysval(id ir.Sysval) []operand {
 	return s.sysvalArg(id)
 }
 
-func (s *selector) laneID() operand {
-	all := word(^uint32(0))
-	id := s.valu(isa.VMbcntLo, all, word(0))
-	if s.WaveSize == 64 {
-		id = s.valu(isa.VMbcntHi, all, id)
-	}
-	return id
-}
-
 // fetchIndex returns the index of the vertex or of the instance. The divisor is as
 // in [ir.Input].
-func (s *selector) fetchIndex(perInstance bool, divisor uint32) operand {
+func (s *stageSelector) fetchIndex(perInstance bool, divisor uint32) operand {
 	id, base := isa.ArgVertexID, ir.BaseVertex
 	if perInstance {
 		id, base = isa.ArgInstanceID, ir.BaseInstance
@@ -52,13 +50,13 @@ func (s *selector) fetchIndex(perInstance bool, divisor uint32) operand {
 		if divisor == shader.AllInstances {
 			return s.vector(first)
 		}
-		return s.valu(isa.VAddU, first, s.divide(s.arg(id, 0)[0], max(divisor, 1)))
+		return s.valu(isa.VAddNcU32, first, s.divide(s.arg(id, 0)[0], max(divisor, 1)))
 	})
 }
 
 // divide divides any unsigned word by a constant. The reciprocal has 33 bits, of
 // which the top one is applied by adding.
-func (s *selector) divide(x operand, d uint32) operand {
+func (s *stageSelector) divide(x operand, d uint32) operand {
 	shift := uint32(bits.Len32(d - 1))
 	switch d {
 	case 1:
@@ -72,7 +70,8 @@ func (s *selector) divide(x operand, d uint32) operand {
 	return s.binary(ir.OpUShr, s.binary(ir.OpIAdd, half, high), word(shift-1))
 }
 
-func (s *selector) input(v *ir.Value) []operand {
+// input reads an attribute of a vertex or a fragment.
+func (s *stageSelector) input(v *ir.Value) []operand {
 	switch {
 	case s.iface.Prolog:
 		return s.arg(isa.ArgAttribute, v.Base/4)[v.Base%4:][:v.Type.Comps]
@@ -85,14 +84,14 @@ func (s *selector) input(v *ir.Value) []operand {
 		result = s.define(opInterp, v1, s.vector(ij[0]), s.vector(ij[1]))
 		s.last().flags |= flagEarlyDefs
 	} else {
-		result = s.define(isa.VInterpMov, v1)
+		result = s.define(isa.VInterpMovF32, v1)
 	}
-	s.last().imm, s.last().mask = int32(slices.Index(s.Locations, v.Base/4)), uint8(v.Base%4)
+	s.last().imm, s.last().channel = int32(slices.Index(s.Locations, v.Base/4)), uint8(v.Base%4)
 	return s.one(result)
 }
 
 // fetchAttribute loads the channels of a vertex attribute that v uses.
-func (s *selector) fetchAttribute(v *ir.Value) []operand {
+func (s *stageSelector) fetchAttribute(v *ir.Value) []operand {
 	input := s.iface.Input(v.Base / 4)
 	format, known := input.Format.Channels()
 	if !known {
@@ -130,7 +129,7 @@ func (s *selector) fetchAttribute(v *ir.Value) []operand {
 	return words
 }
 
-func (s *selector) fetchChannels(input *ir.Input, format ir.Channels, skip uint32) []operand {
+func (s *stageSelector) fetchChannels(input *ir.Input, format ir.Channels, skip uint32) []operand {
 	number, known := isa.BufferFormatNumbers[format]
 	if !known {
 		panic(fault.Unsupported.Errorf("vertex format %d", input.Format))
@@ -139,10 +138,10 @@ func (s *selector) fetchChannels(input *ir.Input, format ir.Channels, skip uint3
 		return s.scalarLoad(isa.SLoad[isa.BufferDescriptorBytes], s.pointer(isa.ArgVertexBuffers, 0), operand{}, input.Binding*isa.BufferDescriptorBytes)
 	})
 	offset, excess := input.Offset+skip, word(0)
-	if offset > maxBufferOffset {
+	if offset > s.target.MaxBufferOffset {
 		offset, excess = 0, s.define(opCopy, s1, word(offset))
 	}
 	result := s.define(isa.TBufferLoadFormat[4*format.Count], class{vgpr, uint8(format.Count)}, buffer, s.fetchIndex(input.PerInstance, input.Divisor), excess, operand{})
-	s.last().imm, s.last().mask, s.last().flags = int32(offset), uint8(number), flagIdxen
+	s.last().imm, s.last().format, s.last().flags = int32(offset), uint8(number), flagIdxen
 	return s.split(result)
 }

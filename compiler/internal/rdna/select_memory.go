@@ -5,13 +5,25 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// The largest offsets that instructions hold.
-const (
-	maxScalarOffset = 1<<20 - 1
-	maxBufferOffset = 1<<12 - 1
-	maxFlatOffset   = 1<<11 - 1
-	maxSharedOffset = 1<<16 - 1
-)
+// maxInlinePush is how many words of push constants may arrive in SGPRs.
+const maxInlinePush = 16
+
+// A memorySelector selects loads, stores, atomics and operations on images.
+type memorySelector struct {
+	*emitter
+	pushWords int // that arrive in SGPRs
+}
+
+// newMemorySelector lays out the program's descriptors.
+func newMemorySelector(e *emitter) *memorySelector {
+	e.Bindings = layOutSets(e.iface)
+	return &memorySelector{emitter: e}
+}
+
+// bufferSize reads that of a buffer from its descriptor.
+func (s *memorySelector) bufferSize(v *ir.Value) operand {
+	return s.split(s.descriptor(v.Res, v.Args[0], false))[isa.BufferSizeWord]
+}
 
 // isScalarLoad reports whether v can go through the scalar cache, which stores
 // do not update.
@@ -20,7 +32,8 @@ func isScalarLoad(v *ir.Value) bool {
 		v.Space() != ir.SpaceShared && v.Space() != ir.SpaceScratch
 }
 
-func (s *selector) memory(v *ir.Value) []operand {
+// memory selects an access to anything but an image.
+func (s *memorySelector) memory(v *ir.Value) []operand {
 	space := v.Space()
 	switch {
 	case isScalarLoad(v):
@@ -37,14 +50,14 @@ func (s *selector) memory(v *ir.Value) []operand {
 	} else if !offset.inVGPR() {
 		scalar, imm = s.addWrapping(v, offset)
 		offset = operand{}
-	} else if imm > maxBufferOffset && s.mayWrap(v) {
-		offset, imm = s.add(offset, imm&^maxBufferOffset), imm&maxBufferOffset
+	} else if imm > s.target.MaxBufferOffset && s.mayWrap(v) {
+		offset, imm = s.add(offset, imm&^s.target.MaxBufferOffset), imm&s.target.MaxBufferOffset
 	}
-	if scalar = s.add(scalar, imm&^maxBufferOffset); isLiteral(scalar, isa.B32) {
+	if scalar = s.add(scalar, imm&^s.target.MaxBufferOffset); isLiteral(scalar, isa.B32) {
 		scalar = s.define(opCopy, s1, scalar)
 	}
 	in, result := s.access(v, &isa.BufferOps, s.buffer(v), offset, scalar)
-	if in.imm = int32(imm & maxBufferOffset); offset.isTemp() {
+	if in.imm = int32(imm & s.target.MaxBufferOffset); offset.isTemp() {
 		in.flags |= flagOffen
 	}
 	return result
@@ -52,14 +65,14 @@ func (s *selector) memory(v *ir.Value) []operand {
 
 // mayWrap reports whether an access's base may carry its offset past 32 bits. For
 // memory that is only read, the optimiser has left no such base.
-func (s *selector) mayWrap(v *ir.Value) bool {
+func (s *memorySelector) mayWrap(v *ir.Value) bool {
 	return v.Space() == ir.SpaceBuffer && s.ranges.Int(v.Offset()).Max >= 1<<31
 }
 
 // addWrapping divides an access's base between its offset, which is in an SGPR,
 // and the instruction. The hardware adds those two without wrapping, but what
 // stays within the offset's alignment cannot wrap.
-func (s *selector) addWrapping(v *ir.Value, offset operand) (sum operand, rest uint32) {
+func (s *memorySelector) addWrapping(v *ir.Value, offset operand) (sum operand, rest uint32) {
 	if !s.mayWrap(v) {
 		return offset, v.Base
 	}
@@ -67,7 +80,7 @@ func (s *selector) addWrapping(v *ir.Value, offset operand) (sum operand, rest u
 	return s.add(offset, v.Base-rest), rest
 }
 
-func (s *selector) buffer(v *ir.Value) operand {
+func (s *memorySelector) buffer(v *ir.Value) operand {
 	if v.Res == nil {
 		return s.rawBuffer(v.Space())
 	}
@@ -75,7 +88,7 @@ func (s *selector) buffer(v *ir.Value) operand {
 }
 
 // access emits a vector load, store or atomic, given its address operands.
-func (s *selector) access(v *ir.Value, ops *isa.Accesses, address ...operand) (*instr, []operand) {
+func (s *memorySelector) access(v *ir.Value, ops *isa.Accesses, address ...operand) (*instr, []operand) {
 	switch {
 	case v.IsLoad():
 		return s.finishAccess(v, ops.Load[int(v.Type.Bytes())], dwords(v.Type), append(address, operand{})...)
@@ -104,7 +117,7 @@ func atomicResult(v *ir.Value, op *isa.Op, data operand) int {
 
 // finishAccess emits the instruction for v with a result of some size, and
 // gives it the flags that follow from v.
-func (s *selector) finishAccess(v *ir.Value, op *isa.Op, size int, args ...operand) (*instr, []operand) {
+func (s *memorySelector) finishAccess(v *ir.Value, op *isa.Op, size int, args ...operand) (*instr, []operand) {
 	in := s.emit(op, nil, args...)
 	if v.ReadsMutable() {
 		in.flags |= flagMutable
@@ -132,14 +145,14 @@ func (s *selector) finishAccess(v *ir.Value, op *isa.Op, size int, args ...opera
 	return in, result[:min(len(result), dwords(v.Type))]
 }
 
-func (s *selector) loadUniformly(v *ir.Value) []operand {
+func (s *memorySelector) loadUniformly(v *ir.Value) []operand {
 	n, offset := dwords(v.Type), s.word(v.Offset())
 	if v.Space() == ir.SpaceGlobal {
-		far := v.Base &^ maxScalarOffset
+		far := v.Base &^ s.target.MaxScalarOffset
 		address := s.cached(cacheKey{kind: cachedAddress, a: uint32(v.Offset().ID), b: far}, func() operand {
 			return s.tuple(sgpr, s.addWide(s.words(v.Offset()), far)...)
 		})
-		return s.loadExactly(address, v.Base&maxScalarOffset, n)
+		return s.loadExactly(address, v.Base&s.target.MaxScalarOffset, n)
 	}
 	base := v.Base
 	switch offset = s.scalar(offset); {
@@ -158,7 +171,7 @@ func (s *selector) loadUniformly(v *ir.Value) []operand {
 }
 
 // loadExactly loads n words from an address, and none past them.
-func (s *selector) loadExactly(address operand, offset uint32, n int) []operand {
+func (s *memorySelector) loadExactly(address operand, offset uint32, n int) []operand {
 	if n == 3 {
 		return append(s.loadExactly(address, offset, 2), s.loadExactly(address, offset+8, 1)...)
 	}
@@ -166,10 +179,10 @@ func (s *selector) loadExactly(address operand, offset uint32, n int) []operand 
 }
 
 // pushConstants takes words from SGPRs, as long as there are some to spare.
-func (s *selector) pushConstants(offset uint32, v *ir.Value) []operand {
+func (s *memorySelector) pushConstants(offset uint32, v *ir.Value) []operand {
 	used, missing := v.UsedComponents(), 0
 	for i := range uint32(v.Type.Comps) {
-		if used>>i&1 != 0 && s.args[argKey{isa.ArgPushWord, offset/4 + i}] == nil {
+		if used>>i&1 != 0 && !s.hasArg(isa.ArgPushWord, offset/4+i) {
 			missing++
 		}
 	}
@@ -186,34 +199,23 @@ func (s *selector) pushConstants(offset uint32, v *ir.Value) []operand {
 	return words
 }
 
-func (s *selector) scalarLoad(op *isa.Op, base, offset operand, imm uint32) operand {
-	if imm > maxScalarOffset {
-		if offset, imm = s.add(offset, imm), 0; offset.isConst() {
-			offset = s.define(opCopy, s1, offset)
-		}
-	}
-	result := s.define(op, class{sgpr, uint8(op.Bytes / 4)}, base, offset)
-	s.last().imm = int32(imm)
-	return result
-}
-
 // addWide adds a constant to an address of two words.
-func (s *selector) addWide(address []operand, n uint32) []operand {
+func (s *memorySelector) addWide(address []operand, n uint32) []operand {
 	if n == 0 {
 		return address
 	}
 	low := s.binary(ir.OpIAdd, word(n), address[0])
-	carry := s.valu(isa.VCndmask, word(0), word(1), s.binary(ir.OpULt, low, word(n)))
+	carry := s.valu(isa.VCndmaskB32, word(0), word(1), s.binary(ir.OpULt, low, word(n)))
 	return s.several(low, s.binary(ir.OpIAdd, carry, address[1]))
 }
 
 // flat selects an access to global or scratch memory.
-func (s *selector) flat(v *ir.Value) []operand {
+func (s *memorySelector) flat(v *ir.Value) []operand {
 	var vector, scalar operand
-	ops, imm := &isa.GlobalOps, v.Base&maxFlatOffset
+	ops, imm := &isa.GlobalOps, v.Base&s.target.MaxFlatOffset
 	if v.Space() == ir.SpaceScratch {
 		ops = &isa.ScratchOps
-		switch offset := s.add(s.word(v.Offset()), v.Base&^maxFlatOffset); {
+		switch offset := s.add(s.word(v.Offset()), v.Base&^s.target.MaxFlatOffset); {
 		case offset.inVGPR():
 			vector = offset
 		case offset.isTemp():
@@ -222,11 +224,20 @@ func (s *selector) flat(v *ir.Value) []operand {
 			scalar = s.define(opCopy, s1, offset)
 		}
 	} else if address := s.words(v.Offset()); address[0].inVGPR() || address[1].inVGPR() {
-		vector = s.tuple(vgpr, s.addWide(address, v.Base&^maxFlatOffset)...)
+		vector = s.tuple(vgpr, s.addWide(address, v.Base&^s.target.MaxFlatOffset)...)
 	} else {
-		vector, scalar = s.vector(word(v.Base&^maxFlatOffset)), s.tuple(sgpr, address...)
+		vector, scalar = s.vector(word(v.Base&^s.target.MaxFlatOffset)), s.tuple(sgpr, address...)
 	}
 	in, result := s.access(v, ops, vector, scalar)
 	in.imm = int32(imm)
 	return result
+}
+
+// excludeHelpers keeps helper lanes from running a store. It takes one
+// instruction until registers are allocated, so that no copy loses them too.
+func (s *memorySelector) excludeHelpers(in *instr) {
+	if s.liveLanes.isReg() {
+		in.args, in.defs = append(in.args, s.liveLanes), append(in.defs, s.newTemp(s.maskClass()))
+		in.flags |= flagNoHelpers
+	}
 }

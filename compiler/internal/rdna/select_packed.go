@@ -10,23 +10,23 @@ import (
 // This file selects the instructions that read pieces of registers.
 
 var packedOps = [ir.NumOps]*isa.Op{
-	ir.OpPkAdd: isa.VPkAdd, ir.OpPkMul: isa.VPkMul, ir.OpPkFma: isa.VPkFma, ir.OpPkMin: isa.VPkMin, ir.OpPkMax: isa.VPkMax,
-	ir.OpSDot4: isa.VDot4I, ir.OpUDot4: isa.VDot4U,
+	ir.OpPkAdd: isa.VPkAddF16, ir.OpPkMul: isa.VPkMulF16, ir.OpPkFma: isa.VPkFmaF16, ir.OpPkMin: isa.VPkMinF16, ir.OpPkMax: isa.VPkMaxF16,
+	ir.OpSDot4: isa.VDot4I32I8, ir.OpUDot4: isa.VDot4U32U8,
 }
 
 // inRegister puts a constant in an SGPR. Packed instructions read constants in
 // ways of their own.
-func (s *selector) inRegister(o operand) operand {
+func (s *aluSelector) inRegister(o operand) operand {
 	if !o.isConst() {
 		return o
 	}
 	return s.cached(cacheKey{kind: cachedConstant, a: uint32(s.block.index), b: uint32(o.value)}, func() operand { return s.define(opCopy, s1, o) })
 }
 
-func (s *selector) packed(v *ir.Value) operand {
+func (s *aluSelector) packed(v *ir.Value) operand {
 	op, args := packedOps[v.Op], s.room(len(v.Args))
 	for _, a := range v.Args {
-		if o := s.word(a); op != isa.VDot4I && op != isa.VDot4U {
+		if o := s.word(a); op != isa.VDot4I32I8 && op != isa.VDot4U32U8 {
 			args = append(args, s.inRegister(s.bothHalves(a)))
 		} else if a.Is(0) {
 			args = append(args, o)
@@ -38,7 +38,7 @@ func (s *selector) packed(v *ir.Value) operand {
 }
 
 // half returns a 16-bit value as a piece of the register that it is cut from.
-func (s *selector) half(v *ir.Value) operand {
+func (s *aluSelector) half(v *ir.Value) operand {
 	o := s.word(v)
 	if whole, upper := v.HalfOf(); upper && s.word(whole).isTemp() {
 		o = s.word(whole)
@@ -50,7 +50,7 @@ func (s *selector) half(v *ir.Value) operand {
 }
 
 // bothHalves looks through a pack16 whose halves are in one register.
-func (s *selector) bothHalves(v *ir.Value) operand {
+func (s *aluSelector) bothHalves(v *ir.Value) operand {
 	if v.Op != ir.OpPack16 {
 		return s.word(v)
 	}
@@ -72,7 +72,7 @@ func (s *selector) bothHalves(v *ir.Value) operand {
 }
 
 // pack16 picks the four bytes of two halves.
-func (s *selector) pack16(v *ir.Value) operand {
+func (s *aluSelector) pack16(v *ir.Value) operand {
 	low, high := s.half(v.Args[0]), s.half(v.Args[1])
 	if low.isConst() && high.isConst() {
 		return word(uint32(low.value&0xffff | high.value<<16))
@@ -83,13 +83,13 @@ func (s *selector) pack16(v *ir.Value) operand {
 			bytes += 0x0202 << (16 * i)
 		}
 	}
-	return s.valu(isa.VPermute, high.bare(), low.bare(), s.inRegister(word(bytes)))
+	return s.valu(isa.VPermB32, high.bare(), low.bare(), s.inRegister(word(bytes)))
 }
 
 // mixed selects a single-precision add, multiply or fma that converts halves
 // itself, if that makes a conversion unnecessary. x + y is x * 1 + y, and x * y
 // is x * y + -0, to the bit.
-func (s *selector) mixed(v *ir.Value) (operand, bool) {
+func (s *aluSelector) mixed(v *ir.Value) (operand, bool) {
 	if !mixes(v) || !slices.ContainsFunc(v.Args, func(a *ir.Value) bool { a, _ = unsigned(a); return isWidenedHalf(a) && onlyMixed(a) }) {
 		return operand{}, false
 	}
@@ -110,7 +110,7 @@ func (s *selector) mixed(v *ir.Value) (operand, bool) {
 	case ir.OpFMul:
 		args = append(args, s.inRegister(word(1<<31)))
 	}
-	return s.valu(isa.VFmaMix, args...), true
+	return s.valu(isa.VFmaMixF32, args...), true
 }
 
 func mixes(v *ir.Value) bool {
@@ -127,8 +127,8 @@ func onlyMixed(v *ir.Value) bool {
 
 // withPieces gives a VOP1 or VOP2 instruction, as its operands, the registers
 // that some of them are extracted from (SDWA). That leaves no room for a literal.
-func (s *selector) withPieces(op *isa.Op, values []*ir.Value, args []operand) []operand {
-	if op.Format != isa.VOP1 && op.Format != isa.VOP2 || op.Dst == isa.F64 || op.Src[0] == isa.F64 {
+func (s *aluSelector) withPieces(op *isa.Op, values []*ir.Value, args []operand) []operand {
+	if !s.target.SDWA || op.Format != isa.VOP1 && op.Format != isa.VOP2 || op.Dst == isa.F64 || op.Src[0] == isa.F64 {
 		return args
 	}
 	for i, o := range args {
@@ -176,14 +176,4 @@ func pieceOf(v *ir.Value) (whole *ir.Value, part piece, signed bool) {
 		part = lowHalf + piece(offset/16)
 	}
 	return v.Args[0], part, v.Op == ir.OpI2I || v.Op == ir.OpIShr || v.Op == ir.OpIBfe
-}
-
-// usesSDWA reports whether in is a VOP1 or VOP2 instruction that reads a piece.
-func (in *instr) usesSDWA() bool {
-	for i := range in.args {
-		if in.args[i].piece != wholeWord {
-			return in.op.Format != isa.VOP3P
-		}
-	}
-	return false
 }

@@ -9,7 +9,7 @@ import (
 const pairWindow = 512
 
 // shared selects an access to LDS, in the widest pieces that its alignment allows.
-func (s *selector) shared(v *ir.Value) []operand {
+func (s *memorySelector) shared(v *ir.Value) []operand {
 	offset, base := s.word(v.Offset()), v.Base
 	if offset.isConst() {
 		offset, base = word(0), base+uint32(offset.value)
@@ -22,7 +22,7 @@ func (s *selector) shared(v *ir.Value) []operand {
 		near := offset
 		offset = s.cached(cacheKey{kind: cachedOffset, a: uint32(s.block.index), b: far, temp: near.temp}, func() operand { return s.vector(s.add(near, far)) })
 		base -= far
-	} else if base > maxSharedOffset-16 {
+	} else if base > s.target.MaxSharedOffset-16 {
 		offset, base = s.add(offset, base), 0
 	}
 	address := s.vector(offset)
@@ -47,23 +47,23 @@ func (s *selector) shared(v *ir.Value) []operand {
 		var words []operand
 		switch n := int(bytes+3) / 4; {
 		case v.IsLoad() && paired:
-			in, words = s.finishAccess(v, isa.DSRead2, n, address)
+			in, words = s.finishAccess(v, isa.DSRead2B32, n, address)
 		case v.IsLoad():
 			in, words = s.finishAccess(v, isa.SharedOps.Load[int(bytes)], n, address)
 		case paired:
-			in, _ = s.finishAccess(v, isa.DSWrite2, 0, address, s.vector(data[done/4]), s.vector(data[done/4+1]))
+			in, _ = s.finishAccess(v, isa.DSWrite2B32, 0, address, s.vector(data[done/4]), s.vector(data[done/4+1]))
 		default:
 			in, _ = s.finishAccess(v, isa.SharedOps.Store[int(bytes)], 0, address, s.tuple(vgpr, data[done/4:][:n]...))
 		}
 		if in.imm = int32(at); paired {
-			in.imm, in.mask = int32(at/4), uint8(at/4+1)
+			in.imm, in.secondOffset = int32(at/4), uint8(at/4+1)
 		}
 		result, done = append(result, words...), done+bytes
 	}
 	return result
 }
 
-func (s *selector) sharedAtomic(v *ir.Value, address operand, base uint32) []operand {
+func (s *memorySelector) sharedAtomic(v *ir.Value, address operand, base uint32) []operand {
 	n, data := dwords(v.Type), s.words(v.Data())
 	op, size := isa.SharedAtomicNoReturn[v.Imm][int(v.Type.Bytes())], 0
 	if op == nil || len(v.Uses) > 0 {

@@ -5,12 +5,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// DPP controls past the quad permutations, to which a lane count is added.
-const (
-	dppRowShr   = 0x110
-	dppRowXMask = 0x160
-)
-
 // derivatives gives the lanes of a quad whose difference each derivative is.
 var derivatives = map[ir.Op][2]ir.Swizzle{
 	ir.OpDdxFine:   {ir.MakeSwizzle(1, 1, 3, 3), ir.MakeSwizzle(0, 0, 2, 2)},
@@ -19,7 +13,11 @@ var derivatives = map[ir.Op][2]ir.Swizzle{
 	ir.OpDdyCoarse: {ir.MakeSwizzle(2, 2, 2, 2), ir.MakeSwizzle(0, 0, 0, 0)},
 }
 
-func (s *selector) acrossLanes(v *ir.Value) []operand {
+// A laneSelector selects what reads other lanes.
+type laneSelector struct{ *emitter }
+
+// acrossLanes selects a subgroup or quad operation, or a derivative.
+func (s *laneSelector) acrossLanes(v *ir.Value) []operand {
 	switch v.Op {
 	case ir.OpElect:
 		return s.one(s.masks(isa.SLshl, operand{kind: constant, class: s.maskClass(), value: 1}, s.masks(isa.SFF1, s.exec())))
@@ -40,7 +38,7 @@ func (s *selector) acrossLanes(v *ir.Value) []operand {
 		x = s.vector(x)
 		// The two coarse derivatives start from the same lane.
 		origin := s.cached(cacheKey{kind: cachedLane, a: uint32(s.block.index), b: uint32(lanes[1]), temp: x.temp}, func() operand {
-			return s.dpp(isa.VMov, int32(lanes[1]), x)
+			return s.dpp(isa.VMovB32, int32(lanes[1]), x)
 		})
 		return s.one(s.dpp(isa.VSub.For(32), int32(lanes[0]), x, origin))
 	}
@@ -50,17 +48,17 @@ func (s *selector) acrossLanes(v *ir.Value) []operand {
 	case v.Op == ir.OpReadFirst:
 		return s.one(s.scalar(x))
 	case v.Op == ir.OpQuadSwizzle:
-		return s.one(s.dpp(isa.VMov, int32(v.Imm), x))
+		return s.one(s.dpp(isa.VMovB32, int32(v.Imm), x))
 	case v.Op == ir.OpReadLane || !v.Args[1].Divergent:
 		lane := s.scalar(s.word(v.Args[1]))
 		lane.value &= 63
-		return s.one(s.valu(isa.VReadLane, x, lane))
+		return s.one(s.valu(isa.VReadlaneB32, x, lane))
 	}
 	return s.one(s.shuffle(x, v.Args[1]))
 }
 
 // dpp emits an instruction whose first operand comes from another lane.
-func (s *selector) dpp(op *isa.Op, control int32, args ...operand) operand {
+func (s *laneSelector) dpp(op *isa.Op, control int32, args ...operand) operand {
 	result := s.define(op, v1, args...)
 	s.last().imm, s.last().flags = control, flagDPP|flagBoundZero
 	return result
@@ -78,13 +76,13 @@ func laneXor(lane *ir.Value) (n uint64, ok bool) {
 
 // shuffle reads x from any lane. The instruction for that sees only the
 // reader's own half of a wave of 64.
-func (s *selector) shuffle(x operand, lane *ir.Value) operand {
+func (s *laneSelector) shuffle(x operand, lane *ir.Value) operand {
 	flipped, isXor := laneXor(lane)
 	if isXor && flipped < 16 {
-		return s.dpp(isa.VMov, dppRowXMask+int32(flipped), x)
+		return s.dpp(isa.VMovB32, dppRowXMask+int32(flipped), x)
 	}
 	address := s.vector(s.binary(ir.OpIShl, s.word(lane), word(2)))
-	near := s.define(isa.DSBpermute, v1, address, x)
+	near := s.define(isa.DSBpermuteB32, v1, address, x)
 	if s.WaveSize == 32 || isXor && flipped < 32 {
 		return near
 	}
@@ -94,20 +92,20 @@ func (s *selector) shuffle(x operand, lane *ir.Value) operand {
 		return far
 	}
 	crosses := s.binary(ir.OpUGe, s.binary(ir.OpIXor, s.word(lane), s.laneID()), word(32))
-	return s.valu(isa.VCndmask, near, far, crosses)
+	return s.valu(isa.VCndmaskB32, near, far, crosses)
 }
 
 const sharedVGPRGranule = 8
 
 // wholeWave emits a pseudo-instruction that enables all lanes for a while.
-func (s *selector) wholeWave(op *isa.Op, result class, args ...operand) *instr {
+func (s *laneSelector) wholeWave(op *isa.Op, result class, args ...operand) *instr {
 	in := s.emit(op, []operand{s.newTemp(result), s.newTemp(s.maskClass()), s.newTemp(class{sgpr, 2})}, args...)
 	in.flags |= flagEarlyDefs
 	return in
 }
 
 // combine selects a reduction or a scan.
-func (s *selector) combine(v *ir.Value) operand {
+func (s *laneSelector) combine(v *ir.Value) operand {
 	x := s.tuple(vgpr, s.words(v.Args[0])...)
 	op, result := opReduce, x.class
 	switch {
@@ -119,7 +117,7 @@ func (s *selector) combine(v *ir.Value) operand {
 		result.bank = sgpr
 	}
 	in := s.wholeWave(op, result, x)
-	in.imm, in.combine, in.mask = int32(v.Imm), v.Combine, v.Type.Bits
+	in.imm, in.combine, in.bits = int32(v.Imm), v.Combine, v.Type.Bits
 	s.laneTemps = max(s.laneTemps, 2*int(x.size))
 	return in.defs[0]
 }

@@ -59,14 +59,14 @@ func TestANullImageHasNoSize(t *testing.T) {
 		storing := func(value string) string {
 			return prelude + c.image + "\n%0 = const 0\n%x:" + c.result + " = " + value + "\nstore_buffer %0, %0, %x @0"
 		}
-		p := selectInstructions(parse(t, storing(c.query)), &isa.Navi21, Options{})
+		p := selectInstructions(parse(t, storing(c.query)), Navi21, false)
 		for _, in := range p.blocks[0].instrs {
 			if in.op == isa.SLoad[isa.ImageDescriptorBytes] {
 				in.op, in.args = opVector, slices.Repeat([]operand{word(0)}, isa.ImageDescriptorBytes/4)
 			}
 		}
-		for _, phase := range phases {
-			phase(p)
+		for _, phase := range Phases[1:] {
+			phase.run(p)
 		}
 		zeros := parse(t, storing(c.want))
 		subject := check.Subject{Source: zeros, Final: zeros, Config: settings(t)[0].config, Machine: emu.New(&p.Binary, zeros).Run}

@@ -8,19 +8,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// spareSGPR and the next are never allocated, so that lowering and long jumps
-// always have registers.
-const spareSGPR isa.Reg = 104
-
-// limit returns the most registers of a bank that may be live at once. SGPRs
-// need slack for alignment.
-func (p *Program) limit(k bank) int {
-	if k == sgpr {
-		return int(spareSGPR) - 3
-	}
-	return p.chip.VGPRs - p.SharedVGPRs - p.laneTemps - p.spillVGPRs
-}
-
 // spill brings the demand for each bank under its limit. SGPRs spill into the
 // lanes of linear VGPRs, and VGPRs into scratch memory.
 //
@@ -44,9 +31,9 @@ func spill(p *Program) {
 		}
 		slots := assignSlots(p, k, s.slots)
 		if k == sgpr {
-			p.Stats.SpillSGPRs, p.spillVGPRs = slots, (slots+p.WaveSize-1)/p.WaveSize
+			p.Counts.SpillSGPRs, p.spillVGPRs = slots, (slots+p.WaveSize-1)/p.WaveSize
 		} else {
-			p.Stats.SpillVGPRs = slots
+			p.Counts.SpillVGPRs = slots
 		}
 		computeLiveness(p)
 	}

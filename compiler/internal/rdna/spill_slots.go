@@ -68,11 +68,3 @@ func lifetimes(p *Program, k bank, count int) []lifetime {
 	}
 	return lives
 }
-
-// transferred returns what a spill stores or a reload defines.
-func (in *instr) transferred() operand {
-	if in.op == opSpill {
-		return in.args[0]
-	}
-	return in.defs[0]
-}

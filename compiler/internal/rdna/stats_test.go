@@ -5,8 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shaderstat/shaderstat/compiler/internal/isa"
-	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/compiler/internal/measure"
 )
 
 func TestStatisticsOfAKnownProgram(t *testing.T) {
@@ -30,9 +29,10 @@ func TestStatisticsOfAKnownProgram(t *testing.T) {
 	// in 34 and 35, and are done in 355. The add's second half issues in 357, so
 	// the store can in 362, and the end when that is done. Three loads and stores
 	// are the busiest unit's use, so all 16 waves overlap.
-	want := Stats{
-		MaxWaves: 32, Instrs: 10, CodeSize: 56, SGPRs: 4, VGPRs: 8, Latency: 683, InvThroughput: 43, VClause: 2, SClause: 1,
-		Hash: crc32.ChecksumIEEE(p.Code), Copies: 1, PreSGPRs: 4, PreVGPRs: 3, VALU: 1, SALU: 1, VMEM: 3, SMEM: 1,
+	want := measure.Stats{
+		Counts:   measure.Counts{VClause: 2, SClause: 1, PreSGPRs: 4, PreVGPRs: 3},
+		MaxWaves: 32, Instrs: 10, CodeSize: 56, SGPRs: 4, VGPRs: 8, Latency: 683, InvThroughput: 43,
+		Hash: crc32.ChecksumIEEE(p.Code), Copies: 1, VALU: 1, SALU: 1, VMEM: 3, SMEM: 1,
 	}
 	if p.Stats != want {
 		t.Errorf(" got %+v\nwant %+v", p.Stats, want)
@@ -49,21 +49,6 @@ func TestHalfAWaveIssuesOnce(t *testing.T) {
 	}
 }
 
-func TestOccupancy(t *testing.T) {
-	for _, c := range []struct{ waveSize, vgprs, lds, group, cus, want int }{
-		{64, 32, 0, 1, 1, 16}, {64, 33, 0, 1, 1, 12}, {64, 48, 0, 1, 1, 10}, {64, 256, 0, 1, 1, 2},
-		{32, 32, 0, 1, 1, 16}, {32, 65, 0, 1, 1, 12},
-		// Twelve groups fit in two CUs, where a share of the LDS for each wave would give four waves a SIMD.
-		{64, 8, 9728, 1, 2, 3}, {64, 8, 16 << 10, 4, 2, 8}, {64, 8, 64 << 10, 1, 2, 1},
-		// Two groups fit in two CUs, and one in one.
-		{64, 8, 44 << 10, 16, 2, 8}, {64, 8, 40 << 10, 4, 2, 3}, {64, 8, 40 << 10, 4, 1, 2},
-	} {
-		if got := isa.Navi21.Waves(c.waveSize, c.vgprs, isa.Group{Waves: c.group, LDSBytes: c.lds, CUs: c.cus}); got != c.want {
-			t.Errorf("%+v: got %d", c, got)
-		}
-	}
-}
-
 func TestBlockWeights(t *testing.T) {
 	for depth, want := range map[nesting]float64{
 		{}: 1, {loops: 1}: 8, {loops: 2}: 32, {loops: 4}: 128, {uniformIfs: 2}: 0.25, {loops: 1, divergentIfs: 1}: 6,
@@ -72,110 +57,4 @@ func TestBlockWeights(t *testing.T) {
 			t.Errorf("%+v weighs %v, want %v", depth, got, want)
 		}
 	}
-}
-
-// TestOpcodeTable has LLVM check each opcode's number, also those that no
-// shader at hand needs. The emulator relies on the table too.
-func TestOpcodeTable(t *testing.T) {
-	var programs []testcorpus.Assembly
-	for _, op := range isa.All {
-		p := &Program{iface: &parse(t, kernel).Interface, blocks: []*block{{}}}
-		in := specimen(p, op)
-		p.blocks[0].instrs = []*instr{in}
-		encode(p)
-		programs = append(programs, testcorpus.Assembly{Name: format(in), Listing: p.Listing(), Code: p.Code})
-	}
-	testcorpus.CheckAssembly(t, 64, programs)
-}
-
-// specimen returns a well-formed instruction with an opcode.
-func specimen(p *Program, op *isa.Op) *instr {
-	s, v := func(r isa.Reg, n int) operand { return register(r, n) }, func(r isa.Reg, n int) operand { return register(isa.V0+r, n) }
-	has := func(word string) bool { return strings.Contains(op.Name+"_", "_"+word+"_") }
-	in, words := &instr{op: op}, (op.Bytes+3)/4
-	var result, data operand
-	switch {
-	case op.Has(isa.Stores) && has("cmpswap"):
-		data = v(8, 2*words)
-	case op.Has(isa.Stores):
-		data = v(8, max(words, 1))
-	default:
-		result = v(8, max(words, 1))
-	}
-	switch op.Format {
-	case isa.SOPP:
-		if op.Class == isa.ClassBranch {
-			in.target = p.blocks[0]
-		}
-		return in
-	case isa.SOPK:
-		in.imm, in.args = 31<<11|isa.FlatScratchLo, []operand{register(isa.Null, 1)}
-		return in
-	case isa.SMEM:
-		result, in.args = s(16, words), []operand{s(4, map[bool]int{true: 4, false: 2}[has("buffer")]), {}}
-	case isa.MUBUF, isa.MTBUF:
-		if in.mask = 22; op.Bytes == 0 {
-			return in
-		}
-		in.args = []operand{s(4, 4), {}, word(0), data}
-	case isa.Global:
-		in.args = []operand{v(2, 2), {}, data}
-	case isa.Scratch:
-		in.args = []operand{v(2, 1), {}, data}
-	case isa.DS:
-		switch in.args = []operand{v(2, 1)}; {
-		case op == isa.DSWrite2:
-			in.args = append(in.args, v(3, 1), v(4, 1))
-		case has("cmpst"):
-			in.args = append(in.args, data, v(4, words))
-		case op.Has(isa.Stores) || op == isa.DSBpermute:
-			in.args = append(in.args, v(4, words))
-		}
-		if has("rtn") {
-			result = v(12, words)
-		}
-	case isa.MIMG:
-		in.mask, in.args = 1<<max(data.size, 1)-1, []operand{s(8, 8), {}, data, v(20, 1)}
-		if op.Code >= 0x20 {
-			in.args[1] = s(4, 4)
-		}
-		for _, extra := range strings.Fields("o b c d d l cl mip") {
-			if has(extra) {
-				in.args = append(in.args, v(isa.Reg(2*len(in.args)), 1))
-			}
-		}
-		if has("gather4") {
-			result = v(8, 4)
-		}
-	case isa.EXP:
-		in.args = make([]operand, 4)
-		return in
-	default:
-		return arithmeticSpecimen(op)
-	}
-	if result.isReg() {
-		in.defs = []operand{result}
-	}
-	return in
-}
-
-func arithmeticSpecimen(op *isa.Op) *instr {
-	in := &instr{op: op}
-	for i, t := range append([]isa.Type{op.Dst}, op.Src...) {
-		o := register(isa.Reg(2*i), t.Dwords(64))
-		switch {
-		case t == isa.Mask:
-			o = register(isa.VCC, 2)
-		case op == isa.VFmaMK && i == 2 || op == isa.VFmaAK && i == 3:
-			o = word(1000)
-		case op.Format.IsVALU() && t != isa.Scalar:
-			o = register(isa.V0+o.reg, int(o.size))
-		}
-		if i > 0 {
-			in.args = append(in.args, o)
-		} else if t != isa.None {
-			in.defs = []operand{o}
-		}
-	}
-	return in
 }

@@ -7,68 +7,12 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// A queue is a kind of instruction that finishes some time after it issues.
-// Vector loads, vector stores and LDS accesses each finish in order, so waiting
-// for one lets the later ones go on. Scalar loads and exports do not, and scalar
-// loads share their counter with LDS.
-type queue uint8
-
-const (
-	queueLoad queue = iota
-	queueStore
-	queueLDS
-	queueScalar
-	queueExport
-	numQueues
-)
-
-func queueOf(in *instr) (queue, bool) {
-	switch in.op.Class {
-	case isa.ClassVMEM:
-		if len(in.defs) > 0 {
-			return queueLoad, true
-		}
-		return queueStore, in.op.Has(isa.Stores)
-	case isa.ClassLDS:
-		return queueLDS, true
-	case isa.ClassSMEM:
-		return queueScalar, true
-	}
-	return queueExport, in.op == isa.Export
-}
-
-// The fields of s_waitcnt. Their largest values wait for nothing.
-const (
-	noWait    = 63
-	noExpWait = 7
-)
-
-// A wait gives the most instructions that may still be under way in each queue.
-type wait [numQueues]uint8
-
-var waitForNothing = wait{noWait, noWait, noWait, noWait, noWait}
-
-func (w wait) immediate() int32 {
-	load, lgkm := int32(w[queueLoad]), int32(min(w[queueLDS], w[queueScalar]))
-	return load&15 | int32(min(w[queueExport], noExpWait))<<4 | lgkm<<8 | load>>4<<14
-}
-
-// waitOf is the inverse of [wait.immediate], and reads s_waitcnt_vscnt too.
-func waitOf(in *instr) wait {
-	if in.op == isa.SWaitcntVscnt {
-		return wait{noWait, uint8(in.imm), noWait, noWait, noWait}
-	}
-	lgkm, export := uint8(in.imm>>8&63), uint8(in.imm>>4&7)
-	if export == noExpWait {
-		export = noWait
-	}
-	return wait{uint8(in.imm&15 | in.imm>>14<<4), noWait, lgkm, lgkm, export}
-}
+func queueOf(in *instr) (isa.Queue, bool) { return in.op.Queue(len(in.defs) > 0) }
 
 // A pending register is still to be written, or read by an export.
 type pending struct {
 	reg   isa.Reg
-	queue queue
+	queue isa.Queue
 	// later is how many instructions of the queue are sure to have followed.
 	later uint8
 }
@@ -82,9 +26,9 @@ const memoryOrder = isa.Null
 // loops, and then emits.
 func insertWaits(p *Program) {
 	atStart := make([][]pending, len(p.blocks))
-	for _, first := range p.prologLoads() {
+	for _, first := range p.PrologLoads() {
 		for i := range isa.Reg(4) {
-			atStart[0] = append(atStart[0], pending{reg: first + i, queue: queueLoad})
+			atStart[0] = append(atStart[0], pending{reg: first + i, queue: isa.QueueLoad})
 		}
 	}
 	w := waiter{Program: p}
@@ -136,12 +80,12 @@ func (w *waiter) walk(b *block, start []pending) {
 	for i, in := range b.instrs {
 		need := w.needs(in)
 		// Wait once for a whole clause, as far as that is known at its start.
-		for k := i + 1; need != waitForNothing && k < len(b.instrs) && sameClause(in, b.instrs[k]); k++ {
+		for k := i + 1; need != isa.WaitForNothing && k < len(b.instrs) && sameClause(in, b.instrs[k]); k++ {
 			for q, n := range w.needs(b.instrs[k]) {
 				need[q] = min(need[q], n)
 			}
 		}
-		if need != waitForNothing {
+		if need != isa.WaitForNothing {
 			w.waitFor(need)
 		}
 		if w.issue(in); w.out != nil && in.op == opBarrier {
@@ -157,15 +101,15 @@ func (w *waiter) add(e pending) {
 	w.count[e.reg]++
 }
 
-func (w *waiter) needs(in *instr) wait {
-	need := waitForNothing
+func (w *waiter) needs(in *instr) isa.Wait {
+	need := isa.WaitForNothing
 	if len(w.pending) == 0 {
 		return need
 	}
 	touch := func(o *operand, written bool) {
 		for r := o.reg; o.isReg() && r < o.reg+isa.Reg(o.size) && o.reg != isa.Null; r++ {
 			for i := 0; w.count[r] > 0 && i < len(w.pending); i++ {
-				if e := w.pending[i]; e.reg == r && (written || e.queue != queueExport) {
+				if e := w.pending[i]; e.reg == r && (written || e.queue != isa.QueueExport) {
 					need[e.queue] = min(need[e.queue], e.later)
 				}
 			}
@@ -186,8 +130,8 @@ func (w *waiter) needs(in *instr) wait {
 	}
 	if in.op == opBarrier {
 		for _, e := range w.pending {
-			if part := ir.Barrier(in.imm); e.reg == memoryOrder && (e.queue == queueLDS && part&ir.BarrierShared != 0 && w.wavesPerWorkgroup() > 1 ||
-				e.queue != queueLDS && part&ir.BarrierDevice != 0) {
+			if part := ir.Barrier(in.imm); e.reg == memoryOrder && (e.queue == isa.QueueLDS && part&ir.BarrierShared != 0 && w.wavesPerWorkgroup() > 1 ||
+				e.queue != isa.QueueLDS && part&ir.BarrierDevice != 0) {
 				need[e.queue] = 0
 			}
 		}
@@ -195,10 +139,10 @@ func (w *waiter) needs(in *instr) wait {
 	return need
 }
 
-func (w *waiter) waitFor(need wait) {
-	need[queueLDS] = min(need[queueLDS], need[queueScalar])
-	if need[queueLDS] == 0 {
-		need[queueScalar] = 0
+func (w *waiter) waitFor(need isa.Wait) {
+	need[isa.QueueLDS] = min(need[isa.QueueLDS], need[isa.QueueScalar])
+	if need[isa.QueueLDS] == 0 {
+		need[isa.QueueScalar] = 0
 	}
 	w.pending = slices.DeleteFunc(w.pending, func(e pending) bool {
 		if e.later < need[e.queue] {
@@ -210,12 +154,16 @@ func (w *waiter) waitFor(need wait) {
 	if w.out == nil {
 		return
 	}
-	if imm := need.immediate(); imm != waitForNothing.immediate() {
+	// Stores have a counter, and an instruction, of their own.
+	stores := isa.WaitForNothing
+	stores[isa.QueueStore], need[isa.QueueStore] = need[isa.QueueStore], isa.NoWait
+	if need != isa.WaitForNothing {
 		w.out = append(w.out, w.newInstr(isa.SWaitcnt, nil))
-		w.out[len(w.out)-1].imm = imm
+		w.out[len(w.out)-1].wait = need
 	}
-	if need[queueStore] != noWait {
+	if stores != isa.WaitForNothing {
 		w.out = append(w.out, w.newInstr(isa.SWaitcntVscnt, nil, register(isa.Null, 1)))
+		w.out[len(w.out)-1].wait = stores
 	}
 }
 
@@ -230,20 +178,20 @@ func (w *waiter) issue(in *instr) {
 		case e.queue != q:
 		case e.reg == memoryOrder:
 			ordered = true
-		case q == queueLoad || q == queueLDS:
-			e.later = min(e.later+1, noWait-1)
+		case q == isa.QueueLoad || q == isa.QueueLDS:
+			e.later = min(e.later+1, w.target.Counters[q]-1)
 		}
 	}
 	if !ordered && (in.op.Has(isa.Stores) || in.has(flagMutable)) && in.op.Format != isa.Scratch {
 		w.add(pending{reg: memoryOrder, queue: q})
 	}
 	regs := in.defs
-	if q == queueExport {
+	if q == isa.QueueExport {
 		regs = in.args
 	}
 	for _, o := range regs {
 		for i := isa.Reg(0); o.isReg() && i < isa.Reg(o.size); i++ {
-			if q != queueExport || w.count[o.reg+i] == 0 {
+			if q != isa.QueueExport || w.count[o.reg+i] == 0 {
 				w.add(pending{reg: o.reg + i, queue: q})
 			}
 		}

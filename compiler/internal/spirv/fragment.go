@@ -45,11 +45,10 @@ func (t *translator) fragmentBuiltIn(in varying) *ir.Value {
 	return nil
 }
 
-// fragmentDepth returns FragCoord's z. For a fragment that is two pixels wide,
-// Navi 21 gives the depth a sixteenth of a fragment to the left of its centre.
+// fragmentDepth returns FragCoord's z, corrected for [isa.Features.SkewedCoarseDepth].
 func (t *translator) fragmentDepth() *ir.Value {
 	z := t.b.Sysval(ir.FragCoordZ)
-	if !t.state.CoarseShading {
+	if !t.state.CoarseShading || !t.options.Features.SkewedCoarseDepth {
 		return z
 	}
 	const twoPixelsWide = 1 << 2

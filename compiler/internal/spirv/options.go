@@ -5,6 +5,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
@@ -13,6 +14,7 @@ type Options struct {
 	Entry    string
 	Stage    ir.Stage
 	WaveSize int
+	Features isa.Features
 	// Specialization holds little-endian values by constant ID.
 	Specialization map[uint32][]byte
 	ViewIsDevice   bool
@@ -33,9 +35,14 @@ type Options struct {
 	FeedsRing bool
 }
 
-// OptionsFor returns the options for a shader, whose waves have a size unless its
-// pipeline requires another. The error is a [*fault.Error].
-func OptionsFor(in shader.Input, waveSize int) (Options, error) {
+// Hardware is what translation must know of the target.
+type Hardware struct {
+	WaveSize int // unless a pipeline requires another
+	Features isa.Features
+}
+
+// OptionsFor returns the options for a shader. The error is a [*fault.Error].
+func OptionsFor(in shader.Input, hardware Hardware) (Options, error) {
 	m := &in.Module
 	stage, known := ir.ParseStage(m.Stage)
 	switch {
@@ -47,7 +54,7 @@ func OptionsFor(in shader.Input, waveSize int) (Options, error) {
 		return Options{}, fault.Unsupported.Errorf("a required subgroup size of %d", m.SubgroupSize)
 	}
 	o := Options{
-		Entry: m.Entry, Stage: stage, WaveSize: cmp.Or(m.SubgroupSize, waveSize),
+		Entry: m.Entry, Stage: stage, WaveSize: cmp.Or(m.SubgroupSize, hardware.WaveSize), Features: hardware.Features,
 		Specialization: m.Specialization, ViewIsDevice: m.ViewIsDevice,
 		Pipeline: in.Pipeline, Layout: in.Layout, Robust: in.Robust, Unoptimised: in.Unoptimised,
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/rules"
@@ -61,7 +62,7 @@ func (s Shader) Translate(waveSize int) (*ir.Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	o, err := spirv.OptionsFor(*in, waveSize)
+	o, err := spirv.OptionsFor(*in, spirv.Hardware{WaveSize: waveSize, Features: isa.Navi21.Features})
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,42 @@
+package isa
+
+// A Queue is a kind of instruction that finishes some time after it issues.
+// Vector loads, vector stores and LDS accesses each finish in order, so waiting
+// for one lets the later ones go on. Scalar loads and exports do not, and scalar
+// loads share their counter with LDS.
+type Queue uint8
+
+// The queues.
+const (
+	QueueLoad Queue = iota
+	QueueStore
+	QueueLDS
+	QueueScalar
+	QueueExport
+	NumQueues
+)
+
+// Queue returns that of an instruction, which may have a result, if it has one.
+func (op *Op) Queue(hasResult bool) (Queue, bool) {
+	switch op.Class {
+	case ClassVMEM:
+		if hasResult {
+			return QueueLoad, true
+		}
+		return QueueStore, op.Has(Stores)
+	case ClassLDS:
+		return QueueLDS, true
+	case ClassSMEM:
+		return QueueScalar, true
+	}
+	return QueueExport, op.Class == ClassExport
+}
+
+// A Wait gives the most instructions that may still be under way in each queue.
+type Wait [NumQueues]uint8
+
+// NoWait allows any number.
+const NoWait = 255
+
+// WaitForNothing is the wait that is not needed.
+var WaitForNothing = Wait{NoWait, NoWait, NoWait, NoWait, NoWait}
