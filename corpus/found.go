@@ -8,8 +8,8 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
 	"github.com/shaderstat/shaderstat/corpus/internal/source"
-	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
 	"github.com/shaderstat/shaderstat/internal/apps"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A foundFile is a file of the corpus, and what reading it gave.
@@ -75,7 +75,7 @@ func (f *foundFile) read() error {
 		return err
 	case len(head) == 0:
 		return errors.New("empty file")
-	case spirv.HasMagic(head):
+	case spv.HasMagic(head):
 		return f.readLoose()
 	case foz.HasMagic(head), hasExtension(f.file, ".foz"):
 		f.archive = true

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // Harvest finds the SPIR-V modules that programs or libraries embed, and writes
@@ -48,7 +48,7 @@ func harvest(file, dir string) (int, error) {
 		return 0, fmt.Errorf("cannot read %s: %w", file, withoutPath(err))
 	}
 	seen := map[Digest]bool{}
-	for module := range spirv.Find(data) {
+	for module := range spv.Find(data) {
 		digest := Digest(sha256.Sum256(module))
 		if seen[digest] {
 			continue

@@ -3,7 +3,7 @@ package corpus
 import (
 	"os"
 
-	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // readLoose reads every entry point of a SPIR-V file.
@@ -22,21 +22,21 @@ func readModule(file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := spirv.CheckSize(info.Size()); err != nil {
+	if err := spv.CheckSize(info.Size()); err != nil {
 		return nil, err
 	}
 	code, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	spirv.ToLittleEndian(code)
+	spv.ToLittleEndian(code)
 	return code, nil
 }
 
 // moduleShaders returns a shader for each entry point of a module that belongs
 // to no pipeline.
 func moduleShaders(app, name string, b *blob, code []byte) ([]Shader, error) {
-	entries, err := spirv.EntryPoints(code)
+	entries, err := spv.EntryPoints(code)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A direct instruction is one IR operation.
@@ -14,29 +15,29 @@ type direct struct {
 }
 
 var directOps = [...]direct{
-	opFNegate: {op: ir.OpFNeg}, opFAdd: {op: ir.OpFAdd}, opFMul: {op: ir.OpFMul},
-	opSNegate: {op: ir.OpINeg}, opIAdd: {op: ir.OpIAdd}, opISub: {op: ir.OpISub}, opIMul: {op: ir.OpIMul},
-	opUDiv: {op: ir.OpUDiv}, opSDiv: {op: ir.OpIDiv}, opUMod: {op: ir.OpUMod}, opSRem: {op: ir.OpIRem},
-	opBitwiseAnd: {op: ir.OpIAnd}, opBitwiseOr: {op: ir.OpIOr}, opBitwiseXor: {op: ir.OpIXor}, opNot: {op: ir.OpINot},
-	opLogicalAnd: {op: ir.OpIAnd}, opLogicalOr: {op: ir.OpIOr}, opLogicalNot: {op: ir.OpINot},
-	opLogicalEqual: {op: ir.OpIEq}, opLogicalNotEqual: {op: ir.OpINe}, opBitReverse: {op: ir.OpBitReverse},
-	opShiftLeftLogical: {op: ir.OpIShl}, opShiftRightLogical: {op: ir.OpUShr}, opShiftRightArithmetic: {op: ir.OpIShr},
+	spv.OpFNegate: {op: ir.OpFNeg}, spv.OpFAdd: {op: ir.OpFAdd}, spv.OpFMul: {op: ir.OpFMul},
+	spv.OpSNegate: {op: ir.OpINeg}, spv.OpIAdd: {op: ir.OpIAdd}, spv.OpISub: {op: ir.OpISub}, spv.OpIMul: {op: ir.OpIMul},
+	spv.OpUDiv: {op: ir.OpUDiv}, spv.OpSDiv: {op: ir.OpIDiv}, spv.OpUMod: {op: ir.OpUMod}, spv.OpSRem: {op: ir.OpIRem},
+	spv.OpBitwiseAnd: {op: ir.OpIAnd}, spv.OpBitwiseOr: {op: ir.OpIOr}, spv.OpBitwiseXor: {op: ir.OpIXor}, spv.OpNot: {op: ir.OpINot},
+	spv.OpLogicalAnd: {op: ir.OpIAnd}, spv.OpLogicalOr: {op: ir.OpIOr}, spv.OpLogicalNot: {op: ir.OpINot},
+	spv.OpLogicalEqual: {op: ir.OpIEq}, spv.OpLogicalNotEqual: {op: ir.OpINe}, spv.OpBitReverse: {op: ir.OpBitReverse},
+	spv.OpShiftLeftLogical: {op: ir.OpIShl}, spv.OpShiftRightLogical: {op: ir.OpUShr}, spv.OpShiftRightArithmetic: {op: ir.OpIShr},
 
-	opIEqual: {op: ir.OpIEq}, opINotEqual: {op: ir.OpINe},
-	opULessThan: {op: ir.OpULt}, opUGreaterThan: {op: ir.OpULt, swapped: true},
-	opSLessThan: {op: ir.OpILt}, opSGreaterThan: {op: ir.OpILt, swapped: true},
-	opUGreaterThanEqual: {op: ir.OpUGe}, opULessThanEqual: {op: ir.OpUGe, swapped: true},
-	opSGreaterThanEqual: {op: ir.OpIGe}, opSLessThanEqual: {op: ir.OpIGe, swapped: true},
+	spv.OpIEqual: {op: ir.OpIEq}, spv.OpINotEqual: {op: ir.OpINe},
+	spv.OpULessThan: {op: ir.OpULt}, spv.OpUGreaterThan: {op: ir.OpULt, swapped: true},
+	spv.OpSLessThan: {op: ir.OpILt}, spv.OpSGreaterThan: {op: ir.OpILt, swapped: true},
+	spv.OpUGreaterThanEqual: {op: ir.OpUGe}, spv.OpULessThanEqual: {op: ir.OpUGe, swapped: true},
+	spv.OpSGreaterThanEqual: {op: ir.OpIGe}, spv.OpSLessThanEqual: {op: ir.OpIGe, swapped: true},
 
-	opFOrdEqual: {op: ir.OpFEq}, opFUnordNotEqual: {op: ir.OpFNe},
-	opFOrdLessThan: {op: ir.OpFLt}, opFOrdGreaterThan: {op: ir.OpFLt, swapped: true},
-	opFOrdGreaterThanEqual: {op: ir.OpFGe}, opFOrdLessThanEqual: {op: ir.OpFGe, swapped: true},
-	opFUnordLessThan: {op: ir.OpFGe, negated: true}, opFUnordGreaterThan: {ir.OpFGe, true, true},
-	opFUnordGreaterThanEqual: {op: ir.OpFLt, negated: true}, opFUnordLessThanEqual: {ir.OpFLt, true, true},
+	spv.OpFOrdEqual: {op: ir.OpFEq}, spv.OpFUnordNotEqual: {op: ir.OpFNe},
+	spv.OpFOrdLessThan: {op: ir.OpFLt}, spv.OpFOrdGreaterThan: {op: ir.OpFLt, swapped: true},
+	spv.OpFOrdGreaterThanEqual: {op: ir.OpFGe}, spv.OpFOrdLessThanEqual: {op: ir.OpFGe, swapped: true},
+	spv.OpFUnordLessThan: {op: ir.OpFGe, negated: true}, spv.OpFUnordGreaterThan: {ir.OpFGe, true, true},
+	spv.OpFUnordGreaterThanEqual: {op: ir.OpFLt, negated: true}, spv.OpFUnordLessThanEqual: {ir.OpFLt, true, true},
 
-	opConvertFToU: {op: ir.OpF2U}, opConvertFToS: {op: ir.OpF2I}, opConvertSToF: {op: ir.OpI2F}, opConvertUToF: {op: ir.OpU2F},
-	opUConvert: {op: ir.OpU2U}, opSConvert: {op: ir.OpI2I}, opFConvert: {op: ir.OpF2F},
-	opConvertPtrToU: {op: ir.OpU2U}, opConvertUToPtr: {op: ir.OpU2U},
+	spv.OpConvertFToU: {op: ir.OpF2U}, spv.OpConvertFToS: {op: ir.OpF2I}, spv.OpConvertSToF: {op: ir.OpI2F}, spv.OpConvertUToF: {op: ir.OpU2F},
+	spv.OpUConvert: {op: ir.OpU2U}, spv.OpSConvert: {op: ir.OpI2I}, spv.OpFConvert: {op: ir.OpF2F},
+	spv.OpConvertPtrToU: {op: ir.OpU2U}, spv.OpConvertUToPtr: {op: ir.OpU2U},
 }
 
 // apply translates a direct instruction whose operands start at first.
@@ -67,56 +68,56 @@ func (t *translator) apply(d direct, first int) *ir.Value {
 
 // arithmetic translates the instructions that compute a scalar or a vector.
 func (t *translator) arithmetic() *ir.Value {
-	op := t.in.op
+	op := t.in.Op
 	if int(op) < len(directOps) && directOps[op].op != ir.OpInvalid {
 		return t.apply(directOps[op], 0)
 	}
 	switch op {
-	case opFSub:
+	case spv.OpFSub:
 		return t.sub(t.ssa(0), t.ssa(1))
-	case opFDiv:
+	case spv.OpFDiv:
 		return t.div(t.ssa(0), t.ssa(1))
-	case opFMod:
+	case spv.OpFMod:
 		return t.remainder(ir.OpFFloor, t.ssa(0), t.ssa(1))
-	case opFRem:
+	case spv.OpFRem:
 		return t.remainder(ir.OpFTrunc, t.ssa(0), t.ssa(1))
-	case opVectorTimesScalar:
+	case spv.OpVectorTimesScalar:
 		return t.mul(t.ssa(0), t.scalar(1))
-	case opDot:
+	case spv.OpDot:
 		return t.dot(t.ssa(0), t.ssa(1))
-	case opFDot2MixAcc32VALVE:
+	case spv.OpFDot2MixAcc32VALVE:
 		return t.add(t.dot(t.convert(ir.OpF2F, 32, t.ssa(0)), t.convert(ir.OpF2F, 32, t.ssa(1))), t.scalar(2))
-	case opMatrixTimesVector:
+	case spv.OpMatrixTimesVector:
 		return t.transform(t.matrix(0), t.ssa(1))
-	case opVectorTimesMatrix:
+	case spv.OpVectorTimesMatrix:
 		v, m := t.ssa(0), t.matrix(1)
 		return t.vector(len(m), func(c int) *ir.Value { return t.dot(v, m[c]) })
-	case opAny:
+	case spv.OpAny:
 		return t.combine(ir.OpIOr, t.ssa(0))
-	case opAll:
+	case spv.OpAll:
 		return t.combine(ir.OpIAnd, t.ssa(0))
-	case opIsNan:
+	case spv.OpIsNan:
 		return t.exactly(ir.OpFNe, t.ssa(0), t.ssa(0))
-	case opIsInf:
+	case spv.OpIsInf:
 		return t.exactly(ir.OpFEq, t.exactly(ir.OpFAbs, t.ssa(0)), t.float(t.ssa(0), math.Inf(1)))
-	case opFOrdNotEqual:
+	case spv.OpFOrdNotEqual:
 		return t.lessOrGreater(t.ssa(0), t.ssa(1))
-	case opFUnordEqual:
+	case spv.OpFUnordEqual:
 		t.b.Exact = true
 		return t.not(t.lessOrGreater(t.ssa(0), t.ssa(1)))
-	case opQuantizeToF16:
+	case spv.OpQuantizeToF16:
 		return t.quantize(t.ssa(0))
-	case opBitcast:
+	case spv.OpBitcast:
 		return t.bitcast(t.ssa(0), t.numericResult().Bits)
-	case opSMod:
+	case spv.OpSMod:
 		return t.signedModulo(t.ssa(0), t.ssa(1))
-	case opBitCount:
+	case spv.OpBitCount:
 		return t.convert(ir.OpU2U, t.numericResult().Bits, t.alu(ir.OpBitCount, t.ssa(0)))
-	case opBitFieldInsert:
+	case spv.OpBitFieldInsert:
 		return t.insertField(t.ssa(0), t.ssa(1), t.word(2), t.word(3))
-	case opBitFieldUExtract, opBitFieldSExtract:
-		return t.extractField(op == opBitFieldSExtract, t.ssa(0), t.word(1), t.word(2))
-	case opSDot, opUDot, opSUDot, opSDotAccSat, opUDotAccSat, opSUDotAccSat:
+	case spv.OpBitFieldUExtract, spv.OpBitFieldSExtract:
+		return t.extractField(op == spv.OpBitFieldSExtract, t.ssa(0), t.word(1), t.word(2))
+	case spv.OpSDot, spv.OpUDot, spv.OpSUDot, spv.OpSDotAccSat, spv.OpUDotAccSat, spv.OpSUDotAccSat:
 		return t.integerDot()
 	}
 	panic(t.in.unsupported())
@@ -140,9 +141,9 @@ func (t *translator) quantize(x *ir.Value) *ir.Value {
 
 func (t *translator) derivative() *ir.Value {
 	t.requireStage(ir.Fragment)
-	op, x := t.in.op, t.ssa(0)
+	op, x := t.in.Op, t.ssa(0)
 	dx, dy := ir.OpDdxCoarse, ir.OpDdyCoarse
-	if op >= opDPdxFine && op <= opFwidthFine {
+	if op >= spv.OpDPdxFine && op <= spv.OpFwidthFine {
 		dx, dy = ir.OpDdxFine, ir.OpDdyFine
 	}
 	wide := t.convert(ir.OpF2F, 32, x)
@@ -150,9 +151,9 @@ func (t *translator) derivative() *ir.Value {
 		return t.convert(ir.OpF2F, x.Type.Bits, t.b.Emit(op, wide.Type, ir.Attr{}, wide))
 	}
 	switch op {
-	case opDPdx, opDPdxFine, opDPdxCoarse:
+	case spv.OpDPdx, spv.OpDPdxFine, spv.OpDPdxCoarse:
 		return along(dx)
-	case opDPdy, opDPdyFine, opDPdyCoarse:
+	case spv.OpDPdy, spv.OpDPdyFine, spv.OpDPdyCoarse:
 		return along(dy)
 	}
 	return t.add(t.abs(along(dx)), t.abs(along(dy)))

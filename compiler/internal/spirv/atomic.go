@@ -1,18 +1,21 @@
 package spirv
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
+)
 
 const (
-	acquires = memorySemanticsAcquire | memorySemanticsAcquireRelease | memorySemanticsSequentiallyConsistent
-	releases = memorySemanticsRelease | memorySemanticsAcquireRelease | memorySemanticsSequentiallyConsistent
+	acquires = spv.MemorySemanticsAcquire | spv.MemorySemanticsAcquireRelease | spv.MemorySemanticsSequentiallyConsistent
+	releases = spv.MemorySemanticsRelease | spv.MemorySemanticsAcquireRelease | spv.MemorySemanticsSequentiallyConsistent
 )
 
 // orderedBy returns the memory that some semantics name.
-func orderedBy(s memorySemantics) (b ir.Barrier) {
-	if s&memorySemanticsWorkgroupMemory != 0 {
+func orderedBy(s spv.MemorySemantics) (b ir.Barrier) {
+	if s&spv.MemorySemanticsWorkgroupMemory != 0 {
 		b |= ir.BarrierShared
 	}
-	if s&(memorySemanticsUniformMemory|memorySemanticsCrossWorkgroupMemory|memorySemanticsImageMemory) != 0 {
+	if s&(spv.MemorySemanticsUniformMemory|spv.MemorySemanticsCrossWorkgroupMemory|spv.MemorySemanticsImageMemory) != 0 {
 		b |= ir.BarrierDevice
 	}
 	return b
@@ -25,8 +28,8 @@ func (t *translator) barrier(b ir.Barrier) {
 }
 
 func (t *translator) controlBarrier() {
-	b := orderedBy(memorySemantics(t.literal(2)))
-	if scope(t.literal(0)) == scopeWorkgroup && t.options.Stage.HasWorkgroups() {
+	b := orderedBy(spv.MemorySemantics(t.literal(2)))
+	if spv.Scope(t.literal(0)) == spv.ScopeWorkgroup && t.options.Stage.HasWorkgroups() {
 		// Early versions of glslang gave barrier() no semantics.
 		b |= ir.BarrierWorkgroup | ir.BarrierShared
 	}
@@ -38,8 +41,8 @@ func (t *translator) controlBarrier() {
 
 // fence emits the barrier that an atomic instruction's semantics ask for, if
 // they include one of some orders.
-func (t *translator) fence(orders memorySemantics) {
-	if s := memorySemantics(t.literal(2)); s&orders != 0 {
+func (t *translator) fence(orders spv.MemorySemantics) {
+	if s := spv.MemorySemantics(t.literal(2)); s&orders != 0 {
 		t.barrier(orderedBy(s))
 	}
 }
@@ -51,12 +54,12 @@ func (t *translator) atomicStore() {
 }
 
 var (
-	integerAtomics = map[opcode]ir.Atomic{
-		opAtomicExchange: ir.AtomicSwap, opAtomicIAdd: ir.AtomicAdd, opAtomicSMin: ir.AtomicIMin,
-		opAtomicUMin: ir.AtomicUMin, opAtomicSMax: ir.AtomicIMax, opAtomicUMax: ir.AtomicUMax,
-		opAtomicAnd: ir.AtomicAnd, opAtomicOr: ir.AtomicOr, opAtomicXor: ir.AtomicXor,
+	integerAtomics = map[spv.Op]ir.Atomic{
+		spv.OpAtomicExchange: ir.AtomicSwap, spv.OpAtomicIAdd: ir.AtomicAdd, spv.OpAtomicSMin: ir.AtomicIMin,
+		spv.OpAtomicUMin: ir.AtomicUMin, spv.OpAtomicSMax: ir.AtomicIMax, spv.OpAtomicUMax: ir.AtomicUMax,
+		spv.OpAtomicAnd: ir.AtomicAnd, spv.OpAtomicOr: ir.AtomicOr, spv.OpAtomicXor: ir.AtomicXor,
 	}
-	floatAtomics = map[opcode]ir.Op{opAtomicFAddEXT: ir.OpFAdd, opAtomicFMinEXT: ir.OpFMin, opAtomicFMaxEXT: ir.OpFMax}
+	floatAtomics = map[spv.Op]ir.Op{spv.OpAtomicFAddEXT: ir.OpFAdd, spv.OpAtomicFMinEXT: ir.OpFMin, spv.OpAtomicFMaxEXT: ir.OpFMax}
 )
 
 func (t *translator) atomic() (old *ir.Value) {
@@ -66,18 +69,18 @@ func (t *translator) atomic() (old *ir.Value) {
 	}
 	data := func(i int) *ir.Value { return t.typed(t.arg(i), ty.ssa) }
 	t.fence(releases)
-	switch op := t.in.op; op {
-	case opAtomicLoad:
+	switch op := t.in.Op; op {
+	case spv.OpAtomicLoad:
 		old = t.load(withAccess(p, ir.Coherent|ir.Volatile), ty).ssa
-	case opAtomicCompareExchange, opAtomicCompareExchangeWeak:
+	case spv.OpAtomicCompareExchange, spv.OpAtomicCompareExchangeWeak:
 		old = t.modify(p, ir.AtomicCompareSwap, t.vec(data(4), data(5)))
-	case opAtomicIIncrement:
+	case spv.OpAtomicIIncrement:
 		old = t.modify(p, ir.AtomicAdd, t.constant(ty.ssa, 1))
-	case opAtomicIDecrement:
+	case spv.OpAtomicIDecrement:
 		old = t.modify(p, ir.AtomicAdd, t.constant(ty.ssa, ^uint64(0)))
-	case opAtomicISub:
+	case spv.OpAtomicISub:
 		old = t.modify(p, ir.AtomicAdd, t.alu(ir.OpINeg, data(3)))
-	case opAtomicFAddEXT, opAtomicFMinEXT, opAtomicFMaxEXT:
+	case spv.OpAtomicFAddEXT, spv.OpAtomicFMinEXT, spv.OpAtomicFMaxEXT:
 		old = t.modifyByRetrying(p, ty, floatAtomics[op], data(3))
 	default:
 		old = t.modify(p, integerAtomics[op], data(3))

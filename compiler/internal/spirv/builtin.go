@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // The hardware passes some built-ins to a fragment shader as it does other
@@ -15,9 +16,9 @@ const (
 	maxDistances = 8
 )
 
-var vertexSysvals = map[builtIn]ir.Sysval{
-	builtInVertexIndex: ir.VertexIndex, builtInInstanceIndex: ir.InstanceIndex,
-	builtInBaseVertex: ir.BaseVertex, builtInBaseInstance: ir.BaseInstance, builtInDrawIndex: ir.DrawIndex,
+var vertexSysvals = map[spv.BuiltIn]ir.Sysval{
+	spv.BuiltInVertexIndex: ir.VertexIndex, spv.BuiltInInstanceIndex: ir.InstanceIndex,
+	spv.BuiltInBaseVertex: ir.BaseVertex, spv.BuiltInBaseInstance: ir.BaseInstance, spv.BuiltInDrawIndex: ir.DrawIndex,
 }
 
 // sysvals returns n consecutive system values as a vector.
@@ -29,13 +30,13 @@ func (t *translator) sysvals(first ir.Sysval, n int) *ir.Value {
 func (t *translator) builtInInput(in varying) *ir.Value {
 	var v *ir.Value
 	switch stage := t.options.Stage; {
-	case in.builtIn == builtInViewIndex && stage != ir.Compute:
+	case in.builtIn == spv.BuiltInViewIndex && stage != ir.Compute:
 		v = t.viewIndex()
-	case in.builtIn == builtInDeviceIndex:
+	case in.builtIn == spv.BuiltInDeviceIndex:
 		v = t.uint32(0)
 	case stage == ir.Fragment:
 		v = t.fragmentBuiltIn(in)
-	case in.builtIn == builtInDrawIndex && (stage == ir.Task || stage == ir.Mesh):
+	case in.builtIn == spv.BuiltInDrawIndex && (stage == ir.Task || stage == ir.Mesh):
 		v = t.b.Sysval(ir.DrawIndex)
 	case stage.HasWorkgroups():
 		v = t.computeBuiltIn(in.builtIn)
@@ -60,15 +61,15 @@ func (t *translator) viewIndex() *ir.Value {
 	return t.b.Sysval(ir.ViewIndex)
 }
 
-func (t *translator) primitiveBuiltIn(b builtIn) *ir.Value {
+func (t *translator) primitiveBuiltIn(b spv.BuiltIn) *ir.Value {
 	switch b {
-	case builtInPrimitiveId:
+	case spv.BuiltInPrimitiveId:
 		return t.b.Sysval(ir.PrimitiveID)
-	case builtInInvocationId:
+	case spv.BuiltInInvocationId:
 		return t.b.Sysval(ir.InvocationID)
-	case builtInPatchVertices:
+	case spv.BuiltInPatchVertices:
 		return t.b.Sysval(ir.PatchVertices)
-	case builtInTessCoord:
+	case spv.BuiltInTessCoord:
 		u, v, w := t.b.Sysval(ir.TessCoordU), t.b.Sysval(ir.TessCoordV), t.uint32(0)
 		if !t.rectangular {
 			w = t.thirdWeight(u, v)
@@ -83,7 +84,7 @@ func (t *translator) thirdWeight(u, v *ir.Value) *ir.Value {
 	return t.add(t.b.Float(ir.Word, 1), t.alu(ir.OpFNeg, t.add(u, v)))
 }
 
-func (t *translator) computeBuiltIn(b builtIn) *ir.Value {
+func (t *translator) computeBuiltIn(b spv.BuiltIn) *ir.Value {
 	s := t.shader
 	waves := (s.Invocations() + s.WaveSize - 1) / s.WaveSize
 	size := func(c int) *ir.Value { return t.uint32(s.Workgroup[c]) }
@@ -94,24 +95,24 @@ func (t *translator) computeBuiltIn(b builtIn) *ir.Value {
 		return t.b.Sysval(ir.LocalIDX + ir.Sysval(c))
 	}
 	switch b {
-	case builtInWorkgroupSize:
+	case spv.BuiltInWorkgroupSize:
 		return t.vector(3, size)
-	case builtInWorkgroupId:
+	case spv.BuiltInWorkgroupId:
 		return t.sysvals(ir.WorkgroupIDX, 3)
-	case builtInNumWorkgroups:
+	case spv.BuiltInNumWorkgroups:
 		return t.sysvals(ir.NumWorkgroupsX, 3)
-	case builtInLocalInvocationId:
+	case spv.BuiltInLocalInvocationId:
 		return t.vector(3, localID)
-	case builtInGlobalInvocationId:
+	case spv.BuiltInGlobalInvocationId:
 		return t.alu(ir.OpIAdd, t.alu(ir.OpIMul, t.sysvals(ir.WorkgroupIDX, 3), t.vector(3, size)), t.vector(3, localID))
-	case builtInLocalInvocationIndex:
+	case spv.BuiltInLocalInvocationIndex:
 		if int(s.Workgroup[0]) == s.Invocations() {
 			return localID(0)
 		}
-		return t.alu(ir.OpIAdd, t.with(ir.OpIMul, t.computeBuiltIn(builtInSubgroupId), int64(s.WaveSize)), t.laneID())
-	case builtInNumSubgroups:
+		return t.alu(ir.OpIAdd, t.with(ir.OpIMul, t.computeBuiltIn(spv.BuiltInSubgroupId), int64(s.WaveSize)), t.laneID())
+	case spv.BuiltInNumSubgroups:
 		return t.uint32(uint32(waves))
-	case builtInSubgroupId:
+	case spv.BuiltInSubgroupId:
 		if waves == 1 {
 			return t.uint32(0)
 		}
@@ -120,22 +121,22 @@ func (t *translator) computeBuiltIn(b builtIn) *ir.Value {
 	return nil
 }
 
-func (t *translator) subgroupBuiltIn(b builtIn) *ir.Value {
+func (t *translator) subgroupBuiltIn(b spv.BuiltIn) *ir.Value {
 	var mask *ir.Value
 	switch b {
-	case builtInSubgroupSize:
+	case spv.BuiltInSubgroupSize:
 		return t.uint32(uint32(t.shader.WaveSize))
-	case builtInSubgroupLocalInvocationId:
+	case spv.BuiltInSubgroupLocalInvocationId:
 		return t.laneID()
-	case builtInSubgroupEqMask:
+	case spv.BuiltInSubgroupEqMask:
 		mask = t.lanesFrom(1)
-	case builtInSubgroupGeMask:
+	case spv.BuiltInSubgroupGeMask:
 		mask = t.lanesFrom(-1)
-	case builtInSubgroupGtMask:
+	case spv.BuiltInSubgroupGtMask:
 		mask = t.lanesFrom(-2)
-	case builtInSubgroupLeMask:
+	case spv.BuiltInSubgroupLeMask:
 		mask = t.not(t.lanesFrom(-2))
-	case builtInSubgroupLtMask:
+	case spv.BuiltInSubgroupLtMask:
 		mask = t.not(t.lanesFrom(-1))
 	default:
 		panic(fault.Unsupported.Errorf("built-in input %s in stage %s", b, t.options.Stage))

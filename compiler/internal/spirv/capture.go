@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // maxCaptureBuffers is the number of transform feedback buffers that the hardware has.
@@ -16,13 +17,13 @@ type capture struct {
 
 // with applies the decorations of a variable or a member.
 func (c capture) with(q *qualifiers) capture {
-	if q.has(decorationXfbBuffer) {
+	if q.has(spv.DecorationXfbBuffer) {
 		c.buffer = uint64(q.xfbBuffer)
 	}
-	if q.has(decorationXfbStride) {
+	if q.has(spv.DecorationXfbStride) {
 		c.stride = uint64(q.xfbStride)
 	}
-	if q.has(decorationOffset) && !c.on {
+	if q.has(spv.DecorationOffset) && !c.on {
 		c.on, c.offset = true, uint64(q.offset)
 	}
 	return c
@@ -32,7 +33,7 @@ func (c capture) with(q *qualifiers) capture {
 // buffer to itself.
 func (c capture) at(ty *typ, i int) capture {
 	switch {
-	case ty.op == opTypeStruct:
+	case ty.op == spv.OpTypeStruct:
 		c.offset += ty.members[i].packed
 		return c.with(&ty.members[i].own)
 	case c.on:

@@ -13,7 +13,7 @@ func (t *translator) construct() value {
 		return t.assemble(ty, t.arg)
 	}
 	comps := make([]*ir.Value, 0, 4)
-	for i := range t.in.operands {
+	for i := range t.in.Operands {
 		for c := range int(t.ssa(i).Type.Comps) {
 			comps = append(comps, t.extract(t.ssa(i), c))
 		}
@@ -65,7 +65,7 @@ func (t *translator) insertPath(into, v value, path []uint32) value {
 
 func (t *translator) vectorShuffle() *ir.Value {
 	a, b := t.ssa(0), t.ssa(1)
-	return t.vector(len(t.in.from(2)), func(c int) *ir.Value {
+	return t.vector(len(t.in.From(2)), func(c int) *ir.Value {
 		switch i := t.in.word(2 + c); {
 		case i == ^uint32(0):
 			return t.undef(a.Type.Scalar())

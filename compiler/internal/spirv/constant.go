@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 type constantKey struct {
@@ -64,31 +65,28 @@ func (t *translator) zero(ty ir.Type) *ir.Value { return t.constant(ty, 0) }
 // global evaluates an instruction that stands outside the functions.
 func (t *translator) global() value {
 	in := t.in
-	switch in.op {
-	case opVariable:
+	switch in.Op {
+	case spv.OpVariable:
 		return value{place: t.variable()}
-	case opUndef:
+	case spv.OpUndef:
 		return t.filled(t.resultType(), t.undef)
-	case opConstantNull:
+	case spv.OpConstantNull:
 		return t.filled(t.resultType(), t.zero)
-	case opConstantComposite, opSpecConstantComposite:
+	case spv.OpConstantComposite, spv.OpSpecConstantComposite:
 		return t.construct()
-	case opConstantTrue, opSpecConstantTrue:
+	case spv.OpConstantTrue, spv.OpSpecConstantTrue:
 		return t.scalarConstant(1)
-	case opConstantFalse, opSpecConstantFalse:
+	case spv.OpConstantFalse, spv.OpSpecConstantFalse:
 		return t.scalarConstant(0)
-	case opConstant, opSpecConstant:
+	case spv.OpConstant, spv.OpSpecConstant:
 		bits := uint64(in.word(0))
 		if t.numericResult().Bits == 64 {
 			bits |= uint64(in.word(1)) << 32
 		}
 		return t.scalarConstant(bits)
-	case opSpecConstantOp:
-		op := opcode(in.word(0))
-		if !op.known() {
-			panic(t.invalid("opcode %d", uint32(op)))
-		}
-		t.in = &instruction{op, in.typeID, in.result, in.from(1)}
+	case spv.OpSpecConstantOp:
+		t.in = new(*in)
+		t.in.Op, t.in.Operands = spv.Op(in.word(0)), in.From(1)
 		return t.compute()
 	}
 	panic(in.unsupported())
@@ -97,7 +95,7 @@ func (t *translator) global() value {
 // scalarConstant returns a constant's value, unless the pipeline overrides it.
 func (t *translator) scalarConstant(bits uint64) value {
 	ty := t.numericResult().Scalar()
-	if q := t.qualifiers(t.in.result); q.has(decorationSpecId) {
+	if q := t.qualifiers(t.in.Result); q.has(spv.DecorationSpecId) {
 		t.specialized = true
 		if data, ok := t.options.Specialization[q.specID]; ok {
 			var padded [8]byte

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // The functions in this file follow a function's structured control flow. Those
@@ -21,7 +22,7 @@ func (t *translator) walk(label uint32) {
 			panic(body[0].invalid("control flow is not structured"))
 		}
 		t.frame.visited[label] = true
-		if body[len(body)-2].op == opLoopMerge {
+		if body[len(body)-2].Op == spv.OpLoopMerge {
 			label = t.loopConstruct(body)
 		} else {
 			label = t.block(body)
@@ -32,27 +33,30 @@ func (t *translator) walk(label uint32) {
 
 // blockAt returns a block's instructions, from its label to its terminator.
 func (t *translator) blockAt(label uint32) []instruction {
-	rest := t.instructions[t.find(label, opLabel):]
+	rest := t.instructions[t.find(label, spv.OpLabel):]
 	for n := 1; ; n++ {
-		switch rest[n].op {
-		case opBranch, opBranchConditional, opSwitch, opReturn, opReturnValue, opKill, opTerminateInvocation, opUnreachable, opEmitMeshTasksEXT:
+		switch rest[n].Op {
+		case spv.OpBranch, spv.OpBranchConditional, spv.OpSwitch, spv.OpReturn, spv.OpReturnValue,
+			spv.OpKill, spv.OpTerminateInvocation, spv.OpUnreachable, spv.OpEmitMeshTasksEXT:
 			t.spend(n)
 			return rest[:n+1]
-		case opLabel, opFunctionEnd, opNop:
+		case spv.OpAbortKHR:
+			panic(rest[n].unsupported())
+		case spv.OpLabel, spv.OpFunctionEnd, spv.OpNop:
 			panic(rest[0].invalid("the block has no terminator"))
 		}
 	}
 }
 
 func (t *translator) block(body []instruction) uint32 {
-	label, last := body[0].result, len(body)-1
+	label, last := body[0].Result, len(body)-1
 	var merge, control uint32
 	for i := 1; i < last; i++ {
-		switch t.in = &body[i]; t.in.op {
-		case opLoopMerge:
-		case opSelectionMerge:
+		switch t.in = &body[i]; t.in.Op {
+		case spv.OpLoopMerge:
+		case spv.OpSelectionMerge:
 			merge, control = t.in.id(0), t.in.word(1)
-		case opFunctionCall:
+		case spv.OpFunctionCall:
 			if !t.callInstruction() {
 				return 0
 			}
@@ -60,25 +64,25 @@ func (t *translator) block(body []instruction) uint32 {
 			t.instruction()
 		}
 	}
-	switch t.in = &body[last]; t.in.op {
-	case opBranch:
+	switch t.in = &body[last]; t.in.Op {
+	case spv.OpBranch:
 		return t.edge(label, t.in.id(0))
-	case opBranchConditional:
-		return t.selection(label, merge, selectionControl(control))
-	case opSwitch:
+	case spv.OpBranchConditional:
+		return t.selection(label, merge, spv.SelectionControl(control))
+	case spv.OpSwitch:
 		return t.switchConstruct(label, merge)
-	case opReturnValue:
+	case spv.OpReturnValue:
 		t.returnValue()
 		t.jump(t.frame.exit)
-	case opEmitMeshTasksEXT:
+	case spv.OpEmitMeshTasksEXT:
 		if t.frame.caller != nil {
-			panic(fault.Unsupported.Errorf("%s outside the entry point's own function", t.in.op))
+			panic(fault.Unsupported.Errorf("%s outside the entry point's own function", t.in.Op))
 		}
 		t.storeCounts(ir.Task, 3)
 		fallthrough
-	case opReturn:
+	case spv.OpReturn:
 		t.jump(t.frame.exit)
-	case opKill, opTerminateInvocation:
+	case spv.OpKill, spv.OpTerminateInvocation:
 		t.kill(ir.OpDiscardIf)
 	}
 	return 0
@@ -113,7 +117,7 @@ func (t *translator) reach(label uint32) uint32 {
 	return label
 }
 
-func (t *translator) selection(from, merge uint32, control selectionControl) uint32 {
+func (t *translator) selection(from, merge uint32, control spv.SelectionControl) uint32 {
 	cond, then, otherwise := t.condition(0), t.in.id(1), t.in.id(2)
 	if cond.Is(0) {
 		then = otherwise
@@ -132,7 +136,7 @@ func (t *translator) selection(from, merge uint32, control selectionControl) uin
 		return t.reach(merge)
 	}
 	c := t.b.If(cond)
-	c.DontFlatten = control&selectionControlDontFlatten != 0
+	c.DontFlatten = control&spv.SelectionControlDontFlatten != 0
 	t.walk(t.edge(from, then))
 	t.b.Else(c)
 	t.walk(t.edge(from, otherwise))
@@ -141,10 +145,10 @@ func (t *translator) selection(from, merge uint32, control selectionControl) uin
 
 func (t *translator) loopConstruct(header []instruction) uint32 {
 	in := &header[len(header)-2]
-	merge, control := t.expect(in.id(0)), loopControl(in.word(2))
+	merge, control := t.expect(in.id(0)), spv.LoopControl(in.word(2))
 	c := t.enterLoop(t.frame.targets[in.id(0)])
-	c.Unroll, c.DontUnroll = control&loopControlUnroll != 0, control&loopControlDontUnroll != 0
-	backEdge, continuing := t.expect(header[0].result), t.expect(in.id(1))
+	c.Unroll, c.DontUnroll = control&spv.LoopControlUnroll != 0, control&spv.LoopControlDontUnroll != 0
+	backEdge, continuing := t.expect(header[0].Result), t.expect(in.id(1))
 	t.walk(t.block(header))
 	t.walk(t.reach(continuing))
 	t.reach(backEdge)
@@ -160,10 +164,10 @@ type switchCase struct {
 
 // switchCases returns the cases of an OpSwitch other than the default.
 func (t *translator) switchCases(in *instruction) (cases []switchCase) {
-	wide := t.typ(t.instructions[t.index(in.id(0))].typeID).ssa.Bits == 64
+	wide := t.typ(t.instructions[t.index(in.id(0))].Type).ssa.Bits == 64
 	position := map[uint32]int{}
-	t.spend(len(in.operands))
-	for i := 2; i < len(in.operands); i += 2 {
+	t.spend(len(in.Operands))
+	for i := 2; i < len(in.Operands); i += 2 {
 		x := uint64(in.word(i))
 		if wide {
 			i++
@@ -240,12 +244,12 @@ func (t *translator) postorder() map[uint32]int {
 
 func (t *translator) successors(label uint32) (labels []uint32) {
 	body := t.blockAt(label)
-	switch in := &body[len(body)-1]; in.op {
-	case opBranch:
+	switch in := &body[len(body)-1]; in.Op {
+	case spv.OpBranch:
 		return []uint32{in.id(0)}
-	case opBranchConditional:
+	case spv.OpBranchConditional:
 		return []uint32{in.id(1), in.id(2)}
-	case opSwitch:
+	case spv.OpSwitch:
 		for _, c := range t.switchCases(in) {
 			labels = append(labels, c.label)
 		}

@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A descriptor is a place that holds images or samplers, or an array of buffers.
@@ -20,26 +21,26 @@ type handle struct {
 	subpass                  bool // coordinates are relative to the fragment
 }
 
-var dims = map[dim]ir.Dim{
-	dim1D: ir.Dim1D, dim2D: ir.Dim2D, dim3D: ir.Dim3D, dimCube: ir.DimCube, dimBuffer: ir.DimBuffer, dimSubpassData: ir.Dim2D,
+var dims = map[spv.Dim]ir.Dim{
+	spv.Dim1D: ir.Dim1D, spv.Dim2D: ir.Dim2D, spv.Dim3D: ir.Dim3D, spv.DimCube: ir.DimCube, spv.DimBuffer: ir.DimBuffer, spv.DimSubpassData: ir.Dim2D,
 }
 
-func (t *translator) newDescriptor(class storageClass, ty *typ, q qualifiers) place {
+func (t *translator) newDescriptor(class spv.StorageClass, ty *typ, q qualifiers) place {
 	res := &ir.Resource{ID: len(t.shader.Resources), Set: q.set, Binding: q.binding, Count: 1}
 	elem := ty
 	for ; elem.isArray(); elem = elem.elem {
 		res.Count = uint32(min(uint64(res.Count)*uint64(elem.length), huge))
 	}
 	switch {
-	case elem.op == opTypeStruct && class != storageClassUniformConstant:
-		if res.Layout = t.layout(elem, matrixLayout{}); class == storageClassStorageBuffer || elem.has(decorationBufferBlock) {
+	case elem.op == spv.OpTypeStruct && class != spv.StorageClassUniformConstant:
+		if res.Layout = t.layout(elem, matrixLayout{}); class == spv.StorageClassStorageBuffer || elem.has(spv.DecorationBufferBlock) {
 			res.Kind = ir.StorageBuffer
 		}
-	case elem.op == opTypeSampler:
+	case elem.op == spv.OpTypeSampler:
 		res.Kind = ir.Sampler
-	case elem.op == opTypeImage:
+	case elem.op == spv.OpTypeImage:
 		describeImage(res, elem)
-	case elem.op == opTypeSampledImage:
+	case elem.op == spv.OpTypeSampledImage:
 		if describeImage(res, elem.elem); res.Dim != ir.DimBuffer {
 			res.Kind = ir.CombinedImage
 		}
@@ -58,7 +59,7 @@ func describeImage(res *ir.Resource, image *typ) {
 	}
 	res.Kind, res.Dim, res.Texel = ir.SampledImage, d, image.kind
 	res.Arrayed, res.Multisampled = image.arrayed && d != ir.Dim3D && d != ir.DimBuffer, image.multisampled
-	if image.dim == dimSubpassData {
+	if image.dim == spv.DimSubpassData {
 		res.Arrayed = true // by the layer of the framebuffer
 	} else if image.storage {
 		res.Kind = ir.StorageImage
@@ -85,7 +86,7 @@ func (d descriptor) part(t *translator, ty *typ, i subscript) place {
 }
 
 func (d descriptor) read(t *translator, ty *typ) value {
-	h := &handle{access: d.access, subpass: ty.dim == dimSubpassData}
+	h := &handle{access: d.access, subpass: ty.dim == spv.DimSubpassData}
 	index := t.total(d.index)
 	if d.res.Kind != ir.Sampler {
 		h.image, h.imageIndex = d.res, index
@@ -112,7 +113,7 @@ func (t *translator) handle(i int) handle {
 // pairImage joins an image to a sampler, or takes it from one.
 func (t *translator) pairImage() *handle {
 	h, sampler := t.handle(0), handle{}
-	if t.in.op == opSampledImage {
+	if t.in.Op == spv.OpSampledImage {
 		sampler = t.handle(1)
 	}
 	h.sampler, h.samplerIndex, h.access = sampler.sampler, sampler.samplerIndex, h.access|sampler.access&ir.NonUniform

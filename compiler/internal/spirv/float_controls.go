@@ -1,6 +1,9 @@
 package spirv
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
+)
 
 // allFastMath has the flags of FPFastMathMode that together allow what the
 // optimiser does to an inexact operation: NotNaN, NotInf, NSZ, AllowRecip,
@@ -22,17 +25,17 @@ type floatControls struct {
 
 // floatMode takes note of an execution mode, and reports whether it is one of
 // the float controls that the IR can honour.
-func (t *translator) floatMode(mode executionMode) bool {
+func (t *translator) floatMode(mode spv.ExecutionMode) bool {
 	switch mode {
-	case executionModeRoundingModeRTE:
+	case spv.ExecutionModeRoundingModeRTE:
 		// The IR knows no other.
-	case executionModeDenormPreserve:
+	case spv.ExecutionModeDenormPreserve:
 		t.shader.KeepDenormals |= t.floatSize(t.in.word(2))
-	case executionModeDenormFlushToZero:
+	case spv.ExecutionModeDenormFlushToZero:
 		t.shader.FlushDenormals |= t.floatSize(t.in.word(2))
-	case executionModeSignedZeroInfNanPreserve:
+	case spv.ExecutionModeSignedZeroInfNanPreserve:
 		t.preserved |= t.floatSize(t.in.word(2))
-	case executionModeFPFastMathDefault:
+	case spv.ExecutionModeFPFastMathDefault:
 		if size := t.floatSize(uint32(t.typ(t.in.id(2)).ssa.Bits)); isStrict(t.literal(3)) {
 			t.strict |= size
 		}

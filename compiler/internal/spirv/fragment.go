@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 func (t *translator) isHelper() *ir.Value {
@@ -12,34 +13,34 @@ func (t *translator) isHelper() *ir.Value {
 
 func (t *translator) fragmentBuiltIn(in varying) *ir.Value {
 	switch in.builtIn {
-	case builtInFragCoord:
+	case spv.BuiltInFragCoord:
 		return t.vec(t.b.Sysval(ir.FragCoordX), t.b.Sysval(ir.FragCoordY), t.fragmentDepth(),
 			t.alu(ir.OpFRcp, t.b.Sysval(ir.FragCoordW)))
-	case builtInFrontFacing:
+	case spv.BuiltInFrontFacing:
 		return t.b.Sysval(ir.FrontFacing)
-	case builtInSampleId:
+	case spv.BuiltInSampleId:
 		return t.b.Sysval(ir.SampleID)
-	case builtInShadingRateKHR:
+	case spv.BuiltInShadingRateKHR:
 		return t.b.Sysval(ir.ShadingRate)
-	case builtInBaryCoordKHR, builtInBaryCoordNoPerspKHR:
+	case spv.BuiltInBaryCoordKHR, spv.BuiltInBaryCoordNoPerspKHR:
 		return t.weights(in)
-	case builtInSamplePosition:
+	case spv.BuiltInSamplePosition:
 		return t.alu(ir.OpFFract, t.sysvals(ir.FragCoordX, 2))
-	case builtInSampleMask:
+	case spv.BuiltInSampleMask:
 		return t.sampleMask()
-	case builtInHelperInvocation:
+	case spv.BuiltInHelperInvocation:
 		return t.isHelper()
-	case builtInLayer:
+	case spv.BuiltInLayer:
 		return t.fragmentInput(ir.SlotLayer, ir.Int, 1, nil)
-	case builtInViewportIndex:
+	case spv.BuiltInViewportIndex:
 		return t.fragmentInput(ir.SlotViewport, ir.Int, 1, nil)
-	case builtInPrimitiveId:
+	case spv.BuiltInPrimitiveId:
 		return t.fragmentInput(slotPrimitiveID, ir.Int, 1, nil)
-	case builtInPointCoord:
+	case spv.BuiltInPointCoord:
 		return t.fragmentInput(slotPointCoord, ir.Float, 2, t.b.Sysval(ir.PerspectiveCenter))
-	case builtInClipDistance:
+	case spv.BuiltInClipDistance:
 		return t.fragmentInput(ir.SlotDistance+t.distance(in.slot), ir.Float, 1, t.b.Sysval(ir.PerspectiveCenter))
-	case builtInCullDistance:
+	case spv.BuiltInCullDistance:
 		return t.fragmentInput(slotCullDistance+t.distance(in.slot), ir.Float, 1, t.b.Sysval(ir.PerspectiveCenter))
 	}
 	return nil
@@ -63,10 +64,10 @@ func (t *translator) weights(in varying) *ir.Value {
 	if t.state.OtherPrimitives {
 		panic(fault.Unsupported.Errorf("built-in %s, unless the pipeline draws filled triangles whose first vertex provokes", in.builtIn))
 	}
-	if in.builtIn == builtInBaryCoordNoPerspKHR {
-		in.present |= 1 << decorationNoPerspective
+	if in.builtIn == spv.BuiltInBaryCoordNoPerspKHR {
+		in.present |= 1 << spv.DecorationNoPerspective
 	}
-	ij := t.split(t.barycentric(&in.qualifiers, in.has(decorationCentroid), in.has(decorationSample)))
+	ij := t.split(t.barycentric(&in.qualifiers, in.has(spv.DecorationCentroid), in.has(spv.DecorationSample)))
 	return t.vec(t.thirdWeight(ij[0], ij[1]), ij[0], ij[1])
 }
 
@@ -83,15 +84,9 @@ func (t *translator) sampleMask() *ir.Value {
 // shadesSamples reports whether the shader runs once for each sample, because the
 // pipeline says so or because it has an input that differs between them.
 func (t *translator) shadesSamples() bool {
-	entry := t.entryPoint(t.options.Entry, t.options.Stage)
-	_, first := entry.text(2)
-	for _, id := range entry.from(first) {
-		variable := &t.instructions[t.find(id, opVariable)]
-		if storageClass(variable.word(0)) != storageClassInput {
-			continue
-		}
-		q := t.qualifiers(id)
-		if q.isPerSample() || t.pointee(t.typ(variable.typeID)).hasPerSampleMember() {
+	for _, variable := range t.variables(spv.StorageClassInput) {
+		q := t.qualifiers(variable.Result)
+		if q.isPerSample() || t.pointee(t.typ(variable.Type)).hasPerSampleMember() {
 			return true
 		}
 	}
@@ -99,7 +94,7 @@ func (t *translator) shadesSamples() bool {
 }
 
 func (q *qualifiers) isPerSample() bool {
-	return q.has(decorationSample) || q.has(decorationBuiltIn) && (q.builtIn == builtInSampleId || q.builtIn == builtInSamplePosition)
+	return q.has(spv.DecorationSample) || q.has(spv.DecorationBuiltIn) && (q.builtIn == spv.BuiltInSampleId || q.builtIn == spv.BuiltInSamplePosition)
 }
 
 func (ty *typ) hasPerSampleMember() bool {

@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A frame is one inlined call.
@@ -29,20 +30,20 @@ func (t *translator) call(function uint32, args []value) (value, bool) {
 			panic(t.invalid("recursion"))
 		}
 	}
-	site, i := t.in, t.find(function, opFunction)
-	resultType := t.typ(t.instructions[i].typeID)
-	for i++; t.instructions[i].op == opFunctionParameter; i++ {
+	site, i := t.in, t.find(function, spv.OpFunction)
+	resultType := t.typ(t.instructions[i].Type)
+	for i++; t.instructions[i].Op == spv.OpFunctionParameter; i++ {
 		if t.in = &t.instructions[i]; len(args) == 0 {
 			panic(t.invalid("no argument"))
 		}
-		t.define(args[0], t.qualifiers(t.in.result))
+		t.define(args[0], t.qualifiers(t.in.Result))
 		args = args[1:]
 	}
-	if t.instructions[i].op != opLabel {
+	if t.instructions[i].Op != spv.OpLabel {
 		panic(fault.Invalid.Errorf("function %%%d has no body", function))
 	}
 	f := &frame{
-		caller: t.frame, function: function, entry: t.instructions[i].result,
+		caller: t.frame, function: function, entry: t.instructions[i].Result,
 		targets: map[uint32]*target{}, visited: map[uint32]bool{},
 	}
 	if t.countResults(i) > 1 {
@@ -64,10 +65,10 @@ func (t *translator) call(function uint32, args []value) (value, bool) {
 func (t *translator) countResults(first int) (n int) {
 	for _, in := range t.instructions[first:] {
 		t.spend(1)
-		switch in.op {
-		case opReturnValue:
+		switch in.Op {
+		case spv.OpReturnValue:
 			n++
-		case opFunctionEnd:
+		case spv.OpFunctionEnd:
 			return n
 		}
 	}
@@ -76,13 +77,13 @@ func (t *translator) countResults(first int) (n int) {
 
 // callInstruction translates an OpFunctionCall, and reports whether it can return.
 func (t *translator) callInstruction() bool {
-	args := make([]value, len(t.in.from(1)))
+	args := make([]value, len(t.in.From(1)))
 	for i := range args {
 		args[i] = t.arg(i + 1)
 	}
 	result, returns := t.call(t.in.id(0), args)
 	if returns {
-		t.define(result, t.qualifiers(t.in.result))
+		t.define(result, t.qualifiers(t.in.Result))
 	}
 	return returns
 }
@@ -98,13 +99,13 @@ func (t *translator) returnValue() {
 // phi returns the variable that carries a phi's operands to it.
 func (t *translator) phi(in *instruction) local {
 	f := t.frame
-	l, ok := f.phis[in.result]
+	l, ok := f.phis[in.Result]
 	if !ok {
 		if f.phis == nil {
 			f.phis = map[uint32]local{}
 		}
-		l = local{storage: t.newStorage(t.typ(in.typeID), 1)}
-		f.phis[in.result] = l
+		l = local{storage: t.newStorage(t.typ(in.Type), 1)}
+		f.phis[in.Result] = l
 	}
 	return l
 }
@@ -112,7 +113,7 @@ func (t *translator) phi(in *instruction) local {
 // feedPhis stores the operands that the phis of a block take along an edge.
 func (t *translator) feedPhis(from, to uint32) {
 	branch := t.in
-	for i := t.find(to, opLabel) + 1; t.instructions[i].op == opPhi; i++ {
+	for i := t.find(to, spv.OpLabel) + 1; t.instructions[i].Op == spv.OpPhi; i++ {
 		t.in = &t.instructions[i]
 		k := 0
 		for t.in.word(k+1) != from {

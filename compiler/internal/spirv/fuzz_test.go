@@ -1,7 +1,6 @@
 package spirv_test
 
 import (
-	"encoding/binary"
 	"errors"
 	"flag"
 	"math/rand/v2"
@@ -12,6 +11,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 var mutants = flag.Int("mutants", 20_000, "how many damaged modules to translate")
@@ -64,8 +64,8 @@ func TestDamagedModules(t *testing.T) {
 	modules, r := smallModules(t), rand.New(rand.NewPCG(1, 1))
 	for range *mutants {
 		m := modules[r.IntN(len(modules))]
-		words := make([]uint32, len(m.data)/4)
-		if _, err := binary.Decode(m.data, binary.LittleEndian, words); err != nil {
+		words, err := spv.Read(m.data)
+		if err != nil {
 			t.Fatal(err)
 		}
 		for range 1 + r.IntN(3) {
@@ -75,10 +75,10 @@ func TestDamagedModules(t *testing.T) {
 			case r.IntN(2) == 0:
 				*word += r.Uint32N(9) - 4
 			default:
-				*word = r.Uint32N(words[3])
+				*word = r.Uint32N(words.Bound())
 			}
 		}
-		m.data, _ = binary.Append(nil, binary.LittleEndian, words)
+		m.data = words.Bytes()
 		translateOrFault(t, m)
 	}
 }

@@ -1,6 +1,9 @@
 package spirv
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
+)
 
 // geometryShader translates an entry point whose outputs are stored each time
 // that it emits a vertex. At its end it stores how many there were.
@@ -10,12 +13,8 @@ func (t *translator) geometryShader(main uint32) {
 	t.b.StoreVar(t.emitted, zero, zero)
 	t.b.StoreVar(t.openStrips, zero, zero)
 	// In a loop, an output may be first mentioned after the vertex that has it.
-	entry := t.entryPoint(t.options.Entry, t.options.Stage)
-	_, first := entry.text(2)
-	for _, id := range entry.from(first) {
-		if storageClass(t.instructions[t.find(id, opVariable)].word(0)) == storageClassOutput {
-			t.value(id)
-		}
+	for _, variable := range t.variables(spv.StorageClassOutput) {
+		t.value(variable.Result)
 	}
 	if _, returns := t.call(main, nil); returns {
 		t.ringAt(ringCounts, t.emitter(), recordBytes).emit(t, ir.OpStoreBuffer, ir.Void, 0, t.b.LoadVar(t.emitted, zero))
@@ -32,7 +31,7 @@ func (t *translator) stream() uint32 {
 	if t.options.Stage != ir.Geometry {
 		panic(t.in.unsupported())
 	}
-	if t.in.op == opEmitVertex || t.in.op == opEndPrimitive {
+	if t.in.Op == spv.OpEmitVertex || t.in.Op == spv.OpEndPrimitive {
 		return 0
 	}
 	return t.literal(0) & 3

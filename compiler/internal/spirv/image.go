@@ -5,6 +5,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // An imageOp collects the operands of an image operation.
@@ -70,7 +71,7 @@ func coordinates(image *ir.Resource) int {
 
 // imageOperands reads the optional operands, whose mask is operand i.
 func (t *translator) imageOperands(o *imageOp, i int) {
-	if i >= len(t.in.operands) {
+	if i >= len(t.in.Operands) {
 		return
 	}
 	axes, lodKind := o.image.Dim.Axes(), ir.Int
@@ -81,32 +82,32 @@ func (t *translator) imageOperands(o *imageOp, i int) {
 		i++
 		o.set(arg, t.texOperand(i, kind, n))
 	}
-	for mask := imageOperands(t.in.word(i)); mask != 0; mask &= mask - 1 {
+	for mask := spv.ImageOperands(t.in.word(i)); mask != 0; mask &= mask - 1 {
 		switch operand := mask & -mask; operand {
-		case imageOperandsBias:
+		case spv.ImageOperandsBias:
 			take(ir.TexBias, ir.Float, 1)
-		case imageOperandsLod:
+		case spv.ImageOperandsLod:
 			take(ir.TexLod, lodKind, 1)
-		case imageOperandsGrad:
+		case spv.ImageOperandsGrad:
 			take(ir.TexDdx, ir.Float, axes)
 			take(ir.TexDdy, ir.Float, axes)
-		case imageOperandsConstOffset, imageOperandsOffset:
+		case spv.ImageOperandsConstOffset, spv.ImageOperandsOffset:
 			take(ir.TexOffset, ir.Int, axes)
-		case imageOperandsSample:
+		case spv.ImageOperandsSample:
 			take(ir.TexSample, ir.Int, 1)
-		case imageOperandsMinLod:
+		case spv.ImageOperandsMinLod:
 			take(ir.TexMinLod, ir.Float, 1)
-		case imageOperandsConstOffsets, imageOperandsOffsets:
+		case spv.ImageOperandsConstOffsets, spv.ImageOperandsOffsets:
 			i++
 			if o.offsets = t.arg(i).parts; len(o.offsets) != 4 {
 				panic(t.invalid("want four offsets"))
 			}
-		case imageOperandsMakeTexelAvailable, imageOperandsMakeTexelVisible:
+		case spv.ImageOperandsMakeTexelAvailable, spv.ImageOperandsMakeTexelVisible:
 			i++
 			o.access |= ir.Coherent
-		case imageOperandsVolatileTexel:
+		case spv.ImageOperandsVolatileTexel:
 			o.access |= ir.Volatile
-		case imageOperandsNonPrivateTexel, imageOperandsSignExtend, imageOperandsZeroExtend, imageOperandsNontemporal:
+		case spv.ImageOperandsNonPrivateTexel, spv.ImageOperandsSignExtend, spv.ImageOperandsZeroExtend, spv.ImageOperandsNontemporal:
 		default:
 			panic(fault.Unsupported.Errorf("image operand %#x", uint32(operand)))
 		}
@@ -117,29 +118,29 @@ func (t *translator) imageOperands(o *imageOp, i int) {
 func (t *translator) imageRead() *ir.Value {
 	result := ir.Word.Vector(int(t.numericResult().Comps))
 	var v *ir.Value
-	switch op := t.in.op; op {
-	case opImageFetch, opImageRead:
+	switch op := t.in.Op; op {
+	case spv.OpImageFetch, spv.OpImageRead:
 		o := t.texelOp(t.handle(0), 1)
 		t.imageOperands(o, 2)
 		v = o.emit(t, ir.OpImageLoad, result, 0)
-	case opImageGather, opImageDrefGather:
+	case spv.OpImageGather, spv.OpImageDrefGather:
 		v = t.gather()
-	case opImageQuerySize, opImageQuerySizeLod:
+	case spv.OpImageQuerySize, spv.OpImageQuerySizeLod:
 		o := t.newImageOp(t.handle(0), false)
-		if op == opImageQuerySizeLod {
+		if op == spv.OpImageQuerySizeLod {
 			o.set(ir.TexLod, t.word(1))
 		}
 		v = o.emit(t, ir.OpImageSize, result, 0)
-	case opImageQueryLod:
+	case spv.OpImageQueryLod:
 		t.requireStage(ir.Fragment)
 		o := t.newImageOp(t.handle(0), true)
 		o.set(ir.TexCoord, t.texOperand(1, ir.Float, o.image.Dim.Axes()))
 		v = o.emit(t, ir.OpQueryLod, ir.Word.Vector(2), 0)
-	case opImageQueryLevels:
+	case spv.OpImageQueryLevels:
 		v = t.newImageOp(t.handle(0), false).emit(t, ir.OpImageLevels, ir.Word, 0)
-	case opImageQuerySamples:
+	case spv.OpImageQuerySamples:
 		v = t.newImageOp(t.handle(0), false).emit(t, ir.OpImageSamples, ir.Word, 0)
-	case opImageQueryFormat, opImageQueryOrder:
+	case spv.OpImageQueryFormat, spv.OpImageQueryOrder:
 		panic(t.in.unsupported())
 	default:
 		v = t.sample()
@@ -149,7 +150,7 @@ func (t *translator) imageRead() *ir.Value {
 
 func (t *translator) sample() *ir.Value {
 	// The eight sampling opcodes count in binary: explicit level, comparison, projection.
-	variant := t.in.op - opImageSampleImplicitLod
+	variant := t.in.Op - spv.OpImageSampleImplicitLod
 	o := t.newImageOp(t.handle(0), true)
 	n, result, next := coordinates(o.image), ir.Word.Vector(4), 2
 	o.set(ir.TexCoord, t.texOperand(1, ir.Float, n))
@@ -178,7 +179,7 @@ func (t *translator) sample() *ir.Value {
 func (t *translator) gather() *ir.Value {
 	o, component := t.newImageOp(t.handle(0), true), uint64(0)
 	o.set(ir.TexCoord, t.texOperand(1, ir.Float, coordinates(o.image)))
-	if t.in.op == opImageDrefGather {
+	if t.in.Op == spv.OpImageDrefGather {
 		o.set(ir.TexCompare, t.texOperand(2, ir.Float, 1))
 	} else {
 		component = uint64(t.literal(2) & 3)

@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A varying is a position in an input or output variable.
@@ -16,10 +17,10 @@ func newVarying(q qualifiers) varying { return varying{q, 4*uint64(q.location) +
 // at returns the position of part i of a varying of some type.
 func (v varying) at(ty *typ, i int) varying {
 	switch {
-	case ty.op == opTypeStruct:
+	case ty.op == spv.OpTypeStruct:
 		location := v.slot / 4
 		for k, m := range ty.members[:i+1] {
-			if m.own.has(decorationLocation) {
+			if m.own.has(spv.DecorationLocation) {
 				location = uint64(m.own.location)
 			}
 			if k < i {
@@ -27,13 +28,13 @@ func (v varying) at(ty *typ, i int) varying {
 			}
 		}
 		q := ty.members[i].own.inherit(&v.qualifiers)
-		if q.has(decorationBuiltIn) {
+		if q.has(spv.DecorationBuiltIn) {
 			return varying{qualifiers: q}
 		}
 		return varying{q, 4*location + uint64(q.component)}
-	case v.has(decorationBuiltIn):
+	case v.has(spv.DecorationBuiltIn):
 		v.slot += uint64(i)
-	case ty.op == opTypeVector:
+	case ty.op == spv.OpTypeVector:
 		v.slot += uint64(i) * uint64(ty.elem.slots())
 	default:
 		v.slot += 4 * uint64(i) * ty.elem.locations
@@ -65,13 +66,13 @@ func newInput(q qualifiers) input { return input{varying: newVarying(q)} }
 
 func (in input) part(t *translator, ty *typ, i subscript) place {
 	t.spend(len(ty.members) / 8)
-	if i.ssa == nil && uint64(i.n) < uint64(ty.length) && (ty.hasParts() || !in.has(decorationBuiltIn)) {
+	if i.ssa == nil && uint64(i.n) < uint64(ty.length) && (ty.hasParts() || !in.has(spv.DecorationBuiltIn)) {
 		in.varying = in.at(ty, int(i.n))
 		return in
 	}
 	choose := func(in input) place {
 		v := t.load(in, ty)
-		if ty.op == opTypeVector {
+		if ty.op == spv.OpTypeVector {
 			return computed{t.extractAt(v.ssa, i)}
 		}
 		return t.snapshot(v).part(t, ty, i)
@@ -93,7 +94,7 @@ func (in indexedInput) part(t *translator, ty *typ, i subscript) place {
 }
 
 func (in input) read(t *translator, ty *typ) value {
-	if in.has(decorationBuiltIn) {
+	if in.has(spv.DecorationBuiltIn) {
 		return value{ssa: t.builtInInput(in.varying)}
 	}
 	slot, n := t.genericSlot(in.varying, ty), int(ty.ssa.Comps)
@@ -104,12 +105,12 @@ func (in input) read(t *translator, ty *typ) value {
 	switch {
 	case t.options.Stage == ir.Vertex:
 		v = t.attribute(slot, ty.kind, n)
-	case in.has(decorationFlat) || ty.kind != ir.Float:
+	case in.has(spv.DecorationFlat) || ty.kind != ir.Float:
 		v = t.fragmentInput(slot, ty.kind, n, nil)
 	case in.barycentric != nil:
 		v = t.fragmentInput(slot, ty.kind, n, in.barycentric)
 	default:
-		v = t.fragmentInput(slot, ty.kind, n, t.barycentric(&in.qualifiers, in.has(decorationCentroid), in.has(decorationSample)))
+		v = t.fragmentInput(slot, ty.kind, n, t.barycentric(&in.qualifiers, in.has(spv.DecorationCentroid), in.has(spv.DecorationSample)))
 	}
 	return value{ssa: t.resize(ty.kind, ty.ssa.Bits, v)}
 }
@@ -133,7 +134,7 @@ func (c computed) read(*translator, *typ) value { return value{ssa: c.ssa} }
 
 func (t *translator) barycentric(q *qualifiers, centroid, sample bool) *ir.Value {
 	s := ir.PerspectiveCenter
-	if q.has(decorationNoPerspective) {
+	if q.has(spv.DecorationNoPerspective) {
 		s = ir.LinearCenter
 	}
 	if sample {
@@ -156,7 +157,7 @@ func (t *translator) fragmentInput(slot uint32, kind ir.Kind, n int, barycentric
 	return t.b.Emit(ir.OpInterpolate, ir.Word.Vector(n), ir.Attr{Base: slot}, barycentric)
 }
 
-func (t *translator) interpolateAt(op glsl) value {
+func (t *translator) interpolateAt(op spv.GLSL) value {
 	p, ty := t.pointer(firstArg)
 	in, direct := p.(input)
 	indexed, ok := p.(indexedInput)
@@ -165,10 +166,10 @@ func (t *translator) interpolateAt(op glsl) value {
 	} else if !direct {
 		panic(t.invalid("%s of something other than an input", op))
 	}
-	in.barycentric = t.barycentric(&in.qualifiers, op == glslInterpolateAtCentroid, false)
-	if op != glslInterpolateAtCentroid {
+	in.barycentric = t.barycentric(&in.qualifiers, op == spv.GLSLInterpolateAtCentroid, false)
+	if op != spv.GLSLInterpolateAtCentroid {
 		centre, offset := in.barycentric, t.ssa(firstArg+1)
-		if op == glslInterpolateAtSample {
+		if op == spv.GLSLInterpolateAtSample {
 			offset = t.ringAt(ringSampleOffsets, t.scalar(firstArg+1), 8).emit(t, ir.OpLoadBuffer, ir.Word.Vector(2), 0, nil)
 		}
 		offset = t.convert(ir.OpF2F, 32, offset)

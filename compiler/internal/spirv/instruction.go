@@ -3,51 +3,52 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // instruction translates anything in a block but control flow.
 func (t *translator) instruction() {
 	t.spend(1)
-	if t.in.typeID == 0 {
+	if t.in.Type == 0 {
 		t.statement()
 		return
 	}
-	q := t.qualifiers(t.in.result)
-	if q.rounding != roundingModeRTE {
-		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.in.op))
+	q := t.qualifiers(t.in.Result)
+	if q.rounding != spv.FPRoundingModeRTE {
+		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.in.Op))
 	}
-	t.b.Exact = q.has(decorationNoContraction) || q.has(decorationFPFastMathMode) && isStrict(q.fastMath)
+	t.b.Exact = q.has(spv.DecorationNoContraction) || q.has(spv.DecorationFPFastMathMode) && isStrict(q.fastMath)
 	t.define(t.expression(), q)
 	t.b.Exact = false
 }
 
 // statement translates an instruction that has no result.
 func (t *translator) statement() {
-	switch t.in.op {
-	case opStore:
+	switch t.in.Op {
+	case spv.OpStore:
 		p, ty := t.pointer(0)
 		t.store(t.withOperands(p, 2), ty, t.arg(1))
-	case opCopyMemory:
+	case spv.OpCopyMemory:
 		to, ty := t.pointer(0)
 		from, _ := t.pointer(1)
 		t.store(t.withOperands(to, 2), ty, t.load(t.withOperands(from, 2), ty))
-	case opAtomicStore:
+	case spv.OpAtomicStore:
 		t.atomicStore()
-	case opImageWrite:
+	case spv.OpImageWrite:
 		t.imageWrite()
-	case opControlBarrier:
+	case spv.OpControlBarrier:
 		t.controlBarrier()
-	case opMemoryBarrier:
-		t.barrier(orderedBy(memorySemantics(t.literal(1))))
-	case opDemoteToHelperInvocation:
+	case spv.OpMemoryBarrier:
+		t.barrier(orderedBy(spv.MemorySemantics(t.literal(1))))
+	case spv.OpDemoteToHelperInvocation:
 		t.kill(ir.OpDemoteIf)
-	case opEmitVertex, opEmitStreamVertex:
+	case spv.OpEmitVertex, spv.OpEmitStreamVertex:
 		t.emitVertex()
-	case opEndPrimitive, opEndStreamPrimitive:
+	case spv.OpEndPrimitive, spv.OpEndStreamPrimitive:
 		t.endPrimitive()
-	case opSetMeshOutputsEXT:
+	case spv.OpSetMeshOutputsEXT:
 		t.storeCounts(ir.Mesh, 2)
-	case opAssumeTrueKHR, opLifetimeStart, opLifetimeStop:
+	case spv.OpAssumeTrueKHR, spv.OpLifetimeStart, spv.OpLifetimeStop:
 		// Hints.
 	default:
 		panic(t.in.unsupported())
@@ -56,39 +57,39 @@ func (t *translator) statement() {
 
 // expression translates an instruction that has a result.
 func (t *translator) expression() value {
-	switch op := t.in.op; {
-	case op == opLoad:
+	switch op := t.in.Op; {
+	case op == spv.OpLoad:
 		p, ty := t.pointer(0)
 		return t.load(t.withOperands(p, 1), ty)
-	case op == opAccessChain, op == opInBoundsAccessChain, op == opPtrAccessChain:
+	case op == spv.OpAccessChain, op == spv.OpInBoundsAccessChain, op == spv.OpPtrAccessChain:
 		return t.accessChain()
-	case op == opVariable:
+	case op == spv.OpVariable:
 		return value{place: t.variable()}
-	case op == opPhi:
+	case op == spv.OpPhi:
 		return t.load(t.phi(t.in), t.resultType())
-	case op == opExtInst:
+	case op == spv.OpExtInst:
 		return t.extended()
-	case op == opArrayLength:
+	case op == spv.OpArrayLength:
 		return value{ssa: t.arrayLength()}
-	case op == opIsHelperInvocationEXT:
+	case op == spv.OpIsHelperInvocationEXT:
 		return value{ssa: t.isHelper()}
-	case op == opImageTexelPointer:
+	case op == spv.OpImageTexelPointer:
 		return value{place: t.texelPointer()}
-	case op == opSampledImage, op == opImage:
+	case op == spv.OpSampledImage, op == spv.OpImage:
 		return value{handle: t.pairImage()}
-	case op >= opImageSampleImplicitLod && op <= opImageQuerySamples:
+	case op >= spv.OpImageSampleImplicitLod && op <= spv.OpImageQuerySamples:
 		return value{ssa: t.imageRead()}
-	case op >= opImageSparseSampleImplicitLod && op <= opImageSparseDrefGather, op == opImageSparseRead:
+	case op >= spv.OpImageSparseSampleImplicitLod && op <= spv.OpImageSparseDrefGather, op == spv.OpImageSparseRead:
 		return t.pair(t.sparseRead())
-	case op == opImageSparseTexelsResident:
+	case op == spv.OpImageSparseTexelsResident:
 		return value{ssa: t.with(ir.OpIEq, t.scalar(0), 0)}
-	case op >= opDPdx && op <= opFwidthCoarse:
+	case op >= spv.OpDPdx && op <= spv.OpFwidthCoarse:
 		return value{ssa: t.derivative()}
-	case op >= opAtomicLoad && op <= opAtomicXor, op == opAtomicFAddEXT, op == opAtomicFMinEXT, op == opAtomicFMaxEXT:
+	case op >= spv.OpAtomicLoad && op <= spv.OpAtomicXor, op == spv.OpAtomicFAddEXT, op == spv.OpAtomicFMinEXT, op == spv.OpAtomicFMaxEXT:
 		return value{ssa: t.atomic()}
-	case op >= opGroupNonUniformElect && op <= opGroupNonUniformQuadSwap, op == opGroupNonUniformRotateKHR:
+	case op >= spv.OpGroupNonUniformElect && op <= spv.OpGroupNonUniformQuadSwap, op == spv.OpGroupNonUniformRotateKHR:
 		return value{ssa: t.subgroup(op, 1)}
-	case olderSubgroupOps[op] != opNop:
+	case olderSubgroupOps[op] != spv.OpNop:
 		return value{ssa: t.subgroup(olderSubgroupOps[op], 0)}
 	}
 	return t.compute()
@@ -97,28 +98,28 @@ func (t *translator) expression() value {
 // compute translates an instruction that depends only on its operands, as those
 // of specialization constants do.
 func (t *translator) compute() value {
-	switch t.in.op {
-	case opUndef:
+	switch t.in.Op {
+	case spv.OpUndef:
 		return t.filled(t.resultType(), t.undef)
-	case opCopyObject, opCopyLogical, opExpectKHR:
+	case spv.OpCopyObject, spv.OpCopyLogical, spv.OpExpectKHR:
 		return t.arg(0)
-	case opCompositeConstruct:
+	case spv.OpCompositeConstruct:
 		return t.construct()
-	case opCompositeExtract:
-		return t.extractPath(t.arg(0), t.in.from(1))
-	case opCompositeInsert:
-		return t.insertPath(t.arg(1), t.arg(0), t.in.from(2))
-	case opVectorShuffle:
+	case spv.OpCompositeExtract:
+		return t.extractPath(t.arg(0), t.in.From(1))
+	case spv.OpCompositeInsert:
+		return t.insertPath(t.arg(1), t.arg(0), t.in.From(2))
+	case spv.OpVectorShuffle:
 		return value{ssa: t.vectorShuffle()}
-	case opVectorExtractDynamic:
+	case spv.OpVectorExtractDynamic:
 		return value{ssa: t.extractAt(t.ssa(0), t.subscript(1))}
-	case opVectorInsertDynamic:
+	case spv.OpVectorInsertDynamic:
 		return value{ssa: t.insertAt(t.ssa(0), t.scalar(1), t.subscript(2))}
-	case opSelect:
+	case spv.OpSelect:
 		return t.selectValue(t.ssa(0), t.arg(1), t.arg(2))
-	case opTranspose, opMatrixTimesScalar, opMatrixTimesMatrix, opOuterProduct:
+	case spv.OpTranspose, spv.OpMatrixTimesScalar, spv.OpMatrixTimesMatrix, spv.OpOuterProduct:
 		return t.matrixValue(t.matrixOperation())
-	case opIAddCarry, opISubBorrow, opUMulExtended, opSMulExtended:
+	case spv.OpIAddCarry, spv.OpISubBorrow, spv.OpUMulExtended, spv.OpSMulExtended:
 		return t.pair(t.extendedArithmetic())
 	}
 	return value{ssa: t.arithmetic()}

@@ -1,6 +1,9 @@
 package spirv
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
+)
 
 // signedModulo returns the remainder that has the divisor's sign.
 func (t *translator) signedModulo(a, b *ir.Value) *ir.Value {
@@ -12,13 +15,13 @@ func (t *translator) signedModulo(a, b *ir.Value) *ir.Value {
 // extendedArithmetic returns the low half of a result, and the carry or high half.
 func (t *translator) extendedArithmetic() (low, high *ir.Value) {
 	a, b := t.ssa(0), t.ssa(1)
-	switch t.in.op {
-	case opIAddCarry:
+	switch t.in.Op {
+	case spv.OpIAddCarry:
 		low = t.alu(ir.OpIAdd, a, b)
 		return low, t.convert(ir.OpB2I, a.Type.Bits, t.alu(ir.OpULt, low, a))
-	case opISubBorrow:
+	case spv.OpISubBorrow:
 		return t.alu(ir.OpISub, a, b), t.convert(ir.OpB2I, a.Type.Bits, t.alu(ir.OpULt, a, b))
-	case opUMulExtended:
+	case spv.OpUMulExtended:
 		return t.alu(ir.OpIMul, a, b), t.alu(ir.OpUMulHigh, a, b)
 	}
 	return t.alu(ir.OpIMul, a, b), t.alu(ir.OpIMulHigh, a, b)
@@ -90,7 +93,7 @@ func (t *translator) fields(word *ir.Value, n int, signed bool) *ir.Value {
 }
 
 func (t *translator) integerDot() *ir.Value {
-	op, bits := t.in.op, t.numericResult().Bits
+	op, bits := t.in.Op, t.numericResult().Bits
 	factor := func(x *ir.Value, signed bool) *ir.Value {
 		if x.Type.Comps == 1 {
 			x = t.fields(x, 4, signed)
@@ -101,18 +104,18 @@ func (t *translator) integerDot() *ir.Value {
 		return t.convert(ir.OpU2U, bits, x)
 	}
 	var dot *ir.Value
-	a, b, signedA, signedB := t.ssa(0), t.ssa(1), op != opUDot && op != opUDotAccSat, op == opSDot || op == opSDotAccSat
+	a, b, signedA, signedB := t.ssa(0), t.ssa(1), op != spv.OpUDot && op != spv.OpUDotAccSat, op == spv.OpSDot || op == spv.OpSDotAccSat
 	if signedA == signedB && bits == 32 && a.Type.Bytes() == 4 && a.Type.Comps != 2 {
 		dot = t.alu(map[bool]ir.Op{true: ir.OpSDot4, false: ir.OpUDot4}[signedA], t.bitcast(a, 32), t.bitcast(b, 32), t.uint32(0))
 	} else {
 		dot = t.combine(ir.OpIAdd, t.alu(ir.OpIMul, factor(a, signedA), factor(b, signedB)))
 	}
-	if op < opSDotAccSat {
+	if op < spv.OpSDotAccSat {
 		return dot
 	}
 	addend := t.scalar(2)
 	sum := t.alu(ir.OpIAdd, dot, addend)
-	if op == opUDotAccSat {
+	if op == spv.OpUDotAccSat {
 		return t.choose(t.alu(ir.OpULt, sum, dot), t.integer(sum, -1), sum)
 	}
 	overflows := t.with(ir.OpILt, t.alu(ir.OpIAnd, t.alu(ir.OpIXor, sum, dot), t.alu(ir.OpIXor, sum, addend)), 0)

@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A storage holds a variable that is private to an invocation. Arrays and
@@ -26,11 +27,11 @@ func (t *translator) newStorage(ty *typ, n uint64) *storage {
 		panic(fault.Limit.Errorf("a private array has more than %d elements", MaxInstructions))
 	case ty.isNumeric():
 		return &storage{variable: t.shader.NewVariable(ty.ssa, uint32(n))}
-	case ty.op == opTypeRuntimeArray:
+	case ty.op == spv.OpTypeRuntimeArray:
 		panic(t.invalid("a private array has no length"))
-	case ty.op == opTypeArray || ty.op == opTypeMatrix:
+	case ty.op == spv.OpTypeArray || ty.op == spv.OpTypeMatrix:
 		return t.newStorage(ty.elem, n*uint64(ty.length))
-	case ty.op != opTypeStruct && n > 1:
+	case ty.op != spv.OpTypeStruct && n > 1:
 		panic(fault.Unsupported.Errorf("a private array of %s", ty.op))
 	}
 	s := &storage{members: make([]*storage, len(ty.members))}
@@ -58,9 +59,9 @@ type local struct {
 
 func (l local) part(t *translator, ty *typ, i subscript) place {
 	switch ty.op {
-	case opTypeVector:
+	case spv.OpTypeVector:
 		return component{l, ty, i}
-	case opTypeStruct:
+	case spv.OpTypeStruct:
 		if len(l.members) != len(ty.members) {
 			panic(t.invalid("the pointer has the wrong type"))
 		}

@@ -9,11 +9,10 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
-func encode(op opcode, operands ...uint32) []uint32 {
-	return append([]uint32{uint32(len(operands)+1)<<16 | uint32(op)}, operands...)
-}
+var encode = spv.Encode
 
 // The IDs that every module made by kernel has.
 const (
@@ -31,14 +30,13 @@ const (
 // kernel returns a module whose entry block goes on with code.
 func kernel(globals, code, functions []uint32) []byte {
 	words := slices.Concat(
-		[]uint32{magic, 0x10300, 0, 20000, 0},
-		encode(opEntryPoint, uint32(executionModelGLCompute), idMain, 'm'),
-		encode(opTypeVoid, idVoid), encode(opTypeFunction, idSignature, idVoid), encode(opTypeInt, idUint, 32, 0),
-		encode(opTypeBool, idBool), encode(opConstant, idUint, idOne, 1), encode(opUndef, idBool, idMaybe), globals,
-		encode(opFunction, idVoid, idMain, 0, idSignature), encode(opLabel, idEntry), code, encode(opFunctionEnd), functions,
+		[]uint32{spv.Magic, 0x10300, 0, 20000, 0},
+		encode(spv.OpEntryPoint, uint32(spv.ExecutionModelGLCompute), idMain, 'm'),
+		encode(spv.OpTypeVoid, idVoid), encode(spv.OpTypeFunction, idSignature, idVoid), encode(spv.OpTypeInt, idUint, 32, 0),
+		encode(spv.OpTypeBool, idBool), encode(spv.OpConstant, idUint, idOne, 1), encode(spv.OpUndef, idBool, idMaybe), globals,
+		encode(spv.OpFunction, idVoid, idMain, 0, idSignature), encode(spv.OpLabel, idEntry), code, encode(spv.OpFunctionEnd), functions,
 	)
-	data, _ := binary.Append(nil, binary.LittleEndian, words)
-	return data
+	return spv.Binary(words).Bytes()
 }
 
 func patched(data []byte, word int, x uint32) []byte {
@@ -49,18 +47,18 @@ func patched(data []byte, word int, x uint32) []byte {
 
 var (
 	kernelOptions = Options{Entry: "m", Stage: ir.Compute, WaveSize: 64}
-	finish        = encode(opReturn)
+	finish        = encode(spv.OpReturn)
 )
 
 // doublingCalls returns functions that each call the next one twice.
 func doublingCalls(levels uint32) (words []uint32) {
 	for i := range levels {
 		id := idFree + 1 + 4*i
-		words = slices.Concat(words, encode(opFunction, idVoid, id, 0, idSignature), encode(opLabel, id+1))
+		words = slices.Concat(words, encode(spv.OpFunction, idVoid, id, 0, idSignature), encode(spv.OpLabel, id+1))
 		if i+1 < levels {
-			words = slices.Concat(words, encode(opFunctionCall, idVoid, id+2, id+4), encode(opFunctionCall, idVoid, id+3, id+4))
+			words = slices.Concat(words, encode(spv.OpFunctionCall, idVoid, id+2, id+4), encode(spv.OpFunctionCall, idVoid, id+3, id+4))
 		}
-		words = slices.Concat(words, finish, encode(opFunctionEnd))
+		words = slices.Concat(words, finish, encode(spv.OpFunctionEnd))
 	}
 	return words
 }
@@ -68,10 +66,10 @@ func doublingCalls(levels uint32) (words []uint32) {
 func nestedIfs(depth uint32) (words []uint32) {
 	for i := range depth {
 		then, merge := idFree+2*i, idFree+2*i+1
-		words = slices.Concat(words, encode(opSelectionMerge, merge, 0), encode(opBranchConditional, idMaybe, then, merge), encode(opLabel, then))
+		words = slices.Concat(words, encode(spv.OpSelectionMerge, merge, 0), encode(spv.OpBranchConditional, idMaybe, then, merge), encode(spv.OpLabel, then))
 	}
 	for i := depth; i > 0; i-- {
-		words = slices.Concat(words, encode(opBranch, idFree+2*i-1), encode(opLabel, idFree+2*i-1))
+		words = slices.Concat(words, encode(spv.OpBranch, idFree+2*i-1), encode(spv.OpLabel, idFree+2*i-1))
 	}
 	return append(words, finish...)
 }
@@ -79,34 +77,35 @@ func nestedIfs(depth uint32) (words []uint32) {
 func TestFaults(t *testing.T) {
 	empty := kernel(nil, finish, nil)
 	then := func(code []uint32) []uint32 { return append(code, finish...) }
-	hugeArray := func(class storageClass) []uint32 {
-		return slices.Concat(encode(opConstant, idUint, idFree, 1<<30), encode(opTypeArray, idFree+1, idUint, idFree),
-			encode(opTypePointer, idFree+2, uint32(class), idFree+1), encode(opVariable, idFree+2, idFree+3, uint32(class)))
+	hugeArray := func(class spv.StorageClass) []uint32 {
+		return slices.Concat(encode(spv.OpConstant, idUint, idFree, 1<<30), encode(spv.OpTypeArray, idFree+1, idUint, idFree),
+			encode(spv.OpTypePointer, idFree+2, uint32(class), idFree+1), encode(spv.OpVariable, idFree+2, idFree+3, uint32(class)))
 	}
-	useArray := then(encode(opCopyObject, idFree+2, idFree+4, idFree+3))
+	useArray := then(encode(spv.OpCopyObject, idFree+2, idFree+4, idFree+3))
 	for want, data := range map[string][]byte{
-		"invalid: a module cannot have 0 bytes":        nil,
-		"invalid: no SPIR-V magic number":              patched(empty, 0, 1),
+		"invalid: truncated SPIR-V: the header":        empty[:8],
+		"invalid: not a SPIR-V module":                 patched(empty, 0, 1),
 		"unsupported: SPIR-V version 2.0":              patched(empty, 1, 0x20000),
-		"limit: the ID bound":                          patched(empty, 3, MaxIDBound+1),
+		"limit: the ID bound":                          patched(empty, 3, spv.MaxBound+1),
 		"limit: the module has":                        make([]byte, MaxModuleBytes+4),
-		"invalid: the instruction at word 5 is cut":    patched(empty, 5, 0),
+		"invalid: corrupt SPIR-V: instruction of no":   patched(empty, 5, 0),
 		"invalid: no cs entry point":                   patched(empty, 8, 'n'),
 		"unsupported: opcode 65000":                    kernel(encode(65000), finish, nil),
-		"invalid: OpTypeBool %5: the ID is past":       kernel(encode(opTypeBool, idBool), finish, nil),
+		"unsupported: OpBeginInvocationInterlockEXT":   kernel(nil, then(encode(spv.OpBeginInvocationInterlockEXT)), nil),
+		"invalid: OpTypeBool %5: the ID is past":       kernel(encode(spv.OpTypeBool, idBool), finish, nil),
 		"invalid: OpLabel %8: the block has no term":   kernel(nil, nil, nil),
-		"invalid: OpLabel %8: control flow is not str": kernel(nil, encode(opBranch, idEntry), nil),
-		"invalid: OpFunctionCall %9: recursion":        kernel(nil, then(encode(opFunctionCall, idVoid, idFree, idMain)), nil),
-		"invalid: %99 is not defined":                  kernel(nil, then(encode(opIAdd, idUint, idFree, idOne, 99)), nil),
-		"invalid: OpIAdd %9: too few operands":         kernel(nil, then(encode(opIAdd, idUint, idFree, idOne)), nil),
-		"invalid: operands do not fit":                 kernel(nil, then(encode(opIAdd, idUint, idFree, idOne, idMaybe)), nil),
-		"invalid: OpKill: not allowed in stage cs":     kernel(nil, encode(opKill), nil),
-		"unsupported: OpEmitVertex (capability Geom":   kernel(nil, then(encode(opEmitVertex)), nil),
+		"invalid: OpLabel %8: control flow is not str": kernel(nil, encode(spv.OpBranch, idEntry), nil),
+		"invalid: OpFunctionCall %9: recursion":        kernel(nil, then(encode(spv.OpFunctionCall, idVoid, idFree, idMain)), nil),
+		"invalid: %99 is not defined":                  kernel(nil, then(encode(spv.OpIAdd, idUint, idFree, idOne, 99)), nil),
+		"invalid: OpIAdd %9: too few operands":         kernel(nil, then(encode(spv.OpIAdd, idUint, idFree, idOne)), nil),
+		"invalid: operands do not fit":                 kernel(nil, then(encode(spv.OpIAdd, idUint, idFree, idOne, idMaybe)), nil),
+		"invalid: OpKill: not allowed in stage cs":     kernel(nil, encode(spv.OpKill), nil),
+		"unsupported: OpEmitVertex (capability Geom":   kernel(nil, then(encode(spv.OpEmitVertex)), nil),
 		"limit: constructs, calls or types nest":       kernel(nil, nestedIfs(MaxNesting+1), nil),
-		"limit: the shader grows past":                 kernel(nil, then(encode(opFunctionCall, idVoid, idFree, idFree+1)), doublingCalls(40)),
-		"limit: a private array":                       kernel(hugeArray(storageClassPrivate), useArray, nil),
-		"limit: shared variables need":                 kernel(hugeArray(storageClassWorkgroup), useArray, nil),
-		"limit: a workgroup of":                        kernel(encode(opExecutionMode, idMain, uint32(executionModeLocalSize), 64, 64, 1), finish, nil),
+		"limit: the shader grows past":                 kernel(nil, then(encode(spv.OpFunctionCall, idVoid, idFree, idFree+1)), doublingCalls(40)),
+		"limit: a private array":                       kernel(hugeArray(spv.StorageClassPrivate), useArray, nil),
+		"limit: shared variables need":                 kernel(hugeArray(spv.StorageClassWorkgroup), useArray, nil),
+		"limit: a workgroup of":                        kernel(encode(spv.OpExecutionMode, idMain, uint32(spv.ExecutionModeLocalSize), 64, 64, 1), finish, nil),
 	} {
 		_, err := Translate(data, kernelOptions)
 		if _, ok := errors.AsType[*fault.Error](err); !ok || !strings.HasPrefix(err.Error(), want) {

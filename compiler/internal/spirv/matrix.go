@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A matrix is a list of columns.
@@ -12,7 +13,7 @@ type matrix []*ir.Value
 // matrix returns operand i, a matrix.
 func (t *translator) matrix(i int) matrix {
 	v := t.arg(i)
-	if v.typ.op != opTypeMatrix {
+	if v.typ.op != spv.OpTypeMatrix {
 		panic(t.invalid("operand %d is not a matrix", i))
 	}
 	return columns(len(v.parts), func(c int) *ir.Value { return t.typed(v.parts[c], v.typ.elem.ssa) })
@@ -29,24 +30,24 @@ func columns(n int, column func(c int) *ir.Value) matrix {
 // matrixValue returns m as the current instruction's result.
 func (t *translator) matrixValue(m matrix) value {
 	ty := t.resultType()
-	if ty.op != opTypeMatrix || int(ty.length) != len(m) {
+	if ty.op != spv.OpTypeMatrix || int(ty.length) != len(m) {
 		panic(t.invalid("the result is not a matrix of %d columns", len(m)))
 	}
 	return t.assemble(ty, func(c int) value { return value{ssa: m[c]} })
 }
 
 func (t *translator) matrixOperation() matrix {
-	if t.in.op == opOuterProduct {
+	if t.in.Op == spv.OpOuterProduct {
 		a, b := t.ssa(0), t.ssa(1)
 		return columns(int(b.Type.Comps), func(c int) *ir.Value { return t.mul(a, t.extract(b, c)) })
 	}
 	m := t.matrix(0)
-	switch t.in.op {
-	case opTranspose:
+	switch t.in.Op {
+	case spv.OpTranspose:
 		return columns(int(m[0].Type.Comps), func(row int) *ir.Value {
 			return t.vector(len(m), func(c int) *ir.Value { return t.extract(m[c], row) })
 		})
-	case opMatrixTimesScalar:
+	case spv.OpMatrixTimesScalar:
 		return columns(len(m), func(c int) *ir.Value { return t.mul(m[c], t.scalar(1)) })
 	}
 	right := t.matrix(1)

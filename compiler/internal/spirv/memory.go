@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A memory is a place at a byte offset.
@@ -26,7 +27,7 @@ type matrixLayout struct {
 }
 
 func (q *qualifiers) matrixLayout() matrixLayout {
-	return matrixLayout{q.matrixStride, q.has(decorationRowMajor)}
+	return matrixLayout{q.matrixStride, q.has(spv.DecorationRowMajor)}
 }
 
 var spaceOps = [...]struct{ load, store, atomic ir.Op }{
@@ -48,22 +49,22 @@ func (m memory) advanced(t *translator, i subscript, stride uint64) memory {
 
 func (m memory) part(t *translator, ty *typ, i subscript) place {
 	switch {
-	case ty.op == opTypeStruct && m.packed:
+	case ty.op == spv.OpTypeStruct && m.packed:
 		m.offset.constant += int64(ty.members[i.n].packed)
 		return m
-	case ty.op == opTypeStruct:
+	case ty.op == spv.OpTypeStruct:
 		q := &ty.members[i.n].own
 		m.offset.constant += int64(q.offset)
 		m.matrix, m.access = q.matrixLayout(), m.access|q.access
 		return m
-	case ty.op == opTypeVector && m.spacing != 0:
+	case ty.op == spv.OpTypeVector && m.spacing != 0:
 		return m.advanced(t, i, uint64(m.spacing))
-	case ty.op == opTypeVector || m.packed:
+	case ty.op == spv.OpTypeVector || m.packed:
 		return m.advanced(t, i, ty.elem.size)
-	case ty.op == opTypeMatrix && m.matrix.rowMajor:
+	case ty.op == spv.OpTypeMatrix && m.matrix.rowMajor:
 		m.spacing = m.matrix.stride
 		return m.advanced(t, i, ty.elem.elem.size)
-	case ty.op == opTypeMatrix:
+	case ty.op == spv.OpTypeMatrix:
 		return m.advanced(t, i, uint64(m.matrix.stride))
 	}
 	return m.advanced(t, i, uint64(ty.arrayStride))
@@ -98,7 +99,7 @@ func (m memory) read(t *translator, ty *typ) value {
 	switch {
 	case !ty.isNumeric():
 		panic(t.invalid("an %s is not in memory", ty.op))
-	case ty.op == opTypeVector && m.spacing != 0:
+	case ty.op == spv.OpTypeVector && m.spacing != 0:
 		return value{ssa: t.vector(int(ty.length), func(c int) *ir.Value {
 			return m.part(t, ty, subscript{n: int64(c)}).read(t, ty.elem).ssa
 		})}
@@ -112,7 +113,7 @@ func (m memory) read(t *translator, ty *typ) value {
 
 func (m memory) write(t *translator, ty *typ, v value) {
 	data := t.numeric(v)
-	if ty.op == opTypeVector && m.spacing != 0 {
+	if ty.op == spv.OpTypeVector && m.spacing != 0 {
 		for c, comp := range t.split(data) {
 			t.store(m.part(t, ty, subscript{n: int64(c)}), ty.elem, value{ssa: comp})
 		}
@@ -126,8 +127,8 @@ func (m memory) write(t *translator, ty *typ, v value) {
 
 // newShared allocates a variable in shared memory.
 func (t *translator) newShared(ty *typ) memory {
-	explicit, used := ty.has(decorationBlock), uint64(t.shader.SharedBytes)
-	if len(t.in.operands) > 1 {
+	explicit, used := ty.has(spv.DecorationBlock), uint64(t.shader.SharedBytes)
+	if len(t.in.Operands) > 1 {
 		panic(fault.Unsupported.Errorf("a shared variable with an initial value"))
 	}
 	if !t.options.Stage.HasWorkgroups() {
@@ -155,7 +156,7 @@ func (t *translator) newShared(ty *typ) memory {
 func (t *translator) layout(ty *typ, matrix matrixLayout) ir.Layout {
 	t.spend(8)
 	switch {
-	case ty.op == opTypeStruct:
+	case ty.op == spv.OpTypeStruct:
 		l := ir.Layout{Fields: make([]ir.Layout, len(ty.members))}
 		for i, m := range ty.members {
 			l.Fields[i] = t.layout(m.typ, m.own.matrixLayout())
@@ -164,15 +165,15 @@ func (t *translator) layout(ty *typ, matrix matrixLayout) ir.Layout {
 		return l
 	case ty.isArray():
 		return repeated(t.layout(ty.elem, matrix), ty.length, ty.arrayStride)
-	case ty.op == opTypeMatrix:
+	case ty.op == spv.OpTypeMatrix:
 		vector, n := t.layout(ty.elem, matrix), ty.length
 		if matrix.rowMajor {
 			vector.Count, n = n, vector.Count
 		}
 		return repeated(vector, n, matrix.stride)
-	case ty.op == opTypeVector:
+	case ty.op == spv.OpTypeVector:
 		return repeated(t.layout(ty.elem, matrix), ty.length, uint32(ty.elem.size))
-	case ty.op == opTypeBool:
+	case ty.op == spv.OpTypeBool:
 		return ir.Layout{Kind: ir.Uint, Bits: 32}
 	}
 	return ir.Layout{Kind: ty.kind, Bits: ty.ssa.Bits}

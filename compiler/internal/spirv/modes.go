@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // The limits of the stages that work on primitives, as RADV has them.
@@ -14,7 +15,7 @@ const (
 func (t *translator) executionModes(main uint32) {
 	for _, in := range t.modes {
 		if t.in = in; in.id(0) == main {
-			t.executionMode(executionMode(in.word(1)))
+			t.executionMode(spv.ExecutionMode(in.word(1)))
 		}
 	}
 	switch stage, size := t.options.Stage, &t.shader.Workgroup; {
@@ -35,34 +36,34 @@ func (t *translator) executionModes(main uint32) {
 	}
 }
 
-func (t *translator) executionMode(mode executionMode) {
+func (t *translator) executionMode(mode spv.ExecutionMode) {
 	switch in := t.in; mode {
-	case executionModeLocalSize:
+	case spv.ExecutionModeLocalSize:
 		t.shader.Workgroup = [3]uint32{in.word(2), in.word(3), in.word(4)}
-	case executionModeLocalSizeId:
+	case spv.ExecutionModeLocalSizeId:
 		t.shader.Workgroup = [3]uint32{t.literal(2), t.literal(3), t.literal(4)}
-	case executionModeXfb:
+	case spv.ExecutionModeXfb:
 		t.captures = !t.shader.FeedsRing
-	case executionModeInvocations:
+	case spv.ExecutionModeInvocations:
 		t.invocations = in.word(2)
-	case executionModeOutputVertices:
+	case spv.ExecutionModeOutputVertices:
 		t.outputVertices = in.word(2)
-	case executionModeOutputPrimitivesEXT:
+	case spv.ExecutionModeOutputPrimitivesEXT:
 		t.outputPrimitives = in.word(2)
-	case executionModeQuads, executionModeIsolines:
+	case spv.ExecutionModeQuads, spv.ExecutionModeIsolines:
 		t.rectangular = true
-	case executionModeOriginLowerLeft:
+	case spv.ExecutionModeOriginLowerLeft:
 		// Early versions of glslang wrote this, but Vulkan has only one origin.
-	case executionModeOriginUpperLeft, executionModeEarlyFragmentTests, executionModePostDepthCoverage,
-		executionModeDepthReplacing, executionModeDepthGreater, executionModeDepthLess, executionModeDepthUnchanged,
-		executionModeStencilRefReplacingEXT, executionModeEarlyAndLateFragmentTestsAMD,
-		executionModeStencilRefUnchangedFrontAMD, executionModeStencilRefGreaterFrontAMD, executionModeStencilRefLessFrontAMD,
-		executionModeStencilRefUnchangedBackAMD, executionModeStencilRefGreaterBackAMD, executionModeStencilRefLessBackAMD,
-		executionModeSubgroupUniformControlFlowKHR, executionModeMaximallyReconvergesKHR,
-		executionModeInputPoints, executionModeInputLines, executionModeInputLinesAdjacency, executionModeTriangles,
-		executionModeInputTrianglesAdjacency, executionModeOutputPoints, executionModeOutputLineStrip, executionModeOutputTriangleStrip,
-		executionModeOutputLinesEXT, executionModeOutputTrianglesEXT, executionModePointMode, executionModeVertexOrderCw, executionModeVertexOrderCcw,
-		executionModeSpacingEqual, executionModeSpacingFractionalEven, executionModeSpacingFractionalOdd:
+	case spv.ExecutionModeOriginUpperLeft, spv.ExecutionModeEarlyFragmentTests, spv.ExecutionModePostDepthCoverage,
+		spv.ExecutionModeDepthReplacing, spv.ExecutionModeDepthGreater, spv.ExecutionModeDepthLess, spv.ExecutionModeDepthUnchanged,
+		spv.ExecutionModeStencilRefReplacingEXT, spv.ExecutionModeEarlyAndLateFragmentTestsAMD,
+		spv.ExecutionModeStencilRefUnchangedFrontAMD, spv.ExecutionModeStencilRefGreaterFrontAMD, spv.ExecutionModeStencilRefLessFrontAMD,
+		spv.ExecutionModeStencilRefUnchangedBackAMD, spv.ExecutionModeStencilRefGreaterBackAMD, spv.ExecutionModeStencilRefLessBackAMD,
+		spv.ExecutionModeSubgroupUniformControlFlowKHR, spv.ExecutionModeMaximallyReconvergesKHR,
+		spv.ExecutionModeInputPoints, spv.ExecutionModeInputLines, spv.ExecutionModeInputLinesAdjacency, spv.ExecutionModeTriangles,
+		spv.ExecutionModeInputTrianglesAdjacency, spv.ExecutionModeOutputPoints, spv.ExecutionModeOutputLineStrip, spv.ExecutionModeOutputTriangleStrip,
+		spv.ExecutionModeOutputLinesEXT, spv.ExecutionModeOutputTrianglesEXT, spv.ExecutionModePointMode, spv.ExecutionModeVertexOrderCw, spv.ExecutionModeVertexOrderCcw,
+		spv.ExecutionModeSpacingEqual, spv.ExecutionModeSpacingFractionalEven, spv.ExecutionModeSpacingFractionalOdd:
 		// These concern fixed-function state, or ask for what the IR always does.
 	default:
 		if !t.floatMode(mode) {
@@ -73,8 +74,8 @@ func (t *translator) executionMode(mode executionMode) {
 
 func (t *translator) checkWorkgroup() {
 	size := &t.shader.Workgroup
-	if t.workgroupSize != 0 {
-		for i, c := range t.split(t.typed(t.value(t.workgroupSize), ir.Word.Vector(3))) {
+	if t.WorkgroupSize != 0 {
+		for i, c := range t.split(t.typed(t.value(t.WorkgroupSize), ir.Word.Vector(3))) {
 			size[i] = uint32(c.Imm)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // An output is a scalar or vector of an output variable. The shader works on a
@@ -21,19 +22,19 @@ func (o *output) written() uint8 {
 	return o.copy.written[o.copy.index.constant] & (1<<o.typ.ssa.Comps - 1)
 }
 
-var builtInOutputs = map[builtIn]struct {
+var builtInOutputs = map[spv.BuiltIn]struct {
 	stage       ir.Stage
 	slot, count uint64
 }{
-	builtInPosition:          {ir.Vertex, ir.SlotPosition, 4},
-	builtInPointSize:         {ir.Vertex, ir.SlotPointSize, 1},
-	builtInLayer:             {ir.Vertex, ir.SlotLayer, 1},
-	builtInViewportIndex:     {ir.Vertex, ir.SlotViewport, 1},
-	builtInClipDistance:      {ir.Vertex, ir.SlotDistance, maxDistances},
-	builtInCullDistance:      {ir.Vertex, ir.SlotDistance, maxDistances},
-	builtInFragDepth:         {ir.Fragment, ir.SlotDepth, 1},
-	builtInFragStencilRefEXT: {ir.Fragment, ir.SlotStencil, 1},
-	builtInSampleMask:        {ir.Fragment, ir.SlotSampleMask, 1},
+	spv.BuiltInPosition:          {ir.Vertex, ir.SlotPosition, 4},
+	spv.BuiltInPointSize:         {ir.Vertex, ir.SlotPointSize, 1},
+	spv.BuiltInLayer:             {ir.Vertex, ir.SlotLayer, 1},
+	spv.BuiltInViewportIndex:     {ir.Vertex, ir.SlotViewport, 1},
+	spv.BuiltInClipDistance:      {ir.Vertex, ir.SlotDistance, maxDistances},
+	spv.BuiltInCullDistance:      {ir.Vertex, ir.SlotDistance, maxDistances},
+	spv.BuiltInFragDepth:         {ir.Fragment, ir.SlotDepth, 1},
+	spv.BuiltInFragStencilRefEXT: {ir.Fragment, ir.SlotStencil, 1},
+	spv.BuiltInSampleMask:        {ir.Fragment, ir.SlotSampleMask, 1},
 }
 
 func (t *translator) newOutput(ty *typ, q qualifiers) local {
@@ -117,10 +118,10 @@ func (t *translator) storeOutputs() {
 // outputSlot returns an output's first slot, and which of its components the
 // pipeline takes.
 func (t *translator) outputSlot(o *output) (first uint32, wanted uint8) {
-	if o.typ.ssa.Bits == 64 && (o.has(decorationBuiltIn) || t.options.Stage == ir.Fragment) {
+	if o.typ.ssa.Bits == 64 && (o.has(spv.DecorationBuiltIn) || t.options.Stage == ir.Fragment) {
 		panic(fault.Invalid.Errorf("a built-in or colour output of 64 bits"))
 	}
-	if o.has(decorationBuiltIn) {
+	if o.has(spv.DecorationBuiltIn) {
 		return t.builtInSlot(o), 0xf
 	}
 	first = t.genericSlot(o.varying, o.typ)
@@ -146,9 +147,9 @@ func (t *translator) builtInSlot(o *output) uint32 {
 		panic(fault.Unsupported.Errorf("built-in output %s in stage %s", o.builtIn, t.options.Stage))
 	}
 	element := o.slot
-	if o.builtIn == builtInCullDistance {
+	if o.builtIn == spv.BuiltInCullDistance {
 		for _, clip := range t.outputs {
-			if clip.builtIn == builtInClipDistance && clip.written() != 0 {
+			if clip.builtIn == spv.BuiltInClipDistance && clip.written() != 0 {
 				element = max(element, o.slot+clip.slot+1)
 			}
 		}
@@ -162,7 +163,7 @@ func (t *translator) builtInSlot(o *output) uint32 {
 // markInvariant makes exact whatever an Invariant output is computed from,
 // including the conditions that decide which stores reach it.
 func (t *translator) markInvariant() {
-	if !slices.ContainsFunc(t.outputs, func(o output) bool { return o.has(decorationInvariant) }) {
+	if !slices.ContainsFunc(t.outputs, func(o output) bool { return o.has(spv.DecorationInvariant) }) {
 		return
 	}
 	stores := make([][]*ir.Value, len(t.shader.Variables))
@@ -180,7 +181,7 @@ func (t *translator) markInvariant() {
 		work, stores[variable.ID] = append(work, stores[variable.ID]...), nil
 	}
 	for _, o := range t.outputs {
-		if o.has(decorationInvariant) {
+		if o.has(spv.DecorationInvariant) {
 			addStores(o.copy.variable)
 		}
 	}

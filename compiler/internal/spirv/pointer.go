@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A place is what a pointer points to. Each method is told the place's type.
@@ -108,14 +109,14 @@ func withAccess(p place, access ir.Access) place {
 
 // withOperands applies the memory operands of a load or store, which start at i.
 func (t *translator) withOperands(p place, i int) place {
-	if i >= len(t.in.operands) {
+	if i >= len(t.in.Operands) {
 		return p
 	}
-	mask := memoryAccess(t.in.word(i))
-	if mask&memoryAccessVolatile != 0 {
+	mask := spv.MemoryAccess(t.in.word(i))
+	if mask&spv.MemoryAccessVolatile != 0 {
 		p = withAccess(p, ir.Volatile)
 	}
-	if m, ok := p.(memory); ok && m.space != ir.SpaceShared && mask&(memoryAccessMakePointerAvailable|memoryAccessMakePointerVisible) != 0 {
+	if m, ok := p.(memory); ok && m.space != ir.SpaceShared && mask&(spv.MemoryAccessMakePointerAvailable|spv.MemoryAccessMakePointerVisible) != 0 {
 		p = withAccess(p, ir.Coherent)
 	}
 	return p
@@ -124,16 +125,16 @@ func (t *translator) withOperands(p place, i int) place {
 func (t *translator) accessChain() value {
 	p, ty := t.pointer(0)
 	first := 1
-	if t.in.op == opPtrAccessChain {
+	if t.in.Op == spv.OpPtrAccessChain {
 		m, ok := p.(memory)
 		if !ok || m.packed {
 			panic(fault.Unsupported.Errorf("OpPtrAccessChain outside a buffer"))
 		}
 		p, first = m.advanced(t, t.subscript(1), uint64(t.arg(0).typ.arrayStride)), 2
 	}
-	for k := first; k < len(t.in.operands); k++ {
+	for k := first; k < len(t.in.Operands); k++ {
 		i := t.subscript(k)
-		if !ty.hasParts() && ty.op != opTypeVector || ty.op == opTypeStruct && (i.ssa != nil || uint64(i.n) >= uint64(ty.length)) {
+		if !ty.hasParts() && ty.op != spv.OpTypeVector || ty.op == spv.OpTypeStruct && (i.ssa != nil || uint64(i.n) >= uint64(ty.length)) {
 			panic(t.invalid("operand %d does not select a part of an %s", k, ty.op))
 		}
 		p, ty = p.part(t, ty, t.bounded(i, p, ty)), ty.part(int(i.n))
@@ -150,7 +151,7 @@ func (t *translator) accessChain() value {
 func (t *translator) bounded(i subscript, p place, ty *typ) subscript {
 	_, private := p.(local)
 	m, _ := p.(memory)
-	if t.loop != nil && i.ssa != nil && i.ssa.Type == ir.Word && ty.op == opTypeArray && (private || m.space == ir.SpaceShared) {
+	if t.loop != nil && i.ssa != nil && i.ssa.Type == ir.Word && ty.op == spv.OpTypeArray && (private || m.space == ir.SpaceShared) {
 		i.ssa = t.alu(ir.OpSubscript, i.ssa, t.uint32(ty.length))
 	}
 	return i
@@ -179,36 +180,36 @@ func (t *translator) store(p place, ty *typ, v value) {
 
 // variable returns the place that an OpVariable declares.
 func (t *translator) variable() place {
-	ty, q := t.pointee(t.resultType()), t.qualifiers(t.in.result)
+	ty, q := t.pointee(t.resultType()), t.qualifiers(t.in.Result)
 	var p place
-	switch class := storageClass(t.in.word(0)); class {
-	case storageClassFunction:
+	switch class := spv.StorageClass(t.in.word(0)); class {
+	case spv.StorageClassFunction:
 		p = t.newLocal(ty)
-	case storageClassPrivate:
+	case spv.StorageClassPrivate:
 		p = local{storage: t.newStorage(ty, 1)}
-	case storageClassOutput:
+	case spv.StorageClassOutput:
 		var inRing bool
 		if p, inRing = t.ringOutput(ty, q); !inRing {
 			p = t.newOutput(ty, q)
 		}
-	case storageClassInput:
+	case spv.StorageClassInput:
 		if p, inRing := t.ringInput(ty, q); inRing {
 			return p
 		}
 		return newInput(q)
-	case storageClassTaskPayloadWorkgroupEXT:
+	case spv.StorageClassTaskPayloadWorkgroupEXT:
 		return t.payload(ty)
-	case storageClassWorkgroup:
+	case spv.StorageClassWorkgroup:
 		return t.newShared(ty)
-	case storageClassPushConstant:
+	case spv.StorageClassPushConstant:
 		t.shader.Push = t.layout(ty, matrixLayout{})
 		return memory{space: ir.SpacePush}
-	case storageClassUniformConstant, storageClassUniform, storageClassStorageBuffer:
+	case spv.StorageClassUniformConstant, spv.StorageClassUniform, spv.StorageClassStorageBuffer:
 		return t.newDescriptor(class, ty, q)
 	default:
 		panic(fault.Unsupported.Errorf("storage class %s", class))
 	}
-	if len(t.in.operands) > 1 {
+	if len(t.in.Operands) > 1 {
 		t.store(p, ty, t.arg(1))
 	}
 	return p

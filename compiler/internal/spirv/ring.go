@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // Tessellation, geometry, task and mesh shaders read and write the vertices of
@@ -42,14 +43,14 @@ type rings struct {
 }
 
 // ringSlots gives the built-ins that are in a record, and how many words each has.
-var ringSlots = map[builtIn][2]uint64{
-	builtInPosition: {ir.SlotPosition, 4}, builtInPointSize: {ir.SlotPointSize, 1},
-	builtInLayer: {ir.SlotLayer, 1}, builtInViewportIndex: {ir.SlotViewport, 1},
-	builtInClipDistance: {ir.SlotDistance, maxDistances}, builtInCullDistance: {slotCullDistance, maxDistances},
-	builtInPrimitiveId: {slotPrimitiveID, 1}, builtInCullPrimitiveEXT: {slotCulled, 1}, builtInPrimitiveShadingRateKHR: {slotShadingRate, 1},
-	builtInTessLevelOuter: {ir.SlotPosition, 4}, builtInTessLevelInner: {ir.SlotDistance, 2},
-	builtInPrimitivePointIndicesEXT: {ir.SlotPosition, 1}, builtInPrimitiveLineIndicesEXT: {ir.SlotPosition, 2},
-	builtInPrimitiveTriangleIndicesEXT: {ir.SlotPosition, 3},
+var ringSlots = map[spv.BuiltIn][2]uint64{
+	spv.BuiltInPosition: {ir.SlotPosition, 4}, spv.BuiltInPointSize: {ir.SlotPointSize, 1},
+	spv.BuiltInLayer: {ir.SlotLayer, 1}, spv.BuiltInViewportIndex: {ir.SlotViewport, 1},
+	spv.BuiltInClipDistance: {ir.SlotDistance, maxDistances}, spv.BuiltInCullDistance: {slotCullDistance, maxDistances},
+	spv.BuiltInPrimitiveId: {slotPrimitiveID, 1}, spv.BuiltInCullPrimitiveEXT: {slotCulled, 1}, spv.BuiltInPrimitiveShadingRateKHR: {slotShadingRate, 1},
+	spv.BuiltInTessLevelOuter: {ir.SlotPosition, 4}, spv.BuiltInTessLevelInner: {ir.SlotDistance, 2},
+	spv.BuiltInPrimitivePointIndicesEXT: {ir.SlotPosition, 1}, spv.BuiltInPrimitiveLineIndicesEXT: {ir.SlotPosition, 2},
+	spv.BuiltInPrimitiveTriangleIndicesEXT: {ir.SlotPosition, 3},
 }
 
 // ringAt returns the start of group number index of a ring, where each has some bytes.
@@ -99,7 +100,7 @@ func (t *translator) ringInput(ty *typ, q qualifiers) (place, bool) {
 		return nil, false
 	case isPerPrimitive(ty, &q):
 		// DXC marks system values as belonging to the patch too.
-		inRing := !q.has(decorationBuiltIn) || q.builtIn == builtInTessLevelOuter || q.builtIn == builtInTessLevelInner
+		inRing := !q.has(spv.DecorationBuiltIn) || q.builtIn == spv.BuiltInTessLevelOuter || q.builtIn == spv.BuiltInTessLevelInner
 		return ringVariable{varying: newVarying(q), ring: ringPatchesIn, records: 1}, inRing
 	}
 	return ringVariable{varying: newVarying(q), ring: ringVerticesIn, records: maxPatchVertices, arrayed: true}, ty.isArray()
@@ -120,7 +121,7 @@ func isPerPrimitive(ty *typ, q *qualifiers) bool {
 	for ty.isArray() {
 		ty = ty.elem
 	}
-	if ty.op == opTypeStruct && len(ty.members) > 0 && ty.members[0].own.perPrimitive {
+	if ty.op == spv.OpTypeStruct && len(ty.members) > 0 && ty.members[0].own.perPrimitive {
 		return true
 	}
 	return q.perPrimitive
@@ -153,7 +154,7 @@ func (v ringVariable) locate(t *translator, ty *typ) memory {
 }
 
 func (t *translator) ringSlot(v varying, ty *typ) uint32 {
-	if !v.has(decorationBuiltIn) {
+	if !v.has(spv.DecorationBuiltIn) {
 		return t.genericSlot(v, ty)
 	}
 	slots, ok := ringSlots[v.builtIn]

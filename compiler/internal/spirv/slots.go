@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A slotSet has an entry for each slot that has a location.
@@ -13,11 +14,11 @@ type slotSet [4 * ir.NumLocations]bool
 // says yes to the slots of built-ins. The error is a [*fault.Error].
 func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot uint32) bool, err error) {
 	defer fault.Catch(&err)
-	m := parse(binary)
+	m := parse(binary, entry, stage)
 	// A literal may look like an ID, which errs on the safe side.
 	mentioned := make([]bool, len(m.definitions))
 	for _, in := range m.instructions[m.firstCode:] {
-		for _, id := range in.operands {
+		for _, id := range in.Operands {
 			if int(id) < len(mentioned) {
 				mentioned[id] = true
 			}
@@ -32,15 +33,13 @@ func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot ui
 
 // declaredInputs returns the slots of some of the entry point's input variables.
 func (t *translator) declaredInputs(include func(id uint32) bool) *slotSet {
-	entry := t.entryPoint(t.options.Entry, t.options.Stage)
-	_, first := entry.text(2)
 	slots := new(slotSet)
-	for _, id := range entry.from(first) {
-		t.in = &t.instructions[t.find(id, opVariable)]
-		if storageClass(t.in.word(0)) != storageClassInput || !include(id) {
+	for _, variable := range t.variables(spv.StorageClassInput) {
+		if !include(variable.Result) {
 			continue
 		}
-		ty, q := t.pointee(t.resultType()), t.qualifiers(id)
+		t.in = variable
+		ty, q := t.pointee(t.resultType()), t.qualifiers(variable.Result)
 		if t.options.Stage > ir.Compute && ty.isArray() && !isPerPrimitive(ty, &q) {
 			ty = ty.elem // one for each vertex
 		}
@@ -51,7 +50,7 @@ func (t *translator) declaredInputs(include func(id uint32) bool) *slotSet {
 
 func (t *translator) markSlots(slots *slotSet, v varying, ty *typ) {
 	switch {
-	case v.has(decorationBuiltIn):
+	case v.has(spv.DecorationBuiltIn):
 	case ty.hasParts():
 		for i := range int(ty.length) {
 			t.spend(1 + len(ty.members)/8)

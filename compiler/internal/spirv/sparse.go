@@ -1,16 +1,19 @@
 package spirv
 
-import "github.com/shaderstat/shaderstat/compiler/internal/ir"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
+)
 
 // sparseRead translates a read that also says whether its texels are in memory.
 // The IR has one result for each instruction, so it reads twice.
 func (t *translator) sparseRead() (residency, texel *ir.Value) {
 	sparse, plain := t.in, *t.in
 	// The sparse opcodes are in the order of the plain ones.
-	if plain.op -= opImageSparseSampleImplicitLod - opImageSampleImplicitLod; sparse.op == opImageSparseRead {
-		plain.op = opImageRead
+	if plain.Op -= spv.OpImageSparseSampleImplicitLod - spv.OpImageSampleImplicitLod; sparse.Op == spv.OpImageSparseRead {
+		plain.Op = spv.OpImageRead
 	}
-	plain.typeID = t.instructions[t.find(sparse.typeID, opTypeStruct)].id(1)
+	plain.Type = t.instructions[t.find(sparse.Type, spv.OpTypeStruct)].id(1)
 	start := t.b.Undef(ir.Word)
 	t.in = &plain
 	texel, t.in = t.imageRead(), sparse

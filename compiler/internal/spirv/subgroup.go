@@ -5,65 +5,66 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // olderSubgroupOps maps the instructions of the ballot and vote extensions to
 // those that differ only by a scope operand.
-var olderSubgroupOps = map[opcode]opcode{
-	opSubgroupBallotKHR: opGroupNonUniformBallot, opSubgroupFirstInvocationKHR: opGroupNonUniformBroadcastFirst,
-	opSubgroupAllKHR: opGroupNonUniformAll, opSubgroupAnyKHR: opGroupNonUniformAny,
-	opSubgroupAllEqualKHR: opGroupNonUniformAllEqual, opSubgroupReadInvocationKHR: opGroupNonUniformBroadcast,
+var olderSubgroupOps = map[spv.Op]spv.Op{
+	spv.OpSubgroupBallotKHR: spv.OpGroupNonUniformBallot, spv.OpSubgroupFirstInvocationKHR: spv.OpGroupNonUniformBroadcastFirst,
+	spv.OpSubgroupAllKHR: spv.OpGroupNonUniformAll, spv.OpSubgroupAnyKHR: spv.OpGroupNonUniformAny,
+	spv.OpSubgroupAllEqualKHR: spv.OpGroupNonUniformAllEqual, spv.OpSubgroupReadInvocationKHR: spv.OpGroupNonUniformBroadcast,
 }
 
-var combiners = map[opcode]ir.Op{
-	opGroupNonUniformIAdd: ir.OpIAdd, opGroupNonUniformFAdd: ir.OpFAdd,
-	opGroupNonUniformIMul: ir.OpIMul, opGroupNonUniformFMul: ir.OpFMul,
-	opGroupNonUniformSMin: ir.OpIMin, opGroupNonUniformUMin: ir.OpUMin, opGroupNonUniformFMin: ir.OpFMin,
-	opGroupNonUniformSMax: ir.OpIMax, opGroupNonUniformUMax: ir.OpUMax, opGroupNonUniformFMax: ir.OpFMax,
-	opGroupNonUniformBitwiseAnd: ir.OpIAnd, opGroupNonUniformBitwiseOr: ir.OpIOr, opGroupNonUniformBitwiseXor: ir.OpIXor,
-	opGroupNonUniformLogicalAnd: ir.OpIAnd, opGroupNonUniformLogicalOr: ir.OpIOr, opGroupNonUniformLogicalXor: ir.OpIXor,
+var combiners = map[spv.Op]ir.Op{
+	spv.OpGroupNonUniformIAdd: ir.OpIAdd, spv.OpGroupNonUniformFAdd: ir.OpFAdd,
+	spv.OpGroupNonUniformIMul: ir.OpIMul, spv.OpGroupNonUniformFMul: ir.OpFMul,
+	spv.OpGroupNonUniformSMin: ir.OpIMin, spv.OpGroupNonUniformUMin: ir.OpUMin, spv.OpGroupNonUniformFMin: ir.OpFMin,
+	spv.OpGroupNonUniformSMax: ir.OpIMax, spv.OpGroupNonUniformUMax: ir.OpUMax, spv.OpGroupNonUniformFMax: ir.OpFMax,
+	spv.OpGroupNonUniformBitwiseAnd: ir.OpIAnd, spv.OpGroupNonUniformBitwiseOr: ir.OpIOr, spv.OpGroupNonUniformBitwiseXor: ir.OpIXor,
+	spv.OpGroupNonUniformLogicalAnd: ir.OpIAnd, spv.OpGroupNonUniformLogicalOr: ir.OpIOr, spv.OpGroupNonUniformLogicalXor: ir.OpIXor,
 }
 
 // subgroup translates a subgroup instruction whose own operands start at i.
-func (t *translator) subgroup(op opcode, i int) *ir.Value {
+func (t *translator) subgroup(op spv.Op, i int) *ir.Value {
 	if combine, ok := combiners[op]; ok {
 		return t.reduction(combine)
 	}
 	switch op {
-	case opGroupNonUniformElect:
+	case spv.OpGroupNonUniformElect:
 		return t.b.Emit(ir.OpElect, ir.Bool, ir.Attr{})
-	case opGroupNonUniformAll:
+	case spv.OpGroupNonUniformAll:
 		return t.vote(ir.OpVoteAll, t.condition(i))
-	case opGroupNonUniformAny:
+	case spv.OpGroupNonUniformAny:
 		return t.vote(ir.OpVoteAny, t.condition(i))
-	case opGroupNonUniformAllEqual:
+	case spv.OpGroupNonUniformAllEqual:
 		equal := ir.OpIEq
 		if t.arg(i).typ.kind == ir.Float {
 			equal = ir.OpFEq
 		}
 		first := t.acrossLanes(ir.OpReadFirst, ir.Attr{}, t.ssa(i), nil)
 		return t.vote(ir.OpVoteAll, t.combine(ir.OpIAnd, t.exactly(equal, t.ssa(i), first)))
-	case opGroupNonUniformBallot:
+	case spv.OpGroupNonUniformBallot:
 		mask := t.b.Emit(ir.OpBallot, ir.Word.Vector(2), ir.Attr{}, t.condition(i))
 		return t.vec(t.extract(mask, 0), t.extract(mask, 1), t.uint32(0), t.uint32(0))
-	case opGroupNonUniformInverseBallot:
+	case spv.OpGroupNonUniformInverseBallot:
 		return t.hasLane(t.laneMask(i), t.laneID())
-	case opGroupNonUniformBallotBitExtract:
+	case spv.OpGroupNonUniformBallotBitExtract:
 		return t.hasLane(t.laneMask(i), t.word(i+1))
-	case opGroupNonUniformBallotBitCount:
-		return t.countLanes(groupOperation(t.in.word(i)), t.laneMask(i+1))
-	case opGroupNonUniformBallotFindLSB:
+	case spv.OpGroupNonUniformBallotBitCount:
+		return t.countLanes(spv.GroupOperation(t.in.word(i)), t.laneMask(i+1))
+	case spv.OpGroupNonUniformBallotFindLSB:
 		return t.alu(ir.OpFindLSB, t.laneMask(i))
-	case opGroupNonUniformBallotFindMSB:
+	case spv.OpGroupNonUniformBallotFindMSB:
 		return t.alu(ir.OpFindMSB, t.laneMask(i))
-	case opGroupNonUniformBroadcastFirst:
+	case spv.OpGroupNonUniformBroadcastFirst:
 		return t.acrossLanes(ir.OpReadFirst, ir.Attr{}, t.ssa(i), nil)
-	case opGroupNonUniformBroadcast:
+	case spv.OpGroupNonUniformBroadcast:
 		return t.acrossLanes(ir.OpReadLane, ir.Attr{}, t.ssa(i), t.word(i+1))
-	case opGroupNonUniformQuadSwap:
+	case spv.OpGroupNonUniformQuadSwap:
 		flip := int(t.literal(i+1)%3 + 1)
 		return t.quadSwizzle(t.ssa(i), flip, 1^flip, 2^flip, 3^flip)
-	case opGroupNonUniformQuadBroadcast:
+	case spv.OpGroupNonUniformQuadBroadcast:
 		return t.quadBroadcast(t.ssa(i), t.word(i+1))
 	}
 	return t.acrossLanes(ir.OpShuffle, ir.Attr{}, t.ssa(i), t.sourceLane(op, t.word(i+1)))
@@ -106,15 +107,15 @@ func (t *translator) quadBroadcast(x, lane *ir.Value) *ir.Value {
 }
 
 // sourceLane returns the lane that a shuffle reads.
-func (t *translator) sourceLane(op opcode, operand *ir.Value) *ir.Value {
+func (t *translator) sourceLane(op spv.Op, operand *ir.Value) *ir.Value {
 	switch op {
-	case opGroupNonUniformShuffleXor:
+	case spv.OpGroupNonUniformShuffleXor:
 		return t.alu(ir.OpIXor, t.laneID(), operand)
-	case opGroupNonUniformShuffleUp:
+	case spv.OpGroupNonUniformShuffleUp:
 		return t.alu(ir.OpISub, t.laneID(), operand)
-	case opGroupNonUniformShuffleDown:
+	case spv.OpGroupNonUniformShuffleDown:
 		return t.alu(ir.OpIAdd, t.laneID(), operand)
-	case opGroupNonUniformRotateKHR:
+	case spv.OpGroupNonUniformRotateKHR:
 		lane, within := t.laneID(), int64(t.clusterSize(3)-1)
 		return t.alu(ir.OpIOr, t.with(ir.OpIAnd, t.alu(ir.OpIAdd, lane, operand), within), t.with(ir.OpIAnd, lane, ^within))
 	}
@@ -123,7 +124,7 @@ func (t *translator) sourceLane(op opcode, operand *ir.Value) *ir.Value {
 
 // clusterSize returns operand i, or the size of the wave if there is none.
 func (t *translator) clusterSize(i int) uint32 {
-	if i >= len(t.in.operands) {
+	if i >= len(t.in.Operands) {
 		return uint32(t.shader.WaveSize)
 	}
 	if bits.OnesCount32(t.literal(i)) != 1 {
@@ -137,12 +138,12 @@ func (t *translator) reduction(combine ir.Op) *ir.Value {
 	if combine.Info().Result.Kind == ir.Float && x.Type.Bits < 16 {
 		panic(t.invalid("the operand is not a float"))
 	}
-	switch kind := groupOperation(t.in.word(1)); kind {
-	case groupOperationReduce, groupOperationClusteredReduce:
+	switch kind := spv.GroupOperation(t.in.word(1)); kind {
+	case spv.GroupOperationReduce, spv.GroupOperationClusteredReduce:
 		attr.Imm = uint64(t.clusterSize(3))
-	case groupOperationInclusiveScan:
+	case spv.GroupOperationInclusiveScan:
 		op = ir.OpScanInclusive
-	case groupOperationExclusiveScan:
+	case spv.GroupOperationExclusiveScan:
 		op = ir.OpScanExclusive
 	default:
 		panic(fault.Unsupported.Errorf("group operation %s", kind))
@@ -177,11 +178,11 @@ func (t *translator) lanesFrom(mask int64) *ir.Value {
 	return t.alu(ir.OpIShl, t.constant(t.laneMaskType(), uint64(mask)), t.laneID())
 }
 
-func (t *translator) countLanes(kind groupOperation, mask *ir.Value) *ir.Value {
+func (t *translator) countLanes(kind spv.GroupOperation, mask *ir.Value) *ir.Value {
 	switch kind {
-	case groupOperationInclusiveScan:
+	case spv.GroupOperationInclusiveScan:
 		mask = t.alu(ir.OpIAnd, mask, t.not(t.lanesFrom(-2)))
-	case groupOperationExclusiveScan:
+	case spv.GroupOperationExclusiveScan:
 		mask = t.alu(ir.OpIAnd, mask, t.not(t.lanesFrom(-1)))
 	}
 	return t.alu(ir.OpBitCount, mask)

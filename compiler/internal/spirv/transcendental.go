@@ -5,6 +5,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // Polynomials on [0, 1], lowest power first. Vulkan allows the inverse
@@ -16,39 +17,39 @@ var (
 	acosSeries = []float64{1.5707288, -0.2121144, 0.0742610, -0.0187293}
 )
 
-func (t *translator) transcendental(op glsl, x *ir.Value) *ir.Value {
+func (t *translator) transcendental(op spv.GLSL, x *ir.Value) *ir.Value {
 	switch op {
-	case glslSin:
+	case spv.GLSLSin:
 		return t.alu(ir.OpFSin, t.turns(x))
-	case glslCos:
+	case spv.GLSLCos:
 		return t.alu(ir.OpFCos, t.turns(x))
-	case glslTan:
+	case spv.GLSLTan:
 		angle := t.turns(x)
 		return t.div(t.alu(ir.OpFSin, angle), t.alu(ir.OpFCos, angle))
-	case glslAsin:
+	case spv.GLSLAsin:
 		return t.withSignOf(x, t.quadrantAngle(t.abs(x), t.alu(ir.OpFSqrt, t.oneMinus(t.mul(x, x)))))
-	case glslAcos:
+	case spv.GLSLAcos:
 		size := t.abs(x)
 		return t.mirrorIfNegative(x, t.mul(t.alu(ir.OpFSqrt, t.oneMinus(size)), t.polynomial(acosSeries, size)))
-	case glslAtan:
+	case spv.GLSLAtan:
 		return t.withSignOf(x, t.quadrantAngle(t.abs(x), t.float(x, 1)))
-	case glslExp:
+	case spv.GLSLExp:
 		return t.exp(x)
-	case glslLog:
+	case spv.GLSLLog:
 		return t.log(x)
-	case glslSinh:
+	case spv.GLSLSinh:
 		return t.times(t.sub(t.exp(x), t.exp(t.neg(x))), 0.5)
-	case glslCosh:
+	case spv.GLSLCosh:
 		return t.times(t.add(t.exp(x), t.exp(t.neg(x))), 0.5)
-	case glslTanh:
+	case spv.GLSLTanh:
 		// This form cannot overflow.
 		e := t.alu(ir.OpFExp2, t.times(t.abs(x), -2*math.Log2E))
 		return t.withSignOf(x, t.div(t.oneMinus(e), t.plus(e, 1)))
-	case glslAsinh:
+	case spv.GLSLAsinh:
 		return t.withSignOf(x, t.log(t.add(t.abs(x), t.alu(ir.OpFSqrt, t.plus(t.mul(x, x), 1)))))
-	case glslAcosh:
+	case spv.GLSLAcosh:
 		return t.log(t.add(x, t.alu(ir.OpFSqrt, t.plus(t.mul(x, x), -1))))
-	case glslAtanh:
+	case spv.GLSLAtanh:
 		return t.times(t.alu(ir.OpFLog2, t.div(t.plus(x, 1), t.oneMinus(x))), math.Ln2/2)
 	}
 	panic(fault.Unsupported.Errorf("GLSL.std.450 instruction %s", op))

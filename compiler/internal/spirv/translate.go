@@ -10,8 +10,6 @@
 // holds, the result is valid IR or a [*fault.Error].
 package spirv
 
-//go:generate go run grammar_gen.go /usr/include/spirv/unified1
-
 import (
 	"fmt"
 
@@ -20,10 +18,9 @@ import (
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-// The limits. Those on IDs and nesting are SPIR-V's own universal limits.
+// The limits. That on nesting is SPIR-V's own universal limit.
 const (
 	MaxModuleBytes  = 32 << 20
-	MaxIDBound      = 1<<22 - 1
 	MaxNesting      = 1023    // of constructs and calls together, and of types and constants
 	MaxInstructions = 1 << 20 // of IR, once calls are inlined and composites split
 	MaxSharedBytes  = 64 << 10
@@ -69,8 +66,8 @@ type translator struct {
 // Translate returns the IR of one entry point. The error is a [*fault.Error].
 func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	defer fault.Catch(&err)
-	t := newTranslator(parse(binary), o)
-	main := t.entryPoint(o.Entry, o.Stage).id(1)
+	t := newTranslator(parse(binary, o.Entry, o.Stage), o)
+	main := t.entry.Function
 	t.executionModes(main)
 	if o.Stage == ir.Geometry {
 		t.geometryShader(main)

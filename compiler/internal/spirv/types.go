@@ -3,11 +3,12 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A typ is a SPIR-V type.
 type typ struct {
-	op opcode // the instruction that declares it
+	op spv.Op // the instruction that declares it
 	qualifiers
 	// ssa is the IR's type for a scalar, a vector or a buffer address, and Void
 	// for any other.
@@ -18,10 +19,10 @@ type typ struct {
 	length  uint32 // the number of those or of members; 0 for a run-time array
 	members []member
 
-	class   storageClass // of a pointer
-	pointee uint32       // an ID, since it may be declared later
+	class   spv.StorageClass // of a pointer
+	pointee uint32           // an ID, since it may be declared later
 
-	dim                            dim
+	dim                            spv.Dim
 	arrayed, multisampled, storage bool
 
 	// size and align are for memory that has no explicit layout, and
@@ -44,20 +45,22 @@ func (ty *typ) isNumeric() bool { return ty.ssa != ir.Void }
 // slots returns how many slots a scalar or vector takes as an input or output.
 func (ty *typ) slots() uint32 { return uint32(ty.ssa.Comps) * uint32(max(ty.ssa.Bits/32, 1)) }
 
-func (ty *typ) isArray() bool { return ty.op == opTypeArray || ty.op == opTypeRuntimeArray }
+func (ty *typ) isArray() bool { return ty.op == spv.OpTypeArray || ty.op == spv.OpTypeRuntimeArray }
 
 // hasParts reports whether a value of the type is a list of other values.
-func (ty *typ) hasParts() bool { return ty.op == opTypeStruct || ty.op == opTypeMatrix || ty.isArray() }
+func (ty *typ) hasParts() bool {
+	return ty.op == spv.OpTypeStruct || ty.op == spv.OpTypeMatrix || ty.isArray()
+}
 
 // part returns the type of a member, element, column or component.
 func (ty *typ) part(i int) *typ {
-	if ty.op == opTypeStruct {
+	if ty.op == spv.OpTypeStruct {
 		return ty.members[i].typ
 	}
 	return ty.elem
 }
 
-func (t *translator) resultType() *typ { return t.typ(t.in.typeID) }
+func (t *translator) resultType() *typ { return t.typ(t.in.Type) }
 
 // numericResult returns the IR type of the current instruction's result.
 func (t *translator) numericResult() ir.Type {
@@ -69,7 +72,7 @@ func (t *translator) numericResult() ir.Type {
 }
 
 func (t *translator) pointee(pointer *typ) *typ {
-	if pointer.op != opTypePointer {
+	if pointer.op != spv.OpTypePointer {
 		panic(t.invalid("an %s is used as a pointer", pointer.op))
 	}
 	return t.typ(pointer.pointee)
@@ -90,47 +93,47 @@ func (t *translator) typ(id uint32) *typ {
 
 func (t *translator) declareType() *typ {
 	in := t.in
-	ty := &typ{op: in.op, qualifiers: t.qualifiers(in.result), align: 1}
-	switch in.op {
-	case opTypeVoid, opTypeSampler:
-	case opTypeBool:
+	ty := &typ{op: in.Op, qualifiers: t.qualifiers(in.Result), align: 1}
+	switch in.Op {
+	case spv.OpTypeVoid, spv.OpTypeSampler:
+	case spv.OpTypeBool:
 		ty.setScalar(1, ir.Untyped)
-	case opTypeInt, opTypeFloat:
+	case spv.OpTypeInt, spv.OpTypeFloat:
 		t.declareNumber(ty)
-	case opTypeVector, opTypeMatrix:
+	case spv.OpTypeVector, spv.OpTypeMatrix:
 		ty.repeat(t.typ(in.id(0)), in.word(1))
-		if ty.length < 2 || ty.length > 4 || !ty.elem.isNumeric() || (ty.elem.op == opTypeVector) != (in.op == opTypeMatrix) {
+		if ty.length < 2 || ty.length > 4 || !ty.elem.isNumeric() || (ty.elem.op == spv.OpTypeVector) != (in.Op == spv.OpTypeMatrix) {
 			panic(t.invalid("%d of %s", ty.length, ty.elem.op))
 		}
-		if in.op == opTypeVector {
+		if in.Op == spv.OpTypeVector {
 			ty.ssa = ty.elem.ssa.Vector(int(ty.length))
 			ty.locations = uint64(ty.slots()+3) / 4
 		}
-	case opTypeArray:
+	case spv.OpTypeArray:
 		if ty.repeat(t.typ(in.id(0)), t.literal(1)); ty.length == 0 {
 			panic(t.invalid("no elements"))
 		}
-	case opTypeRuntimeArray:
+	case spv.OpTypeRuntimeArray:
 		ty.repeat(t.typ(in.id(0)), 0)
-	case opTypeStruct:
+	case spv.OpTypeStruct:
 		t.declareMembers(ty)
-	case opTypePointer:
-		if ty.class, ty.pointee = storageClass(in.word(0)), in.id(1); ty.class == storageClassPhysicalStorageBuffer {
+	case spv.OpTypePointer:
+		if ty.class, ty.pointee = spv.StorageClass(in.word(0)), in.id(1); ty.class == spv.StorageClassPhysicalStorageBuffer {
 			ty.setScalar(64, ir.Address)
 		}
-	case opTypeImage:
+	case spv.OpTypeImage:
 		texel := t.typ(in.id(0))
 		if texel.ssa.Bits == 64 {
 			panic(fault.Unsupported.Errorf("images of 64-bit texels"))
 		}
-		ty.kind, ty.dim = texel.kind, dim(in.word(1))
+		ty.kind, ty.dim = texel.kind, spv.Dim(in.word(1))
 		ty.arrayed, ty.multisampled, ty.storage = in.word(3) != 0, in.word(4) != 0, in.word(5) == 2
-	case opTypeSampledImage:
-		if ty.elem = t.typ(in.id(0)); ty.elem.op != opTypeImage {
+	case spv.OpTypeSampledImage:
+		if ty.elem = t.typ(in.id(0)); ty.elem.op != spv.OpTypeImage {
 			panic(t.invalid("not of an image"))
 		}
 	default:
-		if in.op.info().hasType || in.op == opLabel {
+		if in.Op.Info().HasType || in.Op == spv.OpLabel {
 			panic(t.invalid("used as a type"))
 		}
 		panic(in.unsupported())
@@ -144,13 +147,13 @@ func (t *translator) declareType() *typ {
 func (t *translator) declareNumber(ty *typ) {
 	bits, kind := t.in.word(0), ir.Float
 	switch {
-	case ty.op == opTypeFloat && len(t.in.operands) > 1:
+	case ty.op == spv.OpTypeFloat && len(t.in.Operands) > 1:
 		panic(fault.Unsupported.Errorf("floats of %d bits in encoding %d", bits, t.in.word(1)))
-	case bits != 16 && bits != 32 && bits != 64 && (bits != 8 || ty.op == opTypeFloat):
+	case bits != 16 && bits != 32 && bits != 64 && (bits != 8 || ty.op == spv.OpTypeFloat):
 		panic(fault.Unsupported.Errorf("%s of %d bits", ty.op, bits))
-	case ty.op == opTypeInt && t.in.word(1) != 0:
+	case ty.op == spv.OpTypeInt && t.in.word(1) != 0:
 		kind = ir.Int
-	case ty.op == opTypeInt:
+	case ty.op == spv.OpTypeInt:
 		kind = ir.Uint
 	}
 	ty.setScalar(uint8(bits), kind)
@@ -168,17 +171,17 @@ func (ty *typ) repeat(elem *typ, n uint32) {
 }
 
 func (t *translator) declareMembers(ty *typ) {
-	ty.length, ty.members = uint32(len(t.in.operands)), make([]member, len(t.in.operands))
-	for i, id := range t.in.operands {
+	ty.length, ty.members = uint32(len(t.in.Operands)), make([]member, len(t.in.Operands))
+	for i, id := range t.in.Operands {
 		m := t.typ(id)
 		ty.members[i] = member{typ: m, packed: alignUp(ty.size, m.align)}
 		ty.size, ty.locations = min(ty.members[i].packed+m.size, huge), min(ty.locations+m.locations, huge)
 		ty.align, ty.depth = max(ty.align, m.align), max(ty.depth, m.depth+1)
 	}
 	ty.size = alignUp(ty.size, ty.align)
-	for n := range t.notesOn(t.in.result) {
-		if n.member < ty.length {
-			ty.members[n.member].own.add(n)
+	for n := range t.On(t.in.Result) {
+		if n.Member < ty.length {
+			ty.members[n.Member].own.add(n)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (t *translator) value(id uint32) value {
 	if t.values[i].typ != nil {
 		return t.values[i]
 	}
-	if t.firstCode != 0 && i >= t.firstCode || t.instructions[i].typeID == 0 {
+	if t.firstCode != 0 && i >= t.firstCode || t.instructions[i].Type == 0 {
 		panic(t.invalid("%%%d has no value here", id))
 	}
 	user, b, folding := t.in, t.b, t.folding
@@ -37,7 +37,7 @@ func (t *translator) value(id uint32) value {
 func (t *translator) define(v value, q qualifiers) {
 	v = t.as(v, t.resultType())
 	v.nonUniform = v.nonUniform || q.access&ir.NonUniform != 0
-	t.values[t.index(t.in.result)] = v
+	t.values[t.index(t.in.Result)] = v
 }
 
 // as gives v a type that must fit it. Parts are checked when they are used.

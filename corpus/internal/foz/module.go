@@ -7,7 +7,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/shaderstat/shaderstat/corpus/internal/spirv"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A module has its words either in Code, or as LEB128 after the JSON.
@@ -23,7 +23,7 @@ func (e Entry) Module(r io.ReaderAt) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := spirv.CheckSize(int64(m.CodeSize)); err != nil {
+	if err := spv.CheckSize(int64(m.CodeSize)); err != nil {
 		return nil, err
 	}
 	code := m.Code
@@ -38,7 +38,7 @@ func (e Entry) Module(r io.ReaderAt) ([]byte, error) {
 	if len(code) != int(m.CodeSize) {
 		return nil, fmt.Errorf("the code is not of its stated %d bytes", m.CodeSize)
 	}
-	spirv.ToLittleEndian(code)
+	spv.ToLittleEndian(code)
 	return code, nil
 }
 

@@ -2,16 +2,17 @@ package reflection
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A builder makes a partner: a module of one function with one block.
 type builder struct {
-	model                                  uint32
-	capabilities                           map[uint32]bool
+	model                                  spv.ExecutionModel
+	capabilities                           map[spv.Capability]bool
 	modes, annotations, declarations, body section
 	declared                               map[string]uint32    // types and constants, by their operands
 	structures                             map[*dataType]uint32 // which differ even if their members do not
@@ -24,23 +25,13 @@ const mainID = 1
 
 type section []uint32
 
-func (s *section) emit(op uint32, operands ...uint32) {
-	*s = append(append(*s, uint32(len(operands)+1)<<16|op), operands...)
+func (s *section) emit(op spv.Op, operands ...uint32) {
+	*s = append(*s, spv.Encode(op, operands...)...)
 }
 
-// literal returns a string as operands.
-func literal(text string) []uint32 {
-	words := make([]uint32, len(text)/4+1)
-	padded := append([]byte(text), 0, 0, 0, 0)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(padded[4*i:])
-	}
-	return words
-}
-
-func newBuilder(model uint32, capabilities ...uint32) *builder {
+func newBuilder(model spv.ExecutionModel, capabilities ...spv.Capability) *builder {
 	b := &builder{
-		model: model, lastID: mainID, capabilities: map[uint32]bool{capShader: true},
+		model: model, lastID: mainID, capabilities: map[spv.Capability]bool{spv.CapabilityShader: true},
 		declared: map[string]uint32{}, structures: map[*dataType]uint32{},
 	}
 	for _, c := range capabilities {
@@ -54,12 +45,12 @@ func (b *builder) newID() uint32 {
 	return b.lastID
 }
 
-func (b *builder) mode(operands ...uint32) {
-	b.modes.emit(opExecutionMode, append([]uint32{mainID}, operands...)...)
+func (b *builder) mode(mode spv.ExecutionMode, operands ...uint32) {
+	b.modes.emit(spv.OpExecutionMode, append([]uint32{mainID, uint32(mode)}, operands...)...)
 }
 
 // declare returns the one type that has some operands.
-func (b *builder) declare(op uint32, operands ...uint32) uint32 {
+func (b *builder) declare(op spv.Op, operands ...uint32) uint32 {
 	key := fmt.Sprint(op, operands)
 	if b.declared[key] == 0 {
 		b.declared[key] = b.newID()
@@ -69,57 +60,59 @@ func (b *builder) declare(op uint32, operands ...uint32) uint32 {
 }
 
 func (b *builder) constant(n uint32) uint32 {
-	key := fmt.Sprint(opConstant, n)
+	key := fmt.Sprint(spv.OpConstant, n)
 	if b.declared[key] == 0 {
 		b.declared[key] = b.newID()
-		b.declarations.emit(opConstant, b.typ(uintType), b.declared[key], n)
+		b.declarations.emit(spv.OpConstant, b.typ(uintType), b.declared[key], n)
 	}
 	return b.declared[key]
 }
 
 // The capabilities for numbers of each width.
 var (
-	intCapabilities   = map[uint32]uint32{8: capInt8, 16: capInt16, 32: capShader, 64: capInt64}
-	floatCapabilities = map[uint32]uint32{16: capFloat16, 32: capShader, 64: capFloat64}
+	intCapabilities   = map[uint32]spv.Capability{8: spv.CapabilityInt8, 16: spv.CapabilityInt16, 32: spv.CapabilityShader, 64: spv.CapabilityInt64}
+	floatCapabilities = map[uint32]spv.Capability{16: spv.CapabilityFloat16, 32: spv.CapabilityShader, 64: spv.CapabilityFloat64}
 )
 
 // typ declares a type that matches another module's, as Vulkan asks of both sides
 // of an interface.
 func (b *builder) typ(t *dataType) uint32 {
 	switch t.op {
-	case opTypeBool, opTypeAcceleration:
+	case spv.OpTypeBool, spv.OpTypeAccelerationStructureKHR:
 		return b.declare(t.op)
-	case opTypeInt:
-		b.capabilities[cmp.Or(intCapabilities[t.width], capShader)] = true
+	case spv.OpTypeInt:
+		b.capabilities[cmp.Or(intCapabilities[t.width], spv.CapabilityShader)] = true
 		if t.signed {
 			return b.declare(t.op, t.width, 1)
 		}
 		return b.declare(t.op, t.width, 0)
-	case opTypeFloat:
-		b.capabilities[cmp.Or(floatCapabilities[t.width], capShader)] = true
+	case spv.OpTypeFloat:
+		b.capabilities[cmp.Or(floatCapabilities[t.width], spv.CapabilityShader)] = true
 		return b.declare(t.op, t.width)
-	case opTypeVector, opTypeMatrix:
+	case spv.OpTypeVector, spv.OpTypeMatrix:
 		return b.declare(t.op, b.typ(t.element), t.length)
-	case opTypeArray:
+	case spv.OpTypeArray:
 		return b.declare(t.op, b.typ(t.element), b.constant(max(t.length, 1)))
-	case opTypeStruct:
+	case spv.OpTypeStruct:
 		return b.structure(t)
 	}
 	return b.typ(vectorOf(uintType, 2)) // for a buffer's address in a payload
 }
 
 // matched is the decorations that must agree across an interface.
-var matched = []uint32{decorateBuiltIn, decorateLocation, decorateComponent, decoratePatch, decoratePerPrimitive}
+var matched = []spv.Decoration{
+	spv.DecorationBuiltIn, spv.DecorationLocation, spv.DecorationComponent, spv.DecorationPatch, spv.DecorationPerPrimitiveEXT,
+}
 
 // decorate gives a variable or a member those of some decorations that are matched.
-func (b *builder) decorate(d decorations, op uint32, target ...uint32) {
+func (b *builder) decorate(d decorations, op spv.Op, target ...uint32) {
 	for _, kind := range matched {
 		switch {
 		case !d.has(kind):
-		case kind == decoratePatch, kind == decoratePerPrimitive:
-			b.annotations.emit(op, append(target, kind)...)
+		case kind == spv.DecorationPatch, kind == spv.DecorationPerPrimitiveEXT:
+			b.annotations.emit(op, append(target, uint32(kind))...)
 		default:
-			b.annotations.emit(op, append(target, kind, d[kind])...)
+			b.annotations.emit(op, append(target, uint32(kind), d[kind])...)
 		}
 	}
 }
@@ -133,23 +126,24 @@ func (b *builder) structure(t *dataType) uint32 {
 	operands := []uint32{id}
 	for i, member := range t.members {
 		operands = append(operands, b.typ(member.typ))
-		b.decorate(member.decorations, opMemberDecorate, id, uint32(i))
-		if b.model == modelFragment && t.has(decorateBlock) && !member.typ.interpolates() {
-			b.annotations.emit(opMemberDecorate, id, uint32(i), decorateFlat)
+		b.decorate(member.decorations, spv.OpMemberDecorate, id, uint32(i))
+		if b.model == spv.ExecutionModelFragment && t.has(spv.DecorationBlock) && !member.typ.interpolates() {
+			b.annotations.emit(spv.OpMemberDecorate, id, uint32(i), uint32(spv.DecorationFlat))
 		}
 	}
-	if t.has(decorateBlock) {
-		b.annotations.emit(opDecorate, id, decorateBlock)
+	if t.has(spv.DecorationBlock) {
+		b.annotations.emit(spv.OpDecorate, id, uint32(spv.DecorationBlock))
 	}
-	b.declarations.emit(opTypeStruct, operands...)
+	b.declarations.emit(spv.OpTypeStruct, operands...)
 	return id
 }
 
 // A place is a variable of a partner, or a part of one.
 type place struct {
-	typ             *dataType
-	class, variable uint32
-	indices         []uint32 // IDs
+	typ      *dataType
+	class    spv.StorageClass
+	variable uint32
+	indices  []uint32 // IDs
 }
 
 func (p place) part(typ *dataType, index uint32) place {
@@ -157,19 +151,20 @@ func (p place) part(typ *dataType, index uint32) place {
 	return p
 }
 
-func (b *builder) variable(class uint32, f field) place {
+func (b *builder) variable(class spv.StorageClass, f field) place {
 	id := b.newID()
-	b.declarations.emit(opVariable, b.declare(opTypePointer, class, b.typ(f.typ)), id, class)
-	b.decorate(f.decorations, opDecorate, id)
-	if b.model == modelFragment && class == classInput && !f.typ.withoutArrays().has(decorateBlock) && !f.typ.interpolates() {
-		b.annotations.emit(opDecorate, id, decorateFlat)
+	b.declarations.emit(spv.OpVariable, b.declare(spv.OpTypePointer, uint32(class), b.typ(f.typ)), id, uint32(class))
+	b.decorate(f.decorations, spv.OpDecorate, id)
+	isFragmentInput := b.model == spv.ExecutionModelFragment && class == spv.StorageClassInput
+	if isFragmentInput && !f.typ.withoutArrays().has(spv.DecorationBlock) && !f.typ.interpolates() {
+		b.annotations.emit(spv.OpDecorate, id, uint32(spv.DecorationFlat))
 	}
 	b.variables = append(b.variables, id)
 	return place{typ: f.typ, class: class, variable: id}
 }
 
-func (b *builder) builtIn(class, which uint32, typ *dataType) place {
-	return b.variable(class, field{typ, decorations{decorateBuiltIn: which}})
+func (b *builder) builtIn(class spv.StorageClass, which spv.BuiltIn, typ *dataType) place {
+	return b.variable(class, field{typ, asBuiltIn(which)})
 }
 
 func (b *builder) pointer(p place) uint32 {
@@ -177,48 +172,56 @@ func (b *builder) pointer(p place) uint32 {
 		return p.variable
 	}
 	id := b.newID()
-	b.body.emit(opAccessChain, append([]uint32{b.declare(opTypePointer, p.class, b.typ(p.typ)), id, p.variable}, p.indices...)...)
+	b.body.emit(spv.OpAccessChain, append([]uint32{b.declare(spv.OpTypePointer, uint32(p.class), b.typ(p.typ)), id, p.variable}, p.indices...)...)
 	return id
 }
 
-func (b *builder) value(op uint32, typ *dataType, operands ...uint32) uint32 {
+func (b *builder) value(op spv.Op, typ *dataType, operands ...uint32) uint32 {
 	id := b.newID()
 	b.body.emit(op, append([]uint32{b.typ(typ), id}, operands...)...)
 	return id
 }
 
-func (b *builder) load(p place) uint32 { return b.value(opLoad, p.typ, b.pointer(p)) }
+func (b *builder) load(p place) uint32 { return b.value(spv.OpLoad, p.typ, b.pointer(p)) }
 
-func (b *builder) store(p place, value uint32) { b.body.emit(opStore, b.pointer(p), value) }
+func (b *builder) store(p place, value uint32) { b.body.emit(spv.OpStore, b.pointer(p), value) }
 
 // finish ends the function with a return, and returns the module.
-func (b *builder) finish() []byte { return b.finishWith(opReturn) }
+func (b *builder) finish() []byte { return b.finishWith(spv.OpReturn) }
 
-func (b *builder) finishWith(terminator uint32, operands ...uint32) []byte {
-	const magic, logical, glsl450 = 0x07230203, 0, 1
-	void := b.declare(opTypeVoid)
-	signature, label := b.declare(opTypeFunction, void), b.newID()
+func (b *builder) finishWith(terminator spv.Op, operands ...uint32) []byte {
+	void := b.declare(spv.OpTypeVoid)
+	signature, label := b.declare(spv.OpTypeFunction, void), b.newID()
 	version := uint32(0x10000)
-	if b.capabilities[capMesh] || b.capabilities[capRayTracing] {
+	if b.capabilities[spv.CapabilityMeshShadingEXT] || b.capabilities[spv.CapabilityRayTracingKHR] {
 		version = 0x10400
 	}
-	all := section{magic, version, 0, b.newID(), 0}
+	all := section{spv.Magic, version, 0, b.newID(), 0}
 	capabilities := slices.Sorted(maps.Keys(b.capabilities))
 	for _, c := range capabilities {
-		all.emit(opCapability, c)
+		all.emit(spv.OpCapability, uint32(c))
 	}
 	for _, c := range capabilities {
 		if extensions[c] != "" {
-			all.emit(opExtension, literal(extensions[c])...)
+			all.emit(spv.OpExtension, spv.EncodeText(extensions[c])...)
 		}
 	}
-	all.emit(opMemoryModel, logical, glsl450)
-	all.emit(opEntryPoint, slices.Concat([]uint32{b.model, mainID}, literal("main"), b.variables)...)
+	all.emit(spv.OpMemoryModel, uint32(spv.AddressingModelLogical), uint32(spv.MemoryModelGLSL450))
+	all.emit(spv.OpEntryPoint, slices.Concat([]uint32{uint32(b.model), mainID}, spv.EncodeText("main"), b.variables)...)
 	all = slices.Concat(all, b.modes, b.annotations, b.declarations)
-	all.emit(opFunction, void, mainID, 0, signature)
-	all.emit(opLabel, label)
+	all.emit(spv.OpFunction, void, mainID, 0, signature)
+	all.emit(spv.OpLabel, label)
 	all = append(all, b.body...)
 	all.emit(terminator, operands...)
-	all.emit(opFunctionEnd)
-	return encode(all)
+	all.emit(spv.OpFunctionEnd)
+	return spv.Binary(all).Bytes()
+}
+
+// extensions gives the extension of each capability that a partner may have.
+var extensions = map[spv.Capability]string{
+	spv.CapabilityStorageInputOutput16:        "SPV_KHR_16bit_storage",
+	spv.CapabilityRayTracingKHR:               "SPV_KHR_ray_tracing",
+	spv.CapabilityShaderViewportIndexLayerEXT: "SPV_EXT_shader_viewport_index_layer",
+	spv.CapabilityMeshShadingNV:               "SPV_NV_mesh_shader",
+	spv.CapabilityMeshShadingEXT:              "SPV_EXT_mesh_shader",
 }

@@ -1,8 +1,10 @@
 package reflection
 
+import "github.com/shaderstat/shaderstat/internal/spv"
+
 // A dataType is a SPIR-V type. It refers only to earlier ones, so it has no cycle.
 type dataType struct {
-	op uint32
+	op spv.Op
 	decorations
 
 	width  uint32 // of a number, in bits
@@ -13,13 +15,14 @@ type dataType struct {
 	length  uint32 // 0 if it is not known
 	members []field
 
-	dim, sampled uint32 // of an image
+	dim     spv.Dim // of an image
+	sampled uint32  // likewise
 }
 
 var (
-	floatType = &dataType{op: opTypeFloat, width: 32}
-	intType   = &dataType{op: opTypeInt, width: 32, signed: true}
-	uintType  = &dataType{op: opTypeInt, width: 32}
+	floatType = &dataType{op: spv.OpTypeFloat, width: 32}
+	intType   = &dataType{op: spv.OpTypeInt, width: 32, signed: true}
+	uintType  = &dataType{op: spv.OpTypeInt, width: 32}
 	// unknownType is one that is declared later, or by an extension.
 	unknownType = &dataType{}
 )
@@ -29,11 +32,11 @@ func vectorOf(scalar *dataType, length uint32) *dataType {
 	if length == 1 {
 		return scalar
 	}
-	return &dataType{op: opTypeVector, element: scalar, length: length}
+	return &dataType{op: spv.OpTypeVector, element: scalar, length: length}
 }
 
 func arrayOf(element *dataType, length uint32) *dataType {
-	return &dataType{op: opTypeArray, element: element, length: length}
+	return &dataType{op: spv.OpTypeArray, element: element, length: length}
 }
 
 func (p *parser) typ(id uint32) *dataType {
@@ -43,26 +46,26 @@ func (p *parser) typ(id uint32) *dataType {
 	return p.types[id]
 }
 
-func (p *parser) newType(in instruction) *dataType {
-	t := &dataType{op: in.op, decorations: p.decorationsOf(in.at(0), whole)}
-	switch in.op {
-	case opTypeInt:
-		t.width, t.signed = in.at(1), in.at(2) != 0
-	case opTypeFloat:
-		t.width = in.at(1)
-	case opTypeVector, opTypeMatrix:
-		t.element, t.length = p.typ(in.at(1)), in.at(2)
-	case opTypeArray:
-		t.element, t.length = p.typ(in.at(1)), p.constants[in.at(2)]
-	case opTypeRuntimeArray, opTypeSampledImage:
-		t.element = p.typ(in.at(1))
-	case opTypePointer:
-		t.element = p.typ(in.at(2))
-	case opTypeImage:
-		t.dim, t.sampled = in.at(2), in.at(6)
-	case opTypeStruct:
-		for i := 1; i < len(in.operands); i++ {
-			t.members = append(t.members, field{p.typ(in.at(i)), p.decorationsOf(in.at(0), i-1)})
+func (p *parser) newType(in *spv.Instruction) *dataType {
+	t := &dataType{op: in.Op, decorations: p.decorationsOf(in.Result, spv.Whole)}
+	switch in.Op {
+	case spv.OpTypeInt:
+		t.width, t.signed = in.At(0), in.At(1) != 0
+	case spv.OpTypeFloat:
+		t.width = in.At(0)
+	case spv.OpTypeVector, spv.OpTypeMatrix:
+		t.element, t.length = p.typ(in.At(0)), in.At(1)
+	case spv.OpTypeArray:
+		t.element, t.length = p.typ(in.At(0)), p.constants[in.At(1)]
+	case spv.OpTypeRuntimeArray, spv.OpTypeSampledImage:
+		t.element = p.typ(in.At(0))
+	case spv.OpTypePointer:
+		t.element = p.typ(in.At(1))
+	case spv.OpTypeImage:
+		t.dim, t.sampled = spv.Dim(in.At(1)), in.At(5)
+	case spv.OpTypeStruct:
+		for i, id := range in.Operands {
+			t.members = append(t.members, field{p.typ(id), p.decorationsOf(in.Result, uint32(i))})
 		}
 	}
 	return t
@@ -76,7 +79,7 @@ func (t *dataType) inner() *dataType {
 	return t.element
 }
 
-func (t *dataType) isArray() bool { return t.op == opTypeArray || t.op == opTypeRuntimeArray }
+func (t *dataType) isArray() bool { return t.op == spv.OpTypeArray || t.op == spv.OpTypeRuntimeArray }
 
 // withoutArrays returns what an array, or an array of arrays, is of.
 func (t *dataType) withoutArrays() *dataType {
@@ -88,7 +91,7 @@ func (t *dataType) withoutArrays() *dataType {
 
 // components takes apart a scalar or a vector.
 func (t *dataType) components() (scalar *dataType, count uint32) {
-	if t.op == opTypeVector {
+	if t.op == spv.OpTypeVector {
 		return t.element, t.length
 	}
 	return t, 1
@@ -97,22 +100,22 @@ func (t *dataType) components() (scalar *dataType, count uint32) {
 // extent returns the bytes that a field spans under its explicit layout.
 func (f field) extent() uint32 {
 	switch t := f.typ; t.op {
-	case opTypeInt, opTypeFloat, opTypeVector:
+	case spv.OpTypeInt, spv.OpTypeFloat, spv.OpTypeVector:
 		scalar, count := t.components()
 		return count * scalar.width / 8
-	case opTypeMatrix:
+	case spv.OpTypeMatrix:
 		scalar, rows := t.element.components()
 		major, minor := t.length, rows
-		if f.has(decorateRowMajor) {
+		if f.has(spv.DecorationRowMajor) {
 			major, minor = minor, major
 		}
-		return (major-1)*f.decorations[decorateMatrixStride] + minor*scalar.width/8
-	case opTypeArray:
-		return (max(t.length, 1)-1)*t.decorations[decorateArrayStride] + field{t.element, f.decorations}.extent()
-	case opTypeStruct:
+		return (major-1)*f.decorations[spv.DecorationMatrixStride] + minor*scalar.width/8
+	case spv.OpTypeArray:
+		return (max(t.length, 1)-1)*t.decorations[spv.DecorationArrayStride] + field{t.element, f.decorations}.extent()
+	case spv.OpTypeStruct:
 		var end uint32
 		for _, member := range t.members {
-			end = max(end, member.decorations[decorateOffset]+member.extent())
+			end = max(end, member.decorations[spv.DecorationOffset]+member.extent())
 		}
 		return end
 	}
@@ -122,14 +125,14 @@ func (f field) extent() uint32 {
 // packed returns the size and alignment of a type in the scalar layout.
 func (t *dataType) packed() (size, alignment uint32) {
 	switch t.op {
-	case opTypeBool:
+	case spv.OpTypeBool:
 		return 4, 4
-	case opTypeInt, opTypeFloat:
+	case spv.OpTypeInt, spv.OpTypeFloat:
 		return t.width / 8, max(t.width/8, 1)
-	case opTypeVector, opTypeMatrix, opTypeArray:
+	case spv.OpTypeVector, spv.OpTypeMatrix, spv.OpTypeArray:
 		size, alignment = t.element.packed()
 		return t.length * size, alignment
-	case opTypeStruct:
+	case spv.OpTypeStruct:
 		alignment = 1
 		for _, member := range t.members {
 			memberSize, memberAlignment := member.typ.packed()

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // Vulkan's constants.
@@ -18,9 +20,9 @@ const (
 )
 
 // topologies gives what each input mode of a geometry shader takes.
-var topologies = map[uint32]uint32{
-	modePoints: pointList, modeLines: lineList, modeTriangles: triangleList,
-	modeLinesAdjacency: lineListAdjacency, modeTrianglesAdjacency: triangleListAdjacency,
+var topologies = map[spv.ExecutionMode]uint32{
+	spv.ExecutionModeInputPoints: pointList, spv.ExecutionModeInputLines: lineList, spv.ExecutionModeTriangles: triangleList,
+	spv.ExecutionModeInputLinesAdjacency: lineListAdjacency, spv.ExecutionModeInputTrianglesAdjacency: triangleListAdjacency,
 }
 
 // graphics is the state of a graphics pipeline.
@@ -61,7 +63,7 @@ func (p *pipeline) addGraphics(m *module) error {
 	p.Attachments = []attachment{{formatDepth, 1, layoutGeneral, layoutGeneral}}
 	p.addEarlierStages(m)
 	p.addLaterStages(m)
-	p.Mesh = !slices.ContainsFunc(p.Stages, func(s stage) bool { return s.Stage == stages[modelVertex].flag })
+	p.Mesh = !slices.ContainsFunc(p.Stages, func(s stage) bool { return s.Stage == stageFlags[spv.ExecutionModelVertex] })
 	if p.PatchVertices > 0 {
 		p.Topology = patchList
 	}
@@ -74,36 +76,36 @@ func (p *pipeline) addGraphics(m *module) error {
 
 // addEarlierStages adds what gives the shader its inputs.
 func (p *pipeline) addEarlierStages(m *module) {
-	switch m.model {
-	case modelVertex:
+	switch m.Model {
+	case spv.ExecutionModelVertex:
 		p.addAttributes(m)
-	case modelControl:
-		p.addPartner(modelVertex, m.vertexPartner(m.varyings(classInput, perVertex...)))
-		p.PatchVertices = m.patchVertices(m.modes[modeOutputVertices])
-	case modelEvaluation:
+	case spv.ExecutionModelTessellationControl:
+		p.addPartner(spv.ExecutionModelVertex, m.vertexPartner(m.varyings(spv.StorageClassInput, perVertex...)))
+		p.PatchVertices = m.patchVertices(m.modes[spv.ExecutionModeOutputVertices])
+	case spv.ExecutionModelTessellationEvaluation:
 		code, vertices := m.controlPartner()
-		p.addPartner(modelVertex, m.vertexPartner(nil))
-		p.addPartner(modelControl, code)
+		p.addPartner(spv.ExecutionModelVertex, m.vertexPartner(nil))
+		p.addPartner(spv.ExecutionModelTessellationControl, code)
 		p.PatchVertices = vertices
-	case modelGeometry:
-		p.addPartner(modelVertex, m.vertexPartner(m.varyings(classInput, perVertex...)))
+	case spv.ExecutionModelGeometry:
+		p.addPartner(spv.ExecutionModelVertex, m.vertexPartner(m.varyings(spv.StorageClassInput, perVertex...)))
 		for mode, topology := range topologies {
 			if m.hasMode(mode) {
 				p.Topology = topology
 			}
 		}
-	case modelMesh:
-		if len(m.interfaceOf(classTaskPayload)) > 0 {
-			p.addPartner(modelTask, m.taskPartner())
+	case spv.ExecutionModelMeshEXT:
+		if len(m.interfaceOf(spv.StorageClassTaskPayloadWorkgroupEXT)) > 0 {
+			p.addPartner(spv.ExecutionModelTaskEXT, m.taskPartner())
 		}
-	case modelFragment:
-		builtIns := []uint32{builtInClipDistance, builtInCullDistance, builtInLayer, builtInViewportIndex}
-		inputs := slices.Insert(m.varyings(classInput, builtIns...), 0, position)
-		if slices.ContainsFunc(inputs, func(v varying) bool { return v.is(decoratePerPrimitive) }) {
-			inputs = slices.Insert(m.varyings(classInput, append(builtIns, builtInPrimitiveID)...), 0, position)
-			p.addPartner(modelMesh, m.meshPartner(inputs))
+	case spv.ExecutionModelFragment:
+		builtIns := []spv.BuiltIn{spv.BuiltInClipDistance, spv.BuiltInCullDistance, spv.BuiltInLayer, spv.BuiltInViewportIndex}
+		inputs := slices.Insert(m.varyings(spv.StorageClassInput, builtIns...), 0, position)
+		if slices.ContainsFunc(inputs, func(v varying) bool { return v.is(spv.DecorationPerPrimitiveEXT) }) {
+			inputs = slices.Insert(m.varyings(spv.StorageClassInput, append(builtIns, spv.BuiltInPrimitiveId)...), 0, position)
+			p.addPartner(spv.ExecutionModelMeshEXT, m.meshPartner(inputs))
 		} else {
-			p.addPartner(modelVertex, m.vertexPartner(inputs))
+			p.addPartner(spv.ExecutionModelVertex, m.vertexPartner(inputs))
 		}
 	}
 }
@@ -111,18 +113,18 @@ func (p *pipeline) addEarlierStages(m *module) {
 // addLaterStages adds what takes the shader's outputs.
 func (p *pipeline) addLaterStages(m *module) {
 	var rasterised []varying
-	switch m.model {
-	case modelFragment:
+	switch m.Model {
+	case spv.ExecutionModelFragment:
 		p.addAttachments(m)
 		return
-	case modelControl:
-		p.addPartner(modelEvaluation, m.evaluationPartner())
-	case modelTask, modelTaskNV:
-		p.addPartner(modelMesh, m.meshPartner([]varying{position}))
+	case spv.ExecutionModelTessellationControl:
+		p.addPartner(spv.ExecutionModelTessellationEvaluation, m.evaluationPartner())
+	case spv.ExecutionModelTaskEXT, spv.ExecutionModelTaskNV:
+		p.addPartner(spv.ExecutionModelMeshEXT, m.meshPartner([]varying{position}))
 	default:
-		rasterised = m.varyings(classOutput)
+		rasterised = m.varyings(spv.StorageClassOutput)
 	}
-	p.addPartner(modelFragment, m.fragmentPartner(rasterised))
+	p.addPartner(spv.ExecutionModelFragment, m.fragmentPartner(rasterised))
 	p.attach(&p.Colors, 0, floatType)
 }
 
@@ -130,7 +132,7 @@ func (p *pipeline) addLaterStages(m *module) {
 // the order unsigned, signed, float.
 func formatOf(scalar *dataType) uint32 {
 	switch {
-	case scalar.op == opTypeFloat:
+	case scalar.op == spv.OpTypeFloat:
 		return formatRGBA32Uint + 2
 	case scalar.signed:
 		return formatRGBA32Uint + 1
@@ -140,7 +142,7 @@ func formatOf(scalar *dataType) uint32 {
 
 func (p *pipeline) addAttributes(m *module) {
 	formats := map[uint32]uint32{}
-	for _, v := range m.varyings(classInput) {
+	for _, v := range m.varyings(spv.StorageClassInput) {
 		for _, s := range v.slots() {
 			scalar, count := s.typ.components()
 			format := formatOf(scalar)
@@ -156,23 +158,23 @@ func (p *pipeline) addAttributes(m *module) {
 }
 
 func (p *pipeline) addAttachments(m *module) {
-	for _, v := range m.varyings(classOutput) {
-		p.DualSource = p.DualSource || v.decorations[decorateIndex] == 1
+	for _, v := range m.varyings(spv.StorageClassOutput) {
+		p.DualSource = p.DualSource || v.decorations[spv.DecorationIndex] == 1
 		for _, s := range v.slots() {
 			scalar, _ := s.typ.components()
 			p.attach(&p.Colors, s.location, scalar)
 		}
 	}
 	for _, v := range m.variables {
-		if !v.has(decorateAttachment) {
+		if !v.has(spv.DecorationInputAttachmentIndex) {
 			continue
 		}
-		first := min(v.decorations[decorateAttachment], maxLocations)
+		first := min(v.decorations[spv.DecorationInputAttachmentIndex], maxLocations)
 		for i := first; i < min(first+v.descriptorCount(), maxLocations); i++ {
 			p.attach(&p.Inputs, i, floatType)
 		}
 	}
-	if m.capabilities[capStencilExport] {
+	if m.capabilities[spv.CapabilityStencilExportEXT] {
 		p.Attachments[0].Format = formatDepthStencil
 	}
 }
@@ -186,7 +188,7 @@ func (p *pipeline) attach(uses *[]attachmentUse, index uint32, scalar *dataType)
 		return
 	}
 	format := formatOf(scalar)
-	if scalar.op == opTypeFloat {
+	if scalar.op == spv.OpTypeFloat {
 		format = formatRGBA8
 	}
 	(*uses)[index].Attachment = uint32(len(p.Attachments))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // VkDescriptorTypes.
@@ -40,7 +42,7 @@ type setLayout struct {
 // addLayout adds the layouts of the descriptor sets and of the pipeline. It
 // changes the module where its descriptors cannot stay as they are numbered.
 func (p *pipeline) addLayout(m *module, limits Limits) error {
-	if m.capabilities[capDescriptorHeap] {
+	if m.capabilities[spv.CapabilityDescriptorHeapEXT] {
 		return errors.New("a shader that uses a descriptor heap needs its pipeline from a .foz archive")
 	}
 	sets, err := m.sets(limits.Sets)
@@ -51,7 +53,7 @@ func (p *pipeline) addLayout(m *module, limits Limits) error {
 		bindings := bind(variables, limits.MutableDescriptors)
 		for _, b := range bindings {
 			for _, v := range b.variables {
-				v.decorations[decorateSet], v.decorations[decorateBinding] = uint32(i), b.Binding
+				v.decorations[spv.DecorationDescriptorSet], v.decorations[spv.DecorationBinding] = uint32(i), b.Binding
 			}
 		}
 		p.Sets = append(p.Sets, fmt.Sprint("set", i))
@@ -63,7 +65,7 @@ func (p *pipeline) addLayout(m *module, limits Limits) error {
 	}
 	m.renumber()
 	for _, v := range m.variables {
-		if v.class == classPushConstant {
+		if v.class == spv.StorageClassPushConstant {
 			p.PushConstants = max(p.PushConstants, roundUp(v.extent(), 4))
 		}
 	}
@@ -78,8 +80,8 @@ func (p *pipeline) addLayout(m *module, limits Limits) error {
 func (m *module) sets(limit uint32) (sets [][]*variable, err error) {
 	declared := map[uint32][]*variable{}
 	for _, v := range m.variables {
-		if v.has(decorateBinding) {
-			number := v.decorations[decorateSet]
+		if v.has(spv.DecorationBinding) {
+			number := v.decorations[spv.DecorationDescriptorSet]
 			declared[number] = append(declared[number], v)
 		}
 	}
@@ -107,11 +109,11 @@ func (m *module) sets(limit uint32) (sets [][]*variable, err error) {
 func bind(variables []*variable, mayMutate bool) (bindings []*binding) {
 	var last uint32
 	for _, v := range variables {
-		last = max(last, v.decorations[decorateBinding])
+		last = max(last, v.decorations[spv.DecorationBinding])
 	}
 	declared := map[uint32][]*binding{}
 	for _, v := range variables {
-		number, typ := v.decorations[decorateBinding], v.descriptorType()
+		number, typ := v.decorations[spv.DecorationBinding], v.descriptorType()
 		i := slices.IndexFunc(declared[number], func(b *binding) bool {
 			_, ok := commonType(append(b.types, typ), mayMutate)
 			return ok
@@ -132,7 +134,7 @@ func bind(variables []*variable, mayMutate bool) (bindings []*binding) {
 		b.Type, _ = commonType(b.types, mayMutate)
 		b.Count = max(b.Count, v.descriptorCount())
 		if typ == inputAttachment {
-			b.Stages = stages[modelFragment].flag
+			b.Stages = stageFlags[spv.ExecutionModelFragment]
 		}
 	}
 	return bindings
@@ -172,13 +174,13 @@ func (m *module) renumber() {
 	for _, v := range m.variables {
 		numbers[v.id] = v.decorations
 	}
-	for in := range m.instructions {
-		if in.op != opDecorate || len(in.operands) != 3 {
+	for in := range m.words.Instructions {
+		if in.Op != spv.OpDecorate || len(in.Operands) != 3 {
 			continue
 		}
-		id, kind := in.at(0), in.at(1)
-		if (kind == decorateSet || kind == decorateBinding) && numbers[id] != nil {
-			in.operands[2] = numbers[id][kind]
+		id, kind := in.At(0), spv.Decoration(in.At(1))
+		if (kind == spv.DecorationDescriptorSet || kind == spv.DecorationBinding) && numbers[id] != nil {
+			in.Operands[2] = numbers[id][kind]
 		}
 	}
 }
@@ -192,25 +194,25 @@ func (v *variable) descriptorCount() uint32 {
 }
 
 func (v *variable) descriptorType() uint32 {
-	const dimBuffer, dimSubpass, storage = 5, 6, 2
+	const storage = 2
 	switch t := v.typ.withoutArrays(); {
-	case v.class == classStorageBuffer || t.has(decorateBufferBlock):
+	case v.class == spv.StorageClassStorageBuffer || t.has(spv.DecorationBufferBlock):
 		return storageBuffer
-	case v.class == classUniform:
+	case v.class == spv.StorageClassUniform:
 		return uniformBuffer
-	case t.op == opTypeSampler:
+	case t.op == spv.OpTypeSampler:
 		return sampler
-	case t.op == opTypeAcceleration:
+	case t.op == spv.OpTypeAccelerationStructureKHR:
 		return accelerationStructure
-	case t.op == opTypeSampledImage && t.element.dim == dimBuffer:
+	case t.op == spv.OpTypeSampledImage && t.element.dim == spv.DimBuffer:
 		return uniformTexels
-	case t.op == opTypeSampledImage:
+	case t.op == spv.OpTypeSampledImage:
 		return combinedImage
-	case t.dim == dimSubpass:
+	case t.dim == spv.DimSubpassData:
 		return inputAttachment
-	case t.dim == dimBuffer && t.sampled == storage:
+	case t.dim == spv.DimBuffer && t.sampled == storage:
 		return storageTexels
-	case t.dim == dimBuffer:
+	case t.dim == spv.DimBuffer:
 		return uniformTexels
 	case t.sampled == storage:
 		return storageImage

@@ -3,17 +3,18 @@ package reflection
 import (
 	"slices"
 	"testing"
+
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 func TestSharedBindings(t *testing.T) {
-	const classUniformConstant = 0
-	at := func(number, class uint32, typ *dataType) *variable {
-		return &variable{class: class, field: field{typ, decorations{decorateBinding: number}}}
+	at := func(number uint32, class spv.StorageClass, typ *dataType) *variable {
+		return &variable{class: class, field: field{typ, decorations{spv.DecorationBinding: number}}}
 	}
-	image := at(0, classUniformConstant, arrayOf(&dataType{op: opTypeImage, sampled: 1}, 8))
-	filter := at(0, classUniformConstant, &dataType{op: opTypeSampler})
-	buffer := at(0, classStorageBuffer, &dataType{op: opTypeStruct})
-	last := at(5, classUniform, &dataType{op: opTypeStruct})
+	image := at(0, spv.StorageClassUniformConstant, arrayOf(&dataType{op: spv.OpTypeImage, sampled: 1}, 8))
+	filter := at(0, spv.StorageClassUniformConstant, &dataType{op: spv.OpTypeSampler})
+	buffer := at(0, spv.StorageClassStorageBuffer, &dataType{op: spv.OpTypeStruct})
+	last := at(5, spv.StorageClassUniform, &dataType{op: spv.OpTypeStruct})
 	type got struct{ number, typ, count uint32 }
 	for name, c := range map[string]struct {
 		variables []*variable

@@ -3,6 +3,8 @@ package reflection
 import (
 	"fmt"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A Matrix is a type of cooperative matrix. The signedness of integers is no part
@@ -24,11 +26,11 @@ func (x Matrix) String() string {
 	return fmt.Sprintf("%dx%d %s%d for use as %s", x.Rows, x.Columns, kind, x.Width, use)
 }
 
-func (p *parser) addMatrix(in instruction) {
-	component := p.typ(in.at(1))
+func (p *parser) addMatrix(in *spv.Instruction) {
+	component := p.typ(in.At(0))
 	p.matrices = append(p.matrices, Matrix{
-		Float: component.op == opTypeFloat, Width: component.width, Scope: p.constants[in.at(2)],
-		Rows: p.constants[in.at(3)], Columns: p.constants[in.at(4)], Use: p.constants[in.at(5)],
+		Float: component.op == spv.OpTypeFloat, Width: component.width, Scope: p.constants[in.At(1)],
+		Rows: p.constants[in.At(2)], Columns: p.constants[in.At(3)], Use: p.constants[in.At(4)],
 	})
 }
 

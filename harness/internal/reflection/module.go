@@ -4,25 +4,24 @@
 // They use all of the module's interface, since a driver removes what no other
 // stage needs.
 //
-// The corpus has found the module to be whole, but it need not be valid.
+// The module need not be valid.
 package reflection
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A module is the declarations of a SPIR-V module, as one entry point sees them.
 type module struct {
-	words        []uint32
-	entry        string
-	model        uint32
-	modes        map[uint32]uint32 // the entry point's, with their first operands
-	capabilities map[uint32]bool
+	spv.EntryPoint
+	words        spv.Binary
+	modes        map[spv.ExecutionMode]uint32 // the entry point's, with their first operands
+	capabilities map[spv.Capability]bool
 	variables    []*variable
 	width        uint32 // of the workgroup
 	matrices     []Matrix
@@ -30,12 +29,19 @@ type module struct {
 }
 
 // decorations holds the first operand of each decoration of something.
-type decorations map[uint32]uint32
+type decorations map[spv.Decoration]uint32
 
-func (d decorations) has(kind uint32) bool {
+func (d decorations) has(kind spv.Decoration) bool {
 	_, ok := d[kind]
 	return ok
 }
+
+// asBuiltIn returns the decorations of a built-in variable.
+func asBuiltIn(which spv.BuiltIn) decorations {
+	return decorations{spv.DecorationBuiltIn: uint32(which)}
+}
+
+func (d decorations) builtIn() spv.BuiltIn { return spv.BuiltIn(d[spv.DecorationBuiltIn]) }
 
 // A field is a variable, or a member of a structure.
 type field struct {
@@ -45,160 +51,123 @@ type field struct {
 
 type variable struct {
 	field
-	id, class uint32
-	listed    bool   // in the entry point's interface
-	reach     uint32 // one more than the highest constant that indexes it
-}
-
-type instruction struct {
-	op       uint32
-	operands []uint32
-}
-
-// at returns an operand, or 0 if the instruction is too short.
-func (in instruction) at(i int) uint32 {
-	if i < len(in.operands) {
-		return in.operands[i]
-	}
-	return 0
-}
-
-// instructions yields each instruction. Its operands are the module's own words.
-func (m *module) instructions(yield func(instruction) bool) {
-	const headerWords = 5
-	for rest := m.words[headerWords:]; len(rest) > 0; {
-		size := rest[0] >> 16
-		if !yield(instruction{rest[0] & 0xffff, rest[1:size]}) {
-			return
-		}
-		rest = rest[size:]
-	}
-}
-
-// whole stands for no member, where a decoration is of a whole variable or type.
-const whole = -1
-
-type target struct {
 	id     uint32
-	member int
+	class  spv.StorageClass
+	listed bool   // in the entry point's interface
+	reach  uint32 // one more than the highest constant that indexes it
 }
 
 // A parser holds what a module's instructions refer to by ID.
 type parser struct {
 	*module
-	function    uint32   // the entry point's
-	listed      []uint32 // its interface
-	widthID     uint32   // of the constant that gives the workgroup's width, if one does
-	decorations map[target]decorations
+	widthID     uint32 // of the constant that gives the workgroup's width, if one does
+	decorations spv.Decorations
 	constants   map[uint32]uint32
 	types       map[uint32]*dataType
 	globals     map[uint32]*variable
 }
 
-func parse(given *shader.Module) *module {
+func parse(given *shader.Module) (*module, error) {
+	words, err := spv.Read(given.SPIRV)
+	if err != nil {
+		return nil, err
+	}
 	p := parser{
-		module: &module{
-			words: make([]uint32, len(given.SPIRV)/4), entry: given.Entry,
-			modes: map[uint32]uint32{}, capabilities: map[uint32]bool{},
-		},
-		decorations: map[target]decorations{}, constants: map[uint32]uint32{},
+		module:      &module{words: words, modes: map[spv.ExecutionMode]uint32{}, capabilities: map[spv.Capability]bool{}},
+		decorations: spv.NewDecorations(words), constants: map[uint32]uint32{},
 		types: map[uint32]*dataType{}, globals: map[uint32]*variable{},
 	}
-	for i := range p.words {
-		p.words[i] = binary.LittleEndian.Uint32(given.SPIRV[4*i:])
-	}
-	for in := range p.instructions {
-		if in.op == opEntryPoint && stages[in.at(0)].name == given.Stage {
-			p.entryPoint(in)
+	for in := range words.Instructions {
+		if in.Op == spv.OpEntryPoint {
+			e, err := in.EntryPoint()
+			if err == nil && e.Stage == given.Stage && e.Name == given.Entry {
+				p.EntryPoint = e
+			}
 		}
-		p.add(in)
+		if err := p.decorations.Add(&in); err != nil {
+			return nil, fmt.Errorf("%s: %w", in.Op, err)
+		}
+		p.add(&in)
 	}
-	p.width = cmp.Or(p.constants[p.widthID], p.modes[modeLocalSize])
-	return p.module
+	if p.Stage == "" {
+		return nil, fmt.Errorf("no %s entry point is named %q", given.Stage, given.Entry)
+	}
+	p.width = cmp.Or(p.constants[p.widthID], p.modes[spv.ExecutionModeLocalSize])
+	return p.module, nil
 }
 
-func (p *parser) entryPoint(in instruction) {
-	name, _, _ := bytes.Cut(encode(in.operands[2:]), []byte{0})
-	if string(name) == p.entry {
-		p.model, p.function, p.listed = in.at(0), in.at(1), in.operands[3+len(name)/4:]
-	}
-}
-
-func (p *parser) add(in instruction) {
-	const classFunction = 7
+func (p *parser) add(in *spv.Instruction) {
 	switch {
-	case in.op == opCapability:
-		p.capabilities[in.at(0)] = true
-	case in.op == opExecutionMode && in.at(0) == p.function:
-		p.modes[in.at(1)] = in.at(2)
-	case in.op == opExecutionModeID && in.at(0) == p.function && in.at(1) == modeLocalSizeID:
-		p.widthID = in.at(2)
-	case in.op == opConstantComposite, in.op == opSpecConstantComposite:
-		if p.decorations[target{in.at(1), whole}][decorateBuiltIn] == builtInWorkgroupSize {
-			p.widthID = in.at(2)
+	case in.Op == spv.OpCapability:
+		p.capabilities[spv.Capability(in.At(0))] = true
+	case in.Op == spv.OpExecutionMode && in.At(0) == p.Function:
+		p.modes[spv.ExecutionMode(in.At(1))] = in.At(2)
+	case in.Op == spv.OpExecutionModeId && in.At(0) == p.Function && spv.ExecutionMode(in.At(1)) == spv.ExecutionModeLocalSizeId:
+		p.widthID = in.At(2)
+	case in.Op == spv.OpConstantComposite, in.Op == spv.OpSpecConstantComposite:
+		if in.Result == p.decorations.WorkgroupSize {
+			p.widthID = in.At(0)
 		}
-	case in.op == opDecorate:
-		p.decorationsOf(in.at(0), whole)[in.at(1)] = in.at(2)
-	case in.op == opMemberDecorate:
-		p.decorationsOf(in.at(0), int(in.at(1)))[in.at(2)] = in.at(3)
-	case in.op == opConstant, in.op == opSpecConstant:
-		p.constants[in.at(1)] = in.at(2)
-	case in.op == opSpecConstantOp:
+	case in.Op == spv.OpConstant, in.Op == spv.OpSpecConstant:
+		p.constants[in.Result] = in.At(0)
+	case in.Op == spv.OpSpecConstantOp:
 		p.fold(in)
-	case in.op == opVariable && in.at(2) != classFunction:
-		v := &variable{id: in.at(1), class: in.at(2), listed: slices.Contains(p.listed, in.at(1))}
-		v.field = field{p.typ(in.at(0)).inner(), p.decorationsOf(v.id, whole)}
+	case in.Op == spv.OpVariable && spv.StorageClass(in.At(0)) != spv.StorageClassFunction:
+		v := &variable{id: in.Result, class: spv.StorageClass(in.At(0)), listed: slices.Contains(p.Interface, in.Result)}
+		v.field = field{p.typ(in.Type).inner(), p.decorationsOf(v.id, spv.Whole)}
 		p.globals[v.id] = v
 		p.variables = append(p.variables, v)
-	case in.op == opEmitMeshTasks:
-		p.emitsPayload = p.emitsPayload || len(in.operands) > 3
-	case in.op == opAccessChain, in.op == opInBoundsAccessChain:
-		v := p.globals[in.at(2)]
-		index, constant := p.constants[in.at(3)]
+	case in.Op == spv.OpEmitMeshTasksEXT:
+		p.emitsPayload = p.emitsPayload || len(in.Operands) > 3
+	case in.Op == spv.OpAccessChain, in.Op == spv.OpInBoundsAccessChain:
+		v := p.globals[in.At(0)]
+		index, constant := p.constants[in.At(1)]
 		if v != nil && constant {
 			v.reach = max(v.reach, index+1)
 		}
-	case in.op == opTypeCooperativeMatrix:
+	case in.Op == spv.OpTypeCooperativeMatrixKHR:
 		p.addMatrix(in)
-	case opTypeVoid <= in.op && in.op <= opTypePointer, in.op == opTypeAcceleration:
-		p.types[in.at(0)] = p.newType(in)
+	case spv.OpTypeVoid <= in.Op && in.Op <= spv.OpTypePointer, in.Op == spv.OpTypeAccelerationStructureKHR:
+		p.types[in.Result] = p.newType(in)
 	}
 }
 
 // fold works out the arithmetic on specialization constants that lengths are made of.
-func (p *parser) fold(in instruction) {
-	x, knownX := p.constants[in.at(3)]
-	y, knownY := p.constants[in.at(4)]
+func (p *parser) fold(in *spv.Instruction) {
+	x, knownX := p.constants[in.At(1)]
+	y, knownY := p.constants[in.At(2)]
 	if !knownX || !knownY {
 		return
 	}
-	switch id, op := in.at(1), in.at(2); {
-	case op == opIAdd:
+	switch id, op := in.Result, spv.Op(in.At(0)); {
+	case op == spv.OpIAdd:
 		p.constants[id] = x + y
-	case op == opISub:
+	case op == spv.OpISub:
 		p.constants[id] = x - y
-	case op == opIMul:
+	case op == spv.OpIMul:
 		p.constants[id] = x * y
-	case op == opShiftLeft:
+	case op == spv.OpShiftLeftLogical:
 		p.constants[id] = x << y
-	case op == opShiftRight:
+	case op == spv.OpShiftRightLogical:
 		p.constants[id] = x >> y
-	case (op == opUDiv || op == opSDiv) && y != 0:
+	case (op == spv.OpUDiv || op == spv.OpSDiv) && y != 0:
 		p.constants[id] = x / y
 	}
 }
 
-func (p *parser) decorationsOf(id uint32, member int) decorations {
-	t := target{id, member}
-	if p.decorations[t] == nil {
-		p.decorations[t] = decorations{}
+func (p *parser) decorationsOf(id, member uint32) decorations {
+	d := decorations{}
+	for n := range p.decorations.On(id) {
+		if n.Member == member && !d.has(n.Kind) {
+			d[n.Kind] = n.Value
+		}
 	}
-	return p.decorations[t]
+	return d
 }
 
 // interfaceOf returns the entry point's variables of some storage classes. Before
 // SPIR-V 1.4, an entry point lists only its inputs and outputs.
-func (m *module) interfaceOf(classes ...uint32) (variables []*variable) {
+func (m *module) interfaceOf(classes ...spv.StorageClass) (variables []*variable) {
 	for _, v := range m.variables {
 		if v.listed && slices.Contains(classes, v.class) {
 			variables = append(variables, v)
@@ -208,11 +177,9 @@ func (m *module) interfaceOf(classes ...uint32) (variables []*variable) {
 }
 
 // hasMode reports whether the entry point has any of some execution modes.
-func (m *module) hasMode(modes ...uint32) bool {
-	return slices.ContainsFunc(modes, decorations(m.modes).has)
-}
-
-func encode(words []uint32) []byte {
-	code, _ := binary.Append(nil, binary.LittleEndian, words) // words always encode
-	return code
+func (m *module) hasMode(modes ...spv.ExecutionMode) bool {
+	return slices.ContainsFunc(modes, func(mode spv.ExecutionMode) bool {
+		_, ok := m.modes[mode]
+		return ok
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 //go:embed pipeline.tmpl
@@ -61,8 +62,12 @@ type stage struct {
 // New returns a pipeline for a shader. An error says what about the shader stands
 // in the way.
 func New(given *shader.Module, limits Limits) (*Pipeline, error) {
-	m, p := parse(given), new(pipeline)
-	err := m.checkMatrices(limits)
+	m, err := parse(given)
+	if err != nil {
+		return nil, err
+	}
+	p := new(pipeline)
+	err = m.checkMatrices(limits)
 	if err != nil {
 		return nil, err
 	}
@@ -70,12 +75,13 @@ func New(given *shader.Module, limits Limits) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.addStage(m.model, encode(m.words), m.entry)
-	switch m.model {
-	case modelCompute:
+	p.addStage(m.Model, m.words.Bytes(), m.Name)
+	switch m.Model {
+	case spv.ExecutionModelGLCompute:
 		p.Subgroup = m.requiredSubgroup(limits)
 		err = p.add("computePipelines", "pipeline")
-	case modelRaygen, modelIntersection, modelAnyHit, modelClosestHit, modelMiss, modelCallable:
+	case spv.ExecutionModelRayGenerationKHR, spv.ExecutionModelIntersectionKHR, spv.ExecutionModelAnyHitKHR,
+		spv.ExecutionModelClosestHitKHR, spv.ExecutionModelMissKHR, spv.ExecutionModelCallableKHR:
 		err = p.addRayTracing(m)
 	default:
 		err = p.addGraphics(m)
@@ -83,9 +89,9 @@ func New(given *shader.Module, limits Limits) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	made := &Pipeline{Recording: corpus.Recording{Objects: p.objects}, Stage: stages[m.model].flag}
-	if m.model == modelAnyHit {
-		made.Host = stages[modelIntersection].flag // as RADV calls its traversal
+	made := &Pipeline{Recording: corpus.Recording{Objects: p.objects}, Stage: stageFlags[m.Model]}
+	if m.Model == spv.ExecutionModelAnyHitKHR {
+		made.Host = stageFlags[spv.ExecutionModelIntersectionKHR] // as RADV calls its traversal
 	}
 	return made, nil
 }
@@ -98,10 +104,30 @@ func (p *pipeline) add(kind, name string) error {
 	return err
 }
 
-func (p *pipeline) addStage(model uint32, code []byte, entry string) {
+func (p *pipeline) addStage(model spv.ExecutionModel, code []byte, entry string) {
 	name := fmt.Sprint("module", model)
-	p.Stages = append(p.Stages, stage{stages[model].flag, name, entry})
+	p.Stages = append(p.Stages, stage{stageFlags[model], name, entry})
 	p.objects = append(p.objects, corpus.Object{Kind: "shaderModules", Hash: name, Data: code})
 }
 
-func (p *pipeline) addPartner(model uint32, code []byte) { p.addStage(model, code, "main") }
+func (p *pipeline) addPartner(model spv.ExecutionModel, code []byte) { p.addStage(model, code, "main") }
+
+// stageFlags gives the VkShaderStageFlagBits of each model.
+var stageFlags = map[spv.ExecutionModel]uint32{
+	spv.ExecutionModelVertex:                 0x1,
+	spv.ExecutionModelTessellationControl:    0x2,
+	spv.ExecutionModelTessellationEvaluation: 0x4,
+	spv.ExecutionModelGeometry:               0x8,
+	spv.ExecutionModelFragment:               0x10,
+	spv.ExecutionModelGLCompute:              0x20,
+	spv.ExecutionModelTaskEXT:                0x40,
+	spv.ExecutionModelTaskNV:                 0x40,
+	spv.ExecutionModelMeshEXT:                0x80,
+	spv.ExecutionModelMeshNV:                 0x80,
+	spv.ExecutionModelRayGenerationKHR:       0x100,
+	spv.ExecutionModelAnyHitKHR:              0x200,
+	spv.ExecutionModelClosestHitKHR:          0x400,
+	spv.ExecutionModelMissKHR:                0x800,
+	spv.ExecutionModelIntersectionKHR:        0x1000,
+	spv.ExecutionModelCallableKHR:            0x2000,
+}

@@ -1,5 +1,7 @@
 package reflection
 
+import "github.com/shaderstat/shaderstat/internal/spv"
+
 // A partner's code must give a driver nothing to take away from the real shader, or
 // to move into it. Each component that it writes has a value of its own, which is
 // not constant. What it reads goes into a hash, a word at a time: a driver would
@@ -14,7 +16,7 @@ type source struct {
 
 func (s *source) word() uint32 {
 	s.factor += 2
-	return s.value(opIMul, uintType, s.seed, s.constant(s.factor+1))
+	return s.value(spv.OpIMul, uintType, s.seed, s.constant(s.factor+1))
 }
 
 // next returns a value of a scalar or vector type.
@@ -28,18 +30,18 @@ func (s *source) next(t *dataType) uint32 {
 		parts[i] = s.word()
 		switch {
 		case scalar.width == 64:
-			halves := s.value(opConstruct, vectorOf(uintType, 2), parts[i], s.word())
-			parts[i] = s.value(opBitcast, scalar, halves)
-		case scalar.op == opTypeFloat:
-			parts[i] = s.value(opConvertSToF, scalar, parts[i])
+			halves := s.value(spv.OpCompositeConstruct, vectorOf(uintType, 2), parts[i], s.word())
+			parts[i] = s.value(spv.OpBitcast, scalar, halves)
+		case scalar.op == spv.OpTypeFloat:
+			parts[i] = s.value(spv.OpConvertSToF, scalar, parts[i])
 		case scalar.signed:
-			parts[i] = s.value(opBitcast, scalar, parts[i])
+			parts[i] = s.value(spv.OpBitcast, scalar, parts[i])
 		}
 	}
 	if count == 1 {
 		return parts[0]
 	}
-	return s.value(opConstruct, t, parts...)
+	return s.value(spv.OpCompositeConstruct, t, parts...)
 }
 
 // write writes all of a place that the real shader may use.
@@ -53,8 +55,8 @@ func (s *source) write(p place, real *module) {
 func (b *builder) read(hash uint32, p place, real *module) uint32 {
 	for _, leaf := range b.leaves(p, real) {
 		for _, word := range b.words(b.load(leaf), leaf.typ) {
-			hash = b.value(opIMul, uintType, hash, b.constant(0x01000193))
-			hash = b.value(opXor, uintType, hash, word)
+			hash = b.value(spv.OpIMul, uintType, hash, b.constant(0x01000193))
+			hash = b.value(spv.OpBitwiseXor, uintType, hash, word)
 		}
 	}
 	return hash
@@ -69,25 +71,25 @@ func (b *builder) words(value uint32, t *dataType) (words []uint32) {
 		return b.words(b.resize(value, wide), wide)
 	case count > 1:
 		for i := range count {
-			words = append(words, b.words(b.value(opExtract, scalar, value, i), scalar)...)
+			words = append(words, b.words(b.value(spv.OpCompositeExtract, scalar, value, i), scalar)...)
 		}
 		return words
 	case scalar.width == 64:
 		halves := vectorOf(uintType, 2)
-		return b.words(b.value(opBitcast, halves, value), halves)
-	case scalar.op == opTypeFloat || scalar.signed:
-		return []uint32{b.value(opBitcast, uintType, value)}
+		return b.words(b.value(spv.OpBitcast, halves, value), halves)
+	case scalar.op == spv.OpTypeFloat || scalar.signed:
+		return []uint32{b.value(spv.OpBitcast, uintType, value)}
 	}
 	return []uint32{value}
 }
 
 // input returns the first word of a built-in input.
-func (b *builder) input(which uint32, t *dataType) uint32 {
-	return b.words(b.load(b.builtIn(classInput, which, t)), t)[0]
+func (b *builder) input(which spv.BuiltIn, t *dataType) uint32 {
+	return b.words(b.load(b.builtIn(spv.StorageClassInput, which, t)), t)[0]
 }
 
 func widened(scalar *dataType) *dataType {
-	if scalar.op == opTypeFloat {
+	if scalar.op == spv.OpTypeFloat {
 		return floatType
 	}
 	return intType
@@ -95,22 +97,22 @@ func widened(scalar *dataType) *dataType {
 
 // resize converts between 16 and 32 bits.
 func (b *builder) resize(value uint32, to *dataType) uint32 {
-	b.capabilities[capInputOutput16] = true
+	b.capabilities[spv.CapabilityStorageInputOutput16] = true
 	scalar, _ := to.components()
-	if scalar.op == opTypeFloat {
-		return b.value(opFConvert, to, value)
+	if scalar.op == spv.OpTypeFloat {
+		return b.value(spv.OpFConvert, to, value)
 	}
-	return b.value(opSConvert, to, value)
+	return b.value(spv.OpSConvert, to, value)
 }
 
 // leaves returns the scalars and vectors of a place.
 func (b *builder) leaves(p place, real *module) (leaves []place) {
 	switch t := p.typ; t.op {
-	case opTypeArray, opTypeMatrix:
+	case spv.OpTypeArray, spv.OpTypeMatrix:
 		for i := range t.length {
 			leaves = append(leaves, b.leaves(p.part(t.element, b.constant(i)), real)...)
 		}
-	case opTypeStruct:
+	case spv.OpTypeStruct:
 		for i, member := range t.members {
 			if real.mayUse(member) {
 				b.enable(member)
@@ -126,44 +128,44 @@ func (b *builder) leaves(p place, real *module) (leaves []place) {
 // mayUse reports whether the module has the capability that a member needs. GLSL
 // declares all of gl_PerVertex, whatever it uses.
 func (m *module) mayUse(member field) bool {
-	switch member.decorations[decorateBuiltIn] {
-	case builtInPointSize:
-		return m.capabilities[capTessPointSize] || m.capabilities[capGeometryPointSize]
-	case builtInClipDistance:
-		return m.capabilities[capClipDistance]
-	case builtInCullDistance:
-		return m.capabilities[capCullDistance]
+	switch member.builtIn() {
+	case spv.BuiltInPointSize:
+		return m.capabilities[spv.CapabilityTessellationPointSize] || m.capabilities[spv.CapabilityGeometryPointSize]
+	case spv.BuiltInClipDistance:
+		return m.capabilities[spv.CapabilityClipDistance]
+	case spv.BuiltInCullDistance:
+		return m.capabilities[spv.CapabilityCullDistance]
 	}
 	return true
 }
 
 // enable declares the capabilities that it takes to use a field.
 func (b *builder) enable(f field) {
-	switch which := f.decorations[decorateBuiltIn]; {
-	case which == builtInPointSize && b.capabilities[capTessellation]:
-		b.capabilities[capTessPointSize] = true
-	case which == builtInClipDistance:
-		b.capabilities[capClipDistance] = true
-	case which == builtInCullDistance:
-		b.capabilities[capCullDistance] = true
-	case which == builtInViewportIndex:
-		b.capabilities[capMultiViewport] = true
+	switch which := f.builtIn(); {
+	case which == spv.BuiltInPointSize && b.capabilities[spv.CapabilityTessellation]:
+		b.capabilities[spv.CapabilityTessellationPointSize] = true
+	case which == spv.BuiltInClipDistance:
+		b.capabilities[spv.CapabilityClipDistance] = true
+	case which == spv.BuiltInCullDistance:
+		b.capabilities[spv.CapabilityCullDistance] = true
+	case which == spv.BuiltInViewportIndex:
+		b.capabilities[spv.CapabilityMultiViewport] = true
 		fallthrough
-	case which == builtInLayer:
-		if b.model == modelVertex {
-			b.capabilities[capViewportIndexLayer] = true
+	case which == spv.BuiltInLayer:
+		if b.model == spv.ExecutionModelVertex {
+			b.capabilities[spv.CapabilityShaderViewportIndexLayerEXT] = true
 		}
 	}
-	if f.is(decoratePerPrimitive) && !b.capabilities[capMeshNV] {
-		b.capabilities[capMesh] = true
+	if f.is(spv.DecorationPerPrimitiveEXT) && !b.capabilities[spv.CapabilityMeshShadingNV] {
+		b.capabilities[spv.CapabilityMeshShadingEXT] = true
 	}
 }
 
 // varying declares one, and returns it. With a length, it is an array of that many,
 // and the place is the element at an index.
-func (b *builder) varying(class uint32, v varying, length, index uint32) place {
+func (b *builder) varying(class spv.StorageClass, v varying, length, index uint32) place {
 	b.enable(v.field)
-	if length == 0 || v.is(decoratePatch) {
+	if length == 0 || v.is(spv.DecorationPatch) {
 		return b.variable(class, v.field)
 	}
 	return b.variable(class, field{arrayOf(v.typ, length), v.decorations}).part(v.typ, index)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A varying is what one stage hands to the next, for each vertex, primitive or patch.
@@ -11,32 +13,32 @@ import (
 type varying struct{ field }
 
 // is reports whether the variable has a decoration, or a member of its block does.
-func (f field) is(kind uint32) bool {
+func (f field) is(kind spv.Decoration) bool {
 	return f.has(kind) || slices.ContainsFunc(f.typ.withoutArrays().members, func(m field) bool { return m.has(kind) })
 }
 
 // isArrayed reports whether a variable has an element for each vertex or primitive.
 func (m *module) isArrayed(v *variable) bool {
-	switch m.model {
-	case modelControl, modelEvaluation, modelGeometry:
-		return (v.class == classInput || m.model == modelControl) && !v.is(decoratePatch)
-	case modelMesh, modelMeshNV:
-		return v.class == classOutput
+	switch m.Model {
+	case spv.ExecutionModelTessellationControl, spv.ExecutionModelTessellationEvaluation, spv.ExecutionModelGeometry:
+		return (v.class == spv.StorageClassInput || m.Model == spv.ExecutionModelTessellationControl) && !v.is(spv.DecorationPatch)
+	case spv.ExecutionModelMeshEXT, spv.ExecutionModelMeshNV:
+		return v.class == spv.StorageClassOutput
 	}
-	return v.is(decoratePerVertex)
+	return v.is(spv.DecorationPerVertexKHR)
 }
 
 // perVertex is the built-in variables that pass from stage to stage like any other.
-var perVertex = []uint32{builtInPosition, builtInPointSize, builtInClipDistance, builtInCullDistance}
+var perVertex = []spv.BuiltIn{spv.BuiltInPosition, spv.BuiltInPointSize, spv.BuiltInClipDistance, spv.BuiltInCullDistance}
 
 // varyings returns the entry point's inputs or outputs that another stage sees. Of
 // the built-in variables, those are the ones given, and any block of them.
-func (m *module) varyings(class uint32, builtIns ...uint32) (varyings []varying) {
+func (m *module) varyings(class spv.StorageClass, builtIns ...spv.BuiltIn) (varyings []varying) {
 	for _, v := range m.interfaceOf(class) {
 		switch {
-		case v.has(decorateBuiltIn) && !slices.Contains(builtIns, v.decorations[decorateBuiltIn]):
-		case v.is(decorateBuiltIn) && len(builtIns) == 0:
-		case v.decorations[decorateStream] != 0, v.is(decoratePerTask): // these never reach the rasteriser
+		case v.has(spv.DecorationBuiltIn) && !slices.Contains(builtIns, v.builtIn()):
+		case v.is(spv.DecorationBuiltIn) && len(builtIns) == 0:
+		case v.decorations[spv.DecorationStream] != 0, v.is(spv.DecorationPerTaskNV): // these never reach the rasteriser
 		case m.isArrayed(v):
 			varyings = append(varyings, varying{field{v.typ.inner(), v.decorations}})
 		default:
@@ -47,9 +49,9 @@ func (m *module) varyings(class uint32, builtIns ...uint32) (varyings []varying)
 }
 
 // hasBuiltIn reports whether a varying is a built-in variable, or has it as a member.
-func (v varying) hasBuiltIn(which uint32) bool {
+func (v varying) hasBuiltIn(which spv.BuiltIn) bool {
 	return slices.ContainsFunc(append([]field{v.field}, v.typ.members...), func(f field) bool {
-		return f.has(decorateBuiltIn) && f.decorations[decorateBuiltIn] == which
+		return f.has(spv.DecorationBuiltIn) && f.builtIn() == which
 	})
 }
 
@@ -58,10 +60,10 @@ func (t *dataType) interpolates() bool {
 	if t.element != nil {
 		return t.element.interpolates()
 	}
-	if t.op == opTypeStruct {
+	if t.op == spv.OpTypeStruct {
 		return !slices.ContainsFunc(t.members, func(m field) bool { return !m.typ.interpolates() })
 	}
-	return t.op == opTypeFloat && t.width <= 32
+	return t.op == spv.OpTypeFloat && t.width <= 32
 }
 
 // maxLocations is more than any device has.
@@ -71,8 +73,8 @@ var errInterface = errors.New("an input or output is too large, or has a type th
 
 // checkInterface refuses what no partner could be made for.
 func (m *module) checkInterface() error {
-	for _, v := range slices.Concat(m.varyings(classInput, perVertex...), m.varyings(classOutput, perVertex...)) {
-		if v.decorations[decorateLocation] >= maxLocations || v.typ.locations() > maxLocations {
+	for _, v := range slices.Concat(m.varyings(spv.StorageClassInput, perVertex...), m.varyings(spv.StorageClassOutput, perVertex...)) {
+		if v.decorations[spv.DecorationLocation] >= maxLocations || v.typ.locations() > maxLocations {
 			return errInterface
 		}
 	}
@@ -84,9 +86,9 @@ func (m *module) checkInterface() error {
 func (t *dataType) locations() uint32 {
 	const tooMany = maxLocations + 1
 	switch t.op {
-	case opTypeArray, opTypeMatrix:
+	case spv.OpTypeArray, spv.OpTypeMatrix:
 		return min(cmp.Or(t.length, tooMany), tooMany) * min(t.element.locations(), tooMany)
-	case opTypeStruct:
+	case spv.OpTypeStruct:
 		var sum uint32
 		for _, member := range t.members {
 			sum += min(member.typ.locations(), tooMany)
@@ -110,11 +112,11 @@ type slot struct {
 // slots takes apart a varying, which cannot be a structure there.
 func (v varying) slots() (slots []slot) {
 	t := v.typ
-	for t.op == opTypeArray || t.op == opTypeMatrix {
+	for t.op == spv.OpTypeArray || t.op == spv.OpTypeMatrix {
 		t = t.element
 	}
 	for offset := uint32(0); offset < v.typ.locations(); offset += t.locations() {
-		slots = append(slots, slot{v.decorations[decorateLocation] + offset, v.decorations[decorateComponent], t})
+		slots = append(slots, slot{v.decorations[spv.DecorationLocation] + offset, v.decorations[spv.DecorationComponent], t})
 	}
 	return slots
 }

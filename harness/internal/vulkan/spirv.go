@@ -1,12 +1,14 @@
 package vulkan
 
+//go:generate go run enablers_gen.go $SHADERSTAT_TEST_LAYER/share/vulkan/registry/vk.xml $SHADERSTAT_TEST_LAYER/include/spirv/unified1/spirv.core.grammar.json
+
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/shaderstat/shaderstat/internal/spv"
 	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
 
@@ -20,11 +22,6 @@ type enabler struct {
 	name                string
 	command             string
 	sType, offset, mask uint32
-}
-
-type capability struct {
-	name     string
-	enablers []enabler
 }
 
 const (
@@ -41,28 +38,42 @@ var versionEnablers = map[uint32][]enabler{
 	0x10600: {{requires: []string{"VK_VERSION_1_3"}}},
 }
 
+// laterExtensions are newer than the registry that enablers.go is made from.
+var laterExtensions = map[string][]enabler{
+	"SPV_QCOM_image_processing3":              {{requires: []string{"VK_QCOM_image_processing3"}}},
+	"SPV_QCOM_cooperative_matrix_conversion":  {{requires: []string{"VK_QCOM_cooperative_matrix_conversion"}}},
+	"SPV_QCOM_multiple_wait_queues":           {{requires: []string{"VK_QCOM_shader_multiple_wait_queues"}}},
+	"SPV_KHR_opacity_micromap":                {{requires: []string{"VK_KHR_opacity_micromap"}}},
+	"SPV_EXT_split_barrier":                   {{requires: []string{"VK_EXT_shader_split_barrier"}}},
+	"SPV_NV_cooperative_matrix_decode_vector": {{requires: []string{"VK_NV_cooperative_matrix_decode_vector"}}},
+	"SPV_VALVE_mixed_float_dot_product":       {{requires: []string{"VK_VALVE_shader_mixed_float_dot_product"}}},
+	"SPV_KHR_abort":                           {{requires: []string{"VK_KHR_shader_abort"}}},
+	"SPV_KHR_constant_data":                   {{requires: []string{"VK_KHR_shader_constant_data"}}},
+	"SPV_EXT_ocp_microscaling_types":          {{requires: []string{"VK_EXT_shader_ocp_microscaling_types"}}},
+	"SPV_EXT_cooperative_matrix_maintenance1": {{requires: []string{"VK_EXT_cooperative_matrix_maintenance1"}}},
+}
+
 // checkModule refuses SPIR-V that declares what the device lacks, on which a driver
 // is free to crash. Whatever is newer than our table is left to the driver.
 func (d *device) checkModule(code []byte) error {
-	const headerBytes, opExtension, opCapability = 20, 10, 17
-	if len(code) < headerBytes {
-		return nil
+	module, err := spv.Read(code)
+	if err != nil {
+		return err
 	}
-	version := binary.LittleEndian.Uint32(code[4:])
-	err := d.allow(fmt.Sprintf("SPIR-V 1.%d", version>>8&0xff), versionEnablers[version])
-	for rest := code[headerBytes:]; err == nil && len(rest) >= 8; {
-		op, size := binary.LittleEndian.Uint16(rest), 4*int(binary.LittleEndian.Uint16(rest[2:]))
-		if size < 8 || size > len(rest) || op != opCapability && op != opExtension {
-			break
+	err = d.allow(fmt.Sprintf("SPIR-V 1.%d", module.Version()>>8&0xff), versionEnablers[module.Version()])
+	for in := range module.Instructions {
+		switch {
+		case err != nil:
+			return err
+		case in.Op == spv.OpCapability:
+			c := spv.Capability(in.At(0))
+			err = d.allow("the capability "+c.String(), capabilities[c])
+		case in.Op == spv.OpExtension:
+			name, _, _ := in.Text(0)
+			err = d.allow(name, slices.Concat(spirvExtensions[name], laterExtensions[name]))
+		default:
+			return nil
 		}
-		if op == opCapability {
-			c := capabilities[binary.LittleEndian.Uint32(rest[4:])]
-			err = d.allow("the capability "+c.name, c.enablers)
-		} else {
-			name, _, _ := bytes.Cut(rest[4:size], []byte{0})
-			err = d.allow(string(name), spirvExtensions[string(name)])
-		}
-		rest = rest[size:]
 	}
 	return err
 }
