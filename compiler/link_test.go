@@ -17,6 +17,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 const (
@@ -154,7 +155,7 @@ func TestLinking(t *testing.T) {
 			t.Parallel()
 			producer, want := linkCase(t, filepath.Base(file))
 			for _, s := range []shader.Input{producer, fragmentOf(producer)} {
-				if v, err := compilers[1].Verify(s); err != nil || v.Status != compiler.StatusOK {
+				if v, err := compilers[1].Verify(s); err != nil || v.Status != verdict.Correct {
 					t.Errorf("%s: %+v, %v", s.Module.Stage, v, err)
 				}
 				if got := varyingSlots(source(t, compilers[1], s)); got != want && s.Module.Stage != "gs" {

@@ -12,6 +12,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var (
@@ -26,9 +27,9 @@ func verifyAll(t *testing.T, c *compiler.Compiler, shaders []named) (checked int
 		switch v, err := c.Verify(s.Input); {
 		case err != nil:
 			t.Errorf("%s: %v", s.id, err)
-		case v.Status == compiler.StatusMiscompiled:
+		case v.Status == verdict.Miscompiled:
 			t.Errorf("%s: %+v", s.id, *v)
-		case v.Status == compiler.StatusOK:
+		case v.Status == verdict.Correct:
 			checked++
 		}
 	}
@@ -107,14 +108,14 @@ func TestEveryConfigurationVerifies(t *testing.T) {
 
 // miscompiles returns the verdicts on the built-in shaders that c gets wrong,
 // of those whose code differs from the default's.
-func miscompiles(t *testing.T, c *compiler.Compiler, shaders []named) (affected int, wrong []*compiler.Verdict) {
+func miscompiles(t *testing.T, c *compiler.Compiler, shaders []named) (affected int, wrong []*verdict.Verdict) {
 	plain := newCompiler(t)
 	for _, s := range shaders {
 		if bytes.Equal(mustCompile(t, plain, s).Code, mustCompile(t, c, s).Code) {
 			continue
 		}
 		affected++
-		if v, _ := c.Verify(s.Input); v.Status == compiler.StatusMiscompiled {
+		if v, _ := c.Verify(s.Input); v.Status == verdict.Miscompiled {
 			if again, _ := c.Verify(s.Input, v.Seed); again.Output != v.Output || again.Got != v.Got {
 				t.Errorf("%s: seed %d does not repeat it", s.id, v.Seed)
 			}

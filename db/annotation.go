@@ -4,16 +4,18 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // An annotation is what an export says beside its statistics, as JSON in one cell.
 // It has a shader's failure or verdict, or a counterexample to a rule.
 type annotation struct {
-	App     string          `json:"app,omitempty"`
-	Name    string          `json:"name,omitempty"`
-	Stage   string          `json:"stage,omitempty"`
-	Failure *failureDetails `json:"failure,omitempty"`
-	Verdict *verdictDetails `json:"verdict,omitempty"`
+	App     string           `json:"app,omitempty"`
+	Name    string           `json:"name,omitempty"`
+	Stage   string           `json:"stage,omitempty"`
+	Failure *failureDetails  `json:"failure,omitempty"`
+	Verdict *verdict.Verdict `json:"verdict,omitempty"`
 
 	Counterexample *counterexampleDetails `json:"counterexample,omitempty"`
 }
@@ -31,23 +33,6 @@ type failureDetails struct {
 	Kind   string `json:"kind"`
 	Detail string `json:"detail"`
 	Trace  string `json:"-"`
-}
-
-// verdictDetails leaves out the command, which has the paths of one machine.
-type verdictDetails struct {
-	Shader    Shader   `json:"-"`
-	Status    Status   `json:"status"`
-	Reason    string   `json:"reason,omitempty"`
-	Blocks    int      `json:"blocks,omitempty"`
-	BlocksRun int      `json:"blocks_run,omitempty"`
-	Output    string   `json:"output,omitempty"`
-	Lane      int      `json:"lane,omitempty"`
-	Want      string   `json:"want,omitempty"`
-	Got       string   `json:"got,omitempty"`
-	Seed      uint64   `json:"seed,omitempty"`
-	Pass      string   `json:"pass,omitempty"`
-	Rules     []string `json:"rules,omitempty"`
-	Command   string   `json:"-"`
 }
 
 // rewrite applies f to all text that may be a user's, which JSON would not keep
@@ -86,7 +71,7 @@ func (r *Run) Annotations() (cells []string) {
 		}
 	}
 	for _, v := range r.Verdicts {
-		add(v.Shader, annotation{Verdict: new(verdictDetails(v))})
+		add(v.Shader, annotation{Verdict: &v.Verdict})
 	}
 	for _, c := range r.Counterexamples {
 		add(Shader{}, annotation{Counterexample: new(counterexampleDetails(c))})
@@ -113,10 +98,9 @@ func (r *Run) Annotate(cell []byte) (*Result, error) {
 		return nil, errors.New("it names no shader")
 	case a.Failure != nil:
 		return &Result{Shader: shader, Failure: (*Failure)(a.Failure)}, nil
-	case a.Verdict == nil || !slices.Contains([]Status{Correct, Miscompiled, NotChecked}, a.Verdict.Status):
+	case a.Verdict == nil || !slices.Contains([]verdict.Status{verdict.Correct, verdict.Miscompiled, verdict.NotChecked}, a.Verdict.Status):
 		return nil, errors.New("it has neither a failure nor a verdict")
 	}
-	a.Verdict.Shader = shader
-	r.Verdicts = append(r.Verdicts, Verdict(*a.Verdict))
+	r.Verdicts = append(r.Verdicts, Verdict{Shader: shader, Verdict: *a.Verdict})
 	return nil, nil
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
+
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var freeze = flag.Bool("freeze", false, "write the fixture of the latest format, unless it has one")
@@ -15,7 +17,7 @@ var freeze = flag.Bool("freeze", false, "write the fixture of the latest format,
 func frozen() *Run {
 	r := sample("frozen")
 	r.Timings = []Timing{{AppTime, "b", -5, []float64{1, 2}, []float64{10, 20}}}
-	r.Verdicts = []Verdict{{Shader: r.Results[1].Shader, Status: Correct, Blocks: 2, BlocksRun: 1}}
+	r.Verdicts = []Verdict{{Shader: r.Results[1].Shader, Verdict: verdict.Verdict{Status: verdict.Correct, Blocks: 2, BlocksRun: 1}}}
 	return r
 }
 

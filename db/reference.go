@@ -6,6 +6,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
+
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // A Reference is what the latest run of a series is judged against. [DB.Expired]
@@ -149,10 +151,10 @@ func (in reader) findMiscompiles(ref *Reference, series []Header) error {
 	}
 	return eachRow(in, query("verdict-latest"), func(row *sql.Rows) error {
 		var m Miscompile
-		var status Status
+		var status verdict.Status
 		var position int
 		err := row.Scan(&m.Run, &status, &m.Shader.App, &m.Shader.Name, &m.Shader.Stage, &position)
-		if status == Miscompiled {
+		if status == verdict.Miscompiled {
 			ref.Miscompiles = append(ref.Miscompiles, m)
 		} else {
 			ref.fixes = append(ref.fixes, m.Run)

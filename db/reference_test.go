@@ -3,6 +3,8 @@ package db
 import (
 	"fmt"
 	"testing"
+
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 func TestPruneSparesWhatASeriesNeeds(t *testing.T) {
@@ -14,11 +16,11 @@ func TestPruneSparesWhatASeriesNeeds(t *testing.T) {
 			r.Results = append(r.Results, Result{Shader: newcomer, Values: []Value{ValueOf(float64(night))}})
 		}
 		r.Verdicts = map[int][]Verdict{
-			1: {{Shader: fixed, Status: Miscompiled}},
-			4: {{Shader: wrong, Status: Miscompiled}},
-			5: {{Shader: wrong, Status: Miscompiled}},
-			6: {{Shader: fixed, Status: Correct}},
-			7: {{Shader: wrong, Status: NotChecked}},
+			1: {{Shader: fixed, Verdict: verdict.Verdict{Status: verdict.Miscompiled}}},
+			4: {{Shader: wrong, Verdict: verdict.Verdict{Status: verdict.Miscompiled}}},
+			5: {{Shader: wrong, Verdict: verdict.Verdict{Status: verdict.Miscompiled}}},
+			6: {{Shader: fixed, Verdict: verdict.Verdict{Status: verdict.Correct}}},
+			7: {{Shader: wrong, Verdict: verdict.Verdict{Status: verdict.NotChecked}}},
 		}[night]
 		save(t, d, r)
 	}
@@ -42,8 +44,8 @@ func TestPruneSparesWhatASeriesNeeds(t *testing.T) {
 func TestMergeBringsLaterVerdicts(t *testing.T) {
 	d, other, r := create(t), create(t), sample("a")
 	save(t, other, r)
-	for _, status := range []Status{NotChecked, Correct, Miscompiled} {
-		r.Verdicts = []Verdict{{Shader: r.Results[0].Shader, Status: status}}
+	for _, status := range []verdict.Status{verdict.NotChecked, verdict.Correct, verdict.Miscompiled} {
+		r.Verdicts = []Verdict{{Shader: r.Results[0].Shader, Verdict: verdict.Verdict{Status: status}}}
 		must(t, other.StoreVerdicts(r))
 		_, err := d.Merge(other)
 		must(t, err)

@@ -34,7 +34,7 @@ func (r *Run) Names() []Shader {
 
 // A Header says what a run is, without its results.
 type Header struct {
-	ID       int64
+	ID       int64 // its number, once it is stored
 	Name     string
 	Started  time.Time
 	Finished time.Time // zero unless every shader has its result
@@ -46,7 +46,10 @@ type Header struct {
 	Chip       string   // what it compiled for, if known
 	Corpus     []string // paths; none for the built-in corpus
 	Origin     Origin
-	Shard      Shard // zero for a whole run
+	// File is set if the run stands for a result file, whose path is its Name.
+	// A run that was imported from one does not.
+	File  bool
+	Shard Shard // zero for a whole run
 	// Comparison is the same in the runs that one command made to be compared,
 	// and empty in a run that was made alone.
 	Comparison string
@@ -55,6 +58,10 @@ type Header struct {
 	Failed  int           // how many of them are failures
 	CPUTime time.Duration // zero if it was not measured
 }
+
+// Stored reports whether the run is in a database. A file is not, nor is a step
+// of a bisection.
+func (h *Header) Stored() bool { return h.ID > 0 }
 
 // An Origin says where a run's numbers came from.
 type Origin string

@@ -4,35 +4,15 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
-// A Status is what running a shader's code showed.
-type Status string
-
-// The statuses of a [Verdict].
-const (
-	Correct     Status = "ok"
-	Miscompiled Status = "miscompiled"
-	NotChecked  Status = "not checked"
-)
-
-// A Verdict says whether a shader's code computes what its source says.
+// A Verdict is that on a shader of a run.
 type Verdict struct {
 	Shader Shader
-	Status Status
-	// Reason says why the shader was not checked, or what went wrong if that
-	// was not a value.
-	Reason            string
-	Blocks, BlocksRun int
-
-	// The rest describes a miscompile.
-	Output    string // the first that is wrong
-	Lane      int
-	Want, Got string
-	Seed      uint64
-	Pass      string   // the first at fault
-	Rules     []string // that it applied
-	Command   string   // that repeats the check
+	verdict.Verdict
+	Command string // that repeats the check, if it found a miscompile
 }
 
 // StoreVerdicts writes the Verdicts of runs that have been stored, all or none.

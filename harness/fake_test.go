@@ -13,6 +13,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // fakeDir names the variable that makes workers use the fake compiler. Its value
@@ -55,8 +56,8 @@ func openFake(setup worker.Setup) (worker.Backend, error) {
 			panic("shared prefix")
 		}
 		if j.Verify {
-			status := map[bool]db.Status{false: db.Correct, true: db.Miscompiled}[os.Getenv(fakePenalty) == "wrong"]
-			return []worker.Outcome{{Verdict: &db.Verdict{Status: status}}}
+			status := map[bool]verdict.Status{false: verdict.Correct, true: verdict.Miscompiled}[os.Getenv(fakePenalty) == "wrong"]
+			return []worker.Outcome{{Verdict: verdict.Verdict{Status: status}}}
 		}
 		var outcomes []worker.Outcome
 		for _, c := range configs {

@@ -7,14 +7,15 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // Serve makes this process a worker, and returns when the harness is done with it.
@@ -115,33 +116,14 @@ func Only(c *corpus.Corpus, name string) (*corpus.Corpus, error) {
 	return &corpus.Corpus{Shaders: []corpus.Shader{s}}, nil
 }
 
-// choose prefers a whole name, then whole components of one, so that "fs" is
-// the stage even in an app called "offscreen".
 func choose(shaders []corpus.Shader, name string) (corpus.Shader, error) {
-	for _, match := range []func(id string) bool{
-		func(id string) bool { return id == name },
-		func(id string) bool { return strings.Contains("/"+id+"/", "/"+name+"/") },
-		func(id string) bool { return strings.Contains(id, name) },
-	} {
-		found := slices.DeleteFunc(slices.Clone(shaders), func(s corpus.Shader) bool { return !match(s.ID()) })
-		switch {
-		case len(found) == 1:
-			return found[0], nil
-		case len(found) > 1:
-			return corpus.Shader{}, fmt.Errorf("%d shaders to choose from; give --shader a unique part of one name:%s", len(found), someNames(found))
-		}
+	s, err := shader.Lookup(slices.Values(shaders), name, func(s corpus.Shader) []string { return []string{s.ID()} })
+	if !errors.Is(err, shader.ErrNoMatch) {
+		return s, err
 	}
-	return corpus.Shader{}, fmt.Errorf("no shader has %q in its name; there are:%s", name, someNames(shaders))
-}
-
-func someNames(shaders []corpus.Shader) string {
-	const limit = 30
-	var b strings.Builder
-	for _, s := range shaders[:min(len(shaders), limit)] {
-		b.WriteString("\n  " + s.ID())
+	var names []string
+	for _, s := range shaders {
+		names = append(names, s.ID())
 	}
-	if len(shaders) > limit {
-		fmt.Fprintf(&b, "\n  and %d more", len(shaders)-limit)
-	}
-	return b.String()
+	return s, fmt.Errorf("no shader has %q in its name; there are:%s", name, shader.Choices(names))
 }

@@ -37,6 +37,7 @@ func ReadResults(path string) (r *db.Run, err error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	r.Name, r.Config, r.Corpus = path, path, []string{path}
+	r.File = true
 	for i, w := range r.Warnings {
 		r.Warnings[i] = path + ": " + w
 	}
@@ -45,6 +46,7 @@ func ReadResults(path string) (r *db.Run, err error) {
 
 // Import stores a run that [ReadResults] returned.
 func Import(d *db.DB, r *db.Run) error {
+	r.File = false
 	if err := d.Begin(r); err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // compare runs the sides that [ParseSides] makes.
@@ -48,7 +48,7 @@ func TestRevisionsAreVerifiedByTheirWorkers(t *testing.T) {
 	s, err := p.compare("git:HEAD", "")
 	must(t, err)
 	stored := Plan{Corpus: p.Corpus}
-	for i, want := range []db.Status{db.Correct, db.Miscompiled} {
+	for i, want := range []verdict.Status{verdict.Correct, verdict.Miscompiled} {
 		must(t, Verify(t.Context(), p.db, stored, s.Runs[i], s.Runs[i].Names()))
 		r, err := p.db.Read(s.Runs[i].Header)
 		must(t, err)
@@ -66,7 +66,7 @@ func TestRevisionsAreVerifiedByTheirWorkers(t *testing.T) {
 	}
 	p.Sides, after.Verdicts = s.Sides, nil
 	must(t, Verify(t.Context(), p.db, p.Plan, after, after.Names()))
-	if after.Verdicts[0].Status != db.Miscompiled {
+	if after.Verdicts[0].Status != verdict.Miscompiled {
 		t.Errorf("the plan's own build gives %+v", after.Verdicts)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/identity"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // ErrUnverifiable is in the error of [Verify] for a run whose code cannot be
@@ -55,7 +56,7 @@ func Verify(ctx context.Context, d *db.DB, p Plan, r *db.Run, shaders []db.Shade
 		switch {
 		case result.Shader != s, result.Failure != nil:
 		case source == nil, isEdited(result, source):
-			verdicts = append(verdicts, db.Verdict{Shader: s, Status: db.NotChecked, Reason: "the source has changed since the run"})
+			verdicts = append(verdicts, db.Verdict{Shader: s, Verdict: verdict.Unchecked("the source has changed since the run")})
 		default:
 			sources = append(sources, source)
 		}
@@ -65,7 +66,7 @@ func Verify(ctx context.Context, d *db.DB, p Plan, r *db.Run, shaders []db.Shade
 		return err
 	}
 	for _, v := range executed {
-		if v.Status == db.Miscompiled {
+		if v.Status == verdict.Miscompiled {
 			v.Command = repeatCommand(r, &v)
 		}
 		verdicts = append(verdicts, v)

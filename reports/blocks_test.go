@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // These tests build rows that have the totals of two of Mesa's commits.
@@ -88,8 +89,9 @@ func TestShaderDBBlockOfPhis(t *testing.T) {
 func TestMiscompileHeadsEveryFormat(t *testing.T) {
 	before, after := awkwardRuns()
 	before.Verdicts = []db.Verdict{{
-		Shader: before.Results[0].Shader, Status: db.Miscompiled, Output: "colour 0.x", Lane: 3, Want: "1", Got: "2",
-		Seed: 7, Pass: "algebraic", Rules: []string{"wrong"}, Command: "shaderstat verify --seed 7",
+		Shader: before.Results[0].Shader, Command: "shaderstat verify --seed 7",
+		Verdict: verdict.Verdict{Status: verdict.Miscompiled, Output: "colour 0.x", Lane: 3, Want: "1", Got: "2",
+			Seed: 7, Pass: "algebraic", Rules: []string{"wrong"}},
 	}}
 	for _, f := range formats {
 		text, _ := report(t, before, after, f.name)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
 	"github.com/shaderstat/shaderstat/reports/internal/layout"
 )
@@ -68,7 +69,7 @@ func (c *Comparison) CheckVerified() error {
 func (c *Comparison) noneChecked(pairs []compare.Pair) bool {
 	checked := map[db.Shader]bool{}
 	for _, v := range c.c.After.Verdicts {
-		checked[v.Shader] = v.Status != db.NotChecked
+		checked[v.Shader] = v.Status != verdict.NotChecked
 	}
 	return len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p compare.Pair) bool { return checked[p.Shader()] })
 }

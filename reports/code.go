@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
@@ -54,14 +55,25 @@ func (c *Comparison) Explain(w io.Writer, list Lister, shader string) error {
 // Causes groups the affected shaders by how their instructions changed, and
 // writes the n largest groups.
 func (c *Comparison) Causes(w io.Writer, list Lister, n int, colour bool) error {
-	causes, err := c.c.Causes(compare.Lister(list), n)
+	const atOnce = 2000 // listings in memory
+	causes := compare.NewCauses()
+	for pairs := range slices.Chunk(c.c.BySize(), atOnce) {
+		examples, err := c.fetch(list, pairs, false)
+		if err != nil {
+			return err
+		}
+		for i := range examples {
+			causes.Add(&examples[i])
+		}
+	}
+	smallest, err := c.fetch(list, causes.Group(n), true)
 	if err != nil {
 		return err
 	}
 	if causes.Unlisted > 0 && len(causes.Groups) == 0 {
 		return errors.New("there is no code for the affected shaders: " + causes.Missing)
 	}
-	return buffered(w, func(w *bufio.Writer) error { return layout.Causes(w, c.c, causes, colour) })
+	return buffered(w, func(w *bufio.Writer) error { return layout.Causes(w, c.c, causes, smallest, colour) })
 }
 
 // example returns a shader that has its assembly on both sides.
@@ -78,7 +90,7 @@ func (c *Comparison) example(list Lister, shader string) (*compare.Example, erro
 			return nil, fmt.Errorf("%s failed to compile %s: %s: %s", p.Shader(), side, r.Failure.Kind, r.Failure.Detail)
 		}
 	}
-	examples, err := c.c.Examples(compare.Lister(list), []compare.Pair{p}, true)
+	examples, err := c.fetch(list, []compare.Pair{p}, true)
 	if err != nil {
 		return nil, err
 	}
@@ -86,4 +98,28 @@ func (c *Comparison) example(list Lister, shader string) (*compare.Example, erro
 		return nil, fmt.Errorf("there is no code for %s: %s", p.Shader(), e.Missing())
 	}
 	return &examples[0], nil
+}
+
+// fetch gets the code of some shared shaders.
+func (c *Comparison) fetch(list Lister, pairs []compare.Pair, passes bool) ([]compare.Example, error) {
+	if len(pairs) == 0 {
+		return nil, nil
+	}
+	shaders := make([]db.Shader, len(pairs))
+	for i, p := range pairs {
+		shaders[i] = p.Shader()
+	}
+	before, err := list(c.c.Before, shaders, passes)
+	if err != nil {
+		return nil, err
+	}
+	after, err := list(c.c.After, shaders, passes)
+	if err != nil {
+		return nil, err
+	}
+	examples := make([]compare.Example, len(pairs))
+	for i, p := range pairs {
+		examples[i] = compare.Example{Pair: p, Old: before[i], New: after[i]}
+	}
+	return examples, nil
 }

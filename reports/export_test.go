@@ -11,6 +11,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 	"github.com/shaderstat/shaderstat/reports"
 )
 
@@ -36,7 +37,7 @@ func FuzzExportKeepsNames(f *testing.F) {
 				{Shader: compiled, Source: db.Digest{1, 2}, Wave: 64, Values: []db.Value{db.ValueOf(7), db.ValueOf(5)}, Executable: "fragment"},
 				{Shader: failed, Failure: &db.Failure{Kind: "crash", Detail: name}},
 			},
-			Verdicts: []db.Verdict{{Shader: compiled, Status: db.Miscompiled, Blocks: 3, Lane: 9, Want: "-1", Got: name, Seed: 1 << 63, Rules: []string{"a => b"}}},
+			Verdicts: []db.Verdict{{Shader: compiled, Verdict: verdict.Verdict{Status: verdict.Miscompiled, Blocks: 3, Lane: 9, Want: "-1", Got: name, Seed: 1 << 63, Rules: []string{"a => b"}}}},
 		}
 		var text bytes.Buffer
 		path := filepath.Join(t.TempDir(), "export.csv")

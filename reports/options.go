@@ -62,10 +62,9 @@ func (f Format) Check() error {
 }
 
 // DefaultFormat returns the format that has some details, or else that of the
-// files that two runs were read from, or else "table". A run that is not stored
-// counts as a file.
+// files that two runs were read from, or else "table".
 func DefaultFormat(before, after *db.Run, d Details) Format {
-	name, files := "table", before.ID == 0 && after.ID == 0 && before.Origin == after.Origin
+	name, files := "table", before.File && after.File && before.Origin == after.Origin
 	switch {
 	case d.areShaderDBs(), files && before.Origin == db.FromLog && !d.hasLists():
 		name = "shader-db"
@@ -83,7 +82,7 @@ func ListExtremes(w io.Writer, r *db.Run, d Details) error {
 		return err
 	}
 	name := layout.OwnName
-	if r.ID == 0 { // a file, as the script would have been given
+	if r.File { // as the script would have been given
 		name = compare.ScriptName
 	}
 	return buffered(w, func(w *bufio.Writer) error {

@@ -68,15 +68,16 @@ var formats = []struct {
 	name  string
 	write func(*bufio.Writer, *layout.Report) error
 	// fixed is set for Mesa's formats, which have no place for notices.
-	fixed bool
+	fixed  bool
+	sample compare.Sample // of shaders whose code it shows
 }{
-	{"table", layout.Table, false},
-	{"commit", layout.Commit, true},
-	{"fossil", layout.Fossil, true},
-	{"shader-db", layout.ShaderDB, true},
-	{"markdown", layout.Markdown, false},
-	{"html", layout.HTML, false},
-	{"json", layout.JSON, false},
+	{name: "table", write: layout.Table},
+	{name: "commit", write: layout.Commit, fixed: true},
+	{name: "fossil", write: layout.Fossil, fixed: true},
+	{name: "shader-db", write: layout.ShaderDB, fixed: true},
+	{name: "markdown", write: layout.Markdown, sample: layout.MarkdownSample},
+	{name: "html", write: layout.HTML, sample: layout.HTMLSample},
+	{name: "json", write: layout.JSON},
 }
 
 // FormatNames lists what [ParseFormat] takes.
@@ -111,8 +112,11 @@ func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) 
 		notices = slices.DeleteFunc(notices, func(notice string) bool { return notice == layout.Unverified })
 	}
 	r := &layout.Report{Comparison: c.c, Details: details, Colour: f.Colour, Breaches: c.breaches}
-	if c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
-		r.List = compare.Lister(f.Code)
+	if f.Code != nil && c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
+		r.Examples, err = c.fetch(f.Code, c.c.Choose(format.sample), false)
+		if err != nil {
+			return notices, err
+		}
 	}
 	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, r) })
 }

@@ -35,7 +35,7 @@ func addCodeFlags(cmd *cobra.Command) *codeFlags {
 // list returns a lister that opens nothing until it is called. Call close afterwards.
 func (f *codeFlags) list(cmd *cobra.Command) reports.Lister {
 	return func(r *db.Run, shaders []db.Shader, passes bool) (_ []db.Listing, err error) {
-		if r.ID == 0 {
+		if r.File {
 			return nil, fmt.Errorf("%s is a result file, which has no code: give a run that shaderstat compiled", r.Name)
 		}
 		if l := &f.lister; l.DB == nil {

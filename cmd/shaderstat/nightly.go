@@ -81,8 +81,9 @@ miscompile fails every night until it is fixed.
 		}
 		// The other runs may be of other corpora than the job's.
 		code := codeFlags{lister: harness.Lister{DB: j.db, Plan: harness.Plan{Workers: work.jobs}}}
-		review.Code = code.list(cmd)
-		err = cmp.Or(review.Write(os.Stdout, trends), review.Publish(*out, trends))
+		printErr := review.Write(os.Stdout, trends)
+		pages, err := review.Pages(trends, code.list(cmd), reports.Published(*out))
+		err = cmp.Or(printErr, err, reports.Publish(*out, pages))
 		if err != nil {
 			return err
 		}

@@ -9,17 +9,18 @@ import (
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // Verify returns a verdict for each shader, under the pool's first configuration.
 // Shaders with the same input are executed once. One that costs a worker its life
 // is not checked.
 func (p Pool) Verify(ctx context.Context, shaders []*corpus.Shader, seeds []uint64) ([]db.Verdict, error) {
-	found := map[corpus.Digest]*db.Verdict{}
+	found := map[corpus.Digest]*verdict.Verdict{}
 	var distinct []*corpus.Shader
 	for _, s := range shaders {
 		if found[s.Digest] == nil {
-			found[s.Digest] = new(db.Verdict)
+			found[s.Digest] = new(verdict.Verdict)
 			distinct = append(distinct, s)
 		}
 	}
@@ -46,18 +47,14 @@ func (p Pool) Verify(ctx context.Context, shaders []*corpus.Shader, seeds []uint
 	}
 	verdicts := make([]db.Verdict, len(shaders))
 	for i, s := range shaders {
-		verdicts[i] = *found[s.Digest]
-		verdicts[i].Shader = NameOf(s)
+		verdicts[i] = db.Verdict{Shader: NameOf(s), Verdict: *found[s.Digest]}
 	}
 	return verdicts, nil
 }
 
-func verdictOf(o worker.Outcome) db.Verdict {
+func verdictOf(o worker.Outcome) verdict.Verdict {
 	if o.Failure != nil {
-		return db.Verdict{Status: db.NotChecked, Reason: o.Failure.Kind + ": " + o.Failure.Detail}
+		return verdict.Unchecked(o.Failure.Kind + ": " + o.Failure.Detail)
 	}
-	if o.Verdict == nil {
-		return db.Verdict{Status: db.NotChecked, Reason: "this revision cannot execute shaders"}
-	}
-	return *o.Verdict
+	return o.Verdict
 }

@@ -50,10 +50,7 @@ func verify(c *compiler.Compiler, s shader.Input, seeds []uint64) Outcome {
 	if err != nil {
 		return outcomeOf(compiler.Outcome{Err: err})
 	}
-	return Outcome{Verdict: &db.Verdict{
-		Status: db.Status(v.Status), Reason: v.Reason, Blocks: v.Blocks, BlocksRun: v.BlocksRun,
-		Output: v.Output, Lane: v.Lane, Want: v.Want, Got: v.Got, Seed: v.Seed, Pass: v.Pass, Rules: v.Rules,
-	}}
+	return Outcome{Verdict: *v}
 }
 
 func outcomeOf(o compiler.Outcome) Outcome {

@@ -26,6 +26,7 @@ import (
 	"github.com/shaderstat/shaderstat/harness/internal/command"
 	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
 	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 const (
@@ -104,7 +105,7 @@ type Outcome struct {
 	Executables []vulkan.Executable
 	Driver      vulkan.Identity
 	Listing     *db.Listing
-	Verdict     *db.Verdict
+	Verdict     verdict.Verdict
 	Failure     *db.Failure
 	// Transient marks a failure that may not happen another time.
 	Transient bool

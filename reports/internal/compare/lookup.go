@@ -1,43 +1,31 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-// Lookup returns the shader that has a name, or a unique part of one. It prefers
-// a whole name, then whole components of one, so that "fs" is the stage even in
-// an app called "offscreen". Reports print names through printed.
+// Lookup returns the shader that has a name, or a unique part of one, as any
+// format spells it. Reports print names through printed.
 func (c *Comparison) Lookup(name string, printed func(string) string) (Pair, error) {
-	const limit = 20
-	for _, match := range []func(id string) bool{
-		func(id string) bool { return id == name },
-		func(id string) bool { return strings.Contains("/"+id+"/", "/"+name+"/") },
-		func(id string) bool { return strings.Contains(id, name) },
-	} {
-		var found Pair
-		var names []string
-		for p := range pairs(c.Before.Results, c.After.Results) {
-			id := p.Shader().String()
-			inScript := func(r *db.Result) bool { return r != nil && r.Executable != "" && match(printed(ScriptName(r))) }
-			if match(id) || match(printed(id)) || inScript(p.Before) || inScript(p.After) {
-				found, names = p, append(names, printed(id))
+	p, err := shader.Lookup(pairs(c.Before.Results, c.After.Results), name, func(p Pair) []string {
+		id := p.Shader().String()
+		spellings := []string{printed(id), id}
+		for _, r := range [...]*db.Result{p.Before, p.After} {
+			if r != nil && r.Executable != "" {
+				spellings = append(spellings, printed(ScriptName(r)))
 			}
 		}
-		switch n := len(names); {
-		case n == 1:
-			return found, nil
-		case n > 1:
-			if slices.Sort(names); n > limit {
-				names = append(names[:limit], fmt.Sprintf("and %d more", n-limit))
-			}
-			return Pair{}, fmt.Errorf("%d shaders have %q in their names; give a unique part of one:\n  %s", n, name, strings.Join(names, "\n  "))
-		}
+		return spellings
+	})
+	if errors.Is(err, shader.ErrNoMatch) {
+		err = fmt.Errorf("no shader of either run has %q in its name: `shaderstat report BEFORE AFTER --affected` lists some that changed", name)
 	}
-	return Pair{}, fmt.Errorf("no shader of either run has %q in its name: `shaderstat report BEFORE AFTER --affected` lists some that changed", name)
+	return p, err
 }
 
 // ScriptName returns a shader's name as the fossil format has it. That has the

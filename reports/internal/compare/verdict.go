@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // A Verification sums the verdicts of a run.
@@ -31,13 +32,13 @@ func Verified(r *db.Run) Verification {
 	for i := range r.Verdicts {
 		v := &r.Verdicts[i]
 		switch v.Status {
-		case db.NotChecked:
+		case verdict.NotChecked:
 			sum.NotChecked++
 			reasons[v.Reason] = append(reasons[v.Reason], v.Shader)
 			continue
-		case db.Miscompiled:
+		case verdict.Miscompiled:
 			sum.Miscompiles = append(sum.Miscompiles, v)
-		case db.Correct:
+		case verdict.Correct:
 			sum.Correct++
 		}
 		sum.Blocks += v.Blocks

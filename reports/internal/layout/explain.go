@@ -108,7 +108,7 @@ func opcodeGrid(before, after, shaders map[string]int) titledGrid {
 
 // Causes writes the groups of affected shaders that have an example, and counts
 // the others.
-func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, colour bool) error {
+func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, examples []compare.Example, colour bool) error {
 	fmt.Fprintln(w, verdict(c))
 	for _, notice := range Notices(c) {
 		fmt.Fprintln(w, notice)
@@ -117,7 +117,7 @@ func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, colo
 		fmt.Fprintf(w, "There is no code for %s: %s.\n", count(causes.Unlisted, "shader"), Printable(causes.Missing))
 	}
 	rest := c.All.Affected - causes.Unlisted
-	for i, e := range causes.Examples {
+	for i, e := range examples {
 		g := causes.Groups[i]
 		rest -= len(g.Members)
 		fmt.Fprintf(w, "\n%d. %s (%.0f%%): %s\n", i+1, count(len(g.Members), "shader"), float64(len(g.Members))*100/float64(c.All.Affected), describe(g.Change))
@@ -133,7 +133,7 @@ func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, colo
 			fmt.Fprintf(w, "   %s: %s\n", count(more, "more line"), diffCommand(c, e.Pair))
 		}
 	}
-	if more := len(causes.Groups) - len(causes.Examples); more > 0 {
+	if more := len(causes.Groups) - len(examples); more > 0 {
 		fmt.Fprintf(w, "\nAnd %s in %s, which --causes %d shows.\n", count(rest, "shader"), count(more, "smaller group"), len(causes.Groups))
 	}
 	return drawAll(w, opcodeGrid(causes.Before, causes.After, causes.Shaders))

@@ -25,7 +25,7 @@ func Failures(w *bufio.Writer, r *db.Run) {
 	})
 
 	name := fmt.Sprintf("Run %d (%s)", r.ID, r.Config)
-	if r.ID == 0 { // a file
+	if r.File {
 		name = r.Name
 	}
 	fmt.Fprintf(w, "%s: %d of %s failed.\n", Printable(name), r.Failed, count(r.Shaders, "shader"))

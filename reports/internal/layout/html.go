@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	htmlExamples = 200
-	htmlDiff     = 400 // lines
-	htmlList     = 100 // lines of a list of problems
+	htmlDiff = 400 // lines
+	htmlList = 100 // lines of a list of problems
 )
 
 var (
@@ -101,9 +100,7 @@ func HTML(w *bufio.Writer, r *Report) error {
 		{"For the commit message", commitLines(c)},
 		{"How to repeat this", repeatCommands(c)},
 	}, func(l titledList) bool { return len(l.Lines) == 0 })
-	if p.Data, err = newHTMLData(r); err != nil {
-		return err
-	}
+	p.Data = newHTMLData(r)
 	return t.Execute(w, p)
 }
 
@@ -128,7 +125,7 @@ func (g grid) html(title string) htmlTable {
 	return t
 }
 
-func newHTMLData(r *Report) (htmlData, error) {
+func newHTMLData(r *Report) htmlData {
 	d := htmlData{
 		Shaders: mapped(r.Affected, func(p compare.Pair) string { return Printable(p.Shader().String()) }),
 		Diffs:   map[int][]string{}, Missing: map[int]string{},
@@ -148,8 +145,7 @@ func newHTMLData(r *Report) (htmlData, error) {
 		}
 		return column
 	})
-	examples, err := r.examples(htmlExamples, compare.Percentage)
-	for _, e := range examples {
+	for _, e := range r.Examples {
 		i := slices.Index(r.Affected, e.Pair)
 		if !e.HasCode() {
 			d.Missing[i] = Printable(e.Missing())
@@ -161,7 +157,7 @@ func newHTMLData(r *Report) (htmlData, error) {
 		}
 		d.Diffs[i] = append([]string{}, lines...)
 	}
-	return d, err
+	return d
 }
 
 // Text joins the lines, for the template.

@@ -20,22 +20,17 @@ const (
 	openProblems   = 3
 	openCommit     = 28
 
-	markdownRows     = 200 // of a folded table or list, if they fit
-	markdownRanked   = 10
-	markdownExamples = 3
-	markdownDiff     = 40 // lines
+	markdownRows   = 200 // of a folded table or list, if they fit
+	markdownRanked = 10
+	markdownDiff   = 40 // lines
 )
 
 // Markdown writes the report for a merge request. Its folded tables are
 // shortened until it fits in a comment.
 func Markdown(w *bufio.Writer, r *Report) error {
-	examples, err := r.examples(markdownExamples, compare.Smallest)
-	if err != nil {
-		return err
-	}
 	var top bytes.Buffer
 	(&comment{Report: r, w: &top}).opening()
-	folds := comment{Report: r, w: new(bytes.Buffer), examples: examples, ranked: rankedGrids(r.Comparison)}
+	folds := comment{Report: r, w: new(bytes.Buffer), ranked: rankedGrids(r.Comparison)}
 	for folds.rows = markdownRows; folds.rows > 0; folds.rows /= 2 {
 		folds.w.Reset()
 		if folds.folds(); top.Len()+folds.w.Len() <= commentLimit {
@@ -50,10 +45,9 @@ func Markdown(w *bufio.Writer, r *Report) error {
 // A comment is a part of the report being written.
 type comment struct {
 	*Report
-	w        *bytes.Buffer
-	rows     int // the most that a folded table or list may have
-	examples []compare.Example
-	ranked   []titledGrid
+	w      *bytes.Buffer
+	rows   int // the most that a folded table or list may have
+	ranked []titledGrid
 }
 
 type titledGrid struct {
@@ -174,7 +168,7 @@ func (m *comment) folds() {
 			}
 		})
 	}
-	if len(m.examples) > 0 {
+	if len(m.Examples) > 0 {
 		m.fold("Code of the smallest examples", m.diffs)
 	}
 	if title, g := firingGrid(c); len(g.rows) > 0 {
@@ -213,7 +207,7 @@ func rankedGrids(c *compare.Comparison) (grids []titledGrid) {
 }
 
 func (m *comment) diffs() {
-	for _, e := range m.examples {
+	for _, e := range m.Examples {
 		m.paragraph("%s: %s", code(e.Shader().String()), some(moves(m.Comparison, e.Pair, code), 4))
 		if !e.HasCode() {
 			m.paragraph("No code: %s", code(e.Missing()))

@@ -36,7 +36,7 @@ func repeatCommands(c *compare.Comparison) (lines []string) {
 
 // reference returns what a command takes for a run: its number, or its file.
 func reference(r *db.Run) string {
-	if r.ID == 0 {
+	if !r.Stored() {
 		return r.Name
 	}
 	return fmt.Sprint(r.ID)

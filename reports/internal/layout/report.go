@@ -7,15 +7,15 @@ type Report struct {
 	*compare.Comparison
 	Details  *Details
 	Colour   bool
-	Breaches []string       // of a gate
-	List     compare.Lister // nil if there is no code to be had
+	Breaches []string // of a gate
+	// Examples has the code of the shaders that the format's [compare.Sample] names,
+	// unless there is none to be had.
+	Examples []compare.Example
 }
 
-// examples lists the code of up to n shaders, so that the work does not grow
-// with the number that are affected.
-func (r *Report) examples(n int, order compare.Order) ([]compare.Example, error) {
-	if r.List == nil {
-		return nil, nil
-	}
-	return r.Examples(r.List, r.Telling(n, order), false)
-}
+// The shaders whose code a format shows. They are few, so that the work does not
+// grow with the number that are affected.
+var (
+	MarkdownSample = compare.Sample{Size: 3, Order: compare.Smallest}
+	HTMLSample     = compare.Sample{Size: 200, Order: compare.Percentage}
+)

@@ -40,7 +40,7 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 	}
 	// A file's warnings are given as it is read.
 	stored := func(r *db.Run) int {
-		if r.ID == 0 {
+		if !r.Stored() {
 			return 0
 		}
 		return len(r.Warnings)

@@ -13,7 +13,7 @@ import (
 func Table(w *bufio.Writer, r *Report) error {
 	c, d := r.Comparison, r.Details
 	side := func(label string, r *db.Run) {
-		if r.ID == 0 { // a file
+		if !r.Stored() {
 			fmt.Fprintf(w, "%-7s %s\n", label, Printable(r.Config))
 			return
 		}
