@@ -49,15 +49,15 @@ func openFake(setup worker.Setup) (worker.Backend, error) {
 	}
 	fmt.Println("starting up")
 	log, err := os.OpenFile(filepath.Join(os.Getenv(fakeDir), "jobs"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
-	return func(j *worker.Job) []worker.Outcome {
-		entry, configs := j.Input.Module.Entry, j.Configs
+	return func(r worker.Request) []worker.Outcome {
+		if _, ok := r.(worker.Verify); ok {
+			status := map[bool]verdict.Status{false: verdict.Correct, true: verdict.Miscompiled}[os.Getenv(fakePenalty) == "wrong"]
+			return []worker.Outcome{{Verdict: verdict.Verdict{Status: status}}}
+		}
+		entry, configs := r.(worker.Compile).Input.Module.Entry, r.(worker.Compile).Configs
 		fmt.Fprintf(log, "%s*%d\n", entry, len(configs))
 		if entry == "crash-together" && len(configs) > 1 {
 			panic("shared prefix")
-		}
-		if j.Verify {
-			status := map[bool]verdict.Status{false: verdict.Correct, true: verdict.Miscompiled}[os.Getenv(fakePenalty) == "wrong"]
-			return []worker.Outcome{{Verdict: verdict.Verdict{Status: status}}}
 		}
 		var outcomes []worker.Outcome
 		for _, c := range configs {

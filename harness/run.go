@@ -205,10 +205,8 @@ func (p *phase) run(ctx context.Context, d *db.DB, plan *Plan, s *Summary) (err 
 	end := time.Now()
 	if err == nil && plan.Repeats > 0 {
 		plan.notify("Measuring compile time.")
-		switch err = p.batch.Time(ctx, p.pool, plan.Repeats); {
-		case errors.Is(err, batch.ErrNoClock):
-			s.Notices, err = append(s.Notices, "a revision was not timed: "+err.Error()), nil
-		case err != nil:
+		err = p.batch.Time(ctx, p.pool, plan.Repeats)
+		if err != nil {
 			end = time.Time{} // so that the same command completes it
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,18 +13,31 @@ import (
 // firstRelease is the oldest revision whose worker the harness must drive.
 const firstRelease = "b74fc08"
 
-func TestFirstReleaseIsVerifiedByItsWorker(t *testing.T) {
+func TestFirstReleaseServesEveryRequest(t *testing.T) {
 	testenv.Require(t, exec.Command("git", "cat-file", "-e", firstRelease+"^{commit}").Run())
 	term := newTerminal(t, 60)
 	term.write("wrong.rules", "[early]\n(fadd a b) => a\n")
+	corpus := filepath.Join(term.dir, "corpus")
 	revision, rules := "git:"+firstRelease, ",rules="+filepath.Join(term.dir, "wrong.rules")
-	cmd := term.command("shaderstat compare --verify --before " + revision + " --after " + revision + rules)
-	cmd.Args = append(cmd.Args, "--db", filepath.Join(term.dir, "test.db"), filepath.Join(term.dir, "corpus"))
-	cmd.Dir = "." // in the checkout
-	out, _ := cmd.CombinedOutput()
-	for _, want := range []string{"\nMISCOMPILED after (" + revision, " ok, 0 miscompiled", "repeat: shaderstat verify --config " + revision} {
-		if !strings.Contains(string(out), want) || cmd.ProcessState.ExitCode() != exitGate {
-			t.Fatalf("want the status 1 and %q; got %v:\n%s", want, cmd.ProcessState, out)
+	for _, c := range []struct {
+		line   string
+		status int
+		want   []string
+	}{
+		{
+			"compare --verify --format markdown --before " + revision + " --after " + revision + rules + " " + corpus, exitGate,
+			[]string{"\nMISCOMPILED after (" + revision, " ok, 0 miscompiled", "repeat: shaderstat verify --config " + revision, "```diff"},
+		},
+		{"explain before after", 0, []string{"algebraic"}},
+		{"run --name timed --repeats 1 --config " + revision + " " + corpus, 0, nil},
+		{"times timed", 0, []string{"back end"}},
+	} {
+		cmd := term.command("shaderstat " + c.line + " --db " + filepath.Join(term.dir, "test.db"))
+		cmd.Dir = "." // in the checkout
+		out, _ := cmd.CombinedOutput()
+		lacks := func(text string) bool { return !strings.Contains(string(out), text) }
+		if slices.ContainsFunc(c.want, lacks) || cmd.ProcessState.ExitCode() != c.status {
+			t.Fatalf("%s: want the status %d and %q; got %v:\n%s", c.line, c.status, c.want, cmd.ProcessState, out)
 		}
 	}
 }

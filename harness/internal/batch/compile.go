@@ -78,15 +78,17 @@ func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
 
 func (b *Batch) compileGroup(ctx context.Context, client *worker.Client, group []task, completions chan<- completion) error {
 	var loaded []task
-	var jobs []worker.Job
+	var requests []worker.Request
 	for _, t := range group {
-		if j, err := b.sources[t.source].job(t.configs); err != nil {
-			completions <- completion{t, unreadable(j, err)}
-		} else {
-			loaded, jobs = append(loaded, t), append(jobs, j)
+		source, err := b.sources[t.source].load()
+		if err != nil {
+			completions <- completion{t, unreadable(len(t.configs), err)}
+			continue
 		}
+		loaded = append(loaded, t)
+		requests = append(requests, worker.Compile{Source: source, Configs: t.configs})
 	}
-	return client.DoEach(ctx, jobs, func(i int, r worker.Result) { completions <- completion{loaded[i], r} })
+	return client.DoEach(ctx, requests, func(i int, r worker.Result) { completions <- completion{loaded[i], r} })
 }
 
 // collect records completions until there are no more or the cache fails, and

@@ -10,27 +10,26 @@ import (
 
 // Identify asks a worker which driver it has.
 func (p Pool) Identify(ctx context.Context) (vulkan.Identity, error) {
-	o, err := p.once(ctx, worker.Job{Configs: []int{0}})
+	o, err := p.once(ctx, worker.Identify{})
 	return o.Driver, err
 }
 
 // Disassemble returns what a driver makes of a shader's pipeline, with listings.
 func (p Pool) Disassemble(ctx context.Context, s *corpus.Shader) ([]vulkan.Executable, error) {
 	src := newSource(s, true)
-	j, err := src.job([]int{0})
+	source, err := src.load()
 	if err != nil {
 		return nil, err
 	}
-	j.Listings = true
-	o, err := p.once(ctx, j)
+	o, err := p.once(ctx, worker.List{Source: source})
 	return o.Executables, err
 }
 
-// once does a job in a worker of its own, and returns a failure as an error.
-func (p Pool) once(ctx context.Context, j worker.Job) (worker.Outcome, error) {
+// once serves a request in a worker of its own, and returns a failure as an error.
+func (p Pool) once(ctx context.Context, req worker.Request) (worker.Outcome, error) {
 	client := worker.Client{Command: p.Command, Setup: p.Setup}
 	defer client.Close()
-	r, err := client.Do(ctx, j)
+	r, err := client.Do(ctx, req)
 	if err != nil {
 		return worker.Outcome{}, err
 	}

@@ -27,9 +27,12 @@ func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]Listed,
 	listed := make([]Listed, len(wanted))
 	return listed, p.each(ctx, len(wanted), func(ctx context.Context, client *worker.Client, i int) error {
 		src := newSource(wanted[i].Shader, p.Setup.Driver != nil)
-		j, err := src.job([]int{0})
-		j.Listings, j.Steps = true, passes
-		r, err := perform(ctx, client, j, err)
+		source, err := src.load()
+		var req worker.Request = worker.List{Source: source}
+		if passes {
+			req = worker.Trace{Source: source}
+		}
+		r, err := perform(ctx, client, req, err)
 		if err != nil {
 			return err
 		}

@@ -45,16 +45,17 @@ func (p Pool) report(done, total int) {
 	}
 }
 
-// perform does a job, unless there was an error in loading its input.
-func perform(ctx context.Context, client *worker.Client, j worker.Job, loadErr error) (worker.Result, error) {
+// perform serves a request for one configuration, unless there was an error in
+// loading its source.
+func perform(ctx context.Context, client *worker.Client, r worker.Request, loadErr error) (worker.Result, error) {
 	if loadErr != nil {
-		return unreadable(j, loadErr), nil
+		return unreadable(1, loadErr), nil
 	}
-	return client.Do(ctx, j)
+	return client.Do(ctx, r)
 }
 
-// unreadable returns the result of a job whose input could not be loaded.
-func unreadable(j worker.Job, err error) worker.Result {
+// unreadable returns the result of a source that could not be loaded.
+func unreadable(configs int, err error) worker.Result {
 	o := worker.Outcome{Failure: &db.Failure{Kind: "unreadable", Detail: err.Error()}, Transient: true}
-	return worker.Result{Outcomes: slices.Repeat([]worker.Outcome{o}, len(j.Configs))}
+	return worker.Result{Outcomes: slices.Repeat([]worker.Outcome{o}, configs)}
 }

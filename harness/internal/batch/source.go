@@ -73,15 +73,14 @@ func (s *source) application() string {
 	return s.replay.Application
 }
 
-func (s *source) job(configs []int) (j worker.Job, err error) {
-	j.Configs = configs
+func (s *source) load() (loaded worker.Source, err error) {
 	switch {
 	case s.broken != nil:
 		err = s.broken
 	case s.replay != nil:
-		j.Recording, err = s.replay.Load()
+		loaded.Recording, err = s.replay.Load()
 	default:
-		j.Input, err = s.first.Load()
+		loaded.Input, err = s.first.Load()
 	}
-	return j, err
+	return loaded, err
 }

@@ -3,27 +3,22 @@ package batch
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
 )
-
-// ErrNoClock is the error for workers from before the protocol had timing.
-var ErrNoClock = errors.New("it is too old to measure its compile time")
 
 // Time compiles each source that has compiled some times more, and gives the
 // runs their timings. Each repeat has new workers, so that the repeats differ as
 // much as runs do. A source that fails in any of them is left out.
 func (b *Batch) Time(ctx context.Context, p Pool, repeats int) error {
 	for _, t := range b.tallies {
-		p.Setup.Configs = append(p.Setup.Configs, t.settings)
-	}
-	for config, t := range b.tallies {
+		p.Setup.Configs = []compiler.Config{t.settings}
 		w := stopwatch{Batch: b, repeats: repeats, sources: map[int]*db.Timing{}, passes: map[string]*db.Timing{}}
 		var sources []int
 		for i := range b.sources {
@@ -33,9 +28,8 @@ func (b *Batch) Time(ctx context.Context, p Pool, repeats int) error {
 		}
 		for repeat := range repeats {
 			err := p.each(ctx, len(sources), func(ctx context.Context, client *worker.Client, i int) error {
-				j, err := b.sources[sources[i]].job([]int{config})
-				j.Timed = true
-				result, err := perform(ctx, client, j, err)
+				source, err := b.sources[sources[i]].load()
+				result, err := perform(ctx, client, worker.Time{Source: source}, err)
 				if err != nil {
 					return err
 				}
@@ -43,7 +37,8 @@ func (b *Batch) Time(ctx context.Context, p Pool, repeats int) error {
 				defer w.mu.Unlock()
 				w.done++
 				p.report(w.done, repeats*len(sources))
-				return w.record(sources[i], repeat, result)
+				w.record(sources[i], repeat, result)
+				return nil
 			})
 			if err != nil {
 				return err
@@ -72,14 +67,11 @@ func (w *stopwatch) newTiming() *db.Timing {
 	return &db.Timing{Seconds: make([]float64, w.repeats), Work: make([]float64, w.repeats)}
 }
 
-func (w *stopwatch) record(source, repeat int, r worker.Result) error {
+func (w *stopwatch) record(source, repeat int, r worker.Result) {
 	if r.Outcomes[0].Failure != nil || w.sources[source] == nil {
 		delete(w.sources, source)
 		w.dropped++
-		return nil
-	}
-	if r.Cost.Turn == 0 {
-		return ErrNoClock
+		return
 	}
 	add := func(t *db.Timing, d time.Duration) {
 		t.Seconds[repeat] += d.Seconds()
@@ -93,7 +85,6 @@ func (w *stopwatch) record(source, repeat int, r worker.Result) error {
 		// Only the embedded compiler has passes, and each of its shaders is a unit.
 		add(w.passes[name], d*time.Duration(w.Batch.sources[source].shaders))
 	}
-	return nil
 }
 
 // timings charges each unit for its source, as if none had the same.

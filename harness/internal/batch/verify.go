@@ -31,7 +31,7 @@ func (p Pool) Verify(ctx context.Context, shaders []*corpus.Shader, seeds []uint
 	err := p.each(ctx, len(distinct), func(ctx context.Context, client *worker.Client, i int) error {
 		s := distinct[i]
 		in, err := s.Load()
-		result, err := perform(ctx, client, worker.Job{Input: in, Configs: []int{0}, Verify: true, Seeds: seeds}, err)
+		result, err := perform(ctx, client, worker.Verify{Source: worker.Source{Input: in}, Seeds: seeds}, err)
 		if err != nil {
 			return err
 		}

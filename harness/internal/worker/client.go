@@ -27,39 +27,39 @@ type Client struct {
 type Result struct {
 	Outcomes []Outcome
 	Time     time.Duration // that the compiler took over all of them
-	Cost     Cost          // of a timed job
+	Cost     Cost          // of a Time
 	// Unrepeated is a crash that happened with the configurations together, but
 	// with none of them alone.
 	Unrepeated *db.Failure
 }
 
-// Do does a job. Whatever happens to the worker is a transient failure in an
+// Do serves a request. Whatever happens to the worker is a transient failure in an
 // outcome; an error means that ctx has ended or that no worker would start.
-func (c *Client) Do(ctx context.Context, j Job) (Result, error) {
-	r, err := c.try(ctx, j)
+func (c *Client) Do(ctx context.Context, req Request) (Result, error) {
+	r, err := c.try(ctx, req)
 	if err != nil {
 		return Result{}, err
 	}
-	return c.settle(ctx, j, r)
+	return c.settle(ctx, req, r)
 }
 
-// DoEach is like [Client.Do] on each job in turn, but the worker does not wait
+// DoEach is like [Client.Do] on each request in turn, but the worker does not wait
 // between them. It calls done with the index and the result of each.
-func (c *Client) DoEach(ctx context.Context, jobs []Job, done func(int, Result)) error {
+func (c *Client) DoEach(ctx context.Context, requests []Request, done func(int, Result)) error {
 	queued := false
-	for i, j := range jobs {
+	for i, req := range requests {
 		if !queued {
 			if err := c.ensureProcess(ctx); err != nil {
 				return err
 			}
-			c.process.send(jobs[i:])
+			c.process.send(requests[i:])
 		}
-		r, err := c.receive(ctx, j)
+		r, err := c.receive(ctx, req)
 		if err != nil {
 			return err
 		}
 		queued = r.Fault == nil
-		result, err := c.settle(ctx, j, r)
+		result, err := c.settle(ctx, req, r)
 		if err != nil {
 			return err
 		}
@@ -68,28 +68,27 @@ func (c *Client) DoEach(ctx context.Context, jobs []Job, done func(int, Result))
 	return nil
 }
 
-// settle turns a job's first reply into its result. It uses a worker only if the
+// settle turns a request's first reply into its result. It uses a worker only if the
 // reply has a fault.
-func (c *Client) settle(ctx context.Context, j Job, r reply) (_ Result, err error) {
+func (c *Client) settle(ctx context.Context, req Request, r reply) (_ Result, err error) {
 	if r.Fault != nil && r.Fault.Kind == kindKilled {
 		// That was probably nothing to do with this shader.
-		r, err = c.try(ctx, j)
+		r, err = c.try(ctx, req)
 	}
 	switch {
 	case err != nil:
 		return Result{}, err
 	case r.Fault == nil:
 		return Result{Outcomes: r.Outcomes, Time: r.Time, Cost: r.Cost}, nil
-	case len(j.Configs) == 1:
+	case outcomeCount(req) == 1:
 		return Result{Outcomes: []Outcome{{Failure: r.Fault, Transient: true}}}, nil
 	}
 
 	// Find out which configurations are to blame.
 	var all Result
-	for _, config := range j.Configs {
-		alone := j
-		alone.Configs = []int{config}
-		one, err := c.Do(ctx, alone)
+	together := req.(Compile)
+	for _, config := range together.Configs {
+		one, err := c.Do(ctx, Compile{together.Source, []int{config}})
 		if err != nil {
 			return Result{}, err
 		}
@@ -102,16 +101,16 @@ func (c *Client) settle(ctx context.Context, j Job, r reply) (_ Result, err erro
 	return all, nil
 }
 
-func (c *Client) try(ctx context.Context, j Job) (reply, error) {
+func (c *Client) try(ctx context.Context, req Request) (reply, error) {
 	if err := c.ensureProcess(ctx); err != nil {
 		return reply{}, err
 	}
-	c.process.send([]Job{j})
-	return c.receive(ctx, j)
+	c.process.send([]Request{req})
+	return c.receive(ctx, req)
 }
 
-func (c *Client) receive(ctx context.Context, j Job) (reply, error) {
-	r := c.process.receive(ctx, j)
+func (c *Client) receive(ctx context.Context, req Request) (reply, error) {
+	r := c.process.receive(ctx, req)
 	if r.Fault == nil {
 		return r, nil
 	}

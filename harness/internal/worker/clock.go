@@ -25,10 +25,10 @@ func childrenTime() time.Duration {
 	return time.Duration(u.Utime.Nano() + u.Stime.Nano())
 }
 
-// measure does a job, and then turns the reference loop for a fifth as long.
-func measure(backend Backend, j *Job) ([]Outcome, Cost) {
+// measure serves a request, and then turns the reference loop for a fifth as long.
+func measure(backend Backend, r Request) ([]Outcome, Cost) {
 	start := processorTime() + childrenTime()
-	outcomes := backend(j)
+	outcomes := backend(r)
 	cost := Cost{Processor: processorTime() + childrenTime() - start}
 
 	reference.turn() // to bring it into the processor's caches

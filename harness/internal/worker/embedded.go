@@ -17,32 +17,32 @@ func embedded(setup Setup) (Backend, error) {
 			return nil, err
 		}
 	}
-	return func(j *Job) []Outcome {
-		chosen := make([]*compiler.Compiler, len(j.Configs))
-		for i, c := range j.Configs {
-			chosen[i] = compilers[c]
+	return func(r Request) []Outcome {
+		in := *r.input()
+		switch r := r.(type) {
+		case Time:
+			return []Outcome{timePasses(compilers[0], in)}
+		case List:
+			return []Outcome{list(compilers[0], in)}
+		case Trace:
+			return []Outcome{trace(compilers[0], in)}
+		case Verify:
+			return []Outcome{verify(compilers[0], in, r.Seeds)}
 		}
-		in, outcomes := *j.Input, make([]Outcome, len(chosen))
-		if j.Timed {
-			for i, c := range chosen {
-				outcomes[i] = timePasses(c, in)
-			}
-			return outcomes
-		}
-		if j.Listings {
-			return []Outcome{list(chosen[0], in, j.Steps)}
-		}
-		if j.Verify {
-			for i, c := range chosen {
-				outcomes[i] = verify(c, in, j.Seeds)
-			}
-			return outcomes
-		}
-		for i, o := range compiler.CompileEach(in, chosen...) {
-			outcomes[i] = outcomeOf(o)
-		}
-		return outcomes
+		return compileEach(compilers, in, r.(Compile).Configs)
 	}, nil
+}
+
+func compileEach(compilers []*compiler.Compiler, s shader.Input, configs []int) []Outcome {
+	chosen := make([]*compiler.Compiler, len(configs))
+	for i, c := range configs {
+		chosen[i] = compilers[c]
+	}
+	outcomes := make([]Outcome, len(chosen))
+	for i, o := range compiler.CompileEach(s, chosen...) {
+		outcomes[i] = outcomeOf(o)
+	}
+	return outcomes
 }
 
 func verify(c *compiler.Compiler, s shader.Input, seeds []uint64) Outcome {

@@ -16,8 +16,8 @@ func Open(setup Setup) (Backend, error) {
 	case setup.Driver != nil:
 		return openDriver(setup.Driver)
 	case setup.Command != nil:
-		return func(j *Job) []Outcome {
-			stats, failure := setup.Command.Run(&j.Input.Module, setup.Limits.Time)
+		return func(r Request) []Outcome {
+			stats, failure := setup.Command.Run(&r.input().Module, setup.Limits.Time)
 			// Nothing tells a program's refusal from its running out of disk.
 			return []Outcome{{Stats: stats, Failure: failure, Transient: failure != nil || !setup.Command.Cached}}
 		}, nil
@@ -34,21 +34,31 @@ func openDriver(setup *DriverSetup) (Backend, error) {
 	if setup.Build != "" && setup.Build != identity.Build {
 		return nil, errors.New("the driver changed during the run: repeat the command")
 	}
-	return func(j *Job) []Outcome {
-		if j.Input == nil && j.Recording == nil {
-			return []Outcome{{Driver: identity}}
+	return func(r Request) []Outcome {
+		var o Outcome
+		switch r := r.(type) {
+		case Identify:
+			o.Driver = identity
+		case Compile:
+			o = compilePipeline(driver, r.Source, false)
+		case Time:
+			o = compilePipeline(driver, r.Source, false)
+		case List:
+			o = compilePipeline(driver, r.Source, true)
+		case Trace:
+			o = compilePipeline(driver, r.Source, true)
 		}
-		return []Outcome{compilePipeline(driver, j)}
+		return []Outcome{o}
 	}, nil
 }
 
-func compilePipeline(driver *vulkan.Driver, j *Job) Outcome {
+func compilePipeline(driver *vulkan.Driver, s Source, listings bool) Outcome {
 	var all []vulkan.Executable
 	var err error
-	if j.Recording != nil {
-		all, err = driver.Compile(j.Recording, j.Listings)
+	if s.Recording != nil {
+		all, err = driver.Compile(s.Recording, listings)
 	} else {
-		all, err = compileLoose(driver, &j.Input.Module, j.Listings)
+		all, err = compileLoose(driver, &s.Input.Module, listings)
 	}
 	e, classed := errors.AsType[*vulkan.Error](err)
 	switch {

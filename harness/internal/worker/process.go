@@ -20,14 +20,15 @@ const grace = 30 * time.Second
 
 // A process is a running worker, seen from the harness.
 type process struct {
-	cmd     *exec.Cmd
-	limits  Limits
-	stdin   io.Closer
-	stderr  *os.File
-	output  <-chan string // what it prints, a job at a time if it marks
-	marks   bool
-	jobs    *gob.Encoder
-	replies *gob.Decoder
+	cmd      *exec.Cmd
+	limits   Limits
+	stdin    io.Closer
+	stderr   *os.File
+	output   <-chan string // what it prints, a job at a time if it marks
+	marks    bool
+	version  int // of the protocol that it speaks
+	requests *gob.Encoder
+	replies  *gob.Decoder
 }
 
 // errKilled is a start that may succeed if it is tried again.
@@ -56,7 +57,7 @@ func start(ctx context.Context, cmd *exec.Cmd, setup Setup) (*process, error) {
 	go splitOutput(stderr, sections)
 	p.stderr, p.output = stderr, sections
 	from := bufio.NewReader(stdout)
-	p.stdin, p.jobs, p.replies = stdin, gob.NewEncoder(stdin), gob.NewDecoder(from)
+	p.stdin, p.requests, p.replies = stdin, gob.NewEncoder(stdin), gob.NewDecoder(from)
 
 	release := p.guard(ctx, grace)
 	refusal, err := p.handshake(from, setup)
@@ -91,14 +92,14 @@ func (p *process) handshake(from *bufio.Reader, setup Setup) (refusal string, er
 	if err != nil {
 		return "", err
 	}
-	var spoken int
-	if _, err := fmt.Sscanf(line, greeting, &spoken); err != nil || spoken < oldestVersion {
+	_, err = fmt.Sscanf(line, greeting, &p.version)
+	if err != nil {
 		return fmt.Sprintf("it greeted with %q and not %q", line, fmt.Sprintf(greeting, version)), nil
 	}
-	if spoken > version {
+	if p.version > version {
 		return fmt.Sprintf("it greeted with %q, and this build speaks up to version %d: run a newer shaderstat", line, version), nil
 	}
-	if err := p.jobs.Encode(setup); err != nil {
+	if err := p.requests.Encode(setup); err != nil {
 		return "", err
 	}
 	var r ready
@@ -122,11 +123,12 @@ func (p *process) kill() {
 	_ = p.cmd.Process.Kill() // it may have ended by itself
 }
 
-// send queues jobs, once all earlier ones have been answered.
-func (p *process) send(jobs []Job) {
+// send queues requests, once all earlier ones have been answered.
+func (p *process) send(requests []Request) {
 	go func() { // the pipe may not hold them all
-		for _, j := range jobs {
-			if p.jobs.Encode(j) != nil {
+		for _, r := range requests {
+			err := p.encode(r)
+			if err != nil {
 				p.stdin.Close() // so that the worker ends, and receive says why
 				return
 			}
@@ -134,16 +136,23 @@ func (p *process) send(jobs []Job) {
 	}()
 }
 
-// receive waits for the reply to the next job that was sent. If it has a fault,
+func (p *process) encode(r Request) error {
+	if p.version == 1 {
+		return p.requests.Encode(version1(r))
+	}
+	return p.requests.Encode(&r)
+}
+
+// receive waits for the reply to the next request that was sent. If it has a fault,
 // the process has ended.
-func (p *process) receive(ctx context.Context, j Job) reply {
+func (p *process) receive(ctx context.Context, req Request) reply {
 	// A worker that is stopped, or stuck in the kernel, cannot time itself out.
 	deadline := time.Now().Add(p.limits.Time + grace)
 	defer p.guard(ctx, time.Until(deadline))()
 
 	var r reply
 	err := p.replies.Decode(&r)
-	if err == nil && r.Fault == nil && len(r.Outcomes) == len(j.Configs) {
+	if err == nil && r.Fault == nil && len(r.Outcomes) == outcomeCount(req) {
 		output := lastLines(p.printed())
 		for _, o := range r.Outcomes {
 			// What is unsupported was never given to the compiler that printed this.

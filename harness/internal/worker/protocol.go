@@ -5,34 +5,31 @@
 // output. From there on both sides send gob values, over its standard input and
 // output:
 //
-//	harness: Setup    worker: ready
-//	harness: Job      worker: reply     (until the input ends)
+//	harness: Setup      worker: ready
+//	harness: Request    worker: reply     (until the input ends)
 //
-// The harness may send several jobs before it reads their replies.
+// The harness may send several requests before it reads their replies.
 //
 // Gob ignores fields that it does not know and leaves absent ones zero, so a
 // field can be added without a new version if its zero value means what older
 // builds do. Renaming one, here or in a type that these messages contain,
-// needs a new version. The harness drives workers that were built from older
-// commits, so it must go on speaking every version from oldestVersion up.
+// needs a new version, and the harness must go on speaking the older ones.
+// testdata/wire.txt lists every field.
 package worker
 
 import (
 	"time"
 
 	"github.com/shaderstat/shaderstat/compiler"
-	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/command"
 	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
-	"github.com/shaderstat/shaderstat/internal/shader"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 const (
-	greeting      = "shaderstat worker %d\n"
-	version       = 1
-	oldestVersion = 1
+	greeting = "shaderstat worker %d\n"
+	version  = 2
 )
 
 // Setup tells a worker what to compile with.
@@ -64,22 +61,6 @@ type ready struct {
 	Marks bool
 }
 
-// A Job is a shader to compile under some configurations. A driver may be given
-// a whole pipeline instead, or neither, which asks for its identity.
-type Job struct {
-	Recording *corpus.Recording
-	Listings  bool // whether to return them
-	Steps     bool // whether the embedded compiler's are to have the IR and its passes
-	Input     *shader.Input
-	Configs   []int // indices of Setup.Configs
-	// Verify asks for a verdict in place of statistics, on the inputs that the
-	// Seeds give.
-	Verify bool
-	Seeds  []uint64
-	// Timed asks for the job's Cost, and for the time of each pass.
-	Timed bool
-}
-
 // A Cost is the processor time that a job took, and what a turn of the reference
 // loop took just afterwards.
 type Cost struct {
@@ -87,9 +68,9 @@ type Cost struct {
 }
 
 type reply struct {
-	Outcomes []Outcome // one for each of Job.Configs
+	Outcomes []Outcome // one for each of Compile.Configs, and otherwise one
 	Time     time.Duration
-	Cost     Cost // zero unless Job.Timed
+	Cost     Cost // of a Time
 	// Fault, in place of the outcomes, is the limit that the job passed. The
 	// worker exits after sending it.
 	Fault *db.Failure
@@ -100,12 +81,12 @@ type Outcome struct {
 	Wave   int
 	Stats  []db.Reading
 	Fired  []db.Reading
-	Passes map[string]time.Duration // nil unless Job.Timed
+	Passes map[string]time.Duration // for a Time
 	// Executables stand in place of Wave and Stats for a driver.
 	Executables []vulkan.Executable
-	Driver      vulkan.Identity
-	Listing     *db.Listing
-	Verdict     verdict.Verdict
+	Driver      vulkan.Identity // for an Identify
+	Listing     *db.Listing     // for a List or a Trace, unless there are Executables
+	Verdict     verdict.Verdict // for a Verify
 	Failure     *db.Failure
 	// Transient marks a failure that may not happen another time.
 	Transient bool

@@ -1,63 +1,80 @@
 package worker
 
 import (
-	"encoding/gob"
+	"flag"
 	"fmt"
 	"os"
-	"os/exec"
+	"reflect"
+	"strings"
 	"testing"
-	"time"
 
-	"github.com/shaderstat/shaderstat/compiler"
-	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/aymanbagabas/go-udiff"
 )
 
-func TestMain(m *testing.M) {
-	if len(os.Args) == 2 && os.Args[1] == "version-1" {
-		serveVersion1()
-		return
-	}
-	os.Exit(m.Run())
+var update = flag.Bool("update", false, "rewrite testdata/wire.txt")
+
+// A wireFormat describes messages as gob matches them: by the names of fields and
+// the kinds of values, and not by the names of types.
+type wireFormat struct {
+	strings.Builder
+	seen map[reflect.Type]string // the path of each struct that is described
 }
 
-// serveVersion1 is a worker with the messages of the first builds, spelled out
-// so that they cannot follow a change to ours. It must never be edited.
-func serveVersion1() {
-	type reading struct {
-		Name, Kind string
-		Value      uint64
+func (w *wireFormat) describe(path string, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Pointer:
+		w.describe(path, t.Elem())
+	case reflect.Slice:
+		w.describe(path+"[]", t.Elem())
+	case reflect.Array:
+		w.describe(fmt.Sprintf("%s[%d]", path, t.Len()), t.Elem())
+	case reflect.Map:
+		w.describe(fmt.Sprintf("%s[%s]", path, t.Key().Kind()), t.Elem())
+	case reflect.Struct:
+		w.describeFields(path, t)
+	default:
+		fmt.Fprintln(w, path, t.Kind())
 	}
-	type outcome struct {
-		Wave  int
-		Stats []reading
-	}
-	var setup struct {
-		Configs []struct{ Options map[string]string }
-	}
-	var job struct {
-		Input   *struct{ Module struct{ SPIRV []byte } }
-		Configs []int
-	}
-	fmt.Println("shaderstat worker 1")
-	in, out := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
-	if in.Decode(&setup) != nil || out.Encode(struct{ Error string }{}) != nil || in.Decode(&job) != nil {
-		return
-	}
-	name := setup.Configs[job.Configs[0]].Options["dot"]
-	_ = out.Encode(struct{ Outcomes []outcome }{[]outcome{{64, []reading{{name, "bits", uint64(len(job.Input.Module.SPIRV))}}}}})
 }
 
-func TestOldestWorkerIsUnderstood(t *testing.T) {
-	c := Client{
-		Command: func() (*exec.Cmd, error) { return exec.Command(os.Args[0], "version-1"), nil },
-		Setup:   Setup{Configs: []compiler.Config{{Options: map[string]string{"dot": "any"}}}, Limits: Limits{Time: time.Minute}},
+func (w *wireFormat) describeFields(path string, t reflect.Type) {
+	if first, ok := w.seen[t]; ok {
+		fmt.Fprintln(w, path, "as", first)
+		return
 	}
-	defer c.Close()
-	r, err := c.Do(t.Context(), Job{Input: &shader.Input{Module: shader.Module{SPIRV: make([]byte, 20)}}, Configs: []int{0}, Timed: true})
+	w.seen[t] = path
+	for f := range t.Fields() {
+		if f.IsExported() {
+			w.describe(path+"."+f.Name, f.Type)
+		}
+	}
+}
+
+// TestWireFormat fails on a field that is renamed, removed or given another type,
+// which gob would drop between revisions without a word.
+func TestWireFormat(t *testing.T) {
+	w := wireFormat{seen: map[reflect.Type]string{}}
+	fmt.Fprintf(&w, greeting+"%q\n", version, endMark)
+	for _, message := range []reflect.Type{reflect.TypeFor[Setup](), reflect.TypeFor[ready](), reflect.TypeFor[reply]()} {
+		w.describe(message.Name(), message)
+	}
+	for _, r := range requestTypes {
+		name := reflect.TypeOf(r).Name()
+		fmt.Fprintln(&w, "request", name)
+		w.describe(name, reflect.TypeOf(r))
+	}
+	w.describe("version1", reflect.TypeFor[job]())
+
+	const path = "testdata/wire.txt"
+	want, err := os.ReadFile(path)
+	if *update {
+		want = []byte(w.String())
+		err = os.WriteFile(path, want, 0o666)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	if o := r.Outcomes[0]; o.Wave != 64 || fmt.Sprint(o.Stats) != "[{any bits 20}]" || r.Cost != (Cost{}) {
-		t.Errorf("got %+v", r)
+	if diff := udiff.Unified(path, "this build", string(want), w.String()); diff != "" {
+		t.Errorf("a new field needs only -update; any other change needs a new version, as the package's comment says:\n%s", diff)
 	}
 }

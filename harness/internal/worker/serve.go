@@ -15,9 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Backend does a job, and returns an outcome for each of its
-// configurations. It need not recover from a panic.
-type Backend func(*Job) []Outcome
+// A Backend serves a request. It need not recover from a panic.
+type Backend func(Request) []Outcome
 
 // Serve makes this process a worker, until its standard input ends. It takes
 // over the standard streams and the runtime's settings, and exits the process
@@ -55,14 +54,16 @@ func Serve(open func(Setup) (Backend, error)) error {
 		limits.Time += grace / 2 // for the backend to end its program first
 	}
 	for {
-		var j Job
-		if err := requests.Decode(&j); errors.Is(err, io.EOF) {
+		var req Request
+		err := requests.Decode(&req)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
-			return fmt.Errorf("reading a job: %w", err)
 		}
-		if j.Input != nil && setup.Driver == nil && setup.Command == nil {
-			memory.expect(len(j.Input.Module.SPIRV))
+		if err != nil {
+			return fmt.Errorf("reading a request: %w", err)
+		}
+		if setup.Driver == nil && setup.Command == nil {
+			memory.expect(len(req.input().Module.SPIRV))
 		}
 		stop := watch(limits, func(r reply) {
 			_ = replies.Encode(r) // if this fails, the harness reports the exit
@@ -70,10 +71,10 @@ func Serve(open func(Setup) (Backend, error)) error {
 		})
 		start := time.Now()
 		var r reply
-		if j.Timed {
-			r.Outcomes, r.Cost = measure(backend, &j)
+		if _, timed := req.(Time); timed {
+			r.Outcomes, r.Cost = measure(backend, req)
 		} else {
-			r.Outcomes = backend(&j)
+			r.Outcomes = backend(req)
 		}
 		r.Time = time.Since(start)
 		stop()
