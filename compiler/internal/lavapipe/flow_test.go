@@ -76,7 +76,8 @@ func (w *flowWriter) statement() {
 	switch kind := w.IntN(9); {
 	case kind < 3:
 		w.line("if (%s) {", w.condition())
-		if w.body(2); kind == 0 {
+		w.body(2)
+if kind == 0 {
 			w.line("} else {")
 			w.body(6)
 		}

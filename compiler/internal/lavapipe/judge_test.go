@@ -105,7 +105,8 @@ func (c *tally) compare(t *testing.T, run *interp.Run, key device.Key, theirs []
 			t.Fatalf("%s, from lane %d, is %#x (%g ± %g), but lavapipe says %#x (%g)", key.Describe(address), s.Lane,
 				got, ir.FloatValue(s.Size, got), s.Slack, want, ir.FloatValue(s.Size, want))
 		}
-		if address += uint64(s.Size / 8); s.Stored {
+		address += uint64(s.Size / 8)
+if s.Stored {
 			c.stored++
 		}
 		if s.Stored && s.Slack.Known() {

@@ -144,7 +144,8 @@ func TestBuiltInKernels(t *testing.T) {
 			})
 		}
 	}
-	if t.Logf("%d of %d kernels judged", judged, kernels); judged < kernels/3 {
+	t.Logf("%d of %d kernels judged", judged, kernels)
+if judged < kernels/3 {
 		t.Error("too few kernels were judged")
 	}
 }

@@ -96,7 +96,8 @@ func (d *driver) call(name string, args ...argument) int32 {
 	defer pinner.Unpin()
 	words := make([]uintptr, len(args))
 	for i, a := range args {
-		if words[i] = a.number; a.pointer != nil {
+		words[i] = a.number
+if a.pointer != nil {
 			pinner.Pin(a.pointer)
 			words[i] = uintptr(a.pointer)
 		}

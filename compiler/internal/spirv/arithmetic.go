@@ -41,7 +41,7 @@ var directOps = [...]direct{
 }
 
 // apply translates a direct instruction whose operands start at first.
-func (t *translator) apply(d direct, first int) *ir.Value {
+func (t *table) apply(d direct, first int) *ir.Value {
 	info := d.op.Info()
 	if info.Flags&ir.Conversion != 0 {
 		return t.convert(d.op, t.numericResult().Bits, t.ssa(first))
@@ -67,7 +67,7 @@ func (t *translator) apply(d direct, first int) *ir.Value {
 }
 
 // arithmetic translates the instructions that compute a scalar or a vector.
-func (t *translator) arithmetic() *ir.Value {
+func (t *table) arithmetic() *ir.Value {
 	op := t.in.Op
 	if int(op) < len(directOps) && directOps[op].op != ir.OpInvalid {
 		return t.apply(directOps[op], 0)
@@ -103,7 +103,7 @@ func (t *translator) arithmetic() *ir.Value {
 	case spv.OpFOrdNotEqual:
 		return t.lessOrGreater(t.ssa(0), t.ssa(1))
 	case spv.OpFUnordEqual:
-		t.b.Exact = true
+		t.Exact = true
 		return t.not(t.lessOrGreater(t.ssa(0), t.ssa(1)))
 	case spv.OpQuantizeToF16:
 		return t.quantize(t.ssa(0))
@@ -123,23 +123,23 @@ func (t *translator) arithmetic() *ir.Value {
 	panic(t.in.unsupported())
 }
 
-func (t *translator) remainder(round ir.Op, a, b *ir.Value) *ir.Value {
+func (t *table) remainder(round ir.Op, a, b *ir.Value) *ir.Value {
 	return t.sub(a, t.mul(b, t.alu(round, t.div(a, b))))
 }
 
-func (t *translator) lessOrGreater(a, b *ir.Value) *ir.Value {
+func (t *table) lessOrGreater(a, b *ir.Value) *ir.Value {
 	return t.alu(ir.OpIOr, t.alu(ir.OpFLt, a, b), t.alu(ir.OpFLt, b, a))
 }
 
 // quantize rounds to half precision, without denormals.
-func (t *translator) quantize(x *ir.Value) *ir.Value {
-	t.b.Exact = true
+func (t *table) quantize(x *ir.Value) *ir.Value {
+	t.Exact = true
 	tiny := t.alu(ir.OpFLt, t.abs(x), t.float(x, 0x1p-14))
 	zero := t.with(ir.OpIAnd, x, int64(ir.SignBit(x.Type.Bits)))
 	return t.choose(tiny, zero, t.convert(ir.OpF2F, x.Type.Bits, t.convert(ir.OpF2F, 16, x)))
 }
 
-func (t *translator) derivative() *ir.Value {
+func (t *table) derivative() *ir.Value {
 	t.requireStage(ir.Fragment)
 	op, x := t.in.Op, t.ssa(0)
 	dx, dy := ir.OpDdxCoarse, ir.OpDdyCoarse
@@ -148,7 +148,7 @@ func (t *translator) derivative() *ir.Value {
 	}
 	wide := t.convert(ir.OpF2F, 32, x)
 	along := func(op ir.Op) *ir.Value {
-		return t.convert(ir.OpF2F, x.Type.Bits, t.b.Emit(op, wide.Type, ir.Attr{}, wide))
+		return t.convert(ir.OpF2F, x.Type.Bits, t.Emit(op, wide.Type, ir.Attr{}, wide))
 	}
 	switch op {
 	case spv.OpDPdx, spv.OpDPdxFine, spv.OpDPdxCoarse:
@@ -157,4 +157,13 @@ func (t *translator) derivative() *ir.Value {
 		return along(dy)
 	}
 	return t.add(t.abs(along(dx)), t.abs(along(dy)))
+}
+
+// flushed returns the result of a negation or a magnitude, which SPIR-V counts as
+// arithmetic. The optimiser drops the multiply where it makes no difference.
+func (t *table) flushed(x *ir.Value) *ir.Value {
+	if t.Shader.FlushDenormals&uint32(x.Type.Bits) == 0 {
+		return x
+	}
+	return t.times(x, 1)
 }

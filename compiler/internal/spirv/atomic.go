@@ -5,49 +5,7 @@ import (
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
-const (
-	acquires = spv.MemorySemanticsAcquire | spv.MemorySemanticsAcquireRelease | spv.MemorySemanticsSequentiallyConsistent
-	releases = spv.MemorySemanticsRelease | spv.MemorySemanticsAcquireRelease | spv.MemorySemanticsSequentiallyConsistent
-)
-
-// orderedBy returns the memory that some semantics name.
-func orderedBy(s spv.MemorySemantics) (b ir.Barrier) {
-	if s&spv.MemorySemanticsWorkgroupMemory != 0 {
-		b |= ir.BarrierShared
-	}
-	if s&(spv.MemorySemanticsUniformMemory|spv.MemorySemanticsCrossWorkgroupMemory|spv.MemorySemanticsImageMemory) != 0 {
-		b |= ir.BarrierDevice
-	}
-	return b
-}
-
-func (t *translator) barrier(b ir.Barrier) {
-	if b != 0 {
-		t.b.Emit(ir.OpBarrier, ir.Void, ir.Attr{Imm: uint64(b)})
-	}
-}
-
-func (t *translator) controlBarrier() {
-	b := orderedBy(spv.MemorySemantics(t.literal(2)))
-	if spv.Scope(t.literal(0)) == spv.ScopeWorkgroup && t.options.Stage.HasWorkgroups() {
-		// Early versions of glslang gave barrier() no semantics.
-		b |= ir.BarrierWorkgroup | ir.BarrierShared
-	}
-	if stage := t.options.Stage; stage == ir.TessControl || stage == ir.Task || stage == ir.Mesh {
-		b |= ir.BarrierDevice // for the rings; a patch is within one wave
-	}
-	t.barrier(b)
-}
-
-// fence emits the barrier that an atomic instruction's semantics ask for, if
-// they include one of some orders.
-func (t *translator) fence(orders spv.MemorySemantics) {
-	if s := spv.MemorySemantics(t.literal(2)); s&orders != 0 {
-		t.barrier(orderedBy(s))
-	}
-}
-
-func (t *translator) atomicStore() {
+func (t *table) atomicStore() {
 	p, ty := t.pointer(0)
 	t.fence(releases)
 	t.store(withAccess(p, ir.Coherent|ir.Volatile), ty, t.arg(3))
@@ -62,7 +20,7 @@ var (
 	floatAtomics = map[spv.Op]ir.Op{spv.OpAtomicFAddEXT: ir.OpFAdd, spv.OpAtomicFMinEXT: ir.OpFMin, spv.OpAtomicFMaxEXT: ir.OpFMax}
 )
 
-func (t *translator) atomic() (old *ir.Value) {
+func (t *table) atomic() (old *ir.Value) {
 	p, ty := t.pointer(0)
 	if ty.ssa.Comps != 1 || ty.ssa.Bits < 32 {
 		panic(t.in.unsupported())
@@ -89,27 +47,34 @@ func (t *translator) atomic() (old *ir.Value) {
 	return old
 }
 
-func (t *translator) modify(p place, op ir.Atomic, data *ir.Value) *ir.Value {
-	switch p := p.(type) {
-	case memory:
-		return p.emit(t, spaceOps[p.space].atomic, data.Type.Scalar(), uint64(op), data)
-	case texel:
-		p.set(ir.TexData, data)
-		return p.emit(t, ir.OpImageAtomic, data.Type.Scalar(), uint64(op))
+// A modifiable place allows atomic operations.
+type modifiable interface {
+	// modify emits one, and returns what the place held before.
+	modify(t *table, op ir.Atomic, data *ir.Value) *ir.Value
+}
+
+func (m memory) modify(t *table, op ir.Atomic, data *ir.Value) *ir.Value {
+	return m.emit(t, spaceOps[m.space].atomic, data.Type.Scalar(), uint64(op), data)
+}
+
+func (t *table) modify(p place, op ir.Atomic, data *ir.Value) *ir.Value {
+	m, ok := p.(modifiable)
+	if !ok {
+		panic(t.invalid("the pointer is not to shared memory, a buffer or an image"))
 	}
-	panic(t.invalid("the pointer is not to shared memory, a buffer or an image"))
+	return m.modify(t, op, data)
 }
 
 // modifyByRetrying applies any operation atomically, by swapping in its result
 // until no other invocation has come between.
-func (t *translator) modifyByRetrying(p place, ty *typ, op ir.Op, data *ir.Value) *ir.Value {
+func (t *table) modifyByRetrying(p place, ty *typ, op ir.Op, data *ir.Value) *ir.Value {
 	guess := t.snapshot(t.load(withAccess(p, ir.Coherent|ir.Volatile), ty))
-	retry := t.b.Loop()
+	retry := t.Loop()
 	expected := t.load(guess, ty).ssa
 	old := t.modify(p, ir.AtomicCompareSwap, t.vec(t.exactly(op, expected, data), expected))
 	t.store(guess, ty, value{ssa: old})
-	t.b.If(t.alu(ir.OpIEq, old, expected))
-	t.b.Break()
-	t.b.Leave(retry)
+	t.If(t.alu(ir.OpIEq, old, expected))
+	t.Break()
+	t.Leave(retry)
 	return old
 }

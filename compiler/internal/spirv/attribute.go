@@ -10,20 +10,20 @@ import (
 
 // attribute reads n components of a vertex input. One that the pipeline lacks
 // has no format, and so no channels: the code does not depend on the attributes.
-func (t *translator) attribute(slot uint32, kind ir.Kind, n int) *ir.Value {
-	if t.shader.Input(slot/4) == nil {
-		t.shader.Inputs = append(t.shader.Inputs, t.describeAttribute(slot/4, kind))
+func (r *inputs) attribute(slot uint32, kind ir.Kind, n int) *ir.Value {
+	if r.Shader.Input(slot/4) == nil {
+		r.Shader.Inputs = append(r.Shader.Inputs, r.describeAttribute(slot/4, kind))
 	}
-	return t.b.Emit(ir.OpLoadInput, ir.Word.Vector(n), ir.Attr{Base: slot})
+	return r.Emit(ir.OpLoadInput, ir.Word.Vector(n), ir.Attr{Base: slot})
 }
 
-func (t *translator) describeAttribute(location uint32, kind ir.Kind) ir.Input {
+func (r *inputs) describeAttribute(location uint32, kind ir.Kind) ir.Input {
 	in := ir.Input{Location: location, Kind: kind}
-	if t.shader.Prolog {
+	if r.Shader.Prolog {
 		in.Format, in.Binding = ir.Format32(kind, 4), location
 		return in
 	}
-	for _, a := range t.state.Attributes {
+	for _, a := range r.state.Attributes {
 		format, offset, covers := wordsAt(ir.Format(a.Format), location-a.Location)
 		if !covers {
 			continue
@@ -33,7 +33,7 @@ func (t *translator) describeAttribute(location uint32, kind ir.Kind) ir.Input {
 		}
 		in.Format, in.Binding, in.Offset = format, a.Binding, a.Offset+offset
 		in.PerInstance, in.Divisor = a.PerInstance, a.Divisor
-		if t.options.Robust.Vertices {
+		if r.robust.Vertices {
 			// A descriptor counts whole vertices, and a buffer may end within one.
 			// So each attribute is bounded by a descriptor of its own.
 			in.Binding = a.Location
@@ -59,20 +59,20 @@ func wordsAt(f ir.Format, later uint32) (part ir.Format, offset uint32, covers b
 }
 
 // layOutInputs sorts the inputs, and gives a loose shader's attributes their formats.
-func (t *translator) layOutInputs() {
-	inputs := t.shader.Inputs
+func (r *inputs) layOutInputs() {
+	inputs := r.Shader.Inputs
 	slices.SortFunc(inputs, func(a, b ir.Input) int { return cmp.Compare(a.Location, b.Location) })
-	if t.options.Stage != ir.Vertex || t.options.Pipeline != nil {
+	if r.Shader.Stage != ir.Vertex || !r.loose {
 		return
 	}
-	declared := t.declaredInputs(func(uint32) bool { return true })
+	declared := r.declaredInputs(func(uint32) bool { return true })
 	var offset uint32
 	for location := range uint32(ir.NumLocations) {
 		n := 4
 		for n > 0 && !declared[4*int(location)+n-1] {
 			n--
 		}
-		if in := t.shader.Input(location); in != nil {
+		if in := r.Shader.Input(location); in != nil {
 			n = cmp.Or(n, 4)
 			in.Format, in.Offset = ir.Format32(in.Kind, n), offset
 		}

@@ -2,21 +2,6 @@ package spirv
 
 import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 
-// bind applies the pipeline's state to a resource.
-func (t *translator) bind(r *ir.Resource) {
-	robust := t.options.Robust
-	r.Robust = r.Kind == ir.UniformBuffer && robust.UniformBuffers || r.Kind == ir.StorageBuffer && robust.StorageBuffers
-	layout := t.options.Layout
-	if layout == nil || int64(r.Set) >= int64(len(layout.Sets)) {
-		return
-	}
-	for _, b := range layout.Sets[r.Set] {
-		if b.Number == r.Binding && (r.Count == 0 || b.Count < r.Count) {
-			r.Count = b.Count
-		}
-	}
-}
-
 // separateBindings gives bindings of their own to those resources of a loose
 // shader that share one but cannot be the same descriptor. HLSL numbers its t, u,
 // b and s registers each from zero, and leaves it to a pipeline to tell them apart.

@@ -6,9 +6,6 @@ import (
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
-// maxCaptureBuffers is the number of transform feedback buffers that the hardware has.
-const maxCaptureBuffers = 4
-
 // A capture says where transform feedback puts a part of an output variable.
 type capture struct {
 	on                     bool // it, or something around it, has an offset
@@ -48,14 +45,14 @@ func (c capture) at(ty *typ, i int) capture {
 	return c
 }
 
-func (t *translator) isCaptured(o *output) bool { return t.captures && o.capture.on }
+func (w *outputs) isCaptured(o *output) bool { return w.captures && o.capture.on }
 
 // captureOutputs stores a vertex in the transform feedback buffers. Their
 // descriptors start where the draw does, and end where there is no more room.
-func (t *translator) captureOutputs() {
-	for _, o := range t.outputs {
+func (w *outputs) captureOutputs() {
+	for _, o := range w.all {
 		c := o.capture
-		if !t.isCaptured(&o) || o.written() == 0 {
+		if !w.isCaptured(&o) || o.written() == 0 {
 			continue
 		}
 		if c.buffer >= maxCaptureBuffers {
@@ -64,7 +61,7 @@ func (t *translator) captureOutputs() {
 		if size := o.typ.align; o.typ.ssa.Bits < 32 || c.offset%size != 0 || c.stride%size != 0 || c.offset+o.typ.size > c.stride {
 			panic(fault.Invalid.Errorf("transform feedback cannot put an %s at offset %d of %d bytes", o.typ.op, c.offset, c.stride))
 		}
-		vertex := t.ringAt(ringCapture+ring(c.buffer), t.b.Sysval(ir.VertexSlot), uint32(c.stride))
-		vertex.advanced(t, subscript{n: int64(c.offset)}, 1).emit(t, ir.OpStoreBuffer, ir.Void, 0, t.load(o.copy, o.typ).ssa)
+		vertex := w.rings.ringAt(ringCapture+ring(c.buffer), w.Sysval(ir.VertexSlot), uint32(c.stride))
+		vertex.advanced(w.table, subscript{n: int64(c.offset)}, 1).emit(w.table, ir.OpStoreBuffer, ir.Void, 0, w.load(o.copy, o.typ).ssa)
 	}
 }

@@ -15,9 +15,9 @@ const (
 	smoothSamples = 4
 )
 
-// colourSlot is [translator.outputSlot] for a colour that is declared in a slot.
-func (t *translator) colourSlot(o *output, slot uint32) (first uint32, wanted uint8) {
-	target := t.target(slot/4, o)
+// colourSlot is outputSlot for a colour that is declared in a slot.
+func (w *outputs) colourSlot(o *output, slot uint32) (first uint32, wanted uint8) {
+	target := w.target(slot/4, o)
 	if target.Mask == 0 {
 		return 0, 0
 	}
@@ -27,25 +27,25 @@ func (t *translator) colourSlot(o *output, slot uint32) (first uint32, wanted ui
 		panic(fault.Limit.Errorf("colour output %d is past the last, %d", target.Location, maxTargets-1))
 	}
 	wanted = target.Mask >> (slot % 4)
-	if wanted&o.written() != 0 && t.shader.Target(target.Location) == nil {
-		t.shader.Targets = append(t.shader.Targets, target)
-		t.floatColours[target.Location] = o.typ.kind == ir.Float
+	if wanted&o.written() != 0 && w.Shader.Target(target.Location) == nil {
+		w.Shader.Targets = append(w.Shader.Targets, target)
+		w.floatColours[target.Location] = o.typ.kind == ir.Float
 	}
 	return 4*target.Location + slot%4, wanted
 }
 
 // target returns where an output at a location goes. Its mask is empty if nowhere.
-func (t *translator) target(location uint32, o *output) ir.Target {
+func (w *outputs) target(location uint32, o *output) ir.Target {
 	whole := ir.Target{Location: location, Format: ir.Format32(o.typ.kind, 4), Mask: 0xf}
 	switch {
-	case t.options.Pipeline == nil && o.typ.kind == ir.Float:
+	case w.loose && o.typ.kind == ir.Float:
 		whole.Format = ir.FormatRGBA16F
 		return whole
-	case t.options.Pipeline == nil || t.state.Epilog:
+	case w.loose || w.state.Epilog:
 		return whole
 	}
-	target := t.attachment(location, o.index != 0)
-	if t.state.AlphaToCoverage && location == 0 && o.index == 0 {
+	target := w.attachment(location, o.index != 0)
+	if w.state.AlphaToCoverage && location == 0 && o.index == 0 {
 		if target.Mask == 0 {
 			target.Format = whole.Format
 		}
@@ -56,15 +56,15 @@ func (t *translator) target(location uint32, o *output) ir.Target {
 
 // attachment returns what the pipeline's attachments take from a location, or
 // from its second source.
-func (t *translator) attachment(location uint32, second bool) ir.Target {
+func (w *outputs) attachment(location uint32, second bool) ir.Target {
 	target, i := ir.Target{Location: location}, int(location)
-	if t.state.Locations != nil {
-		i = slices.Index(t.state.Locations, location)
+	if w.state.Locations != nil {
+		i = slices.Index(w.state.Locations, location)
 	}
-	if i < 0 || i >= len(t.state.Targets) {
+	if i < 0 || i >= len(w.state.Targets) {
 		return target
 	}
-	given := t.state.Targets[i]
+	given := w.state.Targets[i]
 	if given.Format == 0 || second && (!given.Blend || given.IgnoresSecondSource) {
 		return target
 	}
@@ -80,28 +80,28 @@ func (t *translator) attachment(location uint32, second bool) ir.Target {
 
 // finishAlphas does to the alphas of float colours what the hardware leaves to
 // the shader.
-func (t *translator) finishAlphas(slots *[ir.NumSlots]*ir.Value) {
-	for _, target := range t.shader.Targets {
+func (w *outputs) finishAlphas(slots *[ir.NumSlots]*ir.Value) {
+	for _, target := range w.Shader.Targets {
 		a := &slots[4*target.Location+alpha]
-		if !t.floatColours[target.Location] || target.Mask>>alpha == 0 {
+		if !w.floatColours[target.Location] || target.Mask>>alpha == 0 {
 			continue
 		}
-		if t.state.SmoothLines && *a != nil {
-			*a = t.mul(*a, t.lineCoverage())
+		if w.state.SmoothLines && *a != nil {
+			*a = w.mul(*a, w.lineCoverage())
 		}
-		if !t.state.AlphaToOne || t.state.Epilog {
+		if !w.state.AlphaToOne || w.state.Epilog {
 			continue
 		}
-		if t.state.AlphaToCoverage && target.Location == 0 {
+		if w.state.AlphaToCoverage && target.Location == 0 {
 			slots[ir.SlotCoverageAlpha] = *a
 		}
-		*a = t.b.Float(ir.Word, 1)
+		*a = w.Float(ir.Word, 1)
 	}
 }
 
 // lineCoverage returns how much of the pixel a smooth line covers, and 1 for any
 // other primitive.
-func (t *translator) lineCoverage() *ir.Value {
-	samples := t.convert(ir.OpU2F, 32, t.convert(ir.OpBitCount, 32, t.b.Sysval(ir.SampleMaskIn)))
-	return t.choose(t.isNonZero(t.b.Sysval(ir.SmoothLine)), t.times(samples, 1.0/smoothSamples), t.b.Float(ir.Word, 1))
+func (w *outputs) lineCoverage() *ir.Value {
+	samples := w.convert(ir.OpU2F, 32, w.convert(ir.OpBitCount, 32, w.Sysval(ir.SampleMaskIn)))
+	return w.choose(w.isNonZero(w.Sysval(ir.SmoothLine)), w.times(samples, 1.0/smoothSamples), w.Float(ir.Word, 1))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // construct makes a composite of the current instruction's operands.
-func (t *translator) construct() value {
+func (t *table) construct() value {
 	if ty := t.resultType(); ty.hasParts() {
 		return t.assemble(ty, t.arg)
 	}
@@ -21,17 +21,8 @@ func (t *translator) construct() value {
 	return value{ssa: t.vec(comps...)}
 }
 
-// pair returns the struct of two results.
-func (t *translator) pair(first, second *ir.Value) value {
-	ty := t.resultType()
-	if len(ty.members) != 2 {
-		panic(t.invalid("the result is not a struct of two members"))
-	}
-	return t.assemble(ty, func(i int) value { return value{ssa: [...]*ir.Value{first, second}[i]} })
-}
-
 // part returns a member, element, column or component.
-func (t *translator) part(v value, i uint32) value {
+func (t *table) part(v value, i uint32) value {
 	switch {
 	case v.ssa != nil:
 		return value{ssa: t.extract(v.ssa, int(i))}
@@ -41,14 +32,14 @@ func (t *translator) part(v value, i uint32) value {
 	return v.parts[i]
 }
 
-func (t *translator) extractPath(v value, path []uint32) value {
+func (t *table) extractPath(v value, path []uint32) value {
 	for _, i := range path {
 		v = t.part(v, i)
 	}
 	return v
 }
 
-func (t *translator) insertPath(into, v value, path []uint32) value {
+func (t *table) insertPath(into, v value, path []uint32) value {
 	switch {
 	case len(path) == 0:
 		return t.as(v, into.typ)
@@ -63,7 +54,7 @@ func (t *translator) insertPath(into, v value, path []uint32) value {
 	return into
 }
 
-func (t *translator) vectorShuffle() *ir.Value {
+func (t *table) vectorShuffle() *ir.Value {
 	a, b := t.ssa(0), t.ssa(1)
 	return t.vector(len(t.in.From(2)), func(c int) *ir.Value {
 		switch i := t.in.word(2 + c); {
@@ -77,35 +68,7 @@ func (t *translator) vectorShuffle() *ir.Value {
 	})
 }
 
-// extractAt returns a component that may be chosen at run time.
-func (t *translator) extractAt(v *ir.Value, i subscript) *ir.Value {
-	switch {
-	case i.ssa == nil && uint64(i.n) < uint64(v.Type.Comps):
-		return t.extract(v, int(i.n))
-	case i.ssa == nil:
-		return t.undef(v.Type.Scalar())
-	}
-	result := t.extract(v, 0)
-	for c := 1; c < int(v.Type.Comps); c++ {
-		result = t.choose(t.with(ir.OpIEq, i.ssa, int64(c)), t.extract(v, c), result)
-	}
-	return result
-}
-
-// insertAt replaces a component that may be chosen at run time.
-func (t *translator) insertAt(v, comp *ir.Value, i subscript) *ir.Value {
-	return t.vector(int(v.Type.Comps), func(c int) *ir.Value {
-		switch {
-		case i.ssa != nil:
-			return t.choose(t.with(ir.OpIEq, i.ssa, int64(c)), comp, t.extract(v, c))
-		case i.n == int64(c):
-			return comp
-		}
-		return t.extract(v, c)
-	})
-}
-
-func (t *translator) selectValue(cond *ir.Value, a, b value) value {
+func (t *table) selectValue(cond *ir.Value, a, b value) value {
 	switch {
 	case a.ssa != nil:
 		return value{ssa: t.choose(cond, a.ssa, t.typed(b, a.ssa.Type))}

@@ -33,7 +33,7 @@ func (t *translator) walk(label uint32) {
 
 // blockAt returns a block's instructions, from its label to its terminator.
 func (t *translator) blockAt(label uint32) []instruction {
-	rest := t.instructions[t.find(label, spv.OpLabel):]
+	rest := t.module.instructions[t.module.find(label, spv.OpLabel):]
 	for n := 1; ; n++ {
 		switch rest[n].Op {
 		case spv.OpBranch, spv.OpBranchConditional, spv.OpSwitch, spv.OpReturn, spv.OpReturnValue,
@@ -52,7 +52,8 @@ func (t *translator) block(body []instruction) uint32 {
 	label, last := body[0].Result, len(body)-1
 	var merge, control uint32
 	for i := 1; i < last; i++ {
-		switch t.in = &body[i]; t.in.Op {
+		t.in = &body[i]
+		switch t.in.Op {
 		case spv.OpLoopMerge:
 		case spv.OpSelectionMerge:
 			merge, control = t.in.id(0), t.in.word(1)
@@ -64,7 +65,8 @@ func (t *translator) block(body []instruction) uint32 {
 			t.instruction()
 		}
 	}
-	switch t.in = &body[last]; t.in.Op {
+	t.in = &body[last]
+	switch t.in.Op {
 	case spv.OpBranch:
 		return t.edge(label, t.in.id(0))
 	case spv.OpBranchConditional:
@@ -73,15 +75,15 @@ func (t *translator) block(body []instruction) uint32 {
 		return t.switchConstruct(label, merge)
 	case spv.OpReturnValue:
 		t.returnValue()
-		t.jump(t.frame.exit)
+		t.paths.jump(t.frame.exit)
 	case spv.OpEmitMeshTasksEXT:
 		if t.frame.caller != nil {
 			panic(fault.Unsupported.Errorf("%s outside the entry point's own function", t.in.Op))
 		}
-		t.storeCounts(ir.Task, 3)
+		t.rings.storeCounts(ir.Task, 3)
 		fallthrough
 	case spv.OpReturn:
-		t.jump(t.frame.exit)
+		t.paths.jump(t.frame.exit)
 	case spv.OpKill, spv.OpTerminateInvocation:
 		t.kill(ir.OpDiscardIf)
 	}
@@ -92,7 +94,7 @@ func (t *translator) block(body []instruction) uint32 {
 func (t *translator) edge(from, to uint32) uint32 {
 	t.feedPhis(from, to)
 	if target := t.frame.targets[to]; target != nil {
-		t.jump(target)
+		t.paths.jump(target)
 		return 0
 	}
 	return to
@@ -104,14 +106,14 @@ func (t *translator) expect(label uint32) uint32 {
 	if label == 0 || t.frame.targets[label] != nil {
 		return 0
 	}
-	t.frame.targets[label] = t.newTarget()
+	t.frame.targets[label] = t.paths.newTarget()
 	return label
 }
 
 func (t *translator) reach(label uint32) uint32 {
 	target := t.frame.targets[label]
 	delete(t.frame.targets, label)
-	if target == nil || !t.arrive(target) {
+	if target == nil || !t.paths.arrive(target) {
 		return 0
 	}
 	return label
@@ -135,10 +137,10 @@ func (t *translator) selection(from, merge uint32, control spv.SelectionControl)
 		t.walk(t.edge(from, then))
 		return t.reach(merge)
 	}
-	c := t.b.If(cond)
+	c := t.If(cond)
 	c.DontFlatten = control&spv.SelectionControlDontFlatten != 0
 	t.walk(t.edge(from, then))
-	t.b.Else(c)
+	t.Else(c)
 	t.walk(t.edge(from, otherwise))
 	return t.reach(merge)
 }
@@ -146,13 +148,13 @@ func (t *translator) selection(from, merge uint32, control spv.SelectionControl)
 func (t *translator) loopConstruct(header []instruction) uint32 {
 	in := &header[len(header)-2]
 	merge, control := t.expect(in.id(0)), spv.LoopControl(in.word(2))
-	c := t.enterLoop(t.frame.targets[in.id(0)])
+	c := t.paths.enterLoop(t.frame.targets[in.id(0)])
 	c.Unroll, c.DontUnroll = control&spv.LoopControlUnroll != 0, control&spv.LoopControlDontUnroll != 0
 	backEdge, continuing := t.expect(header[0].Result), t.expect(in.id(1))
 	t.walk(t.block(header))
 	t.walk(t.reach(continuing))
 	t.reach(backEdge)
-	t.leaveLoop()
+	t.paths.leaveLoop()
 	return t.reach(merge)
 }
 
@@ -164,7 +166,7 @@ type switchCase struct {
 
 // switchCases returns the cases of an OpSwitch other than the default.
 func (t *translator) switchCases(in *instruction) (cases []switchCase) {
-	wide := t.typ(t.instructions[t.index(in.id(0))].Type).ssa.Bits == 64
+	wide := t.typ(t.module.definition(in.id(0)).Type).ssa.Bits == 64
 	position := map[uint32]int{}
 	t.spend(len(in.Operands))
 	for i := 2; i < len(in.Operands); i += 2 {
@@ -200,9 +202,9 @@ func (t *translator) switchConstruct(from, merge uint32) uint32 {
 		for _, x := range c.values[1:] {
 			cond = t.alu(ir.OpIOr, cond, t.with(ir.OpIEq, selector, int64(x)))
 		}
-		rung := t.b.If(cond)
+		rung := t.If(cond)
 		t.edge(from, c.label)
-		t.b.Else(rung)
+		t.Else(rung)
 	}
 	t.edge(from, otherwise)
 

@@ -44,7 +44,8 @@ func (q *qualifiers) add(n spv.Note) {
 	case spv.DecorationNonUniform:
 		q.access |= ir.NonUniform
 	case spv.DecorationBuiltIn:
-		switch q.builtIn = spv.BuiltIn(n.Value); q.builtIn {
+		q.builtIn = spv.BuiltIn(n.Value)
+		switch q.builtIn {
 		case spv.BuiltInTessLevelOuter, spv.BuiltInTessLevelInner,
 			spv.BuiltInPrimitivePointIndicesEXT, spv.BuiltInPrimitiveLineIndicesEXT, spv.BuiltInPrimitiveTriangleIndicesEXT:
 			q.perPrimitive = true
@@ -84,9 +85,10 @@ func (q *qualifiers) add(n spv.Note) {
 	}
 }
 
-func (t *translator) qualifiers(id uint32) (q qualifiers) {
-	for n := range t.On(id) {
-		if t.spend(1); n.Member == spv.Whole {
+func (t *table) qualifiers(id uint32) (q qualifiers) {
+	for n := range t.module.On(id) {
+		t.spend(1)
+		if n.Member == spv.Whole {
 			q.add(n)
 		}
 	}

@@ -6,103 +6,103 @@ import (
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
-func (t *translator) isHelper() *ir.Value {
+func (t *table) isHelper() *ir.Value {
 	t.requireStage(ir.Fragment)
-	return t.b.Emit(ir.OpIsHelper, ir.Bool, ir.Attr{})
+	return t.Emit(ir.OpIsHelper, ir.Bool, ir.Attr{})
 }
 
-func (t *translator) fragmentBuiltIn(in varying) *ir.Value {
+func (r *inputs) fragmentBuiltIn(in varying) *ir.Value {
 	switch in.builtIn {
 	case spv.BuiltInFragCoord:
-		return t.vec(t.b.Sysval(ir.FragCoordX), t.b.Sysval(ir.FragCoordY), t.fragmentDepth(),
-			t.alu(ir.OpFRcp, t.b.Sysval(ir.FragCoordW)))
+		return r.vec(r.Sysval(ir.FragCoordX), r.Sysval(ir.FragCoordY), r.fragmentDepth(),
+			r.alu(ir.OpFRcp, r.Sysval(ir.FragCoordW)))
 	case spv.BuiltInFrontFacing:
-		return t.b.Sysval(ir.FrontFacing)
+		return r.Sysval(ir.FrontFacing)
 	case spv.BuiltInSampleId:
-		return t.b.Sysval(ir.SampleID)
+		return r.Sysval(ir.SampleID)
 	case spv.BuiltInShadingRateKHR:
-		return t.b.Sysval(ir.ShadingRate)
+		return r.Sysval(ir.ShadingRate)
 	case spv.BuiltInBaryCoordKHR, spv.BuiltInBaryCoordNoPerspKHR:
-		return t.weights(in)
+		return r.weights(in)
 	case spv.BuiltInSamplePosition:
-		return t.alu(ir.OpFFract, t.sysvals(ir.FragCoordX, 2))
+		return r.alu(ir.OpFFract, r.sysvals(ir.FragCoordX, 2))
 	case spv.BuiltInSampleMask:
-		return t.sampleMask()
+		return r.sampleMask()
 	case spv.BuiltInHelperInvocation:
-		return t.isHelper()
+		return r.isHelper()
 	case spv.BuiltInLayer:
-		return t.fragmentInput(ir.SlotLayer, ir.Int, 1, nil)
+		return r.fragmentInput(ir.SlotLayer, ir.Int, 1, nil)
 	case spv.BuiltInViewportIndex:
-		return t.fragmentInput(ir.SlotViewport, ir.Int, 1, nil)
+		return r.fragmentInput(ir.SlotViewport, ir.Int, 1, nil)
 	case spv.BuiltInPrimitiveId:
-		return t.fragmentInput(slotPrimitiveID, ir.Int, 1, nil)
+		return r.fragmentInput(slotPrimitiveID, ir.Int, 1, nil)
 	case spv.BuiltInPointCoord:
-		return t.fragmentInput(slotPointCoord, ir.Float, 2, t.b.Sysval(ir.PerspectiveCenter))
+		return r.fragmentInput(slotPointCoord, ir.Float, 2, r.Sysval(ir.PerspectiveCenter))
 	case spv.BuiltInClipDistance:
-		return t.fragmentInput(ir.SlotDistance+t.distance(in.slot), ir.Float, 1, t.b.Sysval(ir.PerspectiveCenter))
+		return r.fragmentInput(ir.SlotDistance+distance(in.slot), ir.Float, 1, r.Sysval(ir.PerspectiveCenter))
 	case spv.BuiltInCullDistance:
-		return t.fragmentInput(slotCullDistance+t.distance(in.slot), ir.Float, 1, t.b.Sysval(ir.PerspectiveCenter))
+		return r.fragmentInput(slotCullDistance+distance(in.slot), ir.Float, 1, r.Sysval(ir.PerspectiveCenter))
 	}
 	return nil
 }
 
 // fragmentDepth returns FragCoord's z, corrected for [isa.Features.SkewedCoarseDepth].
-func (t *translator) fragmentDepth() *ir.Value {
-	z := t.b.Sysval(ir.FragCoordZ)
-	if !t.state.CoarseShading || !t.options.Features.SkewedCoarseDepth {
+func (r *inputs) fragmentDepth() *ir.Value {
+	z := r.Sysval(ir.FragCoordZ)
+	if !r.state.CoarseShading || !r.features.SkewedCoarseDepth {
 		return z
 	}
 	const twoPixelsWide = 1 << 2
-	isWide := t.isNonZero(t.with(ir.OpIAnd, t.b.Sysval(ir.ShadingRate), twoPixelsWide))
-	slope := t.b.Emit(ir.OpDdxFine, ir.Word, ir.Attr{}, z)
-	return t.choose(isWide, t.add(t.times(slope, 1.0/16), z), z)
+	isWide := r.isNonZero(r.with(ir.OpIAnd, r.Sysval(ir.ShadingRate), twoPixelsWide))
+	slope := r.Emit(ir.OpDdxFine, ir.Word, ir.Attr{}, z)
+	return r.choose(isWide, r.add(r.times(slope, 1.0/16), z), z)
 }
 
 // weights returns the barycentric coordinates. Those of the hardware are in the
 // order of the vertices only for plain triangles.
-func (t *translator) weights(in varying) *ir.Value {
-	if t.state.OtherPrimitives {
+func (r *inputs) weights(in varying) *ir.Value {
+	if r.state.OtherPrimitives {
 		panic(fault.Unsupported.Errorf("built-in %s, unless the pipeline draws filled triangles whose first vertex provokes", in.builtIn))
 	}
 	if in.builtIn == spv.BuiltInBaryCoordNoPerspKHR {
 		in.present |= 1 << spv.DecorationNoPerspective
 	}
-	ij := t.split(t.barycentric(&in.qualifiers, in.has(spv.DecorationCentroid), in.has(spv.DecorationSample)))
-	return t.vec(t.thirdWeight(ij[0], ij[1]), ij[0], ij[1])
+	ij := r.Split(r.barycentric(&in.qualifiers, in.has(spv.DecorationCentroid), in.has(spv.DecorationSample)))
+	return r.vec(r.thirdWeight(ij[0], ij[1]), ij[0], ij[1])
 }
 
 // sampleMask returns the samples that the invocation stands for. The hardware
 // gives all that the primitive covers in the pixel.
-func (t *translator) sampleMask() *ir.Value {
-	covered := t.b.Sysval(ir.SampleMaskIn)
-	if !t.shadesSamples() {
+func (r *inputs) sampleMask() *ir.Value {
+	covered := r.Sysval(ir.SampleMaskIn)
+	if !r.shadesSamples() {
 		return covered
 	}
-	return t.alu(ir.OpIAnd, covered, t.alu(ir.OpIShl, t.uint32(1), t.b.Sysval(ir.SampleID)))
+	return r.alu(ir.OpIAnd, covered, r.alu(ir.OpIShl, r.uint32(1), r.Sysval(ir.SampleID)))
 }
 
 // shadesSamples reports whether the shader runs once for each sample, because the
 // pipeline says so or because it has an input that differs between them.
-func (t *translator) shadesSamples() bool {
-	for _, variable := range t.variables(spv.StorageClassInput) {
-		q := t.qualifiers(variable.Result)
-		if q.isPerSample() || t.pointee(t.typ(variable.Type)).hasPerSampleMember() {
+func (r *inputs) shadesSamples() bool {
+	for _, variable := range r.module.variables(spv.StorageClassInput) {
+		q := r.qualifiers(variable.Result)
+		if isPerSample(&q) || hasPerSampleMember(r.pointee(r.typ(variable.Type))) {
 			return true
 		}
 	}
-	return t.state.SampleShading
+	return r.state.SampleShading
 }
 
-func (q *qualifiers) isPerSample() bool {
+func isPerSample(q *qualifiers) bool {
 	return q.has(spv.DecorationSample) || q.has(spv.DecorationBuiltIn) && (q.builtIn == spv.BuiltInSampleId || q.builtIn == spv.BuiltInSamplePosition)
 }
 
-func (ty *typ) hasPerSampleMember() bool {
+func hasPerSampleMember(ty *typ) bool {
 	for ty.isArray() {
 		ty = ty.elem
 	}
 	for _, m := range ty.members {
-		if m.own.isPerSample() {
+		if isPerSample(&m.own) {
 			return true
 		}
 	}
@@ -110,7 +110,7 @@ func (ty *typ) hasPerSampleMember() bool {
 }
 
 // distance checks the number of a clip or cull distance.
-func (t *translator) distance(i uint64) uint32 {
+func distance(i uint64) uint32 {
 	if i >= maxDistances {
 		panic(fault.Limit.Errorf("more than %d clip and cull distances", maxDistances))
 	}

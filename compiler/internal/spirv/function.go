@@ -30,29 +30,30 @@ func (t *translator) call(function uint32, args []value) (value, bool) {
 			panic(t.invalid("recursion"))
 		}
 	}
-	site, i := t.in, t.find(function, spv.OpFunction)
-	resultType := t.typ(t.instructions[i].Type)
-	for i++; t.instructions[i].Op == spv.OpFunctionParameter; i++ {
-		if t.in = &t.instructions[i]; len(args) == 0 {
+	site, i := t.in, t.module.find(function, spv.OpFunction)
+	resultType := t.typ(t.module.instructions[i].Type)
+	for i++; t.module.instructions[i].Op == spv.OpFunctionParameter; i++ {
+		t.in = &t.module.instructions[i]
+		if len(args) == 0 {
 			panic(t.invalid("no argument"))
 		}
 		t.define(args[0], t.qualifiers(t.in.Result))
 		args = args[1:]
 	}
-	if t.instructions[i].Op != spv.OpLabel {
+	if t.module.instructions[i].Op != spv.OpLabel {
 		panic(fault.Invalid.Errorf("function %%%d has no body", function))
 	}
 	f := &frame{
-		caller: t.frame, function: function, entry: t.instructions[i].Result,
+		caller: t.frame, function: function, entry: t.module.instructions[i].Result,
 		targets: map[uint32]*target{}, visited: map[uint32]bool{},
 	}
 	if t.countResults(i) > 1 {
-		f.slot = t.newLocal(resultType)
+		f.slot = t.newTemporary(resultType)
 	}
-	t.frame, f.exit = f, t.newTarget()
+	t.frame, f.exit = f, t.paths.newTarget()
 	t.walk(f.entry)
 	t.frame, t.in = f.caller, site
-	if !t.arrive(f.exit) {
+	if !t.paths.arrive(f.exit) {
 		return value{}, false
 	}
 	if f.slot != nil {
@@ -63,7 +64,7 @@ func (t *translator) call(function uint32, args []value) (value, bool) {
 
 // countResults counts the OpReturnValues from an instruction to its function's end.
 func (t *translator) countResults(first int) (n int) {
-	for _, in := range t.instructions[first:] {
+	for _, in := range t.module.instructions[first:] {
 		t.spend(1)
 		switch in.Op {
 		case spv.OpReturnValue:
@@ -104,7 +105,7 @@ func (t *translator) phi(in *instruction) local {
 		if f.phis == nil {
 			f.phis = map[uint32]local{}
 		}
-		l = local{storage: t.newStorage(t.typ(in.Type), 1)}
+		l = t.newLocal(t.typ(in.Type))
 		f.phis[in.Result] = l
 	}
 	return l
@@ -113,8 +114,8 @@ func (t *translator) phi(in *instruction) local {
 // feedPhis stores the operands that the phis of a block take along an edge.
 func (t *translator) feedPhis(from, to uint32) {
 	branch := t.in
-	for i := t.find(to, spv.OpLabel) + 1; t.instructions[i].Op == spv.OpPhi; i++ {
-		t.in = &t.instructions[i]
+	for i := t.module.find(to, spv.OpLabel) + 1; t.module.instructions[i].Op == spv.OpPhi; i++ {
+		t.in = &t.module.instructions[i]
 		k := 0
 		for t.in.word(k+1) != from {
 			k += 2
@@ -128,5 +129,15 @@ func (t *translator) feedPhis(from, to uint32) {
 // kill ends the lanes that reach it.
 func (t *translator) kill(op ir.Op) {
 	t.requireStage(ir.Fragment)
-	t.b.Emit(op, ir.Void, ir.Attr{}, t.constant(ir.Bool, 1))
+	t.Emit(op, ir.Void, ir.Attr{}, t.constant(ir.Bool, 1))
+}
+
+// newTemporary returns a variable that lives for one call.
+func (t *translator) newTemporary(ty *typ) local {
+	l := t.newLocal(ty)
+	if t.paths.inLoop() && ty.isNumeric() {
+		// Otherwise it would seem to carry a value round the caller's loop.
+		t.StoreVar(l.variable, t.uint32(0), t.undef(ty.ssa))
+	}
+	return l
 }

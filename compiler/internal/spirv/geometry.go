@@ -5,52 +5,49 @@ import (
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
-// geometryShader translates an entry point whose outputs are stored each time
+// startGeometry prepares for a geometry shader, whose outputs are stored each time
 // that it emits a vertex. At its end it stores how many there were.
-func (t *translator) geometryShader(main uint32) {
-	zero := t.uint32(0)
-	t.emitted, t.openStrips = t.shader.NewVariable(ir.Word, 1), t.shader.NewVariable(ir.Word, 1)
-	t.b.StoreVar(t.emitted, zero, zero)
-	t.b.StoreVar(t.openStrips, zero, zero)
+func (w *outputs) startGeometry() {
+	zero := w.uint32(0)
+	w.emitted, w.openStrips = w.Shader.NewVariable(ir.Word, 1), w.Shader.NewVariable(ir.Word, 1)
+	w.StoreVar(w.emitted, zero, zero)
+	w.StoreVar(w.openStrips, zero, zero)
 	// In a loop, an output may be first mentioned after the vertex that has it.
-	for _, variable := range t.variables(spv.StorageClassOutput) {
-		t.value(variable.Result)
-	}
-	if _, returns := t.call(main, nil); returns {
-		t.ringAt(ringCounts, t.emitter(), recordBytes).emit(t, ir.OpStoreBuffer, ir.Void, 0, t.b.LoadVar(t.emitted, zero))
+	for _, variable := range w.module.variables(spv.StorageClassOutput) {
+		w.value(variable.Result)
 	}
 }
 
 // emitter numbers the invocation among all.
-func (t *translator) emitter() *ir.Value {
-	return t.alu(ir.OpIAdd, t.with(ir.OpIMul, t.owner(), int64(t.shader.Workgroup[0])), t.b.Sysval(ir.InvocationID))
+func (w *outputs) emitter() *ir.Value {
+	return w.alu(ir.OpIAdd, w.with(ir.OpIMul, w.rings.owner(), int64(w.Shader.Workgroup[0])), w.Sysval(ir.InvocationID))
 }
 
 // stream returns the stream that an emit or an end of a primitive names.
-func (t *translator) stream() uint32 {
-	if t.options.Stage != ir.Geometry {
-		panic(t.in.unsupported())
+func (w *outputs) stream() uint32 {
+	if w.Shader.Stage != ir.Geometry {
+		panic(w.in.unsupported())
 	}
-	if t.in.Op == spv.OpEmitVertex || t.in.Op == spv.OpEndPrimitive {
+	if w.in.Op == spv.OpEmitVertex || w.in.Op == spv.OpEndPrimitive {
 		return 0
 	}
-	return t.literal(0) & 3
+	return w.literal(0) & 3
 }
 
 // emitVertex stores the outputs in the next record. Vertices past the declared
 // number all go to a spare one.
-func (t *translator) emitVertex() {
-	stream, zero := t.stream(), t.uint32(0)
-	count, open := t.b.LoadVar(t.emitted, zero), t.b.LoadVar(t.openStrips, zero)
-	record := t.ringAt(ringVerticesOut, t.emitter(), (t.outputVertices+1)*recordBytes).advanced(t, subscript{ssa: count}, recordBytes)
-	t.storeVertex(record)
-	continues := t.with(ir.OpIAnd, t.with(ir.OpUShr, open, int64(stream)), 1)
-	t.storeSlot(record, slotEmitFlags, t.with(ir.OpIXor, t.with(ir.OpIShl, continues, 2), int64(4|stream)))
-	t.b.StoreVar(t.openStrips, zero, t.with(ir.OpIOr, open, 1<<stream))
-	t.b.StoreVar(t.emitted, zero, t.with(ir.OpUMin, t.with(ir.OpIAdd, count, 1), int64(t.outputVertices)))
+func (w *outputs) emitVertex() {
+	stream, zero := w.stream(), w.uint32(0)
+	count, open := w.LoadVar(w.emitted, zero), w.LoadVar(w.openStrips, zero)
+	record := w.rings.ringAt(ringVerticesOut, w.emitter(), (w.rings.outputVertices+1)*recordBytes).advanced(w.table, subscript{ssa: count}, recordBytes)
+	w.storeVertex(record)
+	continues := w.with(ir.OpIAnd, w.with(ir.OpUShr, open, int64(stream)), 1)
+	w.storeSlot(record, slotEmitFlags, w.with(ir.OpIXor, w.with(ir.OpIShl, continues, 2), int64(4|stream)))
+	w.StoreVar(w.openStrips, zero, w.with(ir.OpIOr, open, 1<<stream))
+	w.StoreVar(w.emitted, zero, w.with(ir.OpUMin, w.with(ir.OpIAdd, count, 1), int64(w.rings.outputVertices)))
 }
 
-func (t *translator) endPrimitive() {
-	closed, zero := ^(int64(1) << t.stream()), t.uint32(0)
-	t.b.StoreVar(t.openStrips, zero, t.with(ir.OpIAnd, t.b.LoadVar(t.openStrips, zero), closed))
+func (w *outputs) endPrimitive() {
+	closed, zero := ^(int64(1) << w.stream()), w.uint32(0)
+	w.StoreVar(w.openStrips, zero, w.with(ir.OpIAnd, w.LoadVar(w.openStrips, zero), closed))
 }

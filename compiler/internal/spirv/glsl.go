@@ -21,8 +21,8 @@ var directGLSL = [...]ir.Op{
 }
 
 // extended translates an OpExtInst.
-func (t *translator) extended() value {
-	if set := t.imports[t.in.word(0)]; set != "GLSL.std.450" {
+func (t *table) extended() value {
+	if set := t.module.imports[t.in.word(0)]; set != "GLSL.std.450" {
 		panic(fault.Unsupported.Errorf("the instruction set %q", set))
 	}
 	switch op := spv.GLSL(t.in.word(1)); op {
@@ -38,10 +38,10 @@ func (t *translator) extended() value {
 		t.store(p, ty, value{ssa: rest})
 		return value{ssa: fraction}
 	case spv.GLSLInterpolateAtCentroid, spv.GLSLInterpolateAtOffset, spv.GLSLInterpolateAtSample:
-		return t.interpolateAt(op)
+		return t.interpolateAt(op, firstArg)
 	default:
 		// Only these three promise what becomes of a NaN.
-		t.b.Exact = t.b.Exact || op == spv.GLSLNMin || op == spv.GLSLNMax || op == spv.GLSLNClamp
+		t.Exact = t.Exact || op == spv.GLSLNMin || op == spv.GLSLNMax || op == spv.GLSLNClamp
 		if int(op) < len(directGLSL) && directGLSL[op] != ir.OpInvalid {
 			return value{ssa: t.apply(direct{op: directGLSL[op]}, firstArg)}
 		}
@@ -49,7 +49,7 @@ func (t *translator) extended() value {
 	}
 }
 
-func (t *translator) decompose(op spv.GLSL, x *ir.Value) (fraction, rest *ir.Value) {
+func (t *table) decompose(op spv.GLSL, x *ir.Value) (fraction, rest *ir.Value) {
 	if op == spv.GLSLFrexp || op == spv.GLSLFrexpStruct {
 		return t.alu(ir.OpFrexpMant, x), t.alu(ir.OpFrexpExp, x)
 	}
@@ -57,7 +57,7 @@ func (t *translator) decompose(op spv.GLSL, x *ir.Value) (fraction, rest *ir.Val
 	return t.sub(x, rest), rest
 }
 
-func (t *translator) glslFunction(op spv.GLSL, x *ir.Value) *ir.Value {
+func (t *table) glslFunction(op spv.GLSL, x *ir.Value) *ir.Value {
 	y := func() *ir.Value { return t.ssa(firstArg + 1) }
 	z := func() *ir.Value { return t.ssa(firstArg + 2) }
 	switch op {
@@ -112,57 +112,31 @@ func (t *translator) glslFunction(op spv.GLSL, x *ir.Value) *ir.Value {
 	return t.transcendental(op, x)
 }
 
-func (t *translator) length(x *ir.Value) *ir.Value {
+func (t *table) length(x *ir.Value) *ir.Value {
 	if x.Type.Comps == 1 {
 		return t.abs(x)
 	}
 	return t.alu(ir.OpFSqrt, t.dot(x, x))
 }
 
-func (t *translator) refract(incident, normal, eta *ir.Value) *ir.Value {
+func (t *table) refract(incident, normal, eta *ir.Value) *ir.Value {
 	cos := t.dot(normal, incident)
 	k := t.oneMinus(t.mul(t.mul(eta, eta), t.oneMinus(t.mul(cos, cos))))
 	bent := t.sub(t.mul(incident, eta), t.mul(normal, t.add(t.mul(eta, cos), t.alu(ir.OpFSqrt, k))))
 	return t.choose(t.isNegative(k), t.zero(bent.Type), bent)
 }
 
-func (t *translator) oneMinus(x *ir.Value) *ir.Value { return t.plus(t.neg(x), 1) }
-
-func (t *translator) packing(op spv.GLSL, x *ir.Value) *ir.Value {
-	switch op {
-	case spv.GLSLPackDouble2x32:
-		return t.bitcast(x, 64)
-	case spv.GLSLUnpackDouble2x32:
-		return t.bitcast(x, 32)
-	case spv.GLSLPackHalf2x16:
-		return t.bitcast(t.convert(ir.OpF2F, 16, x), 32)
-	case spv.GLSLUnpackHalf2x16:
-		return t.convert(ir.OpF2F, 32, t.bitcast(x, 16))
-	case spv.GLSLPackSnorm4x8, spv.GLSLPackSnorm2x16:
-		return t.packNormalized(t.alu(ir.OpFMin, t.alu(ir.OpFMax, x, t.float(x, -1)), t.float(x, 1)), true)
-	case spv.GLSLPackUnorm4x8, spv.GLSLPackUnorm2x16:
-		return t.packNormalized(t.alu(ir.OpFSat, x), false)
-	}
-	n := int(t.numericResult().Comps)
-	if op == spv.GLSLUnpackUnorm4x8 || op == spv.GLSLUnpackUnorm2x16 {
-		return t.times(t.convert(ir.OpU2F, 32, t.fields(x, n, false)), 1/float64(ir.Ones(uint8(32/n))))
-	}
-	scaled := t.times(t.convert(ir.OpI2F, 32, t.fields(x, n, true)), 1/float64(ir.Ones(uint8(32/n-1))))
-	return t.alu(ir.OpFMax, scaled, t.float(scaled, -1))
+func (t *table) cross(a, b *ir.Value) *ir.Value {
+	return t.vector(3, func(c int) *ir.Value {
+		i, j := (c+1)%3, (c+2)%3
+		return t.sub(t.mul(t.extract(a, i), t.extract(b, j)), t.mul(t.extract(a, j), t.extract(b, i)))
+	})
 }
 
-// packNormalized packs components that are already clamped into one word.
-func (t *translator) packNormalized(x *ir.Value, signed bool) *ir.Value {
-	width := 32 / x.Type.Comps
-	op, scale := ir.OpF2U, ir.Ones(width)
+// findMSB finds the highest bit that is set, or that differs from the sign.
+func (t *table) findMSB(x *ir.Value, signed bool) *ir.Value {
 	if signed {
-		op, scale = ir.OpF2I, scale>>1
+		x = t.alu(ir.OpIXor, x, t.shift(ir.OpIShr, x, int(x.Type.Bits)-1))
 	}
-	fields := t.convert(op, 32, t.alu(ir.OpFRound, t.times(x, float64(scale))))
-	if signed {
-		fields = t.with(ir.OpIAnd, fields, int64(ir.Ones(width)))
-	}
-	return t.combine(ir.OpIOr, t.vector(int(x.Type.Comps), func(c int) *ir.Value {
-		return t.shift(ir.OpIShl, t.extract(fields, c), c*int(width))
-	}))
+	return t.alu(ir.OpFindMSB, x)
 }

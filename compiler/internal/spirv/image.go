@@ -21,7 +21,7 @@ func (o *imageOp) set(arg ir.TexArgs, v *ir.Value) { *o.arg(arg) = v }
 
 func (o *imageOp) get(arg ir.TexArgs) *ir.Value { return *o.arg(arg) }
 
-func (t *translator) newImageOp(h handle, sampled bool) *imageOp {
+func (t *table) newImageOp(h handle, sampled bool) *imageOp {
 	if h.image == nil || sampled && (h.sampler == nil || h.image.Dim == ir.DimBuffer) {
 		panic(t.invalid("no image, or no sampler"))
 	}
@@ -34,7 +34,7 @@ func (t *translator) newImageOp(h handle, sampled bool) *imageOp {
 	return o
 }
 
-func (o *imageOp) emit(t *translator, op ir.Op, result ir.Type, imm uint64) *ir.Value {
+func (o *imageOp) emit(t *table, op ir.Op, result ir.Type, imm uint64) *ir.Value {
 	attr := ir.Attr{Imm: imm, Res: o.image, Sampler: o.sampler, Access: o.access}
 	switch {
 	case op.Info().Flags&(ir.Reads|ir.Writes) == 0:
@@ -53,11 +53,11 @@ func (o *imageOp) emit(t *translator, op ir.Op, result ir.Type, imm uint64) *ir.
 			attr.Tex, args = attr.Tex|1<<bit, append(args, a)
 		}
 	}
-	return t.b.Emit(op, result, attr, args...)
+	return t.Emit(op, result, attr, args...)
 }
 
 // texOperand returns the first n components of operand i, in 32 bits.
-func (t *translator) texOperand(i int, kind ir.Kind, n int) *ir.Value {
+func (t *table) texOperand(i int, kind ir.Kind, n int) *ir.Value {
 	return t.resize(kind, 32, t.leading(t.ssa(i), n))
 }
 
@@ -70,7 +70,7 @@ func coordinates(image *ir.Resource) int {
 }
 
 // imageOperands reads the optional operands, whose mask is operand i.
-func (t *translator) imageOperands(o *imageOp, i int) {
+func (t *table) imageOperands(o *imageOp, i int) {
 	if i >= len(t.in.Operands) {
 		return
 	}
@@ -99,7 +99,8 @@ func (t *translator) imageOperands(o *imageOp, i int) {
 			take(ir.TexMinLod, ir.Float, 1)
 		case spv.ImageOperandsConstOffsets, spv.ImageOperandsOffsets:
 			i++
-			if o.offsets = t.arg(i).parts; len(o.offsets) != 4 {
+			o.offsets = t.arg(i).parts
+			if len(o.offsets) != 4 {
 				panic(t.invalid("want four offsets"))
 			}
 		case spv.ImageOperandsMakeTexelAvailable, spv.ImageOperandsMakeTexelVisible:
@@ -115,7 +116,7 @@ func (t *translator) imageOperands(o *imageOp, i int) {
 }
 
 // imageRead translates the image instructions that have a result.
-func (t *translator) imageRead() *ir.Value {
+func (t *table) imageRead() *ir.Value {
 	result := ir.Word.Vector(int(t.numericResult().Comps))
 	var v *ir.Value
 	switch op := t.in.Op; op {
@@ -148,7 +149,7 @@ func (t *translator) imageRead() *ir.Value {
 	return t.resize(t.resultType().kind, t.numericResult().Bits, v)
 }
 
-func (t *translator) sample() *ir.Value {
+func (t *table) sample() *ir.Value {
 	// The eight sampling opcodes count in binary: explicit level, comparison, projection.
 	variant := t.in.Op - spv.OpImageSampleImplicitLod
 	o := t.newImageOp(t.handle(0), true)
@@ -167,7 +168,7 @@ func (t *translator) sample() *ir.Value {
 		}
 	}
 	t.imageOperands(o, next)
-	if t.options.Stage != ir.Fragment && o.get(ir.TexLod) == nil && o.get(ir.TexDdx) == nil {
+	if t.Shader.Stage != ir.Fragment && o.get(ir.TexLod) == nil && o.get(ir.TexDdx) == nil {
 		if o.get(ir.TexBias) != nil || o.get(ir.TexMinLod) != nil {
 			panic(t.invalid("a bias or minimum level outside a fragment shader"))
 		}
@@ -176,7 +177,7 @@ func (t *translator) sample() *ir.Value {
 	return o.emit(t, ir.OpSample, result, 0)
 }
 
-func (t *translator) gather() *ir.Value {
+func (t *table) gather() *ir.Value {
 	o, component := t.newImageOp(t.handle(0), true), uint64(0)
 	o.set(ir.TexCoord, t.texOperand(1, ir.Float, coordinates(o.image)))
 	if t.in.Op == spv.OpImageDrefGather {
@@ -199,7 +200,7 @@ func (t *translator) gather() *ir.Value {
 }
 
 // texelOp starts an operation on the texel whose coordinates are operand i.
-func (t *translator) texelOp(h handle, i int) *imageOp {
+func (t *table) texelOp(h handle, i int) *imageOp {
 	o := t.newImageOp(h, false)
 	n := coordinates(o.image)
 	if o.image.Dim == ir.DimCube {
@@ -211,45 +212,36 @@ func (t *translator) texelOp(h handle, i int) *imageOp {
 	}
 	t.requireStage(ir.Fragment)
 	pixel := t.alu(ir.OpIAdd, t.convert(ir.OpF2I, 32, t.sysvals(ir.FragCoordX, 2)), t.texOperand(i, ir.Int, 2))
-	o.set(ir.TexCoord, t.vec(t.extract(pixel, 0), t.extract(pixel, 1), t.b.Sysval(ir.FragLayer)))
+	o.set(ir.TexCoord, t.vec(t.extract(pixel, 0), t.extract(pixel, 1), t.Sysval(ir.FragLayer)))
 	return o
 }
 
-func (t *translator) imageWrite() {
+func (t *table) imageWrite() {
 	o := t.texelOp(t.handle(0), 1)
 	o.set(ir.TexData, t.resize(t.arg(2).typ.kind, 32, t.ssa(2)))
 	t.imageOperands(o, 3)
 	o.emit(t, ir.OpImageStore, ir.Void, 0)
 }
 
-// A texel is a place in an image, for atomic operations.
-type texel struct{ imageOp }
-
-func (t *translator) texelPointer() texel {
-	o := t.texelOp(t.loadHandle(), 1)
-	if o.image.Multisampled {
-		o.set(ir.TexSample, t.word(2))
+// handle returns operand i, an image or a sampler.
+func (t *table) handle(i int) handle {
+	v := t.arg(i)
+	if v.handle == nil {
+		panic(t.invalid("operand %d is not an image or a sampler", i))
 	}
-	return texel{*o}
-}
-
-func (t *translator) loadHandle() handle {
-	h := t.load(t.pointer(0)).handle
-	if h == nil {
-		panic(t.invalid("not a pointer to an image"))
+	h := *v.handle
+	if v.nonUniform {
+		h.access |= ir.NonUniform
 	}
-	return *h
+	return h
 }
 
-func (texel) part(t *translator, _ *typ, _ subscript) place {
-	panic(t.invalid("a texel has no parts"))
-}
-
-func (p texel) read(t *translator, _ *typ) value {
-	return value{ssa: p.emit(t, ir.OpImageLoad, ir.Word, 0)}
-}
-
-func (p texel) write(t *translator, _ *typ, v value) {
-	p.set(ir.TexData, t.typed(v, ir.Word))
-	p.emit(t, ir.OpImageStore, ir.Void, 0)
+// pairImage joins an image to a sampler, or takes it from one.
+func (t *table) pairImage() *handle {
+	h, sampler := t.handle(0), handle{}
+	if t.in.Op == spv.OpSampledImage {
+		sampler = t.handle(1)
+	}
+	h.sampler, h.samplerIndex, h.access = sampler.sampler, sampler.samplerIndex, h.access|sampler.access&ir.NonUniform
+	return &h
 }

@@ -17,9 +17,9 @@ func (t *translator) instruction() {
 	if q.rounding != spv.FPRoundingModeRTE {
 		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.in.Op))
 	}
-	t.b.Exact = q.has(spv.DecorationNoContraction) || q.has(spv.DecorationFPFastMathMode) && isStrict(q.fastMath)
+	t.Exact = q.has(spv.DecorationNoContraction) || q.has(spv.DecorationFPFastMathMode) && isStrict(q.fastMath)
 	t.define(t.expression(), q)
-	t.b.Exact = false
+	t.Exact = false
 }
 
 // statement translates an instruction that has no result.
@@ -39,15 +39,15 @@ func (t *translator) statement() {
 	case spv.OpControlBarrier:
 		t.controlBarrier()
 	case spv.OpMemoryBarrier:
-		t.barrier(orderedBy(spv.MemorySemantics(t.literal(1))))
+		t.memoryBarrier()
 	case spv.OpDemoteToHelperInvocation:
 		t.kill(ir.OpDemoteIf)
 	case spv.OpEmitVertex, spv.OpEmitStreamVertex:
-		t.emitVertex()
+		t.outputs.emitVertex()
 	case spv.OpEndPrimitive, spv.OpEndStreamPrimitive:
-		t.endPrimitive()
+		t.outputs.endPrimitive()
 	case spv.OpSetMeshOutputsEXT:
-		t.storeCounts(ir.Mesh, 2)
+		t.rings.storeCounts(ir.Mesh, 2)
 	case spv.OpAssumeTrueKHR, spv.OpLifetimeStart, spv.OpLifetimeStop:
 		// Hints.
 	default:
@@ -62,7 +62,7 @@ func (t *translator) expression() value {
 		p, ty := t.pointer(0)
 		return t.load(t.withOperands(p, 1), ty)
 	case op == spv.OpAccessChain, op == spv.OpInBoundsAccessChain, op == spv.OpPtrAccessChain:
-		return t.accessChain()
+		return t.accessChain(t.paths.inLoop())
 	case op == spv.OpVariable:
 		return value{place: t.variable()}
 	case op == spv.OpPhi:
@@ -95,32 +95,13 @@ func (t *translator) expression() value {
 	return t.compute()
 }
 
-// compute translates an instruction that depends only on its operands, as those
-// of specialization constants do.
-func (t *translator) compute() value {
-	switch t.in.Op {
-	case spv.OpUndef:
-		return t.filled(t.resultType(), t.undef)
-	case spv.OpCopyObject, spv.OpCopyLogical, spv.OpExpectKHR:
-		return t.arg(0)
-	case spv.OpCompositeConstruct:
-		return t.construct()
-	case spv.OpCompositeExtract:
-		return t.extractPath(t.arg(0), t.in.From(1))
-	case spv.OpCompositeInsert:
-		return t.insertPath(t.arg(1), t.arg(0), t.in.From(2))
-	case spv.OpVectorShuffle:
-		return value{ssa: t.vectorShuffle()}
-	case spv.OpVectorExtractDynamic:
-		return value{ssa: t.extractAt(t.ssa(0), t.subscript(1))}
-	case spv.OpVectorInsertDynamic:
-		return value{ssa: t.insertAt(t.ssa(0), t.scalar(1), t.subscript(2))}
-	case spv.OpSelect:
-		return t.selectValue(t.ssa(0), t.arg(1), t.arg(2))
-	case spv.OpTranspose, spv.OpMatrixTimesScalar, spv.OpMatrixTimesMatrix, spv.OpOuterProduct:
-		return t.matrixValue(t.matrixOperation())
-	case spv.OpIAddCarry, spv.OpISubBorrow, spv.OpUMulExtended, spv.OpSMulExtended:
-		return t.pair(t.extendedArithmetic())
-	}
-	return value{ssa: t.arithmetic()}
+// allFastMath has the flags of FPFastMathMode that together allow what the
+// optimiser does to an inexact operation: NotNaN, NotInf, NSZ, AllowRecip,
+// AllowContract, AllowReassoc and AllowTransform.
+const allFastMath = 0x7000f
+
+// isStrict reports whether fast-math flags withhold any of those.
+func isStrict(flags uint32) bool {
+	const fast = 0x10 // the older name for them all
+	return flags&fast == 0 && flags&allFastMath != allFastMath
 }

@@ -6,14 +6,14 @@ import (
 )
 
 // signedModulo returns the remainder that has the divisor's sign.
-func (t *translator) signedModulo(a, b *ir.Value) *ir.Value {
+func (t *table) signedModulo(a, b *ir.Value) *ir.Value {
 	r := t.alu(ir.OpIRem, a, b)
 	wrongSign := t.alu(ir.OpIAnd, t.isNonZero(r), t.with(ir.OpILt, t.alu(ir.OpIXor, r, b), 0))
 	return t.choose(wrongSign, t.alu(ir.OpIAdd, r, b), r)
 }
 
 // extendedArithmetic returns the low half of a result, and the carry or high half.
-func (t *translator) extendedArithmetic() (low, high *ir.Value) {
+func (t *table) extendedArithmetic() (low, high *ir.Value) {
 	a, b := t.ssa(0), t.ssa(1)
 	switch t.in.Op {
 	case spv.OpIAddCarry:
@@ -28,11 +28,11 @@ func (t *translator) extendedArithmetic() (low, high *ir.Value) {
 }
 
 // A field may be as wide as its base, which a shift count or a bfe cannot say.
-func (t *translator) fillsBase(base, width *ir.Value) *ir.Value {
+func (t *table) fillsBase(base, width *ir.Value) *ir.Value {
 	return t.with(ir.OpUGe, width, int64(base.Type.Bits))
 }
 
-func (t *translator) insertField(base, field, offset, width *ir.Value) *ir.Value {
+func (t *table) insertField(base, field, offset, width *ir.Value) *ir.Value {
 	offset = t.spread(offset, base)
 	ones := t.with(ir.OpIAdd, t.alu(ir.OpIShl, t.integer(base, 1), t.spread(width, base)), -1)
 	mask := t.alu(ir.OpIShl, ones, offset)
@@ -40,7 +40,7 @@ func (t *translator) insertField(base, field, offset, width *ir.Value) *ir.Value
 	return t.choose(t.fillsBase(base, width), field, merged)
 }
 
-func (t *translator) extractField(signed bool, base, offset, width *ir.Value) *ir.Value {
+func (t *table) extractField(signed bool, base, offset, width *ir.Value) *ir.Value {
 	extract, shift := ir.OpUBfe, ir.OpUShr
 	if signed {
 		extract, shift = ir.OpIBfe, ir.OpIShr
@@ -53,46 +53,7 @@ func (t *translator) extractField(signed bool, base, offset, width *ir.Value) *i
 	return t.choose(t.isNonZero(width), t.alu(shift, atTop, t.spread(spare, base)), t.zero(base.Type))
 }
 
-// bitcast regroups the bits of x into components of another size, lowest first.
-func (t *translator) bitcast(x *ir.Value, bits uint8) *ir.Value {
-	from, to := int(x.Type.Bits), int(bits)
-	switch {
-	case from == to:
-		return x
-	case min(from, to) == 1 || from*int(x.Type.Comps)%to != 0:
-		panic(t.invalid("%s cannot be cut into components of %d bits", x.Type, to))
-	case min(from, to) < 32 && max(from, to) == 64:
-		return t.bitcast(t.bitcast(x, 32), bits)
-	}
-	return t.vector(from*int(x.Type.Comps)/to, func(c int) *ir.Value {
-		first := t.extract(x, c*to/from)
-		switch {
-		case from == 64 && c%2 == 1:
-			return t.alu(ir.OpHigh32, first)
-		case from > to:
-			return t.convert(ir.OpU2U, bits, t.shift(ir.OpUShr, first, c*to%from))
-		case to == 64:
-			return t.alu(ir.OpPack64, first, t.extract(x, 2*c+1))
-		}
-		joined := t.convert(ir.OpU2U, bits, first)
-		for i := 1; i < to/from; i++ {
-			next := t.convert(ir.OpU2U, bits, t.extract(x, c*to/from+i))
-			joined = t.alu(ir.OpIOr, joined, t.shift(ir.OpIShl, next, i*from))
-		}
-		return joined
-	})
-}
-
-// fields cuts a word into n equal fields, each extended to a word.
-func (t *translator) fields(word *ir.Value, n int, signed bool) *ir.Value {
-	op, width := ir.OpUBfe, uint32(32/n)
-	if signed {
-		op = ir.OpIBfe
-	}
-	return t.vector(n, func(c int) *ir.Value { return t.alu(op, word, t.uint32(uint32(c)*width), t.uint32(width)) })
-}
-
-func (t *translator) integerDot() *ir.Value {
+func (t *table) integerDot() *ir.Value {
 	op, bits := t.in.Op, t.numericResult().Bits
 	factor := func(x *ir.Value, signed bool) *ir.Value {
 		if x.Type.Comps == 1 {
@@ -121,12 +82,4 @@ func (t *translator) integerDot() *ir.Value {
 	overflows := t.with(ir.OpILt, t.alu(ir.OpIAnd, t.alu(ir.OpIXor, sum, dot), t.alu(ir.OpIXor, sum, addend)), 0)
 	limit := t.with(ir.OpIXor, t.shift(ir.OpIShr, dot, int(bits)-1), int64(ir.Ones(bits)>>1))
 	return t.choose(overflows, limit, sum)
-}
-
-// findMSB finds the highest bit that is set, or that differs from the sign.
-func (t *translator) findMSB(x *ir.Value, signed bool) *ir.Value {
-	if signed {
-		x = t.alu(ir.OpIXor, x, t.shift(ir.OpIShr, x, int(x.Type.Bits)-1))
-	}
-	return t.alu(ir.OpFindMSB, x)
 }

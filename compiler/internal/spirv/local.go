@@ -20,13 +20,13 @@ type storage struct {
 }
 
 // newStorage makes room for n values of a type.
-func (t *translator) newStorage(ty *typ, n uint64) *storage {
+func (t *table) newStorage(ty *typ, n uint64) *storage {
 	t.spend(8)
 	switch {
 	case n > MaxInstructions:
 		panic(fault.Limit.Errorf("a private array has more than %d elements", MaxInstructions))
 	case ty.isNumeric():
-		return &storage{variable: t.shader.NewVariable(ty.ssa, uint32(n))}
+		return &storage{variable: t.Shader.NewVariable(ty.ssa, uint32(n))}
 	case ty.op == spv.OpTypeRuntimeArray:
 		panic(t.invalid("a private array has no length"))
 	case ty.op == spv.OpTypeArray || ty.op == spv.OpTypeMatrix:
@@ -41,15 +41,8 @@ func (t *translator) newStorage(ty *typ, n uint64) *storage {
 	return s
 }
 
-// newLocal returns a variable that lives for one call.
-func (t *translator) newLocal(ty *typ) local {
-	l := local{storage: t.newStorage(ty, 1)}
-	if t.loop != nil && ty.isNumeric() {
-		// Otherwise it would seem to carry a value round the caller's loop.
-		t.b.StoreVar(l.variable, t.uint32(0), t.undef(ty.ssa))
-	}
-	return l
-}
+// newLocal returns a variable that is private to an invocation.
+func (t *table) newLocal(ty *typ) local { return local{storage: t.newStorage(ty, 1)} }
 
 // A local is a place in a storage.
 type local struct {
@@ -57,7 +50,7 @@ type local struct {
 	index sum
 }
 
-func (l local) part(t *translator, ty *typ, i subscript) place {
+func (l local) part(t *table, ty *typ, i subscript) place {
 	switch ty.op {
 	case spv.OpTypeVector:
 		return component{l, ty, i}
@@ -70,17 +63,17 @@ func (l local) part(t *translator, ty *typ, i subscript) place {
 	return local{l.storage, t.flatten(l.index, ty.length, i)}
 }
 
-func (l local) read(t *translator, ty *typ) value {
+func (l local) read(t *table, ty *typ) value {
 	switch {
 	case l.variable != nil:
-		return value{ssa: t.b.LoadVar(l.variable, t.total(l.index))}
+		return value{ssa: t.LoadVar(l.variable, t.total(l.index))}
 	case l.held == nil:
 		panic(fault.Unsupported.Errorf("a variable or phi that chooses an %s at run time", ty.op))
 	}
 	return *l.held
 }
 
-func (l local) write(t *translator, ty *typ, v value) {
+func (l local) write(t *table, ty *typ, v value) {
 	switch {
 	case l.variable != nil:
 		l.writeComponents(t, t.typed(v, l.variable.Type), 0xf)
@@ -92,8 +85,8 @@ func (l local) write(t *translator, ty *typ, v value) {
 }
 
 // writeComponents stores an element, in which the components of mask are new.
-func (l local) writeComponents(t *translator, data *ir.Value, mask uint8) {
-	t.b.StoreVar(l.variable, t.total(l.index), data)
+func (l local) writeComponents(t *table, data *ir.Value, mask uint8) {
+	t.StoreVar(l.variable, t.total(l.index), data)
 	for i := range l.written {
 		if l.index.rest != nil || l.index.constant == int64(i) {
 			l.written[i] |= mask
@@ -108,15 +101,15 @@ type component struct {
 	index  subscript
 }
 
-func (c component) part(t *translator, _ *typ, _ subscript) place {
+func (c component) part(t *table, _ *typ, _ subscript) place {
 	panic(t.invalid("the pointer has the wrong type"))
 }
 
-func (c component) read(t *translator, _ *typ) value {
+func (c component) read(t *table, _ *typ) value {
 	return value{ssa: t.extractAt(t.load(c.of, c.vector).ssa, c.index)}
 }
 
-func (c component) write(t *translator, _ *typ, v value) {
+func (c component) write(t *table, _ *typ, v value) {
 	mask := uint8(0xf)
 	if c.index.ssa == nil {
 		mask = 1 << uint64(c.index.n)
@@ -125,8 +118,8 @@ func (c component) write(t *translator, _ *typ, v value) {
 }
 
 // snapshot copies a value to a variable, so that it can be indexed at run time.
-func (t *translator) snapshot(v value) local {
-	l := local{storage: t.newStorage(v.typ, 1)}
+func (t *table) snapshot(v value) local {
+	l := t.newLocal(v.typ)
 	t.store(l, v.typ, v)
 	return l
 }

@@ -6,32 +6,33 @@ import (
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
-// The limits of the stages that work on primitives, as RADV has them.
+// The limits, as RADV has them.
 const (
-	maxPatchVertices  = 32 // and invocations of a geometry shader
+	maxInvocations    = 1024 // in a workgroup
 	maxOutputVertices = 1024
 )
 
 func (t *translator) executionModes(main uint32) {
-	for _, in := range t.modes {
-		if t.in = in; in.id(0) == main {
+	for _, in := range t.module.modes {
+		t.in = in
+		if in.id(0) == main {
 			t.executionMode(spv.ExecutionMode(in.word(1)))
 		}
 	}
-	switch stage, size := t.options.Stage, &t.shader.Workgroup; {
+	switch stage, size := t.Shader.Stage, &t.Shader.Workgroup; {
 	case stage.HasWorkgroups():
 		t.checkWorkgroup()
 	case stage == ir.TessControl:
-		*size = [3]uint32{t.outputVertices, 1, 1}
+		*size = [3]uint32{t.rings.outputVertices, 1, 1}
 	case stage == ir.Geometry:
 		*size = [3]uint32{max(t.invocations, 1), 1, 1}
 	default:
 		*size = [3]uint32{1, 1, 1}
 	}
-	if n := t.shader.Workgroup[0]; !t.options.Stage.HasWorkgroups() && (n == 0 || n > maxPatchVertices) {
+	if n := t.Shader.Workgroup[0]; !t.Shader.Stage.HasWorkgroups() && (n == 0 || n > maxPatchVertices) {
 		panic(fault.Limit.Errorf("%d invocations for each primitive; there may be 1 to %d", n, maxPatchVertices))
 	}
-	if max(t.outputVertices, t.outputPrimitives) > maxOutputVertices {
+	if max(t.rings.outputVertices, t.rings.outputPrimitives) > maxOutputVertices {
 		panic(fault.Limit.Errorf("more than %d output vertices or primitives", maxOutputVertices))
 	}
 }
@@ -39,19 +40,19 @@ func (t *translator) executionModes(main uint32) {
 func (t *translator) executionMode(mode spv.ExecutionMode) {
 	switch in := t.in; mode {
 	case spv.ExecutionModeLocalSize:
-		t.shader.Workgroup = [3]uint32{in.word(2), in.word(3), in.word(4)}
+		t.Shader.Workgroup = [3]uint32{in.word(2), in.word(3), in.word(4)}
 	case spv.ExecutionModeLocalSizeId:
-		t.shader.Workgroup = [3]uint32{t.literal(2), t.literal(3), t.literal(4)}
+		t.Shader.Workgroup = [3]uint32{t.literal(2), t.literal(3), t.literal(4)}
 	case spv.ExecutionModeXfb:
-		t.captures = !t.shader.FeedsRing
+		t.outputs.captures = !t.Shader.FeedsRing
 	case spv.ExecutionModeInvocations:
 		t.invocations = in.word(2)
 	case spv.ExecutionModeOutputVertices:
-		t.outputVertices = in.word(2)
+		t.rings.outputVertices = in.word(2)
 	case spv.ExecutionModeOutputPrimitivesEXT:
-		t.outputPrimitives = in.word(2)
+		t.rings.outputPrimitives = in.word(2)
 	case spv.ExecutionModeQuads, spv.ExecutionModeIsolines:
-		t.rectangular = true
+		t.inputs.rectangular = true
 	case spv.ExecutionModeOriginLowerLeft:
 		// Early versions of glslang wrote this, but Vulkan has only one origin.
 	case spv.ExecutionModeOriginUpperLeft, spv.ExecutionModeEarlyFragmentTests, spv.ExecutionModePostDepthCoverage,
@@ -73,16 +74,45 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 }
 
 func (t *translator) checkWorkgroup() {
-	size := &t.shader.Workgroup
-	if t.WorkgroupSize != 0 {
-		for i, c := range t.split(t.typed(t.value(t.WorkgroupSize), ir.Word.Vector(3))) {
+	size := &t.Shader.Workgroup
+	if t.module.WorkgroupSize != 0 {
+		for i, c := range t.Split(t.typed(t.value(t.module.WorkgroupSize), ir.Word.Vector(3))) {
 			size[i] = uint32(c.Imm)
 		}
 	}
 	if min(size[0], size[1], size[2]) == 0 {
 		panic(fault.Invalid.Errorf("the workgroup is empty"))
 	}
-	if max(size[0], size[1], size[2]) > MaxInvocations || t.shader.Invocations() > MaxInvocations {
-		panic(fault.Limit.Errorf("a workgroup of %v has more than %d invocations", *size, MaxInvocations))
+	if max(size[0], size[1], size[2]) > maxInvocations || t.Shader.Invocations() > maxInvocations {
+		panic(fault.Limit.Errorf("a workgroup of %v has more than %d invocations", *size, maxInvocations))
 	}
+}
+
+// floatMode takes note of an execution mode, and reports whether it is one of
+// the float controls that the IR can honour.
+func (t *translator) floatMode(mode spv.ExecutionMode) bool {
+	switch mode {
+	case spv.ExecutionModeRoundingModeRTE:
+		// The IR knows no other.
+	case spv.ExecutionModeDenormPreserve:
+		t.Shader.KeepDenormals |= t.floatSize(t.in.word(2))
+	case spv.ExecutionModeDenormFlushToZero:
+		t.Shader.FlushDenormals |= t.floatSize(t.in.word(2))
+	case spv.ExecutionModeSignedZeroInfNanPreserve:
+		t.preserved |= t.floatSize(t.in.word(2))
+	case spv.ExecutionModeFPFastMathDefault:
+		if size := t.floatSize(uint32(t.typ(t.in.id(2)).ssa.Bits)); isStrict(t.literal(3)) {
+			t.strict |= size
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *translator) floatSize(bits uint32) uint32 {
+	if bits != 16 && bits != 32 && bits != 64 {
+		panic(t.invalid("no float has %d bits", bits))
+	}
+	return bits
 }

@@ -11,39 +11,10 @@ import (
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
+// MaxModuleBytes is the size of the largest module that is translated.
+const MaxModuleBytes = 32 << 20
+
 const maxVersion = 0x10600
-
-// An instruction raises a fault when it is asked for an operand that it lacks.
-type instruction struct{ spv.Instruction }
-
-func (in *instruction) invalid(cause string) *fault.Error {
-	if in.Result != 0 {
-		return fault.Invalid.Errorf("%s %%%d: %s", in.Op, in.Result, cause)
-	}
-	return fault.Invalid.Errorf("%s: %s", in.Op, cause)
-}
-
-func (in *instruction) unsupported() *fault.Error {
-	if capability := in.Op.Info().Capability; capability != "" {
-		return fault.Unsupported.Errorf("%s (capability %s)", in.Op, capability)
-	}
-	return fault.Unsupported.Errorf("%s", in.Op)
-}
-
-func (in *instruction) word(i int) uint32 {
-	if i >= len(in.Operands) {
-		panic(in.invalid("too few operands"))
-	}
-	return in.Operands[i]
-}
-
-// id returns an operand that is an ID, and so is not zero.
-func (in *instruction) id(i int) uint32 {
-	if in.word(i) == 0 {
-		panic(in.invalid("ID 0"))
-	}
-	return in.Operands[i]
-}
 
 // A module is a binary split into instructions, without its debug information.
 type module struct {
@@ -140,6 +111,9 @@ func isNonSemantic(set string) bool {
 	return strings.HasPrefix(set, "NonSemantic.") || set == "DebugInfo" || set == "OpenCL.DebugInfo.100"
 }
 
+// definition returns the instruction that defines an ID.
+func (m *module) definition(id uint32) *instruction { return &m.instructions[m.index(id)] }
+
 // index returns the index of the instruction that defines an ID.
 func (m *module) index(id uint32) int {
 	if int(id) >= len(m.definitions) || m.definitions[id] == 0 {
@@ -172,10 +146,24 @@ func (m *module) entryPoint(name string, stage ir.Stage) spv.EntryPoint {
 // variables returns those of the entry point's interface that have a storage class.
 func (m *module) variables(class spv.StorageClass) (variables []*instruction) {
 	for _, id := range m.entry.Interface {
-		in := &m.instructions[m.index(id)]
+		in := m.definition(id)
 		if in.Op == spv.OpVariable && spv.StorageClass(in.word(0)) == class {
 			variables = append(variables, in)
 		}
 	}
 	return variables
+}
+
+// mentioned returns a test of whether the functions may use an ID. A literal may
+// look like one, which errs on the safe side.
+func (m *module) mentioned() func(id uint32) bool {
+	mentioned := make([]bool, len(m.definitions))
+	for _, in := range m.instructions[m.firstCode:] {
+		for _, id := range in.Operands {
+			if int(id) < len(mentioned) {
+				mentioned[id] = true
+			}
+		}
+	}
+	return func(id uint32) bool { return mentioned[id] }
 }

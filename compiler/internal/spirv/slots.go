@@ -1,7 +1,6 @@
 package spirv
 
 import (
-	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
@@ -9,38 +8,16 @@ import (
 // A slotSet has an entry for each slot that has a location.
 type slotSet [4 * ir.NumLocations]bool
 
-// InputSlots returns a function that reports whether an entry point may read an
-// input slot. It goes by the variables that the module's code mentions, and
-// says yes to the slots of built-ins. The error is a [*fault.Error].
-func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot uint32) bool, err error) {
-	defer fault.Catch(&err)
-	m := parse(binary, entry, stage)
-	// A literal may look like an ID, which errs on the safe side.
-	mentioned := make([]bool, len(m.definitions))
-	for _, in := range m.instructions[m.firstCode:] {
-		for _, id := range in.Operands {
-			if int(id) < len(mentioned) {
-				mentioned[id] = true
-			}
-		}
-	}
-	t := newTranslator(m, Options{Entry: entry, Stage: stage})
-	slots := t.declaredInputs(func(id uint32) bool { return mentioned[id] })
-	// The pipeline may give a specialized array any length.
-	all := t.specialized
-	return func(slot uint32) bool { return all || int(slot) >= len(slots) || slots[slot] }, nil
-}
-
 // declaredInputs returns the slots of some of the entry point's input variables.
-func (t *translator) declaredInputs(include func(id uint32) bool) *slotSet {
+func (t *table) declaredInputs(include func(id uint32) bool) *slotSet {
 	slots := new(slotSet)
-	for _, variable := range t.variables(spv.StorageClassInput) {
+	for _, variable := range t.module.variables(spv.StorageClassInput) {
 		if !include(variable.Result) {
 			continue
 		}
 		t.in = variable
 		ty, q := t.pointee(t.resultType()), t.qualifiers(variable.Result)
-		if t.options.Stage > ir.Compute && ty.isArray() && !isPerPrimitive(ty, &q) {
+		if t.Shader.Stage > ir.Compute && ty.isArray() && !isPerPrimitive(ty, &q) {
 			ty = ty.elem // one for each vertex
 		}
 		t.markSlots(slots, newVarying(q), ty)
@@ -48,7 +25,7 @@ func (t *translator) declaredInputs(include func(id uint32) bool) *slotSet {
 	return slots
 }
 
-func (t *translator) markSlots(slots *slotSet, v varying, ty *typ) {
+func (t *table) markSlots(slots *slotSet, v varying, ty *typ) {
 	switch {
 	case v.has(spv.DecorationBuiltIn):
 	case ty.hasParts():

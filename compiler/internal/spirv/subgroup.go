@@ -26,13 +26,13 @@ var combiners = map[spv.Op]ir.Op{
 }
 
 // subgroup translates a subgroup instruction whose own operands start at i.
-func (t *translator) subgroup(op spv.Op, i int) *ir.Value {
+func (t *table) subgroup(op spv.Op, i int) *ir.Value {
 	if combine, ok := combiners[op]; ok {
 		return t.reduction(combine)
 	}
 	switch op {
 	case spv.OpGroupNonUniformElect:
-		return t.b.Emit(ir.OpElect, ir.Bool, ir.Attr{})
+		return t.Emit(ir.OpElect, ir.Bool, ir.Attr{})
 	case spv.OpGroupNonUniformAll:
 		return t.vote(ir.OpVoteAll, t.condition(i))
 	case spv.OpGroupNonUniformAny:
@@ -45,7 +45,7 @@ func (t *translator) subgroup(op spv.Op, i int) *ir.Value {
 		first := t.acrossLanes(ir.OpReadFirst, ir.Attr{}, t.ssa(i), nil)
 		return t.vote(ir.OpVoteAll, t.combine(ir.OpIAnd, t.exactly(equal, t.ssa(i), first)))
 	case spv.OpGroupNonUniformBallot:
-		mask := t.b.Emit(ir.OpBallot, ir.Word.Vector(2), ir.Attr{}, t.condition(i))
+		mask := t.Emit(ir.OpBallot, ir.Word.Vector(2), ir.Attr{}, t.condition(i))
 		return t.vec(t.extract(mask, 0), t.extract(mask, 1), t.uint32(0), t.uint32(0))
 	case spv.OpGroupNonUniformInverseBallot:
 		return t.hasLane(t.laneMask(i), t.laneID())
@@ -70,31 +70,31 @@ func (t *translator) subgroup(op spv.Op, i int) *ir.Value {
 	return t.acrossLanes(ir.OpShuffle, ir.Attr{}, t.ssa(i), t.sourceLane(op, t.word(i+1)))
 }
 
-func (t *translator) laneID() *ir.Value { return t.b.Sysval(ir.LaneID) }
+func (t *table) laneID() *ir.Value { return t.Sysval(ir.LaneID) }
 
-func (t *translator) vote(op ir.Op, cond *ir.Value) *ir.Value {
-	return t.b.Emit(op, ir.Bool, ir.Attr{}, cond)
+func (t *table) vote(op ir.Op, cond *ir.Value) *ir.Value {
+	return t.Emit(op, ir.Bool, ir.Attr{}, cond)
 }
 
 // acrossLanes applies an operation to each component of x, and to booleans as
 // words. lane is its second operand, if it has one.
-func (t *translator) acrossLanes(op ir.Op, attr ir.Attr, x, lane *ir.Value) *ir.Value {
+func (t *table) acrossLanes(op ir.Op, attr ir.Attr, x, lane *ir.Value) *ir.Value {
 	if x.Type.Bits == 1 {
 		return t.isNonZero(t.acrossLanes(op, attr, t.convert(ir.OpB2I, 32, x), lane))
 	}
 	return t.each(x, func(comp *ir.Value) *ir.Value {
 		if lane == nil {
-			return t.b.Emit(op, comp.Type, attr, comp)
+			return t.Emit(op, comp.Type, attr, comp)
 		}
-		return t.b.Emit(op, comp.Type, attr, comp, lane)
+		return t.Emit(op, comp.Type, attr, comp, lane)
 	})
 }
 
-func (t *translator) quadSwizzle(x *ir.Value, lanes ...int) *ir.Value {
+func (t *table) quadSwizzle(x *ir.Value, lanes ...int) *ir.Value {
 	return t.acrossLanes(ir.OpQuadSwizzle, ir.Attr{Imm: uint64(ir.MakeSwizzle(lanes...))}, x, nil)
 }
 
-func (t *translator) quadBroadcast(x, lane *ir.Value) *ir.Value {
+func (t *table) quadBroadcast(x, lane *ir.Value) *ir.Value {
 	from := func(i int) *ir.Value { return t.quadSwizzle(x, i, i, i, i) }
 	if lane.IsConst() {
 		return from(int(lane.Imm & 3))
@@ -107,7 +107,7 @@ func (t *translator) quadBroadcast(x, lane *ir.Value) *ir.Value {
 }
 
 // sourceLane returns the lane that a shuffle reads.
-func (t *translator) sourceLane(op spv.Op, operand *ir.Value) *ir.Value {
+func (t *table) sourceLane(op spv.Op, operand *ir.Value) *ir.Value {
 	switch op {
 	case spv.OpGroupNonUniformShuffleXor:
 		return t.alu(ir.OpIXor, t.laneID(), operand)
@@ -123,17 +123,17 @@ func (t *translator) sourceLane(op spv.Op, operand *ir.Value) *ir.Value {
 }
 
 // clusterSize returns operand i, or the size of the wave if there is none.
-func (t *translator) clusterSize(i int) uint32 {
+func (t *table) clusterSize(i int) uint32 {
 	if i >= len(t.in.Operands) {
-		return uint32(t.shader.WaveSize)
+		return uint32(t.Shader.WaveSize)
 	}
 	if bits.OnesCount32(t.literal(i)) != 1 {
 		panic(t.invalid("the cluster size is not a power of two"))
 	}
-	return min(t.literal(i), uint32(t.shader.WaveSize))
+	return min(t.literal(i), uint32(t.Shader.WaveSize))
 }
 
-func (t *translator) reduction(combine ir.Op) *ir.Value {
+func (t *table) reduction(combine ir.Op) *ir.Value {
 	x, op, attr := t.ssa(2), ir.OpReduce, ir.Attr{Combine: combine}
 	if combine.Info().Result.Kind == ir.Float && x.Type.Bits < 16 {
 		panic(t.invalid("the operand is not a float"))
@@ -148,7 +148,7 @@ func (t *translator) reduction(combine ir.Op) *ir.Value {
 	default:
 		panic(fault.Unsupported.Errorf("group operation %s", kind))
 	}
-	if x.Type.Bits == 1 && int(attr.Imm) == t.shader.WaveSize && combine != ir.OpIXor {
+	if x.Type.Bits == 1 && int(attr.Imm) == t.Shader.WaveSize && combine != ir.OpIXor {
 		vote := ir.OpVoteAny
 		if combine == ir.OpIAnd {
 			vote = ir.OpVoteAll
@@ -159,26 +159,26 @@ func (t *translator) reduction(combine ir.Op) *ir.Value {
 }
 
 // laneMaskType is the whole words that hold a bit for each lane.
-func (t *translator) laneMaskType() ir.Type {
-	return ir.Type{Bits: uint8(max(t.shader.WaveSize, 32)), Comps: 1}
+func (t *table) laneMaskType() ir.Type {
+	return ir.Type{Bits: uint8(max(t.Shader.WaveSize, 32)), Comps: 1}
 }
 
 // laneMask returns operand i, a ballot, as an integer with a bit for each lane.
-func (t *translator) laneMask(i int) *ir.Value {
+func (t *table) laneMask(i int) *ir.Value {
 	words := t.leading(t.typed(t.arg(i), ir.Word.Vector(4)), int(t.laneMaskType().Bits/32))
 	return t.bitcast(words, t.laneMaskType().Bits)
 }
 
-func (t *translator) hasLane(mask, lane *ir.Value) *ir.Value {
+func (t *table) hasLane(mask, lane *ir.Value) *ir.Value {
 	return t.isNonZero(t.with(ir.OpIAnd, t.convert(ir.OpU2U, 32, t.alu(ir.OpUShr, mask, lane)), 1))
 }
 
 // lanesFrom returns a mask of lanes, shifted up by the lane's own number.
-func (t *translator) lanesFrom(mask int64) *ir.Value {
+func (t *table) lanesFrom(mask int64) *ir.Value {
 	return t.alu(ir.OpIShl, t.constant(t.laneMaskType(), uint64(mask)), t.laneID())
 }
 
-func (t *translator) countLanes(kind spv.GroupOperation, mask *ir.Value) *ir.Value {
+func (t *table) countLanes(kind spv.GroupOperation, mask *ir.Value) *ir.Value {
 	switch kind {
 	case spv.GroupOperationInclusiveScan:
 		mask = t.alu(ir.OpIAnd, mask, t.not(t.lanesFrom(-2)))
@@ -186,4 +186,31 @@ func (t *translator) countLanes(kind spv.GroupOperation, mask *ir.Value) *ir.Val
 		mask = t.alu(ir.OpIAnd, mask, t.not(t.lanesFrom(-1)))
 	}
 	return t.alu(ir.OpBitCount, mask)
+}
+
+func (t *table) subgroupBuiltIn(b spv.BuiltIn) *ir.Value {
+	var mask *ir.Value
+	switch b {
+	case spv.BuiltInSubgroupSize:
+		return t.uint32(uint32(t.Shader.WaveSize))
+	case spv.BuiltInSubgroupLocalInvocationId:
+		return t.laneID()
+	case spv.BuiltInSubgroupEqMask:
+		mask = t.lanesFrom(1)
+	case spv.BuiltInSubgroupGeMask:
+		mask = t.lanesFrom(-1)
+	case spv.BuiltInSubgroupGtMask:
+		mask = t.lanesFrom(-2)
+	case spv.BuiltInSubgroupLeMask:
+		mask = t.not(t.lanesFrom(-2))
+	case spv.BuiltInSubgroupLtMask:
+		mask = t.not(t.lanesFrom(-1))
+	default:
+		panic(fault.Unsupported.Errorf("built-in input %s in stage %s", b, t.Shader.Stage))
+	}
+	words := t.Split(t.bitcast(mask, 32))
+	for len(words) < 4 {
+		words = append(words, t.uint32(0))
+	}
+	return t.vec(words...)
 }

@@ -17,71 +17,73 @@ var (
 	acosSeries = []float64{1.5707288, -0.2121144, 0.0742610, -0.0187293}
 )
 
-func (t *translator) transcendental(op spv.GLSL, x *ir.Value) *ir.Value {
+func (b *builder) transcendental(op spv.GLSL, x *ir.Value) *ir.Value {
 	switch op {
 	case spv.GLSLSin:
-		return t.alu(ir.OpFSin, t.turns(x))
+		return b.alu(ir.OpFSin, b.turns(x))
 	case spv.GLSLCos:
-		return t.alu(ir.OpFCos, t.turns(x))
+		return b.alu(ir.OpFCos, b.turns(x))
 	case spv.GLSLTan:
-		angle := t.turns(x)
-		return t.div(t.alu(ir.OpFSin, angle), t.alu(ir.OpFCos, angle))
+		angle := b.turns(x)
+		return b.div(b.alu(ir.OpFSin, angle), b.alu(ir.OpFCos, angle))
 	case spv.GLSLAsin:
-		return t.withSignOf(x, t.quadrantAngle(t.abs(x), t.alu(ir.OpFSqrt, t.oneMinus(t.mul(x, x)))))
+		return b.withSignOf(x, b.quadrantAngle(b.abs(x), b.alu(ir.OpFSqrt, b.oneMinus(b.mul(x, x)))))
 	case spv.GLSLAcos:
-		size := t.abs(x)
-		return t.mirrorIfNegative(x, t.mul(t.alu(ir.OpFSqrt, t.oneMinus(size)), t.polynomial(acosSeries, size)))
+		size := b.abs(x)
+		return b.mirrorIfNegative(x, b.mul(b.alu(ir.OpFSqrt, b.oneMinus(size)), b.polynomial(acosSeries, size)))
 	case spv.GLSLAtan:
-		return t.withSignOf(x, t.quadrantAngle(t.abs(x), t.float(x, 1)))
+		return b.withSignOf(x, b.quadrantAngle(b.abs(x), b.float(x, 1)))
 	case spv.GLSLExp:
-		return t.exp(x)
+		return b.exp(x)
 	case spv.GLSLLog:
-		return t.log(x)
+		return b.log(x)
 	case spv.GLSLSinh:
-		return t.times(t.sub(t.exp(x), t.exp(t.neg(x))), 0.5)
+		return b.times(b.sub(b.exp(x), b.exp(b.neg(x))), 0.5)
 	case spv.GLSLCosh:
-		return t.times(t.add(t.exp(x), t.exp(t.neg(x))), 0.5)
+		return b.times(b.add(b.exp(x), b.exp(b.neg(x))), 0.5)
 	case spv.GLSLTanh:
 		// This form cannot overflow.
-		e := t.alu(ir.OpFExp2, t.times(t.abs(x), -2*math.Log2E))
-		return t.withSignOf(x, t.div(t.oneMinus(e), t.plus(e, 1)))
+		e := b.alu(ir.OpFExp2, b.times(b.abs(x), -2*math.Log2E))
+		return b.withSignOf(x, b.div(b.oneMinus(e), b.plus(e, 1)))
 	case spv.GLSLAsinh:
-		return t.withSignOf(x, t.log(t.add(t.abs(x), t.alu(ir.OpFSqrt, t.plus(t.mul(x, x), 1)))))
+		return b.withSignOf(x, b.log(b.add(b.abs(x), b.alu(ir.OpFSqrt, b.plus(b.mul(x, x), 1)))))
 	case spv.GLSLAcosh:
-		return t.log(t.add(x, t.alu(ir.OpFSqrt, t.plus(t.mul(x, x), -1))))
+		return b.log(b.add(x, b.alu(ir.OpFSqrt, b.plus(b.mul(x, x), -1))))
 	case spv.GLSLAtanh:
-		return t.times(t.alu(ir.OpFLog2, t.div(t.plus(x, 1), t.oneMinus(x))), math.Ln2/2)
+		return b.times(b.alu(ir.OpFLog2, b.div(b.plus(x, 1), b.oneMinus(x))), math.Ln2/2)
 	}
 	panic(fault.Unsupported.Errorf("GLSL.std.450 instruction %s", op))
 }
 
-func (t *translator) turns(x *ir.Value) *ir.Value { return t.times(x, 1/(2*math.Pi)) }
-func (t *translator) exp(x *ir.Value) *ir.Value   { return t.alu(ir.OpFExp2, t.times(x, math.Log2E)) }
-func (t *translator) log(x *ir.Value) *ir.Value   { return t.times(t.alu(ir.OpFLog2, x), math.Ln2) }
+func (b *builder) turns(x *ir.Value) *ir.Value { return b.times(x, 1/(2*math.Pi)) }
+func (b *builder) exp(x *ir.Value) *ir.Value   { return b.alu(ir.OpFExp2, b.times(x, math.Log2E)) }
+func (b *builder) log(x *ir.Value) *ir.Value   { return b.times(b.alu(ir.OpFLog2, x), math.Ln2) }
 
-func (t *translator) polynomial(coefficients []float64, x *ir.Value) *ir.Value {
+func (b *builder) polynomial(coefficients []float64, x *ir.Value) *ir.Value {
 	if len(coefficients) == 1 {
-		return t.float(x, coefficients[0])
+		return b.float(x, coefficients[0])
 	}
-	return t.plus(t.mul(t.polynomial(coefficients[1:], x), x), coefficients[0])
+	return b.plus(b.mul(b.polynomial(coefficients[1:], x), x), coefficients[0])
 }
 
-func (t *translator) withSignOf(x, size *ir.Value) *ir.Value {
-	return t.choose(t.isNegative(x), t.neg(size), size)
+func (b *builder) withSignOf(x, size *ir.Value) *ir.Value {
+	return b.choose(b.isNegative(x), b.neg(size), size)
 }
 
 // mirrorIfNegative reflects an angle in the y axis where x is negative.
-func (t *translator) mirrorIfNegative(x, angle *ir.Value) *ir.Value {
-	return t.choose(t.isNegative(x), t.plus(t.neg(angle), math.Pi), angle)
+func (b *builder) mirrorIfNegative(x, angle *ir.Value) *ir.Value {
+	return b.choose(b.isNegative(x), b.plus(b.neg(angle), math.Pi), angle)
 }
 
 // quadrantAngle is atan2 for operands that are not negative.
-func (t *translator) quadrantAngle(y, x *ir.Value) *ir.Value {
-	ratio := t.div(t.alu(ir.OpFMin, x, y), t.alu(ir.OpFMax, x, y))
-	angle := t.mul(ratio, t.polynomial(atanSeries, t.mul(ratio, ratio)))
-	return t.choose(t.alu(ir.OpFLt, x, y), t.plus(t.neg(angle), math.Pi/2), angle)
+func (b *builder) quadrantAngle(y, x *ir.Value) *ir.Value {
+	ratio := b.div(b.alu(ir.OpFMin, x, y), b.alu(ir.OpFMax, x, y))
+	angle := b.mul(ratio, b.polynomial(atanSeries, b.mul(ratio, ratio)))
+	return b.choose(b.alu(ir.OpFLt, x, y), b.plus(b.neg(angle), math.Pi/2), angle)
 }
 
-func (t *translator) atan2(y, x *ir.Value) *ir.Value {
-	return t.withSignOf(y, t.mirrorIfNegative(x, t.quadrantAngle(t.abs(y), t.abs(x))))
+func (b *builder) atan2(y, x *ir.Value) *ir.Value {
+	return b.withSignOf(y, b.mirrorIfNegative(x, b.quadrantAngle(b.abs(y), b.abs(x))))
 }
+
+func (b *builder) oneMinus(x *ir.Value) *ir.Value { return b.plus(b.neg(x), 1) }

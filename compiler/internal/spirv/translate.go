@@ -11,76 +11,47 @@
 package spirv
 
 import (
-	"fmt"
-
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-// The limits. That on nesting is SPIR-V's own universal limit.
-const (
-	MaxModuleBytes  = 32 << 20
-	MaxNesting      = 1023    // of constructs and calls together, and of types and constants
-	MaxInstructions = 1 << 20 // of IR, once calls are inlined and composites split
-	MaxSharedBytes  = 64 << 10
-	MaxInvocations  = 1024 // in a workgroup
-
-	// maxWork bounds the steps that emit nothing, such as calls of an empty
-	// function or copies of a composite.
-	maxWork = 8 * MaxInstructions
-)
-
-// A translator holds the state of one translation.
+// A translator follows an entry point's control flow, and hands each instruction to
+// the package that knows it.
 type translator struct {
-	*module
-	options Options
-	state   shader.Pipeline // zero for a loose shader
-	shader  *ir.Shader
-	b       ir.Builder
-	in      *instruction // the one being translated
+	*table
+	paths     *paths
+	frame     *frame
+	allocator *allocator
+	rings     *rings
+	inputs    *inputs
+	outputs   *outputs
 
-	values []value // by the index of the defining instruction
-	types  []*typ  // likewise
-	// prologue is where constants and initial values go, in the entry block.
-	prologue  ir.Cursor
-	constants map[constantKey]*ir.Value
-	// folding is set while a constant is evaluated, and specialized once a
-	// specialization constant has been.
-	folding, specialized bool
-	floatControls
-
-	flow
-	frame        *frame
-	outputs      []output
-	floatColours [maxTargets]bool // by location
-	// captures says that the stage has transform feedback.
-	captures bool
-	rings
-	// sharedBlocks says that shared variables are explicit views of one memory.
-	sharedBlocks bool
-
-	depth, work int
+	specialization map[uint32][]byte
+	specialized    bool   // a specialization constant has been evaluated
+	invocations    uint32 // of a geometry shader, for each primitive
 }
 
 // Translate returns the IR of one entry point. The error is a [*fault.Error].
 func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	defer fault.Catch(&err)
-	t := newTranslator(parse(binary, o.Entry, o.Stage), o)
-	main := t.entry.Function
+	t := newTranslator(binary, o)
+	main := t.module.entry.Function
 	t.executionModes(main)
 	if o.Stage == ir.Geometry {
-		t.geometryShader(main)
-	} else if _, returns := t.call(main, nil); returns {
-		t.finishOutputs()
+		t.outputs.startGeometry()
 	}
-	t.prologue.Before.Remove()
-	t.layOutInputs()
+	_, returns := t.call(main, nil)
+	if returns {
+		t.outputs.finishOutputs()
+	}
+	t.closePrologue()
+	t.inputs.layOutInputs()
 
-	s = t.shader
+	s = t.Shader
 	s.UpdateCFG()
 	s.RepairSSA()
-	t.markInvariant()
+	t.outputs.markInvariant()
 	markReadOnly(s)
 	if o.Layout == nil {
 		separateBindings(s)
@@ -91,9 +62,22 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	return s, nil
 }
 
-func newTranslator(m *module, o Options) *translator {
+// InputSlots returns a function that reports whether an entry point may read an
+// input slot. It goes by the variables that the module's code mentions, and
+// says yes to the slots of built-ins. The error is a [*fault.Error].
+func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot uint32) bool, err error) {
+	defer fault.Catch(&err)
+	t := newTranslator(binary, Options{Entry: entry, Stage: stage})
+	slots := t.declaredInputs(t.module.mentioned())
+	// The pipeline may give a specialized array any length.
+	all := t.specialized
+	return func(slot uint32) bool { return all || int(slot) >= len(slots) || slots[slot] }, nil
+}
+
+func newTranslator(binary []byte, o Options) *translator {
 	var state shader.Pipeline
-	if o.Pipeline != nil {
+	loose := o.Pipeline == nil
+	if !loose {
 		state = *o.Pipeline
 	}
 	epilog := state.Epilog && o.Stage == ir.Fragment
@@ -103,38 +87,15 @@ func newTranslator(m *module, o Options) *translator {
 		// Only the export of depth has room for an alpha beside the colour's.
 		DepthInEpilog: epilog && state.AlphaToCoverage && state.AlphaToOne,
 	})
-	t := &translator{
-		module: m, options: o, state: state, shader: s, b: *s.At(s.Entry().End()), in: &instruction{},
-		values: make([]value, len(m.instructions)), types: make([]*typ, len(m.instructions)),
-		constants: map[constantKey]*ir.Value{}, flow: flow{transit: map[*ir.List]bool{}},
+	t := &translator{specialization: o.Specialization}
+	t.table = newTable(parse(binary, o.Entry, o.Stage), s, t.global)
+	t.paths = newPaths(t.builder)
+	t.allocator = &allocator{table: t.table, robust: o.Robust}
+	t.rings = &rings{table: t.table}
+	t.inputs = &inputs{
+		table: t.table, rings: t.rings, state: state, loose: loose,
+		robust: o.Robust, features: o.Features, viewIsDevice: o.ViewIsDevice,
 	}
-	t.prologue = ir.Before(t.b.Undef(ir.Word))
+	t.outputs = &outputs{table: t.table, rings: t.rings, state: state, loose: loose, nextReads: o.Consumed}
 	return t
-}
-
-// invalid returns a fault in the current instruction.
-func (t *translator) invalid(format string, args ...any) *fault.Error {
-	return t.in.invalid(fmt.Sprintf(format, args...))
-}
-
-// spend accounts for n steps of work.
-func (t *translator) spend(n int) {
-	if t.work += n; t.work > maxWork || t.shader.NumValues() > MaxInstructions {
-		panic(fault.Limit.Errorf("the shader grows past %d instructions when calls are inlined and composites split", MaxInstructions))
-	}
-}
-
-// descend accounts for a level of nesting, until ascend.
-func (t *translator) descend() {
-	if t.depth++; t.depth > MaxNesting {
-		panic(fault.Limit.Errorf("constructs, calls or types nest more than %d deep", MaxNesting))
-	}
-}
-
-func (t *translator) ascend() { t.depth-- }
-
-func (t *translator) requireStage(stage ir.Stage) {
-	if t.options.Stage != stage {
-		panic(t.invalid("not allowed in stage %s", t.options.Stage))
-	}
 }

@@ -60,10 +60,10 @@ func (ty *typ) part(i int) *typ {
 	return ty.elem
 }
 
-func (t *translator) resultType() *typ { return t.typ(t.in.Type) }
+func (t *table) resultType() *typ { return t.typ(t.in.Type) }
 
 // numericResult returns the IR type of the current instruction's result.
-func (t *translator) numericResult() ir.Type {
+func (t *table) numericResult() ir.Type {
 	ty := t.resultType()
 	if !ty.isNumeric() {
 		panic(t.invalid("the result is not a scalar or a vector"))
@@ -71,18 +71,18 @@ func (t *translator) numericResult() ir.Type {
 	return ty.ssa
 }
 
-func (t *translator) pointee(pointer *typ) *typ {
+func (t *table) pointee(pointer *typ) *typ {
 	if pointer.op != spv.OpTypePointer {
 		panic(t.invalid("an %s is used as a pointer", pointer.op))
 	}
 	return t.typ(pointer.pointee)
 }
 
-func (t *translator) typ(id uint32) *typ {
-	i := t.index(id)
+func (t *table) typ(id uint32) *typ {
+	i := t.module.index(id)
 	if t.types[i] == nil {
 		user := t.in
-		t.in = &t.instructions[i]
+		t.in = &t.module.instructions[i]
 		t.descend()
 		t.types[i] = t.declareType()
 		t.ascend()
@@ -91,7 +91,7 @@ func (t *translator) typ(id uint32) *typ {
 	return t.types[i]
 }
 
-func (t *translator) declareType() *typ {
+func (t *table) declareType() *typ {
 	in := t.in
 	ty := &typ{op: in.Op, qualifiers: t.qualifiers(in.Result), align: 1}
 	switch in.Op {
@@ -110,7 +110,8 @@ func (t *translator) declareType() *typ {
 			ty.locations = uint64(ty.slots()+3) / 4
 		}
 	case spv.OpTypeArray:
-		if ty.repeat(t.typ(in.id(0)), t.literal(1)); ty.length == 0 {
+		ty.repeat(t.typ(in.id(0)), t.literal(1))
+		if ty.length == 0 {
 			panic(t.invalid("no elements"))
 		}
 	case spv.OpTypeRuntimeArray:
@@ -118,7 +119,8 @@ func (t *translator) declareType() *typ {
 	case spv.OpTypeStruct:
 		t.declareMembers(ty)
 	case spv.OpTypePointer:
-		if ty.class, ty.pointee = spv.StorageClass(in.word(0)), in.id(1); ty.class == spv.StorageClassPhysicalStorageBuffer {
+		ty.class, ty.pointee = spv.StorageClass(in.word(0)), in.id(1)
+		if ty.class == spv.StorageClassPhysicalStorageBuffer {
 			ty.setScalar(64, ir.Address)
 		}
 	case spv.OpTypeImage:
@@ -129,7 +131,8 @@ func (t *translator) declareType() *typ {
 		ty.kind, ty.dim = texel.kind, spv.Dim(in.word(1))
 		ty.arrayed, ty.multisampled, ty.storage = in.word(3) != 0, in.word(4) != 0, in.word(5) == 2
 	case spv.OpTypeSampledImage:
-		if ty.elem = t.typ(in.id(0)); ty.elem.op != spv.OpTypeImage {
+		ty.elem = t.typ(in.id(0))
+		if ty.elem.op != spv.OpTypeImage {
 			panic(t.invalid("not of an image"))
 		}
 	default:
@@ -144,7 +147,7 @@ func (t *translator) declareType() *typ {
 	return ty
 }
 
-func (t *translator) declareNumber(ty *typ) {
+func (t *table) declareNumber(ty *typ) {
 	bits, kind := t.in.word(0), ir.Float
 	switch {
 	case ty.op == spv.OpTypeFloat && len(t.in.Operands) > 1:
@@ -170,7 +173,7 @@ func (ty *typ) repeat(elem *typ, n uint32) {
 	ty.size, ty.align, ty.locations = min(elem.size*uint64(n), huge), elem.align, min(elem.locations*uint64(n), huge)
 }
 
-func (t *translator) declareMembers(ty *typ) {
+func (t *table) declareMembers(ty *typ) {
 	ty.length, ty.members = uint32(len(t.in.Operands)), make([]member, len(t.in.Operands))
 	for i, id := range t.in.Operands {
 		m := t.typ(id)
@@ -179,7 +182,7 @@ func (t *translator) declareMembers(ty *typ) {
 		ty.align, ty.depth = max(ty.align, m.align), max(ty.depth, m.depth+1)
 	}
 	ty.size = alignUp(ty.size, ty.align)
-	for n := range t.On(t.in.Result) {
+	for n := range t.module.On(t.in.Result) {
 		if n.Member < ty.length {
 			ty.members[n.Member].own.add(n)
 		}

@@ -92,7 +92,8 @@ func TestVerticesPassThroughARing(t *testing.T) {
 		ir.TessEval: glsl(t, "tese", "#define ID 5\nlayout(quads) in;"+outputs+main),
 	} {
 		first := translate(t, module, spirv.Options{Stage: stage, Consumed: consumed, FeedsRing: true})
-		if wantSlots(t, first); len(all(first, ir.OpStoreBuffer)) != 2 || first.ExportsVertices() {
+		wantSlots(t, first)
+		if len(all(first, ir.OpStoreBuffer)) != 2 || first.ExportsVertices() {
 			t.Errorf("%s should store two outputs, and export none:\n%s", stage, first)
 		}
 		second := translate(t, geometry, spirv.Options{Stage: ir.Geometry})

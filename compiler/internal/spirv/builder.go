@@ -1,0 +1,63 @@
+package spirv
+
+import (
+	"fmt"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// MaxInstructions bounds the IR, once calls are inlined and composites split.
+const MaxInstructions = 1 << 20
+
+// maxWork bounds the steps that emit nothing, such as calls of an empty function or
+// copies of a composite.
+const maxWork = 8 * MaxInstructions
+
+// A builder emits IR as [ir.Builder] does, but checks what that takes on trust, and
+// makes each constant once.
+type builder struct {
+	ir.Builder
+	// folding makes ALU operations give constants, as their operands must be.
+	folding bool
+	// These are sums of the bit sizes whose float operations are all exact.
+	preserved uint32 // NaNs, infinities and the sign of zero must be kept
+	strict    uint32 // some rewrite or other is forbidden
+
+	source    func() string
+	prologue  ir.Cursor // where constants and initial values go, in the entry block
+	constants map[constantKey]*ir.Value
+	work      int
+}
+
+// newBuilder starts on an empty shader. The source function names what is being
+// translated, for faults.
+func newBuilder(s *ir.Shader, source func() string) *builder {
+	b := &builder{Builder: *s.At(s.Entry().End()), source: source, constants: map[constantKey]*ir.Value{}}
+	b.prologue = ir.Before(b.Builder.Undef(ir.Word))
+	return b
+}
+
+// inPrologue runs f with the cursor in the prologue, and with folding on.
+func (b *builder) inPrologue(f func()) {
+	saved, folding := b.Builder, b.folding
+	b.Cursor, b.Exact, b.folding = b.prologue, false, true
+	f()
+	b.Builder, b.folding = saved, folding
+}
+
+// closePrologue removes the mark of the prologue's end. Nothing may be built after it.
+func (b *builder) closePrologue() { b.prologue.Before.Remove() }
+
+// invalid returns a fault in what is being translated.
+func (b *builder) invalid(format string, args ...any) *fault.Error {
+	return fault.Invalid.Errorf("%s: %s", b.source(), fmt.Sprintf(format, args...))
+}
+
+// spend accounts for n steps of work.
+func (b *builder) spend(n int) {
+	b.work += n
+	if b.work > maxWork || b.Shader.NumValues() > MaxInstructions {
+		panic(fault.Limit.Errorf("the shader grows past %d instructions when calls are inlined and composites split", MaxInstructions))
+	}
+}

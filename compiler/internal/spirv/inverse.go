@@ -1,0 +1,63 @@
+package spirv
+
+import (
+	"math/bits"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
+
+// minors computes determinants of parts of a square matrix, each only once.
+type minors struct {
+	b     *builder
+	m     matrix
+	all   uint // a bit for each row, or for each column
+	known map[[2]uint]*ir.Value
+}
+
+func (b *builder) minors(m matrix) minors {
+	if len(m) != int(m[0].Type.Comps) {
+		panic(b.invalid("the matrix is not square"))
+	}
+	return minors{b, m, 1<<len(m) - 1, map[[2]uint]*ir.Value{}}
+}
+
+// of expands the determinant of some rows and columns along the first column.
+func (d minors) of(rows, cols uint) *ir.Value {
+	b, key := d.b, [2]uint{rows, cols}
+	if known := d.known[key]; known != nil {
+		return known
+	}
+	var sum *ir.Value
+	for rest, negative := rows, false; rest != 0; rest, negative = rest&(rest-1), !negative {
+		row := bits.TrailingZeros(rest)
+		term := b.extract(d.m[bits.TrailingZeros(cols)], row)
+		if others := cols & (cols - 1); others != 0 {
+			term = b.mul(term, d.of(rows&^(1<<row), others))
+		}
+		if negative {
+			term = b.neg(term)
+		}
+		if sum != nil {
+			term = b.add(sum, term)
+		}
+		sum = term
+	}
+	d.known[key] = sum
+	return sum
+}
+
+func (d minors) determinant() *ir.Value { return d.of(d.all, d.all) }
+
+func (d minors) inverse() matrix {
+	b := d.b
+	scale := b.alu(ir.OpFRcp, d.determinant())
+	return columns(len(d.m), func(col int) *ir.Value {
+		return b.mul(b.vector(len(d.m), func(row int) *ir.Value {
+			minor := d.of(d.all&^(1<<col), d.all&^(1<<row))
+			if (row+col)%2 == 1 {
+				return b.neg(minor)
+			}
+			return minor
+		}), scale)
+	})
+}
