@@ -6,6 +6,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/module"
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
@@ -15,11 +16,11 @@ import (
 
 // walk translates from a block until every path has jumped.
 func (t *translator) walk(label uint32) {
-	t.descend()
+	t.Descend()
 	for label != 0 {
 		body := t.blockAt(label)
 		if t.frame.visited[label] {
-			panic(body[0].invalid("control flow is not structured"))
+			panic(body[0].Invalid("control flow is not structured"))
 		}
 		t.frame.visited[label] = true
 		if body[len(body)-2].Op == spv.OpLoopMerge {
@@ -28,35 +29,35 @@ func (t *translator) walk(label uint32) {
 			label = t.block(body)
 		}
 	}
-	t.ascend()
+	t.Ascend()
 }
 
 // blockAt returns a block's instructions, from its label to its terminator.
-func (t *translator) blockAt(label uint32) []instruction {
-	rest := t.module.instructions[t.module.find(label, spv.OpLabel):]
+func (t *translator) blockAt(label uint32) []module.Instruction {
+	rest := t.Module.Instructions[t.Module.Find(label, spv.OpLabel):]
 	for n := 1; ; n++ {
 		switch rest[n].Op {
 		case spv.OpBranch, spv.OpBranchConditional, spv.OpSwitch, spv.OpReturn, spv.OpReturnValue,
 			spv.OpKill, spv.OpTerminateInvocation, spv.OpUnreachable, spv.OpEmitMeshTasksEXT:
-			t.spend(n)
+			t.Spend(n)
 			return rest[:n+1]
 		case spv.OpAbortKHR:
-			panic(rest[n].unsupported())
+			panic(rest[n].Unsupported())
 		case spv.OpLabel, spv.OpFunctionEnd, spv.OpNop:
-			panic(rest[0].invalid("the block has no terminator"))
+			panic(rest[0].Invalid("the block has no terminator"))
 		}
 	}
 }
 
-func (t *translator) block(body []instruction) uint32 {
+func (t *translator) block(body []module.Instruction) uint32 {
 	label, last := body[0].Result, len(body)-1
 	var merge, control uint32
 	for i := 1; i < last; i++ {
-		t.in = &body[i]
-		switch t.in.Op {
+		t.In = &body[i]
+		switch t.In.Op {
 		case spv.OpLoopMerge:
 		case spv.OpSelectionMerge:
-			merge, control = t.in.id(0), t.in.word(1)
+			merge, control = t.In.ID(0), t.In.Word(1)
 		case spv.OpFunctionCall:
 			if !t.callInstruction() {
 				return 0
@@ -65,25 +66,25 @@ func (t *translator) block(body []instruction) uint32 {
 			t.instruction()
 		}
 	}
-	t.in = &body[last]
-	switch t.in.Op {
+	t.In = &body[last]
+	switch t.In.Op {
 	case spv.OpBranch:
-		return t.edge(label, t.in.id(0))
+		return t.edge(label, t.In.ID(0))
 	case spv.OpBranchConditional:
 		return t.selection(label, merge, spv.SelectionControl(control))
 	case spv.OpSwitch:
 		return t.switchConstruct(label, merge)
 	case spv.OpReturnValue:
 		t.returnValue()
-		t.paths.jump(t.frame.exit)
+		t.paths.Jump(t.frame.exit)
 	case spv.OpEmitMeshTasksEXT:
 		if t.frame.caller != nil {
-			panic(fault.Unsupported.Errorf("%s outside the entry point's own function", t.in.Op))
+			panic(fault.Unsupported.Errorf("%s outside the entry point's own function", t.In.Op))
 		}
-		t.rings.storeCounts(ir.Task, 3)
+		t.rings.StoreCounts(ir.Task, 3)
 		fallthrough
 	case spv.OpReturn:
-		t.paths.jump(t.frame.exit)
+		t.paths.Jump(t.frame.exit)
 	case spv.OpKill, spv.OpTerminateInvocation:
 		t.kill(ir.OpDiscardIf)
 	}
@@ -94,7 +95,7 @@ func (t *translator) block(body []instruction) uint32 {
 func (t *translator) edge(from, to uint32) uint32 {
 	t.feedPhis(from, to)
 	if target := t.frame.targets[to]; target != nil {
-		t.paths.jump(target)
+		t.paths.Jump(target)
 		return 0
 	}
 	return to
@@ -106,21 +107,21 @@ func (t *translator) expect(label uint32) uint32 {
 	if label == 0 || t.frame.targets[label] != nil {
 		return 0
 	}
-	t.frame.targets[label] = t.paths.newTarget()
+	t.frame.targets[label] = t.paths.NewTarget()
 	return label
 }
 
 func (t *translator) reach(label uint32) uint32 {
 	target := t.frame.targets[label]
 	delete(t.frame.targets, label)
-	if target == nil || !t.paths.arrive(target) {
+	if target == nil || !t.paths.Arrive(target) {
 		return 0
 	}
 	return label
 }
 
 func (t *translator) selection(from, merge uint32, control spv.SelectionControl) uint32 {
-	cond, then, otherwise := t.condition(0), t.in.id(1), t.in.id(2)
+	cond, then, otherwise := t.Condition(0), t.In.ID(1), t.In.ID(2)
 	if cond.Is(0) {
 		then = otherwise
 	} else if cond.Is(1) {
@@ -145,16 +146,16 @@ func (t *translator) selection(from, merge uint32, control spv.SelectionControl)
 	return t.reach(merge)
 }
 
-func (t *translator) loopConstruct(header []instruction) uint32 {
+func (t *translator) loopConstruct(header []module.Instruction) uint32 {
 	in := &header[len(header)-2]
-	merge, control := t.expect(in.id(0)), spv.LoopControl(in.word(2))
-	c := t.paths.enterLoop(t.frame.targets[in.id(0)])
+	merge, control := t.expect(in.ID(0)), spv.LoopControl(in.Word(2))
+	c := t.paths.EnterLoop(t.frame.targets[in.ID(0)])
 	c.Unroll, c.DontUnroll = control&spv.LoopControlUnroll != 0, control&spv.LoopControlDontUnroll != 0
-	backEdge, continuing := t.expect(header[0].Result), t.expect(in.id(1))
+	backEdge, continuing := t.expect(header[0].Result), t.expect(in.ID(1))
 	t.walk(t.block(header))
 	t.walk(t.reach(continuing))
 	t.reach(backEdge)
-	t.paths.leaveLoop()
+	t.paths.LeaveLoop()
 	return t.reach(merge)
 }
 
@@ -165,18 +166,18 @@ type switchCase struct {
 }
 
 // switchCases returns the cases of an OpSwitch other than the default.
-func (t *translator) switchCases(in *instruction) (cases []switchCase) {
-	wide := t.typ(t.module.definition(in.id(0)).Type).ssa.Bits == 64
+func (t *translator) switchCases(in *module.Instruction) (cases []switchCase) {
+	wide := t.Type(t.Module.Definition(in.ID(0)).Type).SSA.Bits == 64
 	position := map[uint32]int{}
-	t.spend(len(in.Operands))
+	t.Spend(len(in.Operands))
 	for i := 2; i < len(in.Operands); i += 2 {
-		x := uint64(in.word(i))
+		x := uint64(in.Word(i))
 		if wide {
 			i++
-			x |= uint64(in.word(i)) << 32
+			x |= uint64(in.Word(i)) << 32
 		}
-		label := in.id(i + 1)
-		if label == in.id(1) {
+		label := in.ID(i + 1)
+		if label == in.ID(1) {
 			continue
 		}
 		if _, ok := position[label]; !ok {
@@ -191,16 +192,16 @@ func (t *translator) switchCases(in *instruction) (cases []switchCase) {
 // switchConstruct emits a ladder of ifs that jump to the cases, and then each
 // case where its paths arrive.
 func (t *translator) switchConstruct(from, merge uint32) uint32 {
-	selector, otherwise, cases := t.scalar(0), t.in.id(1), t.switchCases(t.in)
+	selector, otherwise, cases := t.Scalar(0), t.In.ID(1), t.switchCases(t.In)
 	merge = t.expect(merge)
 	labels := []uint32{t.expect(otherwise)}
 	for _, c := range cases {
 		labels = append(labels, t.expect(c.label))
 	}
 	for _, c := range cases {
-		cond := t.with(ir.OpIEq, selector, int64(c.values[0]))
+		cond := t.WithInt(ir.OpIEq, selector, int64(c.values[0]))
 		for _, x := range c.values[1:] {
-			cond = t.alu(ir.OpIOr, cond, t.with(ir.OpIEq, selector, int64(x)))
+			cond = t.ALU(ir.OpIOr, cond, t.WithInt(ir.OpIEq, selector, int64(x)))
 		}
 		rung := t.If(cond)
 		t.edge(from, c.label)
@@ -248,14 +249,14 @@ func (t *translator) successors(label uint32) (labels []uint32) {
 	body := t.blockAt(label)
 	switch in := &body[len(body)-1]; in.Op {
 	case spv.OpBranch:
-		return []uint32{in.id(0)}
+		return []uint32{in.ID(0)}
 	case spv.OpBranchConditional:
-		return []uint32{in.id(1), in.id(2)}
+		return []uint32{in.ID(1), in.ID(2)}
 	case spv.OpSwitch:
 		for _, c := range t.switchCases(in) {
 			labels = append(labels, c.label)
 		}
-		return append(labels, in.id(1))
+		return append(labels, in.ID(1))
 	}
 	return nil
 }

@@ -5,45 +5,48 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/alu"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/memory"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // global evaluates an instruction that stands outside the functions.
-func (t *translator) global() value {
-	in := t.in
+func (t *translator) global() value.Value {
+	in := t.In
 	switch in.Op {
 	case spv.OpVariable:
-		return value{place: t.variable()}
+		return value.Value{Place: t.variable()}
 	case spv.OpUndef:
-		return t.filled(t.resultType(), t.undef)
+		return t.Filled(t.ResultType(), t.Undef)
 	case spv.OpConstantNull:
-		return t.filled(t.resultType(), t.zero)
+		return t.Filled(t.ResultType(), t.Zero)
 	case spv.OpConstantComposite, spv.OpSpecConstantComposite:
-		return t.construct()
+		return alu.Construct(t.Table)
 	case spv.OpConstantTrue, spv.OpSpecConstantTrue:
 		return t.scalarConstant(1)
 	case spv.OpConstantFalse, spv.OpSpecConstantFalse:
 		return t.scalarConstant(0)
 	case spv.OpConstant, spv.OpSpecConstant:
-		bits := uint64(in.word(0))
-		if t.numericResult().Bits == 64 {
-			bits |= uint64(in.word(1)) << 32
+		bits := uint64(in.Word(0))
+		if t.NumericResult().Bits == 64 {
+			bits |= uint64(in.Word(1)) << 32
 		}
 		return t.scalarConstant(bits)
 	case spv.OpSpecConstantOp:
-		t.in = new(*in)
-		t.in.Op, t.in.Operands = spv.Op(in.word(0)), in.From(1)
-		return t.compute()
+		t.In = new(*in)
+		t.In.Op, t.In.Operands = spv.Op(in.Word(0)), in.From(1)
+		return alu.Translate(t.Table)
 	}
-	panic(in.unsupported())
+	panic(in.Unsupported())
 }
 
 // scalarConstant returns a constant's value, unless the pipeline overrides it.
-func (t *translator) scalarConstant(bits uint64) value {
-	ty := t.numericResult().Scalar()
-	if q := t.qualifiers(t.in.Result); q.has(spv.DecorationSpecId) {
+func (t *translator) scalarConstant(bits uint64) value.Value {
+	ty := t.NumericResult().Scalar()
+	if q := t.Qualifiers(t.In.Result); q.Has(spv.DecorationSpecId) {
 		t.specialized = true
-		if data, ok := t.specialization[q.specID]; ok {
+		if data, ok := t.specialization[q.SpecID]; ok {
 			var padded [8]byte
 			copy(padded[:], data)
 			bits = binary.LittleEndian.Uint64(padded[:])
@@ -52,35 +55,35 @@ func (t *translator) scalarConstant(bits uint64) value {
 			}
 		}
 	}
-	return value{ssa: t.constant(ty, bits)}
+	return value.Value{SSA: t.Const(ty, bits)}
 }
 
 // variable returns the place that an OpVariable declares.
-func (t *translator) variable() place {
-	ty, q := t.pointee(t.resultType()), t.qualifiers(t.in.Result)
-	var p place
-	switch class := spv.StorageClass(t.in.word(0)); class {
+func (t *translator) variable() value.Place {
+	ty, q := t.Pointee(t.ResultType()), t.Qualifiers(t.In.Result)
+	var p value.Place
+	switch class := spv.StorageClass(t.In.Word(0)); class {
 	case spv.StorageClassFunction:
 		p = t.newTemporary(ty)
 	case spv.StorageClassPrivate:
-		p = t.newLocal(ty)
+		p = memory.NewLocal(t.Table, ty)
 	case spv.StorageClassOutput:
-		p = t.outputs.newOutput(ty, q)
+		p = t.outputs.Variable(ty, q)
 	case spv.StorageClassInput:
-		return t.inputs.newInput(ty, q)
+		return t.inputs.Variable(ty, q)
 	case spv.StorageClassTaskPayloadWorkgroupEXT:
-		return t.rings.payload(ty)
+		return t.rings.Payload(ty)
 	case spv.StorageClassWorkgroup:
-		return t.allocator.newShared(ty)
+		return t.allocator.Shared(ty)
 	case spv.StorageClassPushConstant:
-		return t.allocator.newPush(ty)
+		return t.allocator.Push(ty)
 	case spv.StorageClassUniformConstant, spv.StorageClassUniform, spv.StorageClassStorageBuffer:
-		return t.allocator.newDescriptor(class, ty, q)
+		return t.allocator.Descriptor(class, ty, q)
 	default:
 		panic(fault.Unsupported.Errorf("storage class %s", class))
 	}
-	if len(t.in.Operands) > 1 {
-		t.store(p, ty, t.arg(1))
+	if len(t.In.Operands) > 1 {
+		t.Store(p, ty, t.Arg(1))
 	}
 	return p
 }

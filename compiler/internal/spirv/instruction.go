@@ -3,96 +3,103 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/alu"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/glsl"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/image"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/input"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/memory"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/subgroup"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // instruction translates anything in a block but control flow.
 func (t *translator) instruction() {
-	t.spend(1)
-	if t.in.Type == 0 {
+	t.Spend(1)
+	if t.In.Type == 0 {
 		t.statement()
 		return
 	}
-	q := t.qualifiers(t.in.Result)
-	if q.rounding != spv.FPRoundingModeRTE {
-		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.in.Op))
+	q := t.Qualifiers(t.In.Result)
+	if q.Rounding != spv.FPRoundingModeRTE {
+		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.In.Op))
 	}
-	t.Exact = q.has(spv.DecorationNoContraction) || q.has(spv.DecorationFPFastMathMode) && isStrict(q.fastMath)
-	t.define(t.expression(), q)
+	t.Exact = q.Has(spv.DecorationNoContraction) || q.Has(spv.DecorationFPFastMathMode) && isStrict(q.FastMath)
+	t.Define(t.expression(), q)
 	t.Exact = false
 }
 
 // statement translates an instruction that has no result.
 func (t *translator) statement() {
-	switch t.in.Op {
+	switch t.In.Op {
 	case spv.OpStore:
-		p, ty := t.pointer(0)
-		t.store(t.withOperands(p, 2), ty, t.arg(1))
+		p, ty := memory.Pointer(t.Table, 0)
+		t.Store(memory.WithOperands(t.Table, p, 2), ty, t.Arg(1))
 	case spv.OpCopyMemory:
-		to, ty := t.pointer(0)
-		from, _ := t.pointer(1)
-		t.store(t.withOperands(to, 2), ty, t.load(t.withOperands(from, 2), ty))
+		to, ty := memory.Pointer(t.Table, 0)
+		from, _ := memory.Pointer(t.Table, 1)
+		t.Store(memory.WithOperands(t.Table, to, 2), ty, t.Load(memory.WithOperands(t.Table, from, 2), ty))
 	case spv.OpAtomicStore:
-		t.atomicStore()
+		memory.AtomicStore(t.Table)
 	case spv.OpImageWrite:
-		t.imageWrite()
+		image.Write(t.Table)
 	case spv.OpControlBarrier:
-		t.controlBarrier()
+		memory.ControlBarrier(t.Table)
 	case spv.OpMemoryBarrier:
-		t.memoryBarrier()
+		memory.MemoryBarrier(t.Table)
 	case spv.OpDemoteToHelperInvocation:
 		t.kill(ir.OpDemoteIf)
 	case spv.OpEmitVertex, spv.OpEmitStreamVertex:
-		t.outputs.emitVertex()
+		t.outputs.EmitVertex()
 	case spv.OpEndPrimitive, spv.OpEndStreamPrimitive:
-		t.outputs.endPrimitive()
+		t.outputs.EndPrimitive()
 	case spv.OpSetMeshOutputsEXT:
-		t.rings.storeCounts(ir.Mesh, 2)
+		t.rings.StoreCounts(ir.Mesh, 2)
 	case spv.OpAssumeTrueKHR, spv.OpLifetimeStart, spv.OpLifetimeStop:
 		// Hints.
 	default:
-		panic(t.in.unsupported())
+		panic(t.In.Unsupported())
 	}
 }
 
 // expression translates an instruction that has a result.
-func (t *translator) expression() value {
-	switch op := t.in.Op; {
+func (t *translator) expression() value.Value {
+	switch op := t.In.Op; {
 	case op == spv.OpLoad:
-		p, ty := t.pointer(0)
-		return t.load(t.withOperands(p, 1), ty)
+		p, ty := memory.Pointer(t.Table, 0)
+		return t.Load(memory.WithOperands(t.Table, p, 1), ty)
 	case op == spv.OpAccessChain, op == spv.OpInBoundsAccessChain, op == spv.OpPtrAccessChain:
-		return t.accessChain(t.paths.inLoop())
+		return memory.AccessChain(t.Table, t.paths.InLoop())
 	case op == spv.OpVariable:
-		return value{place: t.variable()}
+		return value.Value{Place: t.variable()}
 	case op == spv.OpPhi:
-		return t.load(t.phi(t.in), t.resultType())
+		return t.Load(t.phi(t.In), t.ResultType())
 	case op == spv.OpExtInst:
-		return t.extended()
+		return glsl.Translate(t.Table)
 	case op == spv.OpArrayLength:
-		return value{ssa: t.arrayLength()}
+		return value.Value{SSA: memory.ArrayLength(t.Table)}
 	case op == spv.OpIsHelperInvocationEXT:
-		return value{ssa: t.isHelper()}
+		return value.Value{SSA: input.IsHelper(t.Table)}
 	case op == spv.OpImageTexelPointer:
-		return value{place: t.texelPointer()}
+		return value.Value{Place: image.TexelPointer(t.Table)}
 	case op == spv.OpSampledImage, op == spv.OpImage:
-		return value{handle: t.pairImage()}
+		return value.Value{Handle: image.Pair(t.Table)}
 	case op >= spv.OpImageSampleImplicitLod && op <= spv.OpImageQuerySamples:
-		return value{ssa: t.imageRead()}
+		return value.Value{SSA: image.Read(t.Table)}
 	case op >= spv.OpImageSparseSampleImplicitLod && op <= spv.OpImageSparseDrefGather, op == spv.OpImageSparseRead:
-		return t.pair(t.sparseRead())
+		return t.PairResult(image.SparseRead(t.Table))
 	case op == spv.OpImageSparseTexelsResident:
-		return value{ssa: t.with(ir.OpIEq, t.scalar(0), 0)}
+		return value.Value{SSA: t.WithInt(ir.OpIEq, t.Scalar(0), 0)}
 	case op >= spv.OpDPdx && op <= spv.OpFwidthCoarse:
-		return value{ssa: t.derivative()}
+		return value.Value{SSA: alu.Derivative(t.Table)}
 	case op >= spv.OpAtomicLoad && op <= spv.OpAtomicXor, op == spv.OpAtomicFAddEXT, op == spv.OpAtomicFMinEXT, op == spv.OpAtomicFMaxEXT:
-		return value{ssa: t.atomic()}
+		return value.Value{SSA: memory.Atomic(t.Table)}
 	case op >= spv.OpGroupNonUniformElect && op <= spv.OpGroupNonUniformQuadSwap, op == spv.OpGroupNonUniformRotateKHR:
-		return value{ssa: t.subgroup(op, 1)}
-	case olderSubgroupOps[op] != spv.OpNop:
-		return value{ssa: t.subgroup(olderSubgroupOps[op], 0)}
+		return value.Value{SSA: subgroup.Translate(t.Table, op, 1)}
+	case subgroup.OlderOps[op] != spv.OpNop:
+		return value.Value{SSA: subgroup.Translate(t.Table, subgroup.OlderOps[op], 0)}
 	}
-	return t.compute()
+	return alu.Translate(t.Table)
 }
 
 // allFastMath has the flags of FPFastMathMode that together allow what the

@@ -9,6 +9,8 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/module"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
@@ -87,7 +89,7 @@ func TestFaults(t *testing.T) {
 		"invalid: not a SPIR-V module":                 patched(empty, 0, 1),
 		"unsupported: SPIR-V version 2.0":              patched(empty, 1, 0x20000),
 		"limit: the ID bound":                          patched(empty, 3, spv.MaxBound+1),
-		"limit: the module has":                        make([]byte, MaxModuleBytes+4),
+		"limit: the module has":                        make([]byte, module.MaxBytes+4),
 		"invalid: corrupt SPIR-V: instruction of no":   patched(empty, 5, 0),
 		"invalid: no cs entry point":                   patched(empty, 8, 'n'),
 		"unsupported: opcode 65000":                    kernel(encode(65000), finish, nil),
@@ -101,7 +103,7 @@ func TestFaults(t *testing.T) {
 		"invalid: operands do not fit":                 kernel(nil, then(encode(spv.OpIAdd, idUint, idFree, idOne, idMaybe)), nil),
 		"invalid: OpKill: not allowed in stage cs":     kernel(nil, encode(spv.OpKill), nil),
 		"unsupported: OpEmitVertex (capability Geom":   kernel(nil, then(encode(spv.OpEmitVertex)), nil),
-		"limit: constructs, calls or types nest":       kernel(nil, nestedIfs(MaxNesting+1), nil),
+		"limit: constructs, calls or types nest":       kernel(nil, nestedIfs(value.MaxNesting+1), nil),
 		"limit: the shader grows past":                 kernel(nil, then(encode(spv.OpFunctionCall, idVoid, idFree, idFree+1)), doublingCalls(40)),
 		"limit: a private array":                       kernel(hugeArray(spv.StorageClassPrivate), useArray, nil),
 		"limit: shared variables need":                 kernel(hugeArray(spv.StorageClassWorkgroup), useArray, nil),

@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/ring"
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
@@ -13,46 +14,46 @@ const (
 )
 
 func (t *translator) executionModes(main uint32) {
-	for _, in := range t.module.modes {
-		t.in = in
-		if in.id(0) == main {
-			t.executionMode(spv.ExecutionMode(in.word(1)))
+	for _, in := range t.Module.Modes {
+		t.In = in
+		if in.ID(0) == main {
+			t.executionMode(spv.ExecutionMode(in.Word(1)))
 		}
 	}
 	switch stage, size := t.Shader.Stage, &t.Shader.Workgroup; {
 	case stage.HasWorkgroups():
 		t.checkWorkgroup()
 	case stage == ir.TessControl:
-		*size = [3]uint32{t.rings.outputVertices, 1, 1}
+		*size = [3]uint32{t.rings.OutputVertices, 1, 1}
 	case stage == ir.Geometry:
 		*size = [3]uint32{max(t.invocations, 1), 1, 1}
 	default:
 		*size = [3]uint32{1, 1, 1}
 	}
-	if n := t.Shader.Workgroup[0]; !t.Shader.Stage.HasWorkgroups() && (n == 0 || n > maxPatchVertices) {
-		panic(fault.Limit.Errorf("%d invocations for each primitive; there may be 1 to %d", n, maxPatchVertices))
+	if n := t.Shader.Workgroup[0]; !t.Shader.Stage.HasWorkgroups() && (n == 0 || n > ring.MaxPatchVertices) {
+		panic(fault.Limit.Errorf("%d invocations for each primitive; there may be 1 to %d", n, ring.MaxPatchVertices))
 	}
-	if max(t.rings.outputVertices, t.rings.outputPrimitives) > maxOutputVertices {
+	if max(t.rings.OutputVertices, t.rings.OutputPrimitives) > maxOutputVertices {
 		panic(fault.Limit.Errorf("more than %d output vertices or primitives", maxOutputVertices))
 	}
 }
 
 func (t *translator) executionMode(mode spv.ExecutionMode) {
-	switch in := t.in; mode {
+	switch in := t.In; mode {
 	case spv.ExecutionModeLocalSize:
-		t.Shader.Workgroup = [3]uint32{in.word(2), in.word(3), in.word(4)}
+		t.Shader.Workgroup = [3]uint32{in.Word(2), in.Word(3), in.Word(4)}
 	case spv.ExecutionModeLocalSizeId:
-		t.Shader.Workgroup = [3]uint32{t.literal(2), t.literal(3), t.literal(4)}
+		t.Shader.Workgroup = [3]uint32{t.Literal(2), t.Literal(3), t.Literal(4)}
 	case spv.ExecutionModeXfb:
-		t.outputs.captures = !t.Shader.FeedsRing
+		t.outputs.Captures = !t.Shader.FeedsRing
 	case spv.ExecutionModeInvocations:
-		t.invocations = in.word(2)
+		t.invocations = in.Word(2)
 	case spv.ExecutionModeOutputVertices:
-		t.rings.outputVertices = in.word(2)
+		t.rings.OutputVertices = in.Word(2)
 	case spv.ExecutionModeOutputPrimitivesEXT:
-		t.rings.outputPrimitives = in.word(2)
+		t.rings.OutputPrimitives = in.Word(2)
 	case spv.ExecutionModeQuads, spv.ExecutionModeIsolines:
-		t.inputs.rectangular = true
+		t.inputs.Rectangular = true
 	case spv.ExecutionModeOriginLowerLeft:
 		// Early versions of glslang wrote this, but Vulkan has only one origin.
 	case spv.ExecutionModeOriginUpperLeft, spv.ExecutionModeEarlyFragmentTests, spv.ExecutionModePostDepthCoverage,
@@ -63,7 +64,8 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 		spv.ExecutionModeSubgroupUniformControlFlowKHR, spv.ExecutionModeMaximallyReconvergesKHR,
 		spv.ExecutionModeInputPoints, spv.ExecutionModeInputLines, spv.ExecutionModeInputLinesAdjacency, spv.ExecutionModeTriangles,
 		spv.ExecutionModeInputTrianglesAdjacency, spv.ExecutionModeOutputPoints, spv.ExecutionModeOutputLineStrip, spv.ExecutionModeOutputTriangleStrip,
-		spv.ExecutionModeOutputLinesEXT, spv.ExecutionModeOutputTrianglesEXT, spv.ExecutionModePointMode, spv.ExecutionModeVertexOrderCw, spv.ExecutionModeVertexOrderCcw,
+		spv.ExecutionModeOutputLinesEXT, spv.ExecutionModeOutputTrianglesEXT, spv.ExecutionModePointMode,
+		spv.ExecutionModeVertexOrderCw, spv.ExecutionModeVertexOrderCcw,
 		spv.ExecutionModeSpacingEqual, spv.ExecutionModeSpacingFractionalEven, spv.ExecutionModeSpacingFractionalOdd:
 		// These concern fixed-function state, or ask for what the IR always does.
 	default:
@@ -75,8 +77,8 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 
 func (t *translator) checkWorkgroup() {
 	size := &t.Shader.Workgroup
-	if t.module.WorkgroupSize != 0 {
-		for i, c := range t.Split(t.typed(t.value(t.module.WorkgroupSize), ir.Word.Vector(3))) {
+	if t.Module.WorkgroupSize != 0 {
+		for i, c := range t.Split(t.Typed(t.Value(t.Module.WorkgroupSize), ir.Word.Vector(3))) {
 			size[i] = uint32(c.Imm)
 		}
 	}
@@ -95,14 +97,14 @@ func (t *translator) floatMode(mode spv.ExecutionMode) bool {
 	case spv.ExecutionModeRoundingModeRTE:
 		// The IR knows no other.
 	case spv.ExecutionModeDenormPreserve:
-		t.Shader.KeepDenormals |= t.floatSize(t.in.word(2))
+		t.Shader.KeepDenormals |= t.floatSize(t.In.Word(2))
 	case spv.ExecutionModeDenormFlushToZero:
-		t.Shader.FlushDenormals |= t.floatSize(t.in.word(2))
+		t.Shader.FlushDenormals |= t.floatSize(t.In.Word(2))
 	case spv.ExecutionModeSignedZeroInfNanPreserve:
-		t.preserved |= t.floatSize(t.in.word(2))
+		t.Preserved |= t.floatSize(t.In.Word(2))
 	case spv.ExecutionModeFPFastMathDefault:
-		if size := t.floatSize(uint32(t.typ(t.in.id(2)).ssa.Bits)); isStrict(t.literal(3)) {
-			t.strict |= size
+		if size := t.floatSize(uint32(t.Type(t.In.ID(2)).SSA.Bits)); isStrict(t.Literal(3)) {
+			t.Strict |= size
 		}
 	default:
 		return false
@@ -112,7 +114,7 @@ func (t *translator) floatMode(mode spv.ExecutionMode) bool {
 
 func (t *translator) floatSize(bits uint32) uint32 {
 	if bits != 16 && bits != 32 && bits != 64 {
-		panic(t.invalid("no float has %d bits", bits))
+		panic(t.Invalid("no float has %d bits", bits))
 	}
 	return bits
 }

@@ -1,10 +1,19 @@
 // Package spirv translates an entry point of a SPIR-V module to the IR.
 //
-// Calls are inlined as they are met. Pointers, structs, arrays, matrices and
-// handles exist only during translation, as a [value] or a [place]. Private
-// variables and phis become IR variables, which the optimiser turns into SSA.
-// Types, constants and global variables are translated on first use, so a
-// module may hold anything that its entry point does not reach.
+// Calls are inlined as they are met. Private variables and phis become IR
+// variables, which the optimiser turns into SSA. Types, constants and global
+// variables are translated on first use, so a module may hold anything that its
+// entry point does not reach.
+//
+// This package follows control flow. The rest is in packages that each use only
+// those of the lines above their own:
+//
+//	module, arith                   the indexed module; a builder of IR arithmetic
+//	value, flow                     types and values by ID; jumps in a structured IR
+//	alu, memory, subgroup, varying  instructions by subject; the slots of variables
+//	image, ring                     images; inputs and outputs that are in memory
+//	input, output                   the stage's interface
+//	glsl                            the GLSL.std.450 library
 //
 // The module is not trusted. It is not validated in full, but whatever it
 // holds, the result is valid IR or a [*fault.Error].
@@ -13,19 +22,26 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/flow"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/input"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/memory"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/module"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/output"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/ring"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A translator follows an entry point's control flow, and hands each instruction to
 // the package that knows it.
 type translator struct {
-	*table
-	paths     *paths
+	*value.Table
+	paths     *flow.Paths
 	frame     *frame
-	allocator *allocator
-	rings     *rings
-	inputs    *inputs
-	outputs   *outputs
+	allocator *memory.Allocator
+	rings     *ring.Set
+	inputs    *input.Reader
+	outputs   *output.Writer
 
 	specialization map[uint32][]byte
 	specialized    bool   // a specialization constant has been evaluated
@@ -36,25 +52,25 @@ type translator struct {
 func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	defer fault.Catch(&err)
 	t := newTranslator(binary, o)
-	main := t.module.entry.Function
+	main := t.Module.Entry.Function
 	t.executionModes(main)
 	if o.Stage == ir.Geometry {
-		t.outputs.startGeometry()
+		t.outputs.StartGeometry()
 	}
 	_, returns := t.call(main, nil)
 	if returns {
-		t.outputs.finishOutputs()
+		t.outputs.Finish()
 	}
-	t.closePrologue()
-	t.inputs.layOutInputs()
+	t.ClosePrologue()
+	t.inputs.LayOut()
 
 	s = t.Shader
 	s.UpdateCFG()
 	s.RepairSSA()
-	t.outputs.markInvariant()
-	markReadOnly(s)
+	t.outputs.MarkInvariant()
+	memory.MarkReadOnly(s)
 	if o.Layout == nil {
-		separateBindings(s)
+		memory.SeparateBindings(s)
 	}
 	if err := s.Validate(); err != nil {
 		return nil, fault.Invalid.Errorf("operands do not fit their instruction: %v", err)
@@ -68,7 +84,7 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot uint32) bool, err error) {
 	defer fault.Catch(&err)
 	t := newTranslator(binary, Options{Entry: entry, Stage: stage})
-	slots := t.declaredInputs(t.module.mentioned())
+	slots := input.Declared(t.Table, t.Module.Mentioned())
 	// The pipeline may give a specialized array any length.
 	all := t.specialized
 	return func(slot uint32) bool { return all || int(slot) >= len(slots) || slots[slot] }, nil
@@ -88,14 +104,14 @@ func newTranslator(binary []byte, o Options) *translator {
 		DepthInEpilog: epilog && state.AlphaToCoverage && state.AlphaToOne,
 	})
 	t := &translator{specialization: o.Specialization}
-	t.table = newTable(parse(binary, o.Entry, o.Stage), s, t.global)
-	t.paths = newPaths(t.builder)
-	t.allocator = &allocator{table: t.table, robust: o.Robust}
-	t.rings = &rings{table: t.table}
-	t.inputs = &inputs{
-		table: t.table, rings: t.rings, state: state, loose: loose,
-		robust: o.Robust, features: o.Features, viewIsDevice: o.ViewIsDevice,
+	t.Table = value.NewTable(module.Parse(binary, o.Entry, o.Stage), s, t.global)
+	t.paths = flow.NewPaths(t.Builder)
+	t.allocator = &memory.Allocator{Table: t.Table, Robust: o.Robust}
+	t.rings = &ring.Set{Table: t.Table}
+	t.inputs = &input.Reader{
+		Table: t.Table, Rings: t.rings, State: state, Loose: loose,
+		Robust: o.Robust, Features: o.Features, ViewIsDevice: o.ViewIsDevice,
 	}
-	t.outputs = &outputs{table: t.table, rings: t.rings, state: state, loose: loose, nextReads: o.Consumed}
+	t.outputs = &output.Writer{Table: t.Table, Rings: t.rings, State: state, Loose: loose, NextReads: o.Consumed}
 	return t
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/ring"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
@@ -99,11 +100,11 @@ func TestVerticesPassThroughARing(t *testing.T) {
 		second := translate(t, geometry, spirv.Options{Stage: ir.Geometry})
 		before, after := device.New(&first.Interface, 0), device.New(&second.Interface, 0)
 		run(t, first, before)
-		spirv.Connect(before, after, 3)
+		connect(before, after, 3)
 		run(t, second, after)
 		ids := map[ir.Stage][2]float32{ir.Vertex: {1, 2}, ir.TessEval: {5, 5}}[stage]
-		wantWords(t, "the position", spirv.Record(after, spirv.RingVerticesOut, 0, ir.SlotPosition, 4), floats(ids[0], 2, 3, 4)...)
-		wantWords(t, "passed", spirv.Record(after, spirv.RingVerticesOut, 0, 0, 4), doubles(0.1, float64(ids[1]))...)
+		wantWords(t, "the position", readRecord(after, ring.VerticesOut, 0, ir.SlotPosition, 4), floats(ids[0], 2, 3, 4)...)
+		wantWords(t, "passed", readRecord(after, ring.VerticesOut, 0, 0, 4), doubles(0.1, float64(ids[1]))...)
 	}
 }
 
@@ -125,7 +126,7 @@ func TestTransformFeedback(t *testing.T) {
 	w := device.New(&s.Interface, 0)
 	run(t, s, w)
 	second := func(buffer, stride, offset, n uint64) []uint32 {
-		return spirv.Captured(w, buffer, (stride+offset)/4, n)
+		return readCaptured(w, buffer, (stride+offset)/4, n)
 	}
 	wantWords(t, "the last pair", slices.Concat(second(0, 32, 16, 1), second(0, 32, 24, 2)), slices.Concat(floats(3), doubles(4))...)
 	wantWords(t, "the blocks", slices.Concat(second(1, 16, 4, 2), second(2, 16, 4, 2)), floats(6, 7, 8, 9)...)
@@ -144,8 +145,8 @@ func TestGeometryShaderKeepsWhatIsCaptured(t *testing.T) {
 		void main() { captured = unread = 42; EmitVertex(); }`), spirv.Options{Stage: ir.Geometry, Consumed: func(uint32) bool { return false }})
 	w := device.New(&s.Interface, 0)
 	run(t, s, w)
-	wantWords(t, "captured", spirv.Record(w, spirv.RingVerticesOut, 0, 4, 1), floats(42)...)
-	if slices.Equal(spirv.Record(w, spirv.RingVerticesOut, 0, 8, 1), floats(42)) {
+	wantWords(t, "captured", readRecord(w, ring.VerticesOut, 0, 4, 1), floats(42)...)
+	if slices.Equal(readRecord(w, ring.VerticesOut, 0, 8, 1), floats(42)) {
 		t.Error("an output that is neither read nor captured is stored")
 	}
 }

@@ -1,0 +1,50 @@
+package image
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/memory"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
+)
+
+// A texel is a place in an image, for atomic operations.
+type texel struct{ imageOp }
+
+// TexelPointer translates an OpImageTexelPointer.
+func TexelPointer(t *value.Table) value.Place {
+	o := texelOp(t, loadHandle(t), 1)
+	if o.Image.Multisampled {
+		o.set(ir.TexSample, t.Int32(2))
+	}
+	return texel{*o}
+}
+
+func loadHandle(t *value.Table) value.Handle {
+	h := t.Load(memory.Pointer(t, 0)).Handle
+	if h == nil {
+		panic(t.Invalid("not a pointer to an image"))
+	}
+	return *h
+}
+
+func (texel) Part(t *value.Table, _ *value.Type, _ value.Subscript) value.Place {
+	panic(t.Invalid("a texel has no parts"))
+}
+
+func (p texel) Read(t *value.Table, _ *value.Type) value.Value {
+	return value.Value{SSA: p.emit(t, ir.OpImageLoad, ir.Word, 0)}
+}
+
+func (p texel) Write(t *value.Table, _ *value.Type, v value.Value) {
+	p.set(ir.TexData, t.Typed(v, ir.Word))
+	p.emit(t, ir.OpImageStore, ir.Void, 0)
+}
+
+func (p texel) WithAccess(access ir.Access) value.Place {
+	p.Access |= access
+	return p
+}
+
+func (p texel) Modify(t *value.Table, op ir.Atomic, data *ir.Value) *ir.Value {
+	p.set(ir.TexData, data)
+	return p.emit(t, ir.OpImageAtomic, data.Type.Scalar(), uint64(op))
+}
