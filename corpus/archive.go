@@ -58,7 +58,8 @@ func (c *collector) addFolder(dir string, files []foundFile) {
 			continue
 		}
 		archives = append(archives, a)
-		if pipelines = append(pipelines, a.items(a.pipelines)...); len(a.pipelines) == 0 {
+		pipelines = append(pipelines, a.items(a.pipelines)...)
+		if len(a.pipelines) == 0 {
 			modules = append(modules, a.items(a.modules)...)
 		}
 	}
@@ -149,7 +150,8 @@ func (a *archive) skip(err error) {
 	if err == nil {
 		return
 	}
-	if a.skipped++; a.skipped == 1 {
+	a.skipped++
+	if a.skipped == 1 {
 		a.firstCause = err
 	}
 }

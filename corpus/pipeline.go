@@ -59,7 +59,8 @@ func (s *shelf) recipe(stage *foz.Stage) (*recipe, error) {
 // link merges p's libraries, and theirs, into p.
 func (s *shelf) link(p *foz.Pipeline, budget *int) error {
 	for _, hash := range p.Libraries() {
-		if *budget--; *budget < 0 {
+		*budget--
+		if *budget < 0 {
 			return fmt.Errorf("over the limit of %d libraries", maxLibraries)
 		}
 		library, _, err := find(s, foz.Key{Tag: foz.TagGraphics, Hash: hash}, foz.Entry.Pipeline)

@@ -110,7 +110,8 @@ func (r *Replay) Load() (*Recording, error) {
 	objects := slices.Clone(r.objects)
 	for i, b := range r.modules {
 		var err error
-		if objects[i].Data, err = b.load(); err != nil {
+		objects[i].Data, err = b.load()
+		if err != nil {
 			return nil, err
 		}
 	}

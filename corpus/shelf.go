@@ -128,7 +128,8 @@ func readAt[T any](at location, decode decoder[T]) (object T, err error) {
 // find decodes the first sound copy of an object.
 func find[T any](s *shelf, key foz.Key, decode decoder[T]) (object T, at location, err error) {
 	for at = range s.copies(key) {
-		if object, err = readAt(at, decode); err == nil {
+		object, err = readAt(at, decode)
+		if err == nil {
 			return object, at, nil
 		}
 	}

@@ -31,7 +31,8 @@ func (e Entry) Module(r io.ReaderAt) ([]byte, error) {
 		if int64(m.VarintOffset)+int64(m.VarintSize) > int64(len(o.binary)) {
 			return nil, errors.New("the code lies outside the entry")
 		}
-		if code, err = decodeWords(o.binary[m.VarintOffset:][:m.VarintSize], int(m.CodeSize)); err != nil {
+		code, err = decodeWords(o.binary[m.VarintOffset:][:m.VarintSize], int(m.CodeSize))
+		if err != nil {
 			return nil, err
 		}
 	}

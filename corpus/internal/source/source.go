@@ -35,7 +35,8 @@ func classify(file string) (language, stage string) {
 		file = strings.TrimSuffix(file, ext)
 		return strings.ToLower(strings.TrimPrefix(ext, "."))
 	}
-	switch stage = pop(); stage {
+	stage = pop()
+	switch stage {
 	case "shader_test", "spvasm":
 		return stage, ""
 	case "glsl", "hlsl":

@@ -52,10 +52,12 @@ func generate(dir, output string) error {
 		return fmt.Errorf("%s: %w", manifest, err)
 	}
 	var b bundle.Bundle
-	if b.Sources, err = bundle.HashSources(os.DirFS(dir)); err != nil {
+	b.Sources, err = bundle.HashSources(os.DirFS(dir))
+	if err != nil {
 		return err
 	}
-	if b.Modules, err = compileAll(dir, permutations); err != nil {
+	b.Modules, err = compileAll(dir, permutations)
+	if err != nil {
 		return err
 	}
 	if err := checkDistinct(b.Modules); err != nil {
