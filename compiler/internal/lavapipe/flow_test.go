@@ -77,7 +77,7 @@ func (w *flowWriter) statement() {
 	case kind < 3:
 		w.line("if (%s) {", w.condition())
 		w.body(2)
-if kind == 0 {
+		if kind == 0 {
 			w.line("} else {")
 			w.body(6)
 		}

@@ -15,15 +15,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
-	"github.com/shaderstat/shaderstat/internal/testenv"
 )
-
-func lavapipe(t *testing.T) *driver {
-	t.Setenv("MESA_SHADER_CACHE_DISABLE", "true")
-	d, err := openDriver()
-	testenv.Require(t, err)
-	return d
-}
 
 func read(t *testing.T, path string) []byte {
 	t.Helper()
@@ -36,7 +28,7 @@ func read(t *testing.T, path string) []byte {
 
 func translate(t *testing.T, module []byte) *ir.Shader {
 	t.Helper()
-	s, err := spirv.Translate(module, spirv.Options{Entry: "main", Stage: ir.Compute, WaveSize: lavapipe(t).subgroupSize})
+	s, err := spirv.Translate(module, spirv.Options{Entry: "main", Stage: ir.Compute, WaveSize: int(lavapipe(t).SubgroupSize())})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +69,7 @@ func judge(t *testing.T, module []byte, s *ir.Shader, seed uint64) (count tally)
 	}
 	push := make([]byte, 128)
 	copy(push, contents(initial.Push()))
-	lavapipe(t).run(module, push, buffers)
+	runWorkgroup(t, module, push, buffers)
 
 	for _, b := range buffers {
 		key := device.Key{Class: device.Buffer, Descriptor: device.Descriptor{Set: b.set, Binding: b.binding}}
@@ -106,7 +98,7 @@ func (c *tally) compare(t *testing.T, run *interp.Run, key device.Key, theirs []
 				got, ir.FloatValue(s.Size, got), s.Slack, want, ir.FloatValue(s.Size, want))
 		}
 		address += uint64(s.Size / 8)
-if s.Stored {
+		if s.Stored {
 			c.stored++
 		}
 		if s.Stored && s.Slack.Known() {

@@ -145,7 +145,7 @@ func TestBuiltInKernels(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d kernels judged", judged, kernels)
-if judged < kernels/3 {
+	if judged < kernels/3 {
 		t.Error("too few kernels were judged")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/vk"
 )
 
 // An Executable is one of the programs that a driver made of a pipeline.
@@ -32,33 +33,29 @@ const (
 	texts = 2 * 256
 )
 
-func (d *device) executables(pipeline uintptr, listings bool) ([]Executable, error) {
-	var a arena
-	defer a.free()
+func executablesOf(d *vk.Device, pipeline uintptr, listings bool) ([]Executable, error) {
+	var a vk.Arena
+	defer a.Free()
 	info := func(sType uint32, index int) uintptr {
-		b := a.block(headerSize + 16)
-		b.setU32(0, sType)
-		b.setU64(headerSize, uint64(pipeline))
-		b.setU32(headerSize+8, uint32(index))
-		return b.address()
+		return a.Chained(sType, vk.Pointer(pipeline), vk.U32(uint32(index)))
 	}
-	all, err := d.enumerate(&a, propertiesSize, propertiesType, "vkGetPipelineExecutablePropertiesKHR", d.logical, info(pipelineInfo, 0))
+	all, err := d.Enumerate(&a, propertiesSize, propertiesType, "vkGetPipelineExecutablePropertiesKHR", d.Logical, info(pipelineInfo, 0))
 	if err != nil {
 		return nil, err
 	}
 	executables := make([]Executable, len(all))
 	for i, properties := range all {
 		e := &executables[i]
-		e.Stages = properties.u32(headerSize)
-		e.Name = properties.text(headerSize + 4)
+		e.Stages = properties.U32(vk.HeaderSize)
+		e.Name = properties.Text(vk.HeaderSize + 4)
 		e.Stage = db.StageOf(e.Name, e.Stages)
-		e.Wave = int(properties.u32(headerSize + 4 + texts))
-		statistics, err := d.enumerate(&a, statisticSize, statisticType, "vkGetPipelineExecutableStatisticsKHR", d.logical, info(executableInfo, i))
+		e.Wave = int(properties.U32(vk.HeaderSize + 4 + texts))
+		statistics, err := d.Enumerate(&a, statisticSize, statisticType, "vkGetPipelineExecutableStatisticsKHR", d.Logical, info(executableInfo, i))
 		for _, s := range statistics {
 			e.Stats = append(e.Stats, reading(s))
 		}
 		if err == nil && listings {
-			e.Listings, err = d.listings(&a, info(executableInfo, i))
+			e.Listings, err = listingsOf(d, &a, info(executableInfo, i))
 		}
 		if err != nil {
 			return nil, err
@@ -67,10 +64,10 @@ func (d *device) executables(pipeline uintptr, listings bool) ([]Executable, err
 	return executables, nil
 }
 
-func reading(statistic block) db.Reading {
+func reading(statistic vk.Block) db.Reading {
 	const boolean, signed, unsigned = 0, 1, 2
-	r := db.Reading{Name: statistic.text(headerSize), Kind: db.Number}
-	switch format, bits := statistic.u32(headerSize+texts), statistic.u64(headerSize+texts+8); {
+	r := db.Reading{Name: statistic.Text(vk.HeaderSize), Kind: db.Number}
+	switch format, bits := statistic.U32(vk.HeaderSize+texts), statistic.U64(vk.HeaderSize+texts+8); {
 	case format == boolean:
 		r.Kind, r.Value = db.Boolean, db.ValueOf(float64(min(uint32(bits), 1)))
 	case format == signed:
@@ -85,28 +82,28 @@ func reading(statistic block) db.Reading {
 	return r
 }
 
-// listings takes one call more than other lists do: the second gives the sizes.
-func (d *device) listings(a *arena, info uintptr) ([]Listing, error) {
+// listingsOf takes one call more than other lists do: the second gives the sizes.
+func listingsOf(d *vk.Device, a *vk.Arena, info uintptr) ([]Listing, error) {
 	const command = "vkGetPipelineExecutableInternalRepresentationsKHR"
-	const isText, size, data = headerSize + texts, headerSize + texts + 8, headerSize + texts + 16
-	all, err := d.enumerate(a, listingSize, listingType, command, d.logical, info)
+	const isText, size, data = vk.HeaderSize + texts, vk.HeaderSize + texts + 8, vk.HeaderSize + texts + 16
+	all, err := d.Enumerate(a, listingSize, listingType, command, d.Logical, info)
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
-	contents := make([]block, len(all))
+	contents := make([]vk.Block, len(all))
 	for i, b := range all {
-		contents[i] = a.block(int(b.u64(size)))
-		b.setU64(data, uint64(contents[i].address()))
+		contents[i] = a.Block(int(b.U64(size)))
+		b.SetU64(data, uint64(contents[i].Address()))
 	}
-	count := a.block(4)
-	count.setU32(0, uint32(len(all)))
-	if err := d.call(command, d.logical, info, count.address(), all[0].address()); err != nil {
+	count := a.Block(4)
+	count.SetU32(0, uint32(len(all)))
+	if err := d.Call(command, d.Logical, info, count.Address(), all[0].Address()); err != nil {
 		return nil, err
 	}
 	var listings []Listing
 	for i, b := range all {
-		if b.u32(isText) != 0 {
-			listings = append(listings, Listing{b.text(headerSize), contents[i].text(0)})
+		if b.U32(isText) != 0 {
+			listings = append(listings, Listing{b.Text(vk.HeaderSize), contents[i].Text(0)})
 		}
 	}
 	return listings, nil

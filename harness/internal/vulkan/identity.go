@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/harness/internal/identity"
+	"github.com/shaderstat/shaderstat/internal/vk"
 )
 
 // An Identity says which driver and device a process has.
@@ -21,11 +22,11 @@ type Identity struct {
 // Identify finds the device, without the cost of opening it. Unless shim is
 // empty, that library must have been preloaded.
 func (d *Driver) Identify(shim string) (Identity, error) {
-	device, err := findDevice(d.Device, "")
+	device, err := vk.FindDevice(d.Device, statisticsExtension, "")
 	if err != nil {
 		return Identity{}, err
 	}
-	defer device.close()
+	defer device.Close()
 	files, err := loadedLibraries()
 	if err != nil {
 		return Identity{}, fmt.Errorf("identifying the driver: %w", err)
@@ -36,13 +37,13 @@ func (d *Driver) Identify(shim string) (Identity, error) {
 		return Identity{}, fmt.Errorf("%s was not preloaded", shim)
 	}
 	h := sha256.New()
-	fmt.Fprintln(h, device.name)
+	fmt.Fprintln(h, device.Name)
 	for _, file := range append(files, settingsFiles()...) {
 		if err := identity.WriteFile(h, file); err != nil {
 			return Identity{}, fmt.Errorf("identifying the driver: %w", err)
 		}
 	}
-	return Identity{device.name, fmt.Sprintf("%x", h.Sum(nil))}, nil
+	return Identity{device.Name, fmt.Sprintf("%x", h.Sum(nil))}, nil
 }
 
 func containsFile(files []string, path string) bool {

@@ -1,6 +1,9 @@
 package vulkan
 
-import "github.com/shaderstat/shaderstat/harness/internal/reflection"
+import (
+	"github.com/shaderstat/shaderstat/harness/internal/reflection"
+	"github.com/shaderstat/shaderstat/internal/vk"
+)
 
 // Admit fails if the device cannot take a loose shader, and otherwise returns the
 // limits on a pipeline for it.
@@ -9,44 +12,44 @@ func (d *Driver) Admit(code []byte) (reflection.Limits, error) {
 	if err != nil {
 		return reflection.Limits{}, err
 	}
-	limits := d.device.limits()
-	limits.Matrices, err = d.device.matrices()
+	limits := limitsOf(d.device)
+	limits.Matrices, err = matricesOf(d.device)
 	if err != nil {
 		return reflection.Limits{}, err
 	}
-	return limits, d.device.checkModule(code)
+	return limits, checkModule(d.device, code)
 }
 
-func (d *device) limits() reflection.Limits {
+func limitsOf(d *vk.Device) reflection.Limits {
 	// Offsets in VkPhysicalDeviceProperties2.
-	const pushConstants, sets = headerSize + 296 + 32, headerSize + 296 + 64
-	const subgroupProperties, computeStage = 1000094000, 0x20
-	properties := d.query(getProperties, allProperties)
+	const pushConstants, sets = vk.HeaderSize + 296 + 32, vk.HeaderSize + 296 + 64
+	const computeStage = 0x20
+	properties := d.Query(vk.GetProperties, vk.AllProperties)
 	l := reflection.Limits{
-		Sets:               properties.u32(sets),
-		PushConstants:      properties.u32(pushConstants),
-		MutableDescriptors: d.hasExtension("VK_EXT_mutable_descriptor_type") || d.hasExtension("VK_VALVE_mutable_descriptor_type"),
-		Subgroup:           d.query(getProperties, subgroupProperties).u32(headerSize),
+		Sets:               properties.U32(sets),
+		PushConstants:      properties.U32(pushConstants),
+		MutableDescriptors: d.HasExtension("VK_EXT_mutable_descriptor_type") || d.HasExtension("VK_VALVE_mutable_descriptor_type"),
+		Subgroup:           d.SubgroupSize(),
 	}
 	l.LeastSubgroup = l.Subgroup
-	for d.hasSubgroupSize(l.LeastSubgroup/2, computeStage) {
+	for hasSubgroupSize(d, l.LeastSubgroup/2, computeStage) {
 		l.LeastSubgroup /= 2
 	}
 	return l
 }
 
-// matrices lists the types of cooperative matrix, unless an extension allows more.
-func (d *device) matrices() (all []reflection.Matrix, err error) {
+// matricesOf lists the types of cooperative matrix, unless an extension allows more.
+func matricesOf(d *vk.Device) (all []reflection.Matrix, err error) {
 	const sType, size = 1000506001, 56
-	if !d.hasExtension("VK_KHR_cooperative_matrix") || d.hasExtension("VK_NV_cooperative_matrix2") {
+	if !d.HasExtension("VK_KHR_cooperative_matrix") || d.HasExtension("VK_NV_cooperative_matrix2") {
 		return nil, nil
 	}
-	var a arena
-	defer a.free()
-	products, err := d.enumerate(&a, size, sType, "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", d.physical)
+	var a vk.Arena
+	defer a.Free()
+	products, err := d.Enumerate(&a, size, sType, "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", d.Physical)
 	for _, product := range products {
 		// The members are M, N, K, the types of A, B, C and the result, and at 8 the scope.
-		member := func(i int) uint32 { return product.u32(headerSize + 4*i) }
+		member := func(i int) uint32 { return product.U32(vk.HeaderSize + 4*i) }
 		m, n, k := member(0), member(1), member(2)
 		for i, shape := range [][3]uint32{{m, k, 0}, {k, n, 1}, {m, n, 2}, {m, n, 2}} {
 			x := components[member(3+i)]

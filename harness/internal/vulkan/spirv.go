@@ -3,13 +3,12 @@ package vulkan
 //go:generate go run enablers_gen.go $SHADERSTAT_TEST_LAYER/share/vulkan/registry/vk.xml $SHADERSTAT_TEST_LAYER/include/spirv/unified1/spirv.core.grammar.json
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/internal/spv"
-	"github.com/shaderstat/shaderstat/internal/vkstate"
+	"github.com/shaderstat/shaderstat/internal/vk"
 )
 
 // An enabler is one way in which a device can allow a SPIR-V capability or
@@ -23,13 +22,6 @@ type enabler struct {
 	command             string
 	sType, offset, mask uint32
 }
-
-const (
-	getFeatures   = "vkGetPhysicalDeviceFeatures2"
-	getProperties = "vkGetPhysicalDeviceProperties2"
-	// allProperties is the sType of what the latter takes.
-	allProperties = 1000059001
-)
 
 // versionEnablers are those of each version of SPIR-V that Vulkan 1.1 does not take.
 var versionEnablers = map[uint32][]enabler{
@@ -55,22 +47,22 @@ var laterExtensions = map[string][]enabler{
 
 // checkModule refuses SPIR-V that declares what the device lacks, on which a driver
 // is free to crash. Whatever is newer than our table is left to the driver.
-func (d *device) checkModule(code []byte) error {
+func checkModule(d *vk.Device, code []byte) error {
 	module, err := spv.Read(code)
 	if err != nil {
 		return err
 	}
-	err = d.allow(fmt.Sprintf("SPIR-V 1.%d", module.Version()>>8&0xff), versionEnablers[module.Version()])
+	err = allow(d, fmt.Sprintf("SPIR-V 1.%d", module.Version()>>8&0xff), versionEnablers[module.Version()])
 	for in := range module.Instructions {
 		switch {
 		case err != nil:
 			return err
 		case in.Op == spv.OpCapability:
 			c := spv.Capability(in.At(0))
-			err = d.allow("the capability "+c.String(), capabilities[c])
+			err = allow(d, "the capability "+c.String(), capabilities[c])
 		case in.Op == spv.OpExtension:
 			name, _, _ := in.Text(0)
-			err = d.allow(name, slices.Concat(spirvExtensions[name], laterExtensions[name]))
+			err = allow(d, name, slices.Concat(spirvExtensions[name], laterExtensions[name]))
 		default:
 			return nil
 		}
@@ -79,13 +71,13 @@ func (d *device) checkModule(code []byte) error {
 }
 
 // allow fails if something has enablers, and the device has none of them.
-func (d *device) allow(what string, enablers []enabler) error {
+func allow(d *vk.Device, what string, enablers []enabler) error {
 	var lacking []string
 	for _, e := range enablers {
 		switch {
-		case !slices.ContainsFunc(e.requires, d.meets):
+		case !slices.ContainsFunc(e.requires, func(r string) bool { return meets(d, r) }):
 			lacking = append(lacking, e.requires...)
-		case e.name != "" && d.query(e.command, e.sType).u32(int(e.offset))&e.mask == 0:
+		case e.name != "" && d.Query(e.command, e.sType).U32(int(e.offset))&e.mask == 0:
 			lacking = append(lacking, e.name)
 		default:
 			return nil
@@ -100,36 +92,11 @@ func (d *device) allow(what string, enablers []enabler) error {
 
 // meets reports whether the device has an extension, or a version such as
 // VK_VERSION_1_2.
-func (d *device) meets(requirement string) bool {
+func meets(d *vk.Device, requirement string) bool {
 	var minor uint32
 	_, err := fmt.Sscanf(requirement, "VK_VERSION_1_%d", &minor)
 	if err != nil {
-		return d.hasExtension(requirement)
+		return d.HasExtension(requirement)
 	}
-	return d.version >= 1<<22|minor<<12
-}
-
-// query returns a structure of features or properties. If the driver is too old to
-// know it, every bit is set: the version or extension alone then decides.
-func (d *device) query(command string, sType uint32) block {
-	const room = 1024
-	if d.answers[sType] != nil {
-		return d.answers[sType]
-	}
-	var a arena
-	defer a.free()
-	head, answer := a.block(room), a.block(room)
-	copy(answer[headerSize:], bytes.Repeat([]byte{0xff}, room))
-	answer.setU32(0, sType)
-	head.setU32(0, vkstate.CoreFeatures)
-	if command == getProperties {
-		head.setU32(0, allProperties)
-	}
-	head.setU64(8, uint64(answer.address()))
-	if sType == head.u32(0) {
-		head = answer
-	}
-	d.invoke(command, d.physical, head.address())
-	d.answers[sType] = answer
-	return answer
+	return d.Version >= 1<<22|minor<<12
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/shaderstat/shaderstat/harness/internal/reflection"
 	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
 	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/vk"
 )
 
 // Open returns the backend that a setup asks for.
@@ -60,7 +61,7 @@ func compilePipeline(driver *vulkan.Driver, s Source, listings bool) Outcome {
 	} else {
 		all, err = compileLoose(driver, &s.Input.Module, listings)
 	}
-	e, classed := errors.AsType[*vulkan.Error](err)
+	e, classed := errors.AsType[*vk.Error](err)
 	switch {
 	case classed:
 		return Outcome{Failure: &db.Failure{Kind: e.Kind, Detail: e.Detail}, Transient: e.Kind == "driver"}
@@ -80,7 +81,7 @@ func compileLoose(driver *vulkan.Driver, m *shader.Module, listings bool) ([]vul
 	}
 	p, err := reflection.New(m, limits)
 	if err != nil {
-		return nil, &vulkan.Error{Kind: "unsupported", Detail: err.Error()}
+		return nil, &vk.Error{Kind: "unsupported", Detail: err.Error()}
 	}
 	all, err := driver.Compile(&p.Recording, listings)
 	own := withStage(all, p.Stage)

@@ -1,7 +1,6 @@
-package vulkan
+package vk
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -15,7 +14,7 @@ import (
 // An encoder lays out Fossilize's JSON as C structures, as vkstate's table
 // says. [vkstate.CheckDriver] has found all of the JSON in that table.
 type encoder struct {
-	arena
+	Arena
 	handles map[reference]uintptr
 	// make creates an object that is not recorded by itself, given the name of its
 	// type without "Vk".
@@ -27,28 +26,6 @@ type reference struct{ kind, hash string }
 
 // An object is the members of a JSON object.
 type object map[string]json.RawMessage
-
-// A value is the bytes of a C value, and their alignment.
-type value struct {
-	bytes []byte
-	align int
-}
-
-func integer(n uint64, size int) value {
-	return value{binary.LittleEndian.AppendUint64(nil, n)[:size], size}
-}
-
-func pointer(p uintptr) value { return integer(uint64(p), 8) }
-
-func (v *value) add(member value) {
-	v.align = max(v.align, member.align)
-	v.pad(member.align)
-	v.bytes = append(v.bytes, member.bytes...)
-}
-
-func (v *value) pad(align int) {
-	v.bytes = append(v.bytes, make([]byte, -len(v.bytes)&(max(align, 1)-1))...)
-}
 
 // pointerTo returns a pointer to a value or an array of them, or 0 for none.
 func (e *encoder) pointerTo(typ string, text json.RawMessage) (uintptr, error) {
@@ -63,10 +40,10 @@ func (e *encoder) pointerTo(typ string, text json.RawMessage) (uintptr, error) {
 	if err != nil || len(elements) == 0 {
 		return 0, err
 	}
-	return e.place(v.bytes), nil
+	return e.Place(v.bytes), nil
 }
 
-func (e *encoder) array(typ string, elements []json.RawMessage) (all value, err error) {
+func (e *encoder) array(typ string, elements []json.RawMessage) (all Value, err error) {
 	for _, text := range elements {
 		v, err := e.value(typ, text)
 		if err != nil {
@@ -78,16 +55,16 @@ func (e *encoder) array(typ string, elements []json.RawMessage) (all value, err 
 }
 
 // value encodes text, which is nil for a member that is not recorded.
-func (e *encoder) value(typ string, text json.RawMessage) (value, error) {
+func (e *encoder) value(typ string, text json.RawMessage) (Value, error) {
 	switch count, element, isArray := strings.Cut(typ, "*"); {
 	case isArray && count == "":
 		p, err := e.pointerTo(element, text)
-		return pointer(p), err
+		return Pointer(p), err
 	case isArray:
 		n, _ := strconv.Atoi(count) // from the table
 		var elements []json.RawMessage
 		if err := decode(text, &elements); err != nil {
-			return value{}, err
+			return Value{}, err
 		}
 		return e.array(element, append(elements, make([]json.RawMessage, n)...)[:n])
 	case typ[0] == '@':
@@ -109,11 +86,11 @@ func (e *encoder) value(typ string, text json.RawMessage) (value, error) {
 	case "string":
 		var s string
 		err := decode(text, &s)
-		return pointer(e.place([]byte(s))), err
+		return Pointer(e.Place([]byte(s))), err
 	case "bytes":
 		var b []byte
 		err := decode(text, &b)
-		return pointer(e.place(b)), err
+		return Pointer(e.Place(b)), err
 	}
 	s := vkstate.Load().Structures[typ]
 	// Fossilize writes a structure that holds only a list as that list.
@@ -122,7 +99,7 @@ func (e *encoder) value(typ string, text json.RawMessage) (value, error) {
 	}
 	var o object
 	if err := decode(text, &o); err != nil {
-		return value{}, err
+		return Value{}, err
 	}
 	if s.Union {
 		return e.union(s, o)
@@ -130,28 +107,28 @@ func (e *encoder) value(typ string, text json.RawMessage) (value, error) {
 	return e.structure(s, o, 0)
 }
 
-func (e *encoder) handle(kind string, text json.RawMessage) (value, error) {
+func (e *encoder) handle(kind string, text json.RawMessage) (Value, error) {
 	var hash string
 	if err := decode(text, &hash); err != nil || strings.Trim(hash, "0") == "" {
-		return pointer(0), err
+		return Pointer(0), err
 	}
 	h, ok := e.handles[reference{kind, hash}]
 	if !ok {
-		return value{}, fmt.Errorf("%s has no %s", kind, hash)
+		return Value{}, fmt.Errorf("%s has no %s", kind, hash)
 	}
-	return pointer(h), nil
+	return Pointer(h), nil
 }
 
 // structure encodes o, with next at the end of its chain.
-func (e *encoder) structure(s *vkstate.Structure, o object, next uintptr) (value, error) {
-	var v value
+func (e *encoder) structure(s *vkstate.Structure, o object, next uintptr) (Value, error) {
+	var v Value
 	if s.Chained {
 		first, err := e.chain(o["pNext"], next)
 		if err != nil {
 			return v, err
 		}
 		v.add(integer(uint64(s.SType), 4))
-		v.add(pointer(first))
+		v.add(Pointer(first))
 	}
 	for _, m := range s.Members {
 		field, err := e.member(m, o[m.Name])
@@ -165,8 +142,8 @@ func (e *encoder) structure(s *vkstate.Structure, o object, next uintptr) (value
 }
 
 // union encodes the one member that o has, in room for the largest.
-func (e *encoder) union(s *vkstate.Structure, o object) (value, error) {
-	var v value
+func (e *encoder) union(s *vkstate.Structure, o object) (Value, error) {
+	var v Value
 	size := 0
 	for _, m := range s.Members {
 		field, err := e.member(m, o[m.Name])
@@ -183,7 +160,7 @@ func (e *encoder) union(s *vkstate.Structure, o object) (value, error) {
 	return v, nil
 }
 
-func (e *encoder) member(m vkstate.Member, text json.RawMessage) (value, error) {
+func (e *encoder) member(m vkstate.Member, text json.RawMessage) (Value, error) {
 	switch {
 	case m.Zero:
 		text = nil
@@ -216,7 +193,7 @@ func (e *encoder) chain(text json.RawMessage, next uintptr) (uintptr, error) {
 		if err != nil {
 			return 0, err
 		}
-		next = e.place(v.bytes)
+		next = e.Place(v.bytes)
 	}
 	return next, nil
 }
@@ -228,7 +205,7 @@ func (e *encoder) convertYcbcr(s *vkstate.Structure, o object) (*vkstate.Structu
 	if err != nil {
 		return nil, nil, err
 	}
-	handle, err := e.make("SamplerYcbcrConversion", e.place(info.bytes))
+	handle, err := e.make("SamplerYcbcrConversion", e.Place(info.bytes))
 	return vkstate.Load().Structures["VkSamplerYcbcrConversionInfo"], object{"conversion": fmt.Append(nil, handle)}, err
 }
 

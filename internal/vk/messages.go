@@ -1,4 +1,4 @@
-package vulkan
+package vk
 
 import (
 	"fmt"
@@ -23,13 +23,9 @@ var printReport = sync.OnceValue(func() uintptr {
 })
 
 // reporterInfo describes a callback that prints errors on the standard error.
-func reporterInfo(a *arena) uintptr {
+func reporterInfo(a *Arena) uintptr {
 	const sType, errorsOnly = 1000011000, 0x8
-	b := a.block(headerSize + 24)
-	b.setU32(0, sType)
-	b.setU32(headerSize, errorsOnly)
-	b.setU64(headerSize+8, uint64(printReport()))
-	return b.address()
+	return a.Chained(sType, U32(errorsOnly), Pointer(printReport()))
 }
 
 // flushEachLine makes C's standard output do so. What a driver leaves in its buffer

@@ -1,4 +1,4 @@
-package vulkan
+package vk
 
 import (
 	"encoding/xml"
@@ -55,13 +55,13 @@ func layoutOf(t *testing.T, s *vkstate.Structure) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, v := fmt.Sprint(s.Name, " ", s.SType, " ", len(whole.bytes)), value{}
+	text, v := fmt.Sprint(s.Name, " ", s.SType, " ", len(whole.bytes)), Value{}
 	if s.Chained {
-		v.add(value{make([]byte, headerSize), 8})
+		v.add(Value{make([]byte, HeaderSize), 8})
 	}
 	for _, m := range s.Members {
 		if s.Union {
-			v = value{}
+			v = Value{}
 		}
 		field, _ := e.member(m, nil) // as in the whole
 		v.add(field)
@@ -126,7 +126,7 @@ func TestAUnionHoldsItsOneMember(t *testing.T) {
 		t.Fatal(err)
 	}
 	const source, data = 32, 40
-	if b := block(v.bytes); len(b) != 96 || b.u32(source) != 7 || b.u32(data) != 8 || b.u32(data+4) != 9 {
+	if b := Block(v.bytes); len(b) != 96 || b.U32(source) != 7 || b.U32(data) != 8 || b.U32(data+4) != 9 {
 		t.Errorf("got % x", v.bytes)
 	}
 }
@@ -142,12 +142,12 @@ func TestFeaturesAreTheApplications(t *testing.T) {
 		vkstate.CoreFeatures: "011", vkstate.Robustness2Features: "001", vkstate.MeshFeatures: "01000",
 		maintenance8: "1", rayQuery: "1", shaderObject: "0", vkstate.ShadingRateFeatures: "000", vulkan13Features: "011",
 	}
-	var a arena
+	var a Arena
 	f := featureSet{}
 	for sType, members := range want {
-		f[sType] = a.block(featureRoom)
+		f[sType] = a.Block(featureRoom)
 		for i := range members {
-			f[sType].setU32(headerSize+4*i, 1)
+			f[sType].SetU32(HeaderSize+4*i, 1)
 		}
 	}
 	unused := f.limit(app)
@@ -158,7 +158,8 @@ func TestFeaturesAreTheApplications(t *testing.T) {
 			}
 		}
 	}
-	if slices.Sort(unused); !slices.Equal(unused, []string{"VK_EXT_shader_object", "VK_KHR_fragment_shading_rate"}) {
+	slices.Sort(unused)
+	if !slices.Equal(unused, []string{"VK_EXT_shader_object", "VK_KHR_fragment_shading_rate"}) {
 		t.Errorf("the unused extensions are %q", unused)
 	}
 }

@@ -1,4 +1,4 @@
-package vulkan
+package vk
 
 import (
 	"bytes"
@@ -24,66 +24,67 @@ const (
 
 // A featureSet is structures of features, by sType. They are lists of booleans,
 // so a driver can fill them in without our knowing them.
-type featureSet map[uint32]block
+type featureSet map[uint32]Block
 
 // featureRoom is more than any of those structures takes.
 const featureRoom = 512
 
 func (f featureSet) has(sType uint32, index int) bool {
-	return f[sType] != nil && f[sType].u32(headerSize+4*index) != 0
+	return f[sType] != nil && f[sType].U32(HeaderSize+4*index) != 0
 }
 
 func (f featureSet) hasAny(sType uint32) bool {
-	return f[sType] != nil && len(bytes.Trim(f[sType][headerSize:], "\x00")) > 0
+	return f[sType] != nil && len(bytes.Trim(f[sType][HeaderSize:], "\x00")) > 0
 }
 
 func (f featureSet) disable(sType uint32, index int) {
 	if f[sType] != nil {
-		f[sType].setU32(headerSize+4*index, 0)
+		f[sType].SetU32(HeaderSize+4*index, 0)
 	}
 }
 
 // chain links the structures, and returns the address of the first.
 func (f featureSet) chain() uintptr {
 	head := f[vkstate.CoreFeatures]
-	head.setU64(8, 0)
+	head.SetU64(8, 0)
 	for sType, b := range f {
 		if sType != vkstate.CoreFeatures {
-			b.setU64(8, head.u64(8))
-			head.setU64(8, uint64(b.address()))
+			b.SetU64(8, head.U64(8))
+			head.SetU64(8, uint64(b.Address()))
 		}
 	}
-	return head.address()
+	return head.Address()
 }
 
 // supportedFeatures asks the device what it has.
-func (d *device) supportedFeatures(a *arena) featureSet {
+func (d *Device) supportedFeatures(a *Arena) featureSet {
 	sTypes := []uint32{vkstate.CoreFeatures}
-	if d.version >= version12 {
+	if d.Version >= version12 {
 		sTypes = append(sTypes, vulkan11Features, vulkan12Features)
 	}
-	if d.version >= version13 {
+	if d.Version >= version13 {
 		sTypes = append(sTypes, vulkan13Features)
 	}
 	for line := range strings.Lines(featureText) {
 		var extensions string
 		var sType, minor uint32
 		fields, _ := fmt.Sscanf(line, "%s %d 1.%d", &extensions, &sType, &minor)
-		inCore := fields == 3 && d.version >= 1<<22|minor<<12
-		if fields >= 2 && !inCore && slices.ContainsFunc(strings.Split(extensions, "|"), d.hasExtension) {
+		inCore := fields == 3 && d.Version >= 1<<22|minor<<12
+		if fields >= 2 && !inCore && slices.ContainsFunc(strings.Split(extensions, "|"), d.HasExtension) {
 			sTypes = append(sTypes, sType)
 		}
 	}
 	f := featureSet{}
 	for _, sType := range sTypes {
-		f[sType] = a.block(featureRoom)
-		f[sType].setU32(0, sType)
+		f[sType] = a.Block(featureRoom)
+		f[sType].SetU32(0, sType)
 	}
-	d.invoke("vkGetPhysicalDeviceFeatures2", d.physical, f.chain())
+	d.Invoke("vkGetPhysicalDeviceFeatures2", d.Physical, f.chain())
 	return f
 }
 
-func (d *device) hasExtension(name string) bool { return slices.Contains(d.extensions, name) }
+// HasExtension reports whether the device has one, and is not kept from using it.
+func (d *Device) HasExtension(name string) bool { return slices.Contains(d.Extensions, name) }
 
 // limit leaves the features that fossilize-replay would enable: all, except that
 // those which Fossilize records must be the application's too. It returns the
