@@ -16,9 +16,9 @@ import (
 
 // An archive is a Fossilize file of the corpus, being read.
 type archive struct {
-	file  string
-	app   apps.App
-	shelf *shelf
+	file     string
+	app      apps.App
+	resolver *resolver
 	// The objects that the file holds, without repeats.
 	pipelines, modules []foz.Key
 	application        *foz.Key // the first that the file describes
@@ -49,7 +49,7 @@ func (c *collector) addFolder(dir string, files []foundFile) {
 		paths = append(paths, f.file)
 	}
 	scans := scanAll(paths)
-	s := newShelf(dir, scans)
+	s := newResolver(dir, scans)
 	var archives []*archive
 	var pipelines, modules []item
 	for i, scan := range scans {
@@ -105,9 +105,9 @@ func (c *collector) addItems(items ...item) {
 }
 
 // openArchive returns nil, having reported why, if the file has no shaders.
-func (c *collector) openArchive(s *shelf, f foundFile, scan scan) *archive {
+func (c *collector) openArchive(r *resolver, f foundFile, scan scan) *archive {
 	file, index := scan.file, scan.index
-	a := &archive{file: file, app: f.archiveApp, shelf: s}
+	a := &archive{file: file, app: f.archiveApp, resolver: r}
 	switch {
 	case errors.Is(scan.err, foz.ErrMesaCache):
 		c.warn(file, scan.err.Error())

@@ -27,7 +27,7 @@ func (it *item) readPipeline(evenLibrary bool) error {
 	if key.Tag == foz.TagCompute {
 		it.stages = []string{"cs"}
 	}
-	p, _, err := find(a.shelf, key, foz.Entry.Pipeline)
+	p, _, err := find(a.resolver, key, foz.Entry.Pipeline)
 	if err != nil {
 		return err
 	}
@@ -35,14 +35,14 @@ func (it *item) readPipeline(evenLibrary bool) error {
 		it.library = true
 		return nil
 	}
-	recipes, err := a.recipes(key.Tag, p)
+	inputs, err := a.lazyInputs(key.Tag, p)
 	it.stages = stagesOf(p) // with those of the libraries that could be linked
 	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)
 	}
-	pipeline := &recorded{a, key}
-	for i, r := range recipes {
-		s := r.shader(a.app.Name, it.name(i), a.file)
+	pipeline := &pipelineRef{a, key}
+	for i, l := range inputs {
+		s := l.shader(a.app.Name, it.name(i), a.file)
 		s.pipeline = pipeline
 		it.shaders = append(it.shaders, s)
 	}
@@ -71,7 +71,7 @@ func (it *item) name(i int) string {
 }
 
 func (it *item) readModule() error {
-	b, code, err := it.archive.shelf.readModule(it.key.Hash)
+	b, code, err := it.archive.resolver.readModule(it.key.Hash)
 	if err != nil {
 		return err
 	}

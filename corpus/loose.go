@@ -46,8 +46,8 @@ func moduleShaders(app, name string, b *blob, code []byte) ([]Shader, error) {
 	}
 	shaders := make([]Shader, len(entries))
 	for i, e := range entries {
-		r := &recipe{code: b, entry: e.Name, stage: e.Stage}
-		shaders[i] = r.shader(app, name, b.file)
+		l := &lazyInput{code: b, entry: e.Name, stage: e.Stage}
+		shaders[i] = l.shader(app, name, b.file)
 		if perStage[e.Stage] > 1 {
 			shaders[i].Name += ":" + e.Name
 		}

@@ -16,31 +16,31 @@ const maxLibraries = 16
 // graphicsOrder is the order in which stages feed one another.
 var graphicsOrder = []string{"vs", "tcs", "tes", "gs", "task", "mesh", "fs"}
 
-// recipes returns a recipe for each stage of a pipeline.
-func (a *archive) recipes(tag foz.Tag, p *foz.Pipeline) ([]*recipe, error) {
+// lazyInputs returns a lazyInput for each stage of a pipeline.
+func (a *archive) lazyInputs(tag foz.Tag, p *foz.Pipeline) ([]*lazyInput, error) {
 	if tag == foz.TagGraphics {
 		budget := maxLibraries
-		if err := a.shelf.link(p, &budget); err != nil {
+		if err := a.resolver.link(p, &budget); err != nil {
 			return nil, err
 		}
 	}
-	recipes := make([]*recipe, len(p.Stages))
+	inputs := make([]*lazyInput, len(p.Stages))
 	stages := make([]graphicsStage, len(p.Stages))
 	for i := range p.Stages {
-		r, err := a.shelf.recipe(&p.Stages[i])
+		l, err := a.resolver.lazyInput(&p.Stages[i])
 		if err != nil {
 			return nil, err
 		}
-		a.addState(r, p, &p.Stages[i])
-		recipes[i], stages[i] = r, graphicsStage{r, &p.Stages[i]}
+		a.addState(l, p, &p.Stages[i])
+		inputs[i], stages[i] = l, graphicsStage{l, &p.Stages[i]}
 	}
 	if tag == foz.TagGraphics {
-		return recipes, a.shelf.addGraphicsState(p, stages)
+		return inputs, a.resolver.addGraphicsState(p, stages)
 	}
-	return recipes, nil
+	return inputs, nil
 }
 
-func (s *shelf) recipe(stage *foz.Stage) (*recipe, error) {
+func (r *resolver) lazyInput(stage *foz.Stage) (*lazyInput, error) {
 	name, err := stage.ShortName()
 	if err != nil {
 		return nil, err
@@ -49,40 +49,40 @@ func (s *shelf) recipe(stage *foz.Stage) (*recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	code, err := s.module(stage.Module)
-	return &recipe{
+	code, err := r.module(stage.Module)
+	return &lazyInput{
 		code: code, entry: stage.Name, stage: name, specialization: specialization,
 		subgroupSize: stage.SubgroupSize(), viewIsDevice: stage.Origin.ViewIsDevice(),
 	}, err
 }
 
 // link merges p's libraries, and theirs, into p.
-func (s *shelf) link(p *foz.Pipeline, budget *int) error {
+func (r *resolver) link(p *foz.Pipeline, budget *int) error {
 	for _, hash := range p.Libraries() {
 		*budget--
 		if *budget < 0 {
 			return fmt.Errorf("over the limit of %d libraries", maxLibraries)
 		}
-		library, _, err := find(s, foz.Key{Tag: foz.TagGraphics, Hash: hash}, foz.Entry.Pipeline)
+		library, _, err := find(r, foz.Key{Tag: foz.TagGraphics, Hash: hash}, foz.Entry.Pipeline)
 		if err != nil {
 			return err
 		}
-		if err := s.link(library, budget); err != nil {
+		if err := r.link(library, budget); err != nil {
 			return err
 		}
 		p.Link(library)
-		s.markLinked(hash)
+		r.markLinked(hash)
 	}
 	return nil
 }
 
-// A graphicsStage is a recipe, and what it is being made from.
+// A graphicsStage is a lazyInput, and what it is being made from.
 type graphicsStage struct {
-	*recipe
+	*lazyInput
 	recorded *foz.Stage
 }
 
-func (s *shelf) addGraphicsState(p *foz.Pipeline, stages []graphicsStage) error {
+func (r *resolver) addGraphicsState(p *foz.Pipeline, stages []graphicsStage) error {
 	slices.SortStableFunc(stages, func(a, b graphicsStage) int {
 		return slices.Index(graphicsOrder, a.stage) - slices.Index(graphicsOrder, b.stage)
 	})
@@ -94,10 +94,10 @@ func (s *shelf) addGraphicsState(p *foz.Pipeline, stages []graphicsStage) error 
 				return fmt.Errorf("more than one %s stage", current.stage)
 			}
 		}
-		if err := s.addStageState(current, next); err != nil {
+		if err := r.addStageState(current, next); err != nil {
 			return err
 		}
-		if err := s.noteEdits(p, current.recipe, next.recipe); err != nil {
+		if err := r.noteEdits(p, current.lazyInput, next.lazyInput); err != nil {
 			return err
 		}
 	}
@@ -106,17 +106,17 @@ func (s *shelf) addGraphicsState(p *foz.Pipeline, stages []graphicsStage) error 
 
 // addStageState gives a stage what its owner knows, which may be a library that
 // lacks the other stages, the vertex input or the targets.
-func (s *shelf) addStageState(current, next graphicsStage) error {
+func (r *resolver) addStageState(current, next graphicsStage) error {
 	owner := current.recorded.Owner
-	pass, err := s.renderPass(owner.RenderPass)
+	pass, err := r.renderPass(owner.RenderPass)
 	if err != nil {
 		return err
 	}
 	if pass != nil {
 		current.refusal = cmp.Or(current.refusal, refusalOf(pass.Refusal))
 	}
-	if next.recipe != nil && next.recorded.Owner == owner {
-		current.next = next.recipe
+	if next.lazyInput != nil && next.recorded.Owner == owner {
+		current.next = next.lazyInput
 	}
 	state := &shader.Pipeline{Multiview: owner.Multiview(pass)}
 	current.graphics = state
@@ -128,22 +128,22 @@ func (s *shelf) addStageState(current, next graphicsStage) error {
 		state.Linked = current.previous != nil
 		return owner.AddFragmentState(state, pass)
 	case current.next != nil && next.stage == "fs":
-		state.Linked, next.previous = true, current.recipe
+		state.Linked, next.previous = true, current.lazyInput
 		return owner.AddFragmentState(state, pass)
-	case next.recipe == nil:
+	case next.lazyInput == nil:
 		state.Linked = owner.HasFragmentPart()
 	}
 	return nil
 }
 
-func (s *shelf) noteEdits(p *foz.Pipeline, r, next *recipe) error {
+func (r *resolver) noteEdits(p *foz.Pipeline, l, next *lazyInput) error {
 	var attributes []shader.Attribute
 	var targets []shader.Target
-	switch r.stage {
+	switch l.stage {
 	case "vs":
 		attributes = p.Attributes()
 	case "fs":
-		pass, err := s.renderPass(p.RenderPass)
+		pass, err := r.renderPass(p.RenderPass)
 		if err != nil {
 			return err
 		}
@@ -152,6 +152,6 @@ func (s *shelf) noteEdits(p *foz.Pipeline, r, next *recipe) error {
 			return err
 		}
 	}
-	r.edited = describeEdits(attributes, targets, next)
+	l.edited = describeEdits(attributes, targets, next)
 	return nil
 }

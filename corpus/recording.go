@@ -34,8 +34,8 @@ type Replay struct {
 	modules map[int]*blob // the data of objects, by index
 }
 
-// A recorded is the pipeline that a shader is a stage of.
-type recorded struct {
+// A pipelineRef is the pipeline that a shader is a stage of.
+type pipelineRef struct {
 	archive *archive
 	key     foz.Key
 }
@@ -59,13 +59,13 @@ func (s Shader) Replay() (*Replay, error) {
 	a := s.pipeline.archive
 	r := &Replay{modules: map[int]*blob{}}
 	if a.application != nil {
-		o, err := a.shelf.object(*a.application)
+		o, err := a.resolver.object(*a.application)
 		if err != nil {
 			return nil, err
 		}
 		r.Application = string(o.JSON)
 	}
-	if err := r.add(a.shelf, s.pipeline.key, new([]foz.Key)); err != nil {
+	if err := r.add(a.resolver, s.pipeline.key, new([]foz.Key)); err != nil {
 		return nil, err
 	}
 	h := sha256.New()
@@ -81,7 +81,7 @@ func (s Shader) Replay() (*Replay, error) {
 }
 
 // add adds an object after those that it needs.
-func (r *Replay) add(s *shelf, key foz.Key, seen *[]foz.Key) error {
+func (r *Replay) add(s *resolver, key foz.Key, seen *[]foz.Key) error {
 	if slices.Contains(*seen, key) {
 		return nil
 	}

@@ -33,8 +33,8 @@ type Shader struct {
 	// not even its name is known, it has that of its file or folder.
 	Err error
 
-	recipe   *recipe
-	pipeline *recorded // nil for a module by itself
+	input    *lazyInput
+	pipeline *pipelineRef // nil for a module by itself
 }
 
 // A Digest is a SHA-256 hash.
@@ -53,7 +53,7 @@ func (s Shader) Load() (*shader.Input, error) {
 	if s.Err != nil {
 		return nil, s.Err
 	}
-	in, err := s.recipe.load()
+	in, err := s.input.load()
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", s.ID(), err)
 	}

@@ -13,15 +13,15 @@ import (
 // addState gives a stage the state that pipelines of every kind have. What is
 // wrong with that is only the embedded compiler's failure: a driver is given
 // the recording, and a command the module.
-func (a *archive) addState(r *recipe, p *foz.Pipeline, stage *foz.Stage) {
-	r.unoptimised = stage.Origin.Unoptimised()
+func (a *archive) addState(l *lazyInput, p *foz.Pipeline, stage *foz.Stage) {
+	l.unoptimised = stage.Origin.Unoptimised()
 	app, appErr := a.features()
 	if appErr == nil {
-		r.robust = stage.Robustness(app)
+		l.robust = stage.Robustness(app)
 	}
 	var layoutErr error
-	r.layout, layoutErr = a.shelf.layout(stage.Owner.Layouts())
-	r.refusal = refusalOf(cmp.Or(p.Refusal, appErr, layoutErr))
+	l.layout, layoutErr = a.resolver.layout(stage.Owner.Layouts())
+	l.refusal = refusalOf(cmp.Or(p.Refusal, appErr, layoutErr))
 }
 
 // errUnreadable marks an error in finding an object.
@@ -45,7 +45,7 @@ func (a *archive) readFeatures() (*vkstate.Application, error) {
 	if a.application == nil {
 		return vkstate.ParseApplication(nil)
 	}
-	o, err := a.shelf.object(*a.application)
+	o, err := a.resolver.object(*a.application)
 	if err != nil {
 		return nil, errUnreadable{err}
 	}
@@ -58,14 +58,14 @@ func (a *archive) readFeatures() (*vkstate.Application, error) {
 
 // layout merges the layouts of a pipeline and its libraries. It returns nil if
 // there are none.
-func (s *shelf) layout(hashes []foz.Hash) (*shader.Layout, error) {
+func (r *resolver) layout(hashes []foz.Hash) (*shader.Layout, error) {
 	if len(hashes) == 0 {
 		return nil, nil
 	}
-	return s.layouts.get(fmt.Sprint(hashes), func() (*shader.Layout, error) {
+	return r.layouts.get(fmt.Sprint(hashes), func() (*shader.Layout, error) {
 		merged := new(shader.Layout)
 		for _, hash := range hashes {
-			if err := s.addSets(merged, hash); err != nil {
+			if err := r.addSets(merged, hash); err != nil {
 				return nil, err
 			}
 		}
@@ -73,8 +73,8 @@ func (s *shelf) layout(hashes []foz.Hash) (*shader.Layout, error) {
 	})
 }
 
-func (s *shelf) addSets(merged *shader.Layout, hash foz.Hash) error {
-	layout, err := s.checked(foz.Key{Tag: foz.TagLayout, Hash: hash})
+func (r *resolver) addSets(merged *shader.Layout, hash foz.Hash) error {
+	layout, err := r.checked(foz.Key{Tag: foz.TagLayout, Hash: hash})
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (s *shelf) addSets(merged *shader.Layout, hash foz.Hash) error {
 		if hash == 0 || len(merged.Sets[i]) > 0 {
 			continue
 		}
-		set, err := s.object(foz.Key{Tag: foz.TagSetLayout, Hash: hash})
+		set, err := r.object(foz.Key{Tag: foz.TagSetLayout, Hash: hash})
 		if err != nil {
 			return err
 		}
@@ -99,8 +99,8 @@ func (s *shelf) addSets(merged *shader.Layout, hash foz.Hash) error {
 
 // checked returns a layout or a sampler, if the embedded compiler can take it
 // and all that it refers to.
-func (s *shelf) checked(key foz.Key) (*foz.Object, error) {
-	o, err := s.object(key)
+func (r *resolver) checked(key foz.Key) (*foz.Object, error) {
+	o, err := r.object(key)
 	if err != nil {
 		return nil, errUnreadable{err}
 	}
@@ -109,7 +109,7 @@ func (s *shelf) checked(key foz.Key) (*foz.Object, error) {
 		if needed.Tag >= key.Tag {
 			return nil, fmt.Errorf("%s refers to %s", key, needed)
 		}
-		if _, err := s.checked(needed); err != nil {
+		if _, err := r.checked(needed); err != nil {
 			return nil, err
 		}
 	}

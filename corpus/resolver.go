@@ -13,10 +13,10 @@ import (
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
-// A shelf finds objects among the archives of one folder. Steam, for one, keeps
+// A resolver finds objects among the archives of one folder. Steam, for one, keeps
 // a game's pipelines and their modules in separate archives. It is safe for
 // concurrent use.
-type shelf struct {
+type resolver struct {
 	own catalogue // of the archives that are in the corpus
 	// rest is of the folder's other archives, which are scanned only if needed.
 	rest func() catalogue
@@ -46,14 +46,14 @@ type scan struct {
 	err   error
 }
 
-// newShelf returns the shelf of a folder, given those of its archives that are
+// newResolver returns the resolver of a folder, given those of its archives that are
 // in the corpus.
-func newShelf(dir string, scans []scan) *shelf {
+func newResolver(dir string, scans []scan) *resolver {
 	scanned := map[string]bool{}
 	for _, s := range scans {
 		scanned[filepath.Base(s.file)] = true
 	}
-	return &shelf{
+	return &resolver{
 		own:    newCatalogue(scans),
 		rest:   sync.OnceValue(func() catalogue { return newCatalogue(scanAll(otherArchives(dir, scanned))) }),
 		linked: map[foz.Hash]bool{},
@@ -126,8 +126,8 @@ func readAt[T any](at location, decode decoder[T]) (object T, err error) {
 }
 
 // find decodes the first sound copy of an object.
-func find[T any](s *shelf, key foz.Key, decode decoder[T]) (object T, at location, err error) {
-	for at = range s.copies(key) {
+func find[T any](r *resolver, key foz.Key, decode decoder[T]) (object T, at location, err error) {
+	for at = range r.copies(key) {
 		object, err = readAt(at, decode)
 		if err == nil {
 			return object, at, nil
@@ -140,20 +140,20 @@ func find[T any](s *shelf, key foz.Key, decode decoder[T]) (object T, at locatio
 }
 
 // copies yields the copies of an object, those in the corpus first.
-func (s *shelf) copies(key foz.Key) iter.Seq[location] {
+func (r *resolver) copies(key foz.Key) iter.Seq[location] {
 	return func(yield func(location) bool) {
-		for _, at := range s.own[key] {
+		for _, at := range r.own[key] {
 			if !yield(at) {
 				return
 			}
 		}
-		slices.Values(s.rest()[key])(yield)
+		slices.Values(r.rest()[key])(yield)
 	}
 }
 
 // readModule returns a module's code, and a blob that can read it again.
-func (s *shelf) readModule(hash foz.Hash) (*blob, []byte, error) {
-	code, at, err := find(s, foz.Key{Tag: foz.TagModule, Hash: hash}, foz.Entry.Module)
+func (r *resolver) readModule(hash foz.Hash) (*blob, []byte, error) {
+	code, at, err := find(r, foz.Key{Tag: foz.TagModule, Hash: hash}, foz.Entry.Module)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -161,53 +161,53 @@ func (s *shelf) readModule(hash foz.Hash) (*blob, []byte, error) {
 }
 
 // module returns a module for a pipeline's use.
-func (s *shelf) module(hash foz.Hash) (*blob, error) {
-	return s.modules.get(hash, func() (*blob, error) {
-		b, _, err := s.readModule(hash)
+func (r *resolver) module(hash foz.Hash) (*blob, error) {
+	return r.modules.get(hash, func() (*blob, error) {
+		b, _, err := r.readModule(hash)
 		return b, err
 	})
 }
 
 // isUsed reports whether a pipeline has been given a module.
-func (s *shelf) isUsed(module foz.Hash) bool {
-	if !s.modules.has(module) {
+func (r *resolver) isUsed(module foz.Hash) bool {
+	if !r.modules.has(module) {
 		return false
 	}
-	_, err := s.module(module)
+	_, err := r.module(module)
 	return err == nil
 }
 
 // object returns the recorded state of anything but a module.
-func (s *shelf) object(key foz.Key) (*foz.Object, error) {
+func (r *resolver) object(key foz.Key) (*foz.Object, error) {
 	read := func() (*foz.Object, error) {
-		o, _, err := find(s, key, foz.Entry.Object)
+		o, _, err := find(r, key, foz.Entry.Object)
 		return o, err
 	}
 	if key.Tag >= foz.TagGraphics {
 		return read()
 	}
-	return s.objects.get(key, read)
+	return r.objects.get(key, read)
 }
 
 // renderPass returns nil for the zero hash, which means dynamic rendering.
-func (s *shelf) renderPass(hash foz.Hash) (*foz.RenderPass, error) {
+func (r *resolver) renderPass(hash foz.Hash) (*foz.RenderPass, error) {
 	if hash == 0 {
 		return nil, nil
 	}
-	return s.passes.get(hash, func() (*foz.RenderPass, error) {
-		pass, _, err := find(s, foz.Key{Tag: foz.TagRenderPass, Hash: hash}, foz.Entry.RenderPass)
+	return r.passes.get(hash, func() (*foz.RenderPass, error) {
+		pass, _, err := find(r, foz.Key{Tag: foz.TagRenderPass, Hash: hash}, foz.Entry.RenderPass)
 		return pass, err
 	})
 }
 
-func (s *shelf) markLinked(library foz.Hash) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.linked[library] = true
+func (r *resolver) markLinked(library foz.Hash) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.linked[library] = true
 }
 
-func (s *shelf) isLinked(library foz.Hash) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.linked[library]
+func (r *resolver) isLinked(library foz.Hash) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.linked[library]
 }

@@ -33,8 +33,8 @@ func (b *blob) load() ([]byte, error) {
 	return code, nil
 }
 
-// A recipe is an Input with blobs in place of its code.
-type recipe struct {
+// A lazyInput is an Input with blobs in place of its code.
+type lazyInput struct {
 	code           *blob
 	entry, stage   string
 	specialization map[uint32][]byte
@@ -48,55 +48,55 @@ type recipe struct {
 
 	// graphics is nil for other stages. It lacks the neighbours, which follow.
 	graphics       *shader.Pipeline
-	next, previous *recipe
+	next, previous *lazyInput
 
 	// edited is what, beside the module, makes a shader count as edited if it changes.
 	edited string
 }
 
-func (r *recipe) shader(app, name, file string) Shader {
-	return Shader{App: app, Name: name, Stage: r.stage, File: file, Digest: r.digest(), Source: r.source(), Size: r.code.size, recipe: r}
+func (l *lazyInput) shader(app, name, file string) Shader {
+	return Shader{App: app, Name: name, Stage: l.stage, File: file, Digest: l.digest(), Source: l.source(), Size: l.code.size, input: l}
 }
 
-func (r *recipe) load() (*shader.Input, error) {
-	module, err := r.module()
+func (l *lazyInput) load() (*shader.Input, error) {
+	module, err := l.module()
 	if err != nil {
 		return nil, err
 	}
-	in := &shader.Input{Module: *module, Layout: r.layout, Robust: r.robust, Unoptimised: r.unoptimised, Refusal: r.refusal}
-	if r.graphics == nil {
+	in := &shader.Input{Module: *module, Layout: l.layout, Robust: l.robust, Unoptimised: l.unoptimised, Refusal: l.refusal}
+	if l.graphics == nil {
 		return in, nil
 	}
-	in.Pipeline = new(*r.graphics)
-	in.Pipeline.Next, err = r.next.module()
+	in.Pipeline = new(*l.graphics)
+	in.Pipeline.Next, err = l.next.module()
 	if err != nil {
 		return nil, err
 	}
-	in.Pipeline.Previous, err = r.previous.module()
+	in.Pipeline.Previous, err = l.previous.module()
 	return in, err
 }
 
-// module returns nil if r is.
-func (r *recipe) module() (*shader.Module, error) {
-	if r == nil {
+// module returns nil if l is.
+func (l *lazyInput) module() (*shader.Module, error) {
+	if l == nil {
 		return nil, nil
 	}
-	code, err := r.code.load()
+	code, err := l.code.load()
 	if err != nil {
 		return nil, err
 	}
 	return &shader.Module{
-		SPIRV: code, Entry: r.entry, Stage: r.stage, Specialization: r.specialization,
-		SubgroupSize: r.subgroupSize, ViewIsDevice: r.viewIsDevice,
+		SPIRV: code, Entry: l.entry, Stage: l.stage, Specialization: l.specialization,
+		SubgroupSize: l.subgroupSize, ViewIsDevice: l.viewIsDevice,
 	}, nil
 }
 
 // source returns [Shader.Source]. Databases hold it, so it must not change.
-func (r *recipe) source() Digest { return sha256.Sum256([]byte(r.describeModule() + r.edited)) }
+func (l *lazyInput) source() Digest { return sha256.Sum256([]byte(l.describeModule() + l.edited)) }
 
 // describeEdits returns the field edited of a graphics stage, given the state of
 // its whole pipeline.
-func describeEdits(attributes []shader.Attribute, targets []shader.Target, next *recipe) string {
+func describeEdits(attributes []shader.Attribute, targets []shader.Target, next *lazyInput) string {
 	var inputs, outputs []string
 	for _, a := range attributes {
 		inputs = append(inputs, fmt.Sprintf("{%d %d %d %d %t}", a.Location, a.Binding, a.Format, a.Offset, a.PerInstance))
@@ -108,9 +108,9 @@ func describeEdits(attributes []shader.Attribute, targets []shader.Target, next 
 }
 
 // digest hashes everything that load returns.
-func (r *recipe) digest() Digest {
-	text := fmt.Appendf(nil, "%v %v %t %q %v\n", r.layout, r.robust, r.unoptimised, r.refusal, r.graphics)
-	for _, module := range []*recipe{r, r.next, r.previous} {
+func (l *lazyInput) digest() Digest {
+	text := fmt.Appendf(nil, "%v %v %t %q %v\n", l.layout, l.robust, l.unoptimised, l.refusal, l.graphics)
+	for _, module := range []*lazyInput{l, l.next, l.previous} {
 		if module != nil {
 			text = fmt.Appendf(text, "%s%d %t", module.describeModule(), module.subgroupSize, module.viewIsDevice)
 		}
@@ -119,14 +119,14 @@ func (r *recipe) digest() Digest {
 	return sha256.Sum256(text)
 }
 
-// describeModule returns nothing if r is nil.
-func (r *recipe) describeModule() string {
-	if r == nil {
+// describeModule returns nothing if l is nil.
+func (l *lazyInput) describeModule() string {
+	if l == nil {
 		return ""
 	}
-	text := fmt.Appendf(nil, "module %s %q %s\n", r.code.digest, r.entry, r.stage)
-	for _, id := range slices.Sorted(maps.Keys(r.specialization)) {
-		text = fmt.Appendf(text, "constant %d %x\n", id, r.specialization[id])
+	text := fmt.Appendf(nil, "module %s %q %s\n", l.code.digest, l.entry, l.stage)
+	for _, id := range slices.Sorted(maps.Keys(l.specialization)) {
+		text = fmt.Appendf(text, "constant %d %x\n", id, l.specialization[id])
 	}
 	return string(text)
 }
