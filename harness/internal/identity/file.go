@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"crypto/sha256"
 	"io"
 	"os"
 )
@@ -23,4 +24,12 @@ func WriteFile(hash io.Writer, path string) error {
 	}
 	_, err = hash.Write(sum[:])
 	return err
+}
+
+// hashContent reads all of a file. Go's build ID would cost nothing to read, but a
+// linker flag can set it to anything, and it stays the same when a program is patched.
+func hashContent(f io.ReaderAt, size int64) ([sha256.Size]byte, error) {
+	h := sha256.New()
+	_, err := io.Copy(h, io.NewSectionReader(f, 0, size))
+	return [sha256.Size]byte(h.Sum(nil)), err
 }
