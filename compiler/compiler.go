@@ -12,7 +12,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
-	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
@@ -20,9 +19,9 @@ import (
 // A Compiler compiles shaders under one configuration. It is safe for
 // concurrent use.
 type Compiler struct {
-	target *rdna.Target
-	config *opt.Config
-	linker *linker
+	config  *opt.Config
+	backEnd rdna.Options
+	linker  *linker
 }
 
 // Compile compiles one shader. The error is always a [*Failure].
@@ -64,7 +63,8 @@ func CompileEach(s shader.Input, compilers ...*Compiler) []Outcome {
 			case err != nil:
 				outcomes[i].Err = failure(err)
 			default:
-				if outcomes[i].Program, outcomes[i].Err = c.finish(results[c.config], earlier); outcomes[i].Err == nil {
+				outcomes[i].Program, outcomes[i].Err = c.finish(results[c.config], earlier, nil)
+				if outcomes[i].Err == nil {
 					earlier = append(earlier, outcomes[i].Program)
 				}
 			}
@@ -73,26 +73,22 @@ func CompileEach(s shader.Input, compilers ...*Compiler) []Outcome {
 	return outcomes
 }
 
-func (c *Compiler) backEnd() rdna.Options {
-	return rdna.Options{Target: c.target, UniformIfs: c.config.Options[options.UniformIf] == "on"}
-}
-
 // finish generates code for an optimised shader, unless an earlier program
 // already has that code. Most changes to a pass leave most shaders alone.
-func (c *Compiler) finish(result *opt.Result, earlier []*Program) (*Program, error) {
+func (c *Compiler) finish(result *opt.Result, earlier []*Program, observe rdna.Observer) (*Program, error) {
 	if result.Err != nil {
 		return nil, failure(result.Err)
 	}
 	for _, p := range earlier {
-		if p.backEnd == c.backEnd() && ir.Equal(p.final, result.Shader) {
+		if p.backEnd == c.backEnd && ir.Equal(p.final, result.Shader) {
 			return newProgram(result, p.machine, p.backEnd), nil
 		}
 	}
-	machine, err := rdna.Compile(result.Shader, c.backEnd(), nil)
+	machine, err := rdna.Compile(result.Shader, c.backEnd, observe)
 	if err != nil {
 		return nil, failure(err)
 	}
-	return newProgram(result, machine, c.backEnd()), nil
+	return newProgram(result, machine, c.backEnd), nil
 }
 
 // A Failure says why a shader has no code.

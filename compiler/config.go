@@ -3,22 +3,25 @@ package compiler
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/rules"
+	"github.com/shaderstat/shaderstat/compiler/internal/spelling"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 )
 
 // Config selects the compiler's behaviour. The zero Config is the default.
 type Config struct {
 	Options map[string]string // by the names that [Options] lists
-	Disable []string          // optional passes to leave out, by the names that [Passes] lists
+	Disable []string          // optional passes to leave out, by the names that [Passes] lists, and rules as rule:NAME
 	Rules   []RuleFile        // algebraic rules, tried before the built-in ones
 }
 
-func (Config) target() *rdna.Target { return rdna.Navi21 }
+func (Config) target() *mir.Target { return rdna.Navi21 }
 
 // Chip names the target, as the heading of a commit-message block does.
 func (c Config) Chip() string { return c.target().Heading }
@@ -45,17 +48,20 @@ func Options() (list []Option) {
 	return list
 }
 
-// A Pass is a step of the optimiser.
+// A Pass is a step of the optimiser, or a phase of the back end.
 type Pass struct {
 	Name     string
 	Optional bool // whether [Config.Disable] may name it
 	Doc      string
 }
 
-// Passes lists the optimiser's passes in the order of their first run.
+// Passes lists the passes in the order of their first run.
 func Passes() (list []Pass) {
 	for _, p := range opt.Passes() {
 		list = append(list, Pass{p.Name, p.Optional, p.Doc})
+	}
+	for _, p := range rdna.Phases {
+		list = append(list, Pass{p.Name, p.Optional(), "back end: " + p.Doc})
 	}
 	return list
 }
@@ -90,7 +96,7 @@ func (f RuleFile) Check() (wrong []Counterexample, untried []string, err error) 
 }
 
 // New checks a configuration and parses its rule files. An unknown option,
-// value or pass is an error that suggests the nearest known one.
+// value, pass or rule is an error that suggests the nearest known one.
 func New(c Config) (*Compiler, error) {
 	set, err := options.Parse(c.Options)
 	if err != nil {
@@ -104,10 +110,38 @@ func New(c Config) (*Compiler, error) {
 		}
 		extra = append(extra, parsed...)
 	}
-	config, err := opt.NewConfig(set, c.Disable, extra)
+	backEnd := rdna.Options{Target: c.target(), UniformIfs: set[options.UniformIf] == "on", Validate: set[options.Validate] == "on"}
+	var disable []string
+	for _, name := range c.Disable {
+		if err := canDisable(name); err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(rdna.Phases[:], func(p rdna.Phase) bool { return p.Name == name }); i >= 0 {
+			backEnd.Disabled[i] = true
+		} else {
+			disable = append(disable, name)
+		}
+	}
+	config, err := opt.NewConfig(set, disable, extra)
 	if err != nil {
 		return nil, err
 	}
-	target := c.target()
-	return &Compiler{target, config, &linker{hardware: spirv.Hardware{WaveSize: set.WaveSize(), Features: target.Features}}}, nil
+	hardware := spirv.Hardware{WaveSize: set.WaveSize(), Features: backEnd.Target.Features}
+	return &Compiler{config, backEnd, &linker{hardware: hardware}}, nil
+}
+
+// canDisable says why a name is not that of an optional pass. It leaves rules to
+// the optimiser.
+func canDisable(name string) error {
+	var names []string
+	for _, p := range Passes() {
+		switch {
+		case strings.HasPrefix(name, "rule:"), p.Name == name && p.Optional:
+			return nil
+		case p.Name == name:
+			return fmt.Errorf("pass %s cannot be switched off: code generation needs it", name)
+		}
+		names = append(names, p.Name)
+	}
+	return fmt.Errorf("unknown pass %q; %s", name, spelling.Suggest(name, names))
 }

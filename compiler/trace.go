@@ -2,29 +2,30 @@ package compiler
 
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A Step is the shader as a pass left it. It is valid only while it is visited.
 type Step struct {
 	// Pass is one of [Passes], or "spirv" for the front end and linking, which come first.
-	Pass    string
+	Pass string
+	// Changed is false if the pass is known to have done nothing.
 	Changed bool
-
-	result *opt.Result
+	// BackEnd says that the shader is machine instructions by now.
+	BackEnd bool
+	Code    Code
 }
 
-// IR returns the intermediate representation as text.
-func (s *Step) IR() string { return s.result.Shader.String() }
-
-// Instructions returns the number of IR instructions.
-func (s *Step) Instructions() int { return s.result.Shader.Size() }
-
-// Pressure estimates the most registers that are live at once.
-func (s *Step) Pressure() int { return s.result.Shader.Pressure() }
-
-// Fired is [Program.Fired] up to and including this step.
-func (s *Step) Fired() []Count { return fired(s.result) }
+// Code is a shader on its way through the compiler.
+type Code interface {
+	String() string
+	// Size returns the number of instructions.
+	Size() int
+	// Pressure estimates the most registers that are live at once, or is zero.
+	Pressure() int
+}
 
 // Trace is [Compiler.Compile], and visits the shader after each run of a pass.
 func (c *Compiler) Trace(s shader.Input, visit func(*Step)) (*Program, error) {
@@ -32,8 +33,11 @@ func (c *Compiler) Trace(s shader.Input, visit func(*Step)) (*Program, error) {
 	if err != nil {
 		return nil, failure(err)
 	}
-	visit(&Step{"spirv", true, &opt.Result{Shader: code}})
-	return c.finish(opt.Trace(code, c.config, func(p *opt.Pass, changed bool, r *opt.Result) {
-		visit(&Step{p.Name, changed, r})
-	}), nil)
+	visit(&Step{Pass: "spirv", Changed: true, Code: code})
+	result := opt.Trace(code, c.config, func(p *opt.Pass, changed bool, r *opt.Result) {
+		visit(&Step{Pass: p.Name, Changed: changed, Code: r.Shader})
+	})
+	return c.finish(result, nil, func(phase *rdna.Phase, p *mir.Program) {
+		visit(&Step{Pass: phase.Name, Changed: true, BackEnd: true, Code: p})
+	})
 }

@@ -1,9 +1,13 @@
 package compiler
 
 import (
+	"cmp"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
 	"github.com/shaderstat/shaderstat/internal/shader"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
@@ -15,12 +19,19 @@ func (c *Compiler) Verify(s shader.Input, seeds ...uint64) (*verdict.Verdict, er
 	if err != nil {
 		return nil, failure(err)
 	}
-	p, err := c.finish(opt.Run(source.Clone(), c.config)[c.config], nil)
+	p, err := c.finish(opt.Run(source.Clone(), c.config)[c.config], nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	machine := emu.New(&p.machine.Binary, p.final)
-	r := check.Run(check.Subject{Source: source, Final: p.final, Config: c.config, Machine: machine.Run}, check.Options{Seeds: seeds})
+	run := func(b *isa.Binary, seeds []uint64) check.Report {
+		subject := check.Subject{Source: source, Final: p.final, Config: c.config, Machine: emu.New(b, p.final).Run}
+		return check.Run(subject, check.Options{Seeds: seeds})
+	}
+	r := run(&p.machine.Binary, seeds)
+	if m := r.Mismatch; m != nil && m.Pass == check.BackEnd {
+		isWrong := func(b *isa.Binary) bool { return run(b, []uint64{m.Seed}).Mismatch != nil }
+		m.Pass = cmp.Or(rdna.Blame(p.final, c.backEnd, isWrong), m.Pass)
+	}
 	v := &verdict.Verdict{Status: verdict.Status(r.Verdict), Reason: r.Reason, Blocks: r.Blocks, BlocksRun: r.Covered}
 	if m := r.Mismatch; m != nil {
 		v.Reason, v.Output, v.Lane, v.Want, v.Got = m.Failure, m.Output, m.Lane, m.Want, m.Got

@@ -14,6 +14,7 @@ type Listing struct {
 	Assembly string   `json:"assembly"`
 	IR       string   `json:"ir,omitempty"` // as the back end received it
 	Steps    []Step   `json:"steps,omitempty"`
+	Phases   []Step   `json:"phases,omitempty"` // of the back end
 	Fired    []Firing `json:"fired,omitempty"`
 	// Missing says why a part that was asked for is empty.
 	Missing string `json:"-"`

@@ -108,7 +108,7 @@ func passPrinter(passes []string) (func(*compiler.Step), error) {
 		switch {
 		case !slices.Contains(passes, s.Pass) && !slices.Contains(passes, "all"):
 		case s.Changed:
-			fmt.Printf("; after %s\n%s\n", s.Pass, s.IR())
+			fmt.Printf("; after %s\n%s\n", s.Pass, s.Code)
 		default:
 			fmt.Printf("; after %s: no change\n", s.Pass)
 		}

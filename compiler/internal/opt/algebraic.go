@@ -17,8 +17,7 @@ const maxRewrites = 2000
 
 // algebraic applies one set of rules. It visits operands before their users,
 // and visits what a rule builds at once, so one sweep finds nearly everything.
-func algebraic(c *context, set string) bool {
-	automaton := c.rules[ruleKey{set, c.Stage}].automaton()
+func algebraic(c *context, automaton *rules.Automaton) bool {
 	m := rules.NewMatcher(c.Shader)
 	progress := false
 	var work []*ir.Value
@@ -51,11 +50,12 @@ func algebraic(c *context, set string) bool {
 				work = append(work, built)
 			}
 			v.RemoveTree()
-			c.result.Rules[rule]++
+			c.applied[rule]++
 			progress = true
-			switch rewrites++; rewrites {
+			rewrites++
+			switch rewrites {
 			case maxRewrites / 2:
-				settled = maps.Clone(c.result.Rules)
+				settled = maps.Clone(c.applied)
 			case maxRewrites:
 				panic(c.unsettled(settled))
 			}
@@ -67,7 +67,7 @@ func algebraic(c *context, set string) bool {
 // unsettled names the rules that have been applied since the counts were taken.
 func (c *context) unsettled(counts map[*rules.Rule]int) *fault.Error {
 	var names []string
-	for r, n := range c.result.Rules {
+	for r, n := range c.applied {
 		if n > counts[r] {
 			names = append(names, fmt.Sprintf("%s:%d: %s", r.File, r.Line, r.Name))
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -35,43 +36,44 @@ func newActiveRules(list []*rules.Rule) *activeRules {
 	return &activeRules{list, sync.OnceValue(func() *rules.Automaton { return rules.Compile(list) })}
 }
 
-// NewConfig returns a configuration in which the named passes are off, and
-// extra rules are tried before the built-in ones.
+// NewConfig returns a configuration in which the named passes and rules are off,
+// and extra rules are tried before the built-in ones.
 func NewConfig(opts options.Set, disable []string, extra []*rules.Rule) (*Config, error) {
-	c := &Config{Options: opts, disabled: map[*Pass]bool{}, rules: map[ruleKey]*activeRules{}}
-	for _, name := range disable {
-		p, err := FindPass(name)
-		if err != nil {
-			return nil, err
-		}
-		if !p.Optional {
-			return nil, fmt.Errorf("pass %s cannot be switched off: code generation needs it", name)
-		}
-		c.disabled[p] = true
-	}
 	builtin, err := builtinRules()
 	if err != nil {
 		return nil, err
 	}
+	c := &Config{Options: opts, disabled: map[*Pass]bool{}, rules: map[ruleKey]*activeRules{}}
+	all := slices.Concat(extra, builtin)
+	for _, name := range disable {
+		if rule, isRule := strings.CutPrefix(name, "rule:"); isRule {
+			if err := findRule(all, rule); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, p := range Passes() {
+		c.disabled[p] = p.Optional && slices.Contains(disable, p.Name)
+	}
+	all = slices.DeleteFunc(all, func(r *rules.Rule) bool { return slices.Contains(disable, "rule:"+r.Name) })
 	for stage := ir.Vertex; stage <= ir.Mesh; stage++ {
 		for _, set := range vocabulary.Sets {
 			inactive := func(r *rules.Rule) bool { return r.Set != set || !c.allows(r, stage) }
-			c.rules[ruleKey{set, stage}] = newActiveRules(slices.DeleteFunc(slices.Concat(extra, builtin), inactive))
+			c.rules[ruleKey{set, stage}] = newActiveRules(slices.DeleteFunc(slices.Clone(all), inactive))
 		}
 	}
 	return c, nil
 }
 
-// FindPass returns the pass with a name.
-func FindPass(name string) (*Pass, error) {
+func findRule(all []*rules.Rule, name string) error {
 	var names []string
-	for _, p := range Passes() {
-		if p.Name == name {
-			return p, nil
+	for _, r := range all {
+		if r.Name == name {
+			return nil
 		}
-		names = append(names, p.Name)
+		names = append(names, r.Name)
 	}
-	return nil, fmt.Errorf("unknown pass %q; %s", name, spelling.Suggest(name, names))
+	return fmt.Errorf("unknown rule %q; %s", name, spelling.Suggest(name, names))
 }
 
 func (c *Config) allows(r *rules.Rule, stage ir.Stage) bool {
@@ -92,10 +94,7 @@ func (c *Config) allows(r *rules.Rule, stage ir.Stage) bool {
 // agrees reports whether a step does the same under c and d.
 func (c *Config) agrees(d *Config, s step, stage ir.Stage) bool {
 	for _, p := range s.passes {
-		key := ruleKey{p.rules, stage}
-		if c.disabled[p] != d.disabled[p] ||
-			p.rules != "" && !slices.Equal(c.rules[key].list, d.rules[key].list) ||
-			slices.ContainsFunc(p.reads, func(id options.ID) bool { return c.Options[id] != d.Options[id] }) {
+		if c.disabled[p] != d.disabled[p] || !p.pick(c, stage).equal(p.pick(d, stage)) {
 			return false
 		}
 	}

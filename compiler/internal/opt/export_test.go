@@ -1,17 +1,16 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 )
 
 // RunPasses runs the named passes once each, and reports whether any made progress.
 func RunPasses(s *ir.Shader, config *Config, names ...string) (progress bool, err error) {
-	c := newContext(s, config)
+	c := newRunner(s, config)
 	for _, name := range names {
-		p, err := FindPass(name)
-		if err != nil {
-			return false, err
-		}
+		p := Passes()[slices.IndexFunc(Passes(), func(p *Pass) bool { return p.Name == name })]
 		if err := c.runStep(once(p)); err != nil {
 			return false, err
 		}
@@ -21,5 +20,5 @@ func RunPasses(s *ir.Shader, config *Config, names ...string) (progress bool, er
 
 // SplitPhis runs phis_to_scalar with a width callback.
 func SplitPhis(s *ir.Shader, width func(*ir.Value) int) bool {
-	return splitPhis(newContext(s, nil), width)
+	return splitPhis(&context{Shader: s}, width)
 }

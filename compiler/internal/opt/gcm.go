@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
-	"github.com/shaderstat/shaderstat/compiler/internal/options"
 )
 
 // gcm is global code motion, after Click (1995). An instruction that is not
@@ -15,7 +14,7 @@ import (
 // With gcm=conservative, arithmetic may sink out of a loop but is not hoisted
 // above one. Compute shaders often derive many buffer offsets from their IDs
 // inside a loop, and keeping all those alive across it makes them spill.
-func gcm(c *context) bool {
+func gcm(c *context, mode string) bool {
 	if !slices.ContainsFunc(c.Blocks, (*ir.Block).IsLoopHeader) {
 		return false
 	}
@@ -36,7 +35,7 @@ func gcm(c *context) bool {
 	for i, b := range c.Blocks {
 		hoistTo[i] = b.End()
 	}
-	hoistAll := c.Options[options.GCM] == "aggressive"
+	hoistAll := mode == "aggressive"
 	progress := false
 	for _, v := range slices.Backward(slices.Collect(c.Values())) {
 		if v.Block.Loop == nil || !v.Speculatable() || len(v.Uses) == 0 {

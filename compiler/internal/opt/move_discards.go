@@ -2,7 +2,6 @@ package opt
 
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
-	"github.com/shaderstat/shaderstat/compiler/internal/options"
 )
 
 // moveDiscards moves discards and demotes, with what their conditions need, to
@@ -11,12 +10,12 @@ import (
 // A lane must not go before it has done something that others can see. With
 // discard=across-subgroups the pass forgets that subgroup operations are such
 // things, as Mesa's once did, and miscompiles.
-func moveDiscards(c *context) bool {
+func moveDiscards(c *context, mode string) bool {
 	if c.Stage != ir.Fragment {
 		return false
 	}
 	m := discardMover{chosen: make([]bool, c.NumValues())}
-	m.scan(c.Shader, c.Options[options.Discard] == "stop-at-subgroups")
+	m.scan(c.Shader, mode == "stop-at-subgroups")
 	progress := false
 	top := c.Entry().Start()
 	for _, v := range m.order {

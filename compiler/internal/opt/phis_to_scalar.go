@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
-	"github.com/shaderstat/shaderstat/compiler/internal/options"
 )
 
 // phisToScalar splits vector phis. Movs in the predecessors pick the
@@ -14,8 +13,8 @@ import (
 // component that is computed elsewhere. One that is split needs a copy for each
 // component that arrives in a vector, as a texture read's do. The option says
 // how that is weighed.
-func phisToScalar(c *context) bool {
-	return splitPhis(c, phiWidths[c.Options[options.Phis]])
+func phisToScalar(c *context, mode string) bool {
+	return splitPhis(c, phiWidths[mode])
 }
 
 // A phiWidth returns the number of components that a phi's pieces should have,

@@ -13,47 +13,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 )
 
-// A Pass is one transformation.
-type Pass struct {
-	Name     string
-	Optional bool // a configuration may switch it off
-	Doc      string
-	run      func(*context) bool
-	// reads lists the options that run looks at, and rules names the set that
-	// it applies. Configurations share a step for as long as these agree.
-	reads []options.ID
-	rules string
-	// ops, if it is not empty, lists operations without which run does nothing.
-	ops []ir.Op
-	// thorough marks a pass that moves or merges code. As in RADV, those are left
-	// out where a pipeline asks not to be optimised.
-	thorough bool
-}
-
-func thorough(name string, run func(*context) bool, doc string, reads ...options.ID) *Pass {
-	p := optional(name, run, doc, reads...)
-	p.thorough = true
-	return p
-}
-
-func (p *Pass) on(ops ...ir.Op) *Pass {
-	p.ops = ops
-	return p
-}
-
-func required(name string, run func(*context) bool, doc string) *Pass {
-	return &Pass{Name: name, Doc: doc, run: run}
-}
-
-func optional(name string, run func(*context) bool, doc string, reads ...options.ID) *Pass {
-	return &Pass{Name: name, Optional: true, Doc: doc, run: run, reads: reads}
-}
-
-func ruleSet(name, set, doc string) *Pass {
-	run := func(c *context) bool { return algebraic(c, set) }
-	return &Pass{Name: name, Optional: true, Doc: doc, run: run, rules: set}
-}
-
 var (
 	passVarsToSSA     = required("vars_to_ssa", varsToSSA, "turn variables with constant indices into values and phis").on(ir.OpLoadVar, ir.OpStoreVar)
 	passVertexFormats = required("vertex_formats", vertexFormats, "fetch attributes whole, and supply what their formats lack")
@@ -69,7 +28,7 @@ var (
 	passDCE          = optional("dce", dce, "remove instructions that nothing needs")
 	passCSE          = optional("cse", cse, "reuse the result of an equal instruction")
 	passFold         = optional("fold", fold, "evaluate arithmetic on constants")
-	passSplitPhis    = optional("phis_to_scalar", phisToScalar, "split vector phis", options.Phis)
+	passSplitPhis    = tunable("phis_to_scalar", phisToScalar, options.Phis, "split vector phis")
 	passSimplifyPhis = optional("simplify_phis", simplifyPhis, "remove phis that have one value")
 	passDeadCF       = optional("dead_cf", deadCF, "remove ifs and loops that decide or compute nothing")
 	passDiscardIf    = optional("conditional_discard", conditionalDiscard, "turn an if around a discard or demote into its condition")
@@ -81,15 +40,15 @@ var (
 	passUnroll       = optional("unroll", unroll, "unroll loops with a known trip count")
 	passPeel         = optional("peel", peel, "unroll a loop as far as the arrays that it indexes reach").on(ir.OpSubscript)
 	passDivConst     = optional("div_const", divConst, "divide by a constant with a multiply").on(ir.OpUDiv, ir.OpIDiv, ir.OpUMod, ir.OpIRem)
-	passVectorize    = thorough("vectorize", vectorize, "merge neighbouring loads and stores")
-	passMergeWords   = thorough("vectorize_words", vectorizeWords, "merge the loads and stores of words that lowering made")
+	passVectorize    = optional("vectorize", vectorize, "merge neighbouring loads and stores").thorough()
+	passMergeWords   = optional("vectorize_words", vectorizeWords, "merge the loads and stores of words that lowering made").thorough()
 	passShrink       = optional("shrink_vectors", shrinkVectors, "drop unused components of loads and phis")
-	passMoveDiscards = thorough("move_discards", moveDiscards, "move discards and demotes to the top", options.Discard)
-	passGCM          = thorough("gcm", gcm, "move instructions out of loops", options.GCM)
-	passPackHalves   = thorough("pack_halves", packHalves, "do two operations on 16-bit floats at once")
+	passMoveDiscards = tunable("move_discards", moveDiscards, options.Discard, "move discards and demotes to the top").thorough()
+	passGCM          = tunable("gcm", gcm, options.GCM, "move instructions out of loops").thorough()
+	passPackHalves   = optional("pack_halves", packHalves, "do two operations on 16-bit floats at once").thorough()
 	passScale        = optional("scale_results", scaleResults, "make products by 2, 4 and 0.5 fit for output modifiers").on(ir.OpFMul)
-	passRemat        = thorough("remat", rematerialize, "repeat a comparison in each block that uses it")
-	passSink         = thorough("sink", sink, "move cheap instructions down to their first use")
+	passRemat        = optional("remat", rematerialize, "repeat a comparison in each block that uses it").thorough()
+	passSink         = optional("sink", sink, "move cheap instructions down to their first use").thorough()
 	passKnownBits    = optional("known_bits", knownBits, "drop masks, clamps and comparisons that ranges decide")
 
 	passAlgebraic = ruleSet("algebraic", "early", "apply the early rules")
@@ -115,19 +74,28 @@ var simplify = repeat(
 var pipeline = []step{
 	once(passVarsToSSA, passVertexFormats, passDCE),
 	simplify,
-	// Unrolling has made all the indices constant that it will, and small
-	// components are worth merging while their types still show.
 	once(passVectorize, passLowerVars, passVarsToSSA, passScalarize, passDivConst, passLowerImages, passLowerMemory, passLowerALU),
 	simplify,
 	once(passMergeWords, passCopyProp, passDCE, passShrink, passCopyProp),
 	once(passMoveDiscards),
 	once(passGCM),
-	// Fused operations would hide multiplies and adds from the early rules.
-	// Halves are paired once they are fused.
 	repeat(passLate, passFold, passCSE, passDCE, passPackHalves),
-	// A rule may have brought back an operation that the hardware lacks.
-	// Nothing may move after waterfall, or it could leave its loop.
 	once(passLowerALU, passScale, passRemat, passSink, passWaterfall, passHoistSides),
+}
+
+// passOrder is why the pipeline is as it is. It is checked at start-up.
+var passOrder = []ordering{
+	{first(passUnroll), first(passLowerVars), "unrolling makes indices constant"},
+	{last(passVectorize), first(passLowerMemory), "small components are merged while their types still show"},
+	{first(passDivConst), first(passLowerALU), "lowering would expand a division by a constant like any other"},
+	{last(passLowerVars), last(passLowerMemory), "variables become scratch memory"},
+	{last(passLowerMemory), last(passMergeWords), "lowering makes the words"},
+	{last(passAlgebraic), first(passLate), "fused operations would hide multiplies and adds from the early rules"},
+	{first(passLate), first(passPackHalves), "halves are paired once they are fused"},
+	{last(passLate), last(passLowerALU), "a rule may bring back an operation that the hardware lacks"},
+	{last(passCSE), first(passRemat), "the repeated comparisons would be merged again"},
+	{last(passGCM), first(passWaterfall), "what moves afterwards could leave its loop"},
+	{last(passSink), first(passWaterfall), "what moves afterwards could leave its loop"},
 }
 
 // Passes lists the passes in the order of their first run.

@@ -22,9 +22,9 @@ type Result struct {
 // An Observer is called after each run of a pass. It must not change the result.
 type Observer func(p *Pass, progress bool, r *Result)
 
-// A context is what a pass works on.
-type context struct {
-	*ir.Shader
+// A runner takes a shader through the pipeline.
+type runner struct {
+	context
 	*Config
 	result  *Result
 	observe Observer
@@ -34,35 +34,36 @@ type context struct {
 	idle map[*Pass]bool
 }
 
-func newContext(s *ir.Shader, config *Config) *context {
+func newRunner(s *ir.Shader, config *Config) *runner {
 	result := &Result{Shader: s, Passes: map[*Pass]int{}, Rules: map[*rules.Rule]int{}}
-	return &context{Shader: s, Config: config, result: result, compacted: s.NumValues(), idle: map[*Pass]bool{}}
+	return &runner{context: context{s, result.Rules}, Config: config, result: result, compacted: s.NumValues(), idle: map[*Pass]bool{}}
 }
 
 // Run optimises s under each configuration, and consumes it. The steps before
 // the first in which two configurations differ are run once.
 func Run(s *ir.Shader, configs ...*Config) map[*Config]*Result {
 	results := make(map[*Config]*Result, len(configs))
-	newContext(s, configs[0]).runShared(pipeline, configs, results)
+	newRunner(s, configs[0]).runShared(pipeline, configs, results)
 	return results
 }
 
 // Trace is [Run] for one configuration, with an observer.
 func Trace(s *ir.Shader, config *Config, observe Observer) *Result {
-	c := newContext(s, config)
+	c := newRunner(s, config)
 	c.observe = observe
 	c.runShared(pipeline, []*Config{config}, map[*Config]*Result{})
 	return c.result
 }
 
-func (c *context) runShared(steps []step, configs []*Config, results map[*Config]*Result) {
+func (c *runner) runShared(steps []step, configs []*Config, results map[*Config]*Result) {
 	for ; len(steps) > 0 && c.result.Err == nil; steps = steps[1:] {
 		differs := func(d *Config) bool { return !c.agrees(d, steps[0], c.Stage) }
 		if slices.ContainsFunc(configs, differs) {
 			others := slices.DeleteFunc(slices.Clone(configs), func(d *Config) bool { return !differs(d) })
 			configs = slices.DeleteFunc(slices.Clone(configs), differs)
-			fork := newContext(c.Clone(), others[0])
-			fork.result.Passes, fork.result.Rules = maps.Clone(c.result.Passes), maps.Clone(c.result.Rules)
+			fork := newRunner(c.Clone(), others[0])
+			maps.Copy(fork.result.Passes, c.result.Passes)
+			maps.Copy(fork.result.Rules, c.result.Rules)
 			fork.runShared(steps, others, results)
 		}
 		c.result.Err = c.runStep(steps[0])
@@ -76,7 +77,7 @@ func (c *context) runShared(steps []step, configs []*Config, results map[*Config
 // of loops, and most settle in three.
 const maxRounds = 200
 
-func (c *context) runStep(s step) (err error) {
+func (c *runner) runStep(s step) (err error) {
 	defer fault.Catch(&err)
 	if !s.repeat {
 		c.compact()
@@ -105,21 +106,21 @@ func (c *context) runStep(s step) (err error) {
 
 // compact makes value IDs dense again once the shader has made many more, since
 // each pass sizes its tables by them.
-func (c *context) compact() {
+func (c *runner) compact() {
 	if c.NumValues() > c.compacted*3/2 {
 		c.Renumber()
 		c.compacted = c.NumValues()
 	}
 }
 
-func (c *context) runPass(p *Pass) bool {
-	if c.disabled[p] || p.thorough && c.Unoptimised {
+func (c *runner) runPass(p *Pass) bool {
+	if c.disabled[p] || p.movesCode && c.Unoptimised {
 		return false
 	}
 	// Most runs of most passes find nothing, and it can often be told beforehand.
 	hopeless := c.idle[p] || len(p.ops) > 0 && !slices.ContainsFunc(p.ops, c.MayHave)
 	validate := c.Options[options.Validate] == "on"
-	progress := (!hopeless || validate) && p.run(c)
+	progress := (!hopeless || validate) && p.run(&c.context, p.pick(c.Config, c.Stage))
 	if c.idle[p] = true; progress {
 		c.result.Passes[p]++
 		clear(c.idle)

@@ -8,6 +8,8 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
@@ -42,16 +44,16 @@ func mustCompile(t testing.TB, s *ir.Shader, uniformIfs bool) *Result {
 
 // graphs describes each block after the first as its linear predecessors, a
 // slash, its logical ones, and a star if it is at top level.
-func graphs(p *Program) string {
+func graphs(p *mir.Program) string {
 	var blocks []string
-	for _, b := range p.blocks[1:] {
-		var preds [len(banks)]string
-		for _, k := range banks {
-			for _, pred := range b.preds[k] {
-				preds[k] += fmt.Sprintf("%x", pred.index)
+	for _, b := range p.Blocks[1:] {
+		var preds [len(mir.Banks)]string
+		for _, k := range mir.Banks {
+			for _, pred := range b.Preds[k] {
+				preds[k] += fmt.Sprintf("%x", pred.Index)
 			}
 		}
-		blocks = append(blocks, preds[sgpr]+"/"+preds[vgpr]+map[bool]string{true: "*"}[b.atTopLevel()])
+		blocks = append(blocks, preds[mir.SGPR]+"/"+preds[mir.VGPR]+map[bool]string{true: "*"}[b.AtTopLevel()])
 	}
 	return strings.Join(blocks, " ")
 }
@@ -71,7 +73,7 @@ func TestTheTwoGraphs(t *testing.T) {
 		{"if both sides do, the merge, block 9, has no logical edge at all",
 			"loop {\nif %divergent {\nif %uniform {\nbreak\n} else {\nbreak\n}\n}\n}", "0d/0d 1/1 2/2 3/ 3/ 2/2 6/ 6/ 58/ 1/ 9a/ b/1 c/c 47/36*"},
 	} {
-		if got := graphs(selectInstructions(parse(t, kernel+c.body), Navi21, true)); got != c.want {
+		if got := graphs(isel.Select(parse(t, kernel+c.body), Navi21, true)); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
 		}
 	}
@@ -88,9 +90,9 @@ func TestAUniformIfLeavesExecAlone(t *testing.T) {
 }
 
 func TestAVectorPhiHasAdjacentRegisters(t *testing.T) {
-	p := selectInstructions(parse(t, kernel+"%v:32x3 = vec %lane, %group, %0\nif %divergent {\na:\n%w:32x3 = load_buffer %0, %lane @0\n} else {\nb:\n}\n"+
+	p := isel.Select(parse(t, kernel+"%v:32x3 = vec %lane, %group, %0\nif %divergent {\na:\n%w:32x3 = load_buffer %0, %lane @0\n} else {\nb:\n}\n"+
 		"%p:32x3 = phi a:%w, b:%v\n%x = mov %p .x\nstore_buffer %0, %0, %x @0"), Navi21, false)
-	if phis := p.blocks[len(p.blocks)-1].phis(); len(phis) != 1 || phis[0].defs[0].class != (class{vgpr, 3}) {
+	if phis := p.Blocks[len(p.Blocks)-1].Phis(); len(phis) != 1 || phis[0].Defs[0].Class != mir.VGPR.Class(3) {
 		t.Errorf("the phis are %v", phis)
 	}
 }

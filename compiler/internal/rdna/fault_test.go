@@ -10,6 +10,8 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/asm"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
@@ -19,71 +21,71 @@ var faultSeed = flag.Uint64("fault-seed", 1, "the seed of TestSeededFaultsAreCau
 // changes its length.
 var faults = []struct {
 	name  string
-	plant func(p *Result, in *instr, r *rand.Rand) bool
+	plant func(p *Result, in *mir.Instr, r *rand.Rand) bool
 }{
-	{"a swapped operand", func(_ *Result, in *instr, _ *rand.Rand) bool {
-		last := len(in.args) - 1
-		if in.op == isa.VCndmaskB32 {
+	{"a swapped operand", func(_ *Result, in *mir.Instr, _ *rand.Rand) bool {
+		last := len(in.Args) - 1
+		if in.Op == isa.VCndmaskB32 {
 			last--
 		}
-		if last < 1 || !in.op.Format.IsVALU() && in.op.Format != isa.MIMG || in.op.Swapped == in.op && last == 1 || isSymmetric(in) {
+		if last < 1 || !in.Op.Format.IsVALU() && in.Op.Format != isa.MIMG || in.Op.Swapped == in.Op && last == 1 || isSymmetric(in) {
 			return false
 		}
-		a, b := &in.args[last-1], &in.args[last]
-		if !a.inVGPR() || !b.inVGPR() || a.reg == b.reg || a.size != b.size {
+		a, b := &in.Args[last-1], &in.Args[last]
+		if !a.InVGPR() || !b.InVGPR() || a.Reg == b.Reg || a.Size != b.Size {
 			return false
 		}
 		*a, *b = *b, *a
 		return true
 	}},
-	{"a wrong register", func(p *Result, in *instr, r *rand.Rand) bool {
-		if len(in.args) == 0 {
+	{"a wrong register", func(p *Result, in *mir.Instr, r *rand.Rand) bool {
+		if len(in.Args) == 0 {
 			return false
 		}
-		o := &in.args[r.IntN(len(in.args))]
-		if !o.isReg() || o.size != 1 || o.reg >= isa.VCC && o.reg < isa.V0 || in.has(flagTied) {
+		o := &in.Args[r.IntN(len(in.Args))]
+		if !o.IsReg() || o.Size != 1 || o.Reg >= isa.VCC && o.Reg < isa.V0 || in.Has(mir.FlagTied) {
 			return false
 		}
 		first, count := isa.Reg(0), p.Stats.SGPRs
-		if o.bank == vgpr {
+		if o.Bank == mir.VGPR {
 			first, count = isa.V0, p.VGPRs
 		}
-		o.reg = first + (o.reg-first+1+isa.Reg(r.IntN(max(count-1, 1))))%isa.Reg(max(count, 2))
+		o.Reg = first + (o.Reg-first+1+isa.Reg(r.IntN(max(count-1, 1))))%isa.Reg(max(count, 2))
 		return true
 	}},
-	{"a lost wait", func(_ *Result, in *instr, _ *rand.Rand) bool {
-		if in.op != isa.SWaitcnt {
+	{"a lost wait", func(_ *Result, in *mir.Instr, _ *rand.Rand) bool {
+		if in.Op != isa.SWaitcnt {
 			return false
 		}
-		in.wait = isa.WaitForNothing
+		in.Wait = isa.WaitForNothing
 		return true
 	}},
-	{"a flipped branch", func(_ *Result, in *instr, _ *rand.Rand) bool {
-		if oppositeBranch[in.op] == nil {
+	{"a flipped branch", func(_ *Result, in *mir.Instr, _ *rand.Rand) bool {
+		if mir.OppositeBranch[in.Op] == nil {
 			return false
 		}
-		in.op = oppositeBranch[in.op]
+		in.Op = mir.OppositeBranch[in.Op]
 		return true
 	}},
 }
 
 // isSymmetric reports whether the last two operands can change places unnoticed.
-func isSymmetric(in *instr) bool {
+func isSymmetric(in *mir.Instr) bool {
 	return slices.Contains([]*isa.Op{
 		isa.VFmac[0], isa.VFmac[1], isa.VPkAddF16, isa.VPkMulF16, isa.VMulLoU32, isa.VMulHiU32, isa.VMulHiI32, isa.VAdd3U32, isa.VOr3B32, isa.VXor3B32,
 		isa.VMin3F32, isa.VMax3F32, isa.VMed3F32, isa.VMin3I32, isa.VMax3I32, isa.VMin3U32, isa.VMax3U32,
-	}, in.op)
+	}, in.Op)
 }
 
 // executed returns the instructions that a machine has run.
-func executed(p *Program, m *emu.Machine) (list []*instr) {
+func executed(p *mir.Program, m *emu.Machine) (list []*mir.Instr) {
 	var words []uint32
-	for _, b := range p.blocks {
-		for _, in := range b.instrs {
+	for _, b := range p.Blocks {
+		for _, in := range b.Instrs {
 			if m.Reached(4 * len(words)) {
 				list = append(list, in)
 			}
-			words = p.target.Encoder.Append(words, in)
+			words = p.Target.Encoder.Append(words, in)
 		}
 	}
 	return list
@@ -113,12 +115,12 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 		}
 		candidates := executed(p.Program, sound)
 		r.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
-		i := slices.IndexFunc(candidates, func(in *instr) bool { return kind.plant(p, in, r) })
+		i := slices.IndexFunc(candidates, func(in *mir.Instr) bool { return kind.plant(p, in, r) })
 		if i < 0 {
 			continue
 		}
 		planted++
-		encode(p.Program)
+		asm.Assemble(p.Program)
 		if verify(emu.New(&p.Binary, final)) == check.Miscompiled {
 			caught++
 		} else {

@@ -14,6 +14,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
@@ -26,11 +27,13 @@ var (
 type setting struct {
 	config     *opt.Config
 	uniformIfs bool
-	target     *Target
+	target     *mir.Target
+	plain      bool // the optional phases are left out
 }
 
 // settings includes one with few optimisations, which leaves the back end
-// shapes that it would otherwise seldom see, and one for a chip without features.
+// shapes that it would otherwise seldom see, one for a chip without features, and
+// one without the optional phases.
 func settings(t *testing.T) []setting {
 	defaults, _ := options.Parse(map[string]string{"validate": "on"})
 	rough, err := opt.NewConfig(defaults, []string{"if_to_select", "unroll", "fold", "algebraic", "phis_to_scalar", "simplify_phis", "dead_cf"}, nil)
@@ -40,10 +43,11 @@ func settings(t *testing.T) []setting {
 	plain := isa.Navi21
 	plain.Features = isa.Features{}
 	return []setting{
-		{testcorpus.Config(t, map[string]string{"validate": "on"}), true, Navi21},
-		{testcorpus.Config(t, map[string]string{"gcm": "aggressive", "phis": "all-sources", "validate": "on"}), false, Navi21},
-		{rough, true, Navi21},
-		{testcorpus.Config(t, nil), true, NewTarget(plain)},
+		{testcorpus.Config(t, map[string]string{"validate": "on"}), true, Navi21, false},
+		{testcorpus.Config(t, map[string]string{"gcm": "aggressive", "phis": "all-sources", "validate": "on"}), false, Navi21, false},
+		{rough, true, Navi21, false},
+		{testcorpus.Config(t, nil), true, NewTarget(plain), false},
+		{testcorpus.Config(t, nil), true, Navi21, true},
 	}
 }
 
@@ -53,7 +57,12 @@ func (s setting) compileAndCheck(source *ir.Shader) (p *Result, r check.Report, 
 	if final.Err != nil {
 		return nil, r, final.Err
 	}
-	if p, err = Compile(final.Shader, Options{Target: s.target, UniformIfs: s.uniformIfs}, nil); err != nil {
+	o := Options{Target: s.target, UniformIfs: s.uniformIfs, Validate: true}
+	for i, phase := range Phases {
+		o.Disabled[i] = s.plain && phase.Optional()
+	}
+	p, err = Compile(final.Shader, o, nil)
+	if err != nil {
 		return nil, r, err
 	}
 	subject := check.Subject{Source: source, Final: final.Shader, Config: s.config, Machine: emu.New(&p.Binary, final.Shader).Run}

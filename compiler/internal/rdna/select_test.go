@@ -11,6 +11,8 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
@@ -59,10 +61,10 @@ func TestANullImageHasNoSize(t *testing.T) {
 		storing := func(value string) string {
 			return prelude + c.image + "\n%0 = const 0\n%x:" + c.result + " = " + value + "\nstore_buffer %0, %0, %x @0"
 		}
-		p := selectInstructions(parse(t, storing(c.query)), Navi21, false)
-		for _, in := range p.blocks[0].instrs {
-			if in.op == isa.SLoad[isa.ImageDescriptorBytes] {
-				in.op, in.args = opVector, slices.Repeat([]operand{word(0)}, isa.ImageDescriptorBytes/4)
+		p := isel.Select(parse(t, storing(c.query)), Navi21, false)
+		for _, in := range p.Blocks[0].Instrs {
+			if in.Op == isa.SLoad[isa.ImageDescriptorBytes] {
+				in.Op, in.Args = mir.OpVector, slices.Repeat([]mir.Operand{mir.Word(0)}, isa.ImageDescriptorBytes/4)
 			}
 		}
 		for _, phase := range Phases[1:] {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/measure"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 )
 
 func TestStatisticsOfAKnownProgram(t *testing.T) {
@@ -50,10 +51,10 @@ func TestHalfAWaveIssuesOnce(t *testing.T) {
 }
 
 func TestBlockWeights(t *testing.T) {
-	for depth, want := range map[nesting]float64{
-		{}: 1, {loops: 1}: 8, {loops: 2}: 32, {loops: 4}: 128, {uniformIfs: 2}: 0.25, {loops: 1, divergentIfs: 1}: 6,
+	for depth, want := range map[mir.Nesting]float64{
+		{}: 1, {Loops: 1}: 8, {Loops: 2}: 32, {Loops: 4}: 128, {UniformIfs: 2}: 0.25, {Loops: 1, DivergentIfs: 1}: 6,
 	} {
-		if got := depth.weight(); got != want {
+		if got := depth.Weight(); got != want {
 			t.Errorf("%+v weighs %v, want %v", depth, got, want)
 		}
 	}

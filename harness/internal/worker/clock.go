@@ -70,8 +70,10 @@ func timePasses(c *compiler.Compiler, s shader.Input) Outcome {
 	last := processorTime()
 	program, err := c.Trace(s, func(step *compiler.Step) {
 		now := processorTime()
-		passes[step.Pass] += now - last
-		last = now
+		if !step.BackEnd {
+			passes[step.Pass] += now - last
+			last = now
+		}
 	})
 	passes["back end"] = processorTime() - last
 	o := outcomeOf(compiler.Outcome{Program: program, Err: err})

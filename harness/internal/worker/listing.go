@@ -20,22 +20,26 @@ func list(c *compiler.Compiler, s shader.Input) Outcome {
 
 // trace compiles a shader for its whole listing.
 func trace(c *compiler.Compiler, s shader.Input) Outcome {
-	var steps []db.Step
+	var steps, phases []db.Step
 	var last db.Step
 	p, err := c.Trace(s, func(s *compiler.Step) {
 		if s.Changed {
 			h := fnv.New64a()
-			h.Write([]byte(s.IR()))
-			last = db.Step{Hash: h.Sum64(), Instructions: s.Instructions(), Pressure: s.Pressure()}
+			h.Write([]byte(s.Code.String()))
+			last = db.Step{Hash: h.Sum64(), Instructions: s.Code.Size(), Pressure: s.Code.Pressure()}
 		}
 		last.Pass = s.Pass
-		steps = append(steps, last)
+		if s.BackEnd {
+			phases = append(phases, last)
+		} else {
+			steps = append(steps, last)
+		}
 	})
 	o := outcomeOf(compiler.Outcome{Program: p, Err: err})
 	if err != nil {
 		return o
 	}
-	o.Listing = &db.Listing{Assembly: p.Listing(), IR: p.IR(), Steps: steps}
+	o.Listing = &db.Listing{Assembly: p.Listing(), IR: p.IR(), Steps: steps, Phases: phases}
 	for _, f := range p.Fired {
 		o.Listing.Fired = append(o.Listing.Fired, db.Firing{Name: f.Name, Times: f.Value, Shaders: 1})
 	}

@@ -55,9 +55,12 @@ func firstDifference(e *compare.Example) string {
 	if !e.HasPasses() {
 		return "The passes cannot be compared: " + Printable(cmp.Or(e.Missing(), "only the embedded compiler shows them")) + "."
 	}
-	switch p := listing.Align(e.Old.Steps, e.New.Steps); {
+	p := listing.Trace(&e.Old, &e.New)
+	switch {
 	case p.First == 0:
 		return "First difference: " + Printable(p.Stages[0].Pass) + ", the front end. The source or the wave size differs."
+	case p.First > 0 && p.First >= p.BackEnd:
+		return "First difference: " + Printable(p.Stages[p.First].Pass) + ", in the back end, which was given the same IR."
 	case p.First > 0:
 		return "First difference: " + Printable(p.Stages[p.First].Pass) + "."
 	case e.Old.Assembly != e.New.Assembly:
@@ -72,9 +75,12 @@ func pipelineGrid(e *compare.Example) grid {
 		if s == nil {
 			return "not run", "not run"
 		}
+		if s.Pressure == 0 {
+			return strconv.Itoa(s.Instructions), ""
+		}
 		return strconv.Itoa(s.Instructions), strconv.Itoa(s.Pressure)
 	}
-	p := listing.Align(e.Old.Steps, e.New.Steps)
+	p := listing.Trace(&e.Old, &e.New)
 	for i, s := range p.Stages {
 		row := []string{s.Pass, "", "", "", ""}
 		row[1], row[3] = figures(s.Before)

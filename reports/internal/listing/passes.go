@@ -18,9 +18,27 @@ type Stage struct {
 // A Pipeline is the passes of both sides, aligned.
 type Pipeline struct {
 	Stages []Stage
-	// First is the stage from which on the sides differ, or -1 if the back end
-	// received the same IR. A difference that a later pass undid is no cause.
+	// First is the stage from which on the sides differ, or -1 if they end the same.
+	// A difference that a later pass undid is no cause.
 	First int
+	// BackEnd is the first stage of the back end, or the number of stages.
+	BackEnd int
+}
+
+// Trace aligns the passes of two listings, and the back end's phases if both have
+// them. A phase is the first difference only if it was given the same IR.
+func Trace(before, after *db.Listing) Pipeline {
+	p := Align(before.Steps, after.Steps)
+	p.BackEnd = len(p.Stages)
+	if len(before.Phases) == 0 || len(after.Phases) == 0 {
+		return p
+	}
+	phases := Align(before.Phases, after.Phases)
+	if p.First < 0 && phases.First >= 0 {
+		p.First = p.BackEnd + phases.First
+	}
+	p.Stages = append(p.Stages, phases.Stages...)
+	return p
 }
 
 // Align pairs the runs of passes. They are not the same on both sides if a pass

@@ -1,0 +1,251 @@
+package gfx10
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
+)
+
+// A line is an instruction's text in the making.
+type line struct {
+	name      string
+	operands  []string
+	modifiers string
+}
+
+func (l *line) add(operands ...mir.Operand) {
+	for _, o := range operands {
+		l.operands = append(l.operands, formatOperand(o, isa.B32))
+	}
+}
+
+func (l *line) addText(text string) { l.operands = append(l.operands, text) }
+
+func (l *line) modifier(text string, present bool) {
+	if present {
+		l.modifiers += " " + text
+	}
+}
+
+func (l *line) number(name string, n int) { l.modifier(name+":"+strconv.Itoa(n), n != 0) }
+
+var flagNames = []struct {
+	flag mir.InstrFlags
+	name string
+}{
+	{mir.FlagClamp, "clamp"}, {mir.FlagTimes2, "mul:2"}, {mir.FlagTimes4, "mul:4"}, {mir.FlagHalve, "div:2"},
+	{mir.FlagUnorm, "unorm"}, {mir.FlagGLC, "glc"}, {mir.FlagDLC, "dlc"}, {mir.FlagTFE, "tfe"},
+	{mir.FlagDone, "done"}, {mir.FlagCompressed, "compr"}, {mir.FlagValidMask, "vm"},
+}
+
+// Format implements [mir.Encoder].
+func (Encoder) Format(in *mir.Instr) string {
+	l := line{name: in.Op.Name}
+	switch f := in.Op.Format; {
+	case f == isa.SOPK || f == isa.SOPP:
+		l.control(in)
+	case f <= isa.SOPC || f.IsVALU():
+		l.arithmetic(in)
+	case f == isa.EXP:
+		l.export(in)
+	default:
+		l.memory(in)
+	}
+	for _, f := range flagNames {
+		l.modifier(f.name, in.Has(f.flag))
+	}
+	return strings.TrimSpace(l.name+" "+strings.Join(l.operands, ", ")) + l.modifiers
+}
+
+func (l *line) control(in *mir.Instr) {
+	switch in.Op {
+	case isa.SWaitcnt:
+		w := in.Wait
+		l.modifier(fmt.Sprintf("vmcnt(%d)", w[isa.QueueLoad]), w[isa.QueueLoad] != isa.NoWait)
+		l.modifier(fmt.Sprintf("expcnt(%d)", w[isa.QueueExport]), w[isa.QueueExport] != isa.NoWait)
+		l.modifier(fmt.Sprintf("lgkmcnt(%d)", w[isa.QueueLDS]), w[isa.QueueLDS] != isa.NoWait)
+	case isa.SSetregB32:
+		l.addText("hwreg(HW_REG_FLAT_SCR_" + []string{"LO", "HI"}[in.Imm&63-isa.FlatScratchLo] + ")")
+		l.add(in.Args...)
+	case isa.SMovkI32, isa.SWaitcntVscnt, isa.SClause:
+		l.add(in.Defs...)
+		l.add(in.Args...)
+		l.addText(fmt.Sprintf("%#x", in.Imm))
+	}
+	if in.Target != nil {
+		l.addText("BB" + strconv.Itoa(in.Target.Index))
+	} else if in.Op.Class == isa.ClassBranch {
+		l.addText(strconv.Itoa(int(in.Imm))) // over a long jump
+	}
+}
+
+func (l *line) arithmetic(in *mir.Instr) {
+	l.add(in.Defs[:min(len(in.Defs), 1)]...)
+	for i, o := range in.Args {
+		l.addText(formatOperand(o, mir.SourceType(in, i)))
+	}
+	switch f := in.Op.Format; {
+	case in.Has(mir.FlagDPP):
+		l.name += "_dpp"
+		l.modifier(formatDPP(in.Imm)+" row_mask:0xf bank_mask:0xf", true)
+		l.modifier("bound_ctrl:1", in.Has(mir.FlagBoundZero))
+	case in.UsesSDWA():
+		l.name += "_sdwa"
+		l.modifier("dst_sel:DWORD dst_unused:UNUSED_PAD", true)
+		for i, o := range in.Args {
+			l.modifier(fmt.Sprintf("src%d_sel:%s", i, pieceNames[o.Piece]), true)
+		}
+	case f == isa.VOP3P:
+		l.packed(in)
+	case in.Has(mir.FlagLong):
+		l.name += "_e64"
+	case in.Op == isa.VFmaakF32 || in.Op == isa.VFmamkF32 || in.Op == isa.VSwapB32 || in.Op == isa.VReadfirstlaneB32:
+	case f.IsVALU() && f != isa.VOP3:
+		l.name += "_e32"
+	}
+	if in.Op == isa.VInterpMovF32 {
+		l.addText("p0")
+	}
+	if in.Op.Format == isa.VINTRP {
+		l.addText(fmt.Sprintf("attr%d.%c", in.Imm, "xyzw"[in.Channel]))
+	}
+}
+
+var pieceNames = []string{"DWORD", "BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1"}
+
+func (l *line) packed(in *mir.Instr) {
+	list := func(name string, bits, usual uint32) {
+		digits := make([]string, len(in.Args))
+		for i := range digits {
+			digits[i] = strconv.Itoa(int(bits >> i & 1))
+		}
+		l.modifier(name+":["+strings.Join(digits, ",")+"]", bits != usual)
+	}
+	low, high, neg := packedFields(in)
+	if list("op_sel", low, 0); in.Op == isa.VFmaMixF32 {
+		list("op_sel_hi", high, 0)
+		return
+	}
+	list("op_sel_hi", high, 7)
+	list("neg_lo", neg, 0)
+	list("neg_hi", neg, 0)
+	for i := range l.operands {
+		l.operands[i] = strings.TrimPrefix(l.operands[i], "-")
+	}
+}
+
+func formatDPP(control int32) string {
+	switch s := ir.Swizzle(control); control &^ 15 {
+	case mir.DPPRowShr:
+		return fmt.Sprintf("row_shr:%d", control&15)
+	case mir.DPPRowXMask:
+		return fmt.Sprintf("row_xmask:%d", control&15)
+	default:
+		return fmt.Sprintf("quad_perm:[%d,%d,%d,%d]", s.At(0), s.At(1), s.At(2), s.At(3))
+	}
+}
+
+var dimNames = []string{"1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"}
+
+func (l *line) memory(in *mir.Instr) {
+	if len(in.Args) == 0 {
+		return
+	}
+	args := in.Args
+	l.add(in.Defs...)
+	switch in.Op.Format {
+	case isa.SMEM:
+		if l.add(args[0]); args[1].IsUndef() {
+			l.addText(fmt.Sprintf("%#x", in.Imm))
+			return
+		}
+		l.add(args[1])
+	case isa.DS:
+		if l.add(args...); in.Op == isa.DSRead2B32 || in.Op == isa.DSWrite2B32 {
+			l.number("offset0", int(in.Imm))
+			l.number("offset1", int(in.SecondOffset))
+			return
+		}
+	case isa.Global, isa.Scratch:
+		if l.add(args[0]); args[2].IsReg() {
+			l.add(args[2])
+		}
+		l.add(args[1])
+	case isa.MIMG:
+		l.image(in)
+	default:
+		if len(in.Defs) == 0 {
+			l.add(args[3])
+		}
+		l.add(args[1], args[0], args[2])
+		l.modifier("format:["+isa.BufferFormats[int(in.Format)].Name+"]", in.Op.Format == isa.MTBUF)
+		l.modifier("idxen", in.Has(mir.FlagIdxen))
+		l.modifier("offen", in.Has(mir.FlagOffen))
+	}
+	l.number("offset", int(in.Imm))
+}
+
+func (l *line) image(in *mir.Instr) {
+	if len(in.Defs) == 0 {
+		l.add(in.Args[2])
+	}
+	if address, adjacent := adjacentCoordinates(in); adjacent {
+		l.add(address)
+	} else {
+		var list line
+		list.add(in.Args[3:]...)
+		l.addText("[" + strings.Join(list.operands, ", ") + "]")
+	}
+	if l.add(in.Args[0]); in.Args[1].IsReg() {
+		l.add(in.Args[1])
+	}
+	l.modifier(fmt.Sprintf("dmask:%#x dim:SQ_RSRC_IMG_%s", in.Components, dimNames[in.Dim]), true)
+}
+
+func (l *line) export(in *mir.Instr) {
+	switch target := int(in.Imm); {
+	case target >= isa.ExpParam0:
+		l.name += " param" + strconv.Itoa(target-isa.ExpParam0)
+	case target >= isa.ExpPos0:
+		l.name += " pos" + strconv.Itoa(target-isa.ExpPos0)
+	case target == isa.ExpNull:
+		l.name += " null"
+	case target == isa.ExpDepth:
+		l.name += " mrtz"
+	default:
+		l.name += " mrt" + strconv.Itoa(target)
+	}
+	if args := in.Args; in.Has(mir.FlagCompressed) {
+		l.add(args[0], args[0], args[1], args[1])
+	} else {
+		l.add(args...)
+	}
+}
+
+var inlineFloatNames = [mir.NumInlineFloats]string{"0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"}
+
+func formatOperand(o mir.Operand, t isa.Type) string {
+	if o.IsConst() {
+		return formatConstant(o, t)
+	}
+	return o.Text(true)
+}
+
+func formatConstant(o mir.Operand, t isa.Type) string {
+	switch code := int(mir.ConstantCode(o, t)); {
+	case code == mir.CodeLiteral:
+		return fmt.Sprintf("%#x", o.Value)
+	case code == mir.CodeFloats+mir.NumInlineFloats-1 && o.Size == 2:
+		return "0.15915494309189532"
+	case code >= mir.CodeFloats:
+		return inlineFloatNames[code-mir.CodeFloats]
+	case code > mir.CodeZero+mir.MaxInlineInt:
+		return strconv.Itoa(mir.CodeZero + mir.MaxInlineInt - code)
+	default:
+		return strconv.Itoa(code - mir.CodeZero)
+	}
+}

@@ -1,0 +1,95 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
+)
+
+// maxUserSGPRs is how many registers the hardware can fill for the driver.
+const maxUserSGPRs = 32
+
+type argKey struct {
+	kind  isa.ArgKind
+	index uint32
+}
+
+// Arg returns the registers of an argument, which the first call asks for.
+func (s *Emitter) Arg(kind isa.ArgKind, index uint32) []mir.Operand {
+	key := argKey{kind, index}
+	if s.args[key] == nil {
+		c, n := mir.S1, 1
+		if kind >= isa.ArgVertexID || kind == isa.ArgSysval && !ir.Sysval(index).Uniform() {
+			c = mir.V1
+		}
+		switch kind {
+		case isa.ArgSysval:
+			n = int(ir.Sysval(index).Type().Comps)
+		case isa.ArgAttribute:
+			n = 4
+		}
+		for range n {
+			s.args[key] = append(s.args[key], s.NewTemp(c))
+		}
+		s.Args = append(s.Args, isa.Arg{Kind: kind, Index: index})
+	}
+	return s.args[key]
+}
+
+// HasArg reports whether an argument has been asked for.
+func (s *Emitter) HasArg(kind isa.ArgKind, index uint32) bool {
+	return s.args[argKey{kind, index}] != nil
+}
+
+// SysvalArg is arg for a system value.
+func (s *Emitter) SysvalArg(v ir.Sysval) []mir.Operand { return s.Arg(isa.ArgSysval, uint32(v)) }
+
+// DefineArgs gives registers to the arguments that were asked for.
+func (s *Emitter) DefineArgs(start *mir.Instr) {
+	slices.SortFunc(s.Args, func(a, b isa.Arg) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Index, b.Index)) })
+	next := [...]isa.Reg{mir.SGPR: 0, mir.VGPR: isa.V0}
+	for i := range s.Args {
+		a := &s.Args[i]
+		regs := s.args[argKey{a.Kind, a.Index}]
+		a.Reg = next[regs[0].Bank]
+		// Fragment inputs are packed, but these have their own places.
+		switch id := ir.Sysval(a.Index); {
+		case a.Kind == isa.ArgInstanceID:
+			a.Reg = isa.V0 + 3
+		case a.Kind == isa.ArgAttribute:
+			a.Reg = max(a.Reg, isa.V0+4)
+		case a.Kind == isa.ArgSysval && id >= ir.LocalIDX && id <= ir.LocalIDZ:
+			a.Reg = isa.V0 + isa.Reg(id-ir.LocalIDX)
+		}
+		for k, def := range regs {
+			def.Reg = a.Reg + isa.Reg(k)
+			start.Defs, next[def.Bank] = append(start.Defs, def), def.Reg+1
+		}
+	}
+	if next[mir.SGPR] > maxUserSGPRs {
+		panic(fault.Limit.Errorf("descriptor sets and other arguments need more than %d SGPRs", maxUserSGPRs))
+	}
+}
+
+// Pointer widens an address that arrives in one register.
+func (s *Emitter) Pointer(kind isa.ArgKind, index uint32) mir.Operand {
+	return s.Cached(CacheKey{Kind: cachedPointer, A: uint32(kind), B: index}, func() mir.Operand {
+		return s.Tuple(mir.SGPR, s.Arg(kind, index)[0], mir.Word(isa.AddressHigh))
+	})
+}
+
+// ScalarLoad loads from a descriptor or an address, at a sum of offsets.
+func (s *Emitter) ScalarLoad(op *isa.Op, base, offset mir.Operand, imm uint32) mir.Operand {
+	if imm > s.Target.MaxScalarOffset {
+		if offset, imm = s.Add(offset, imm), 0; offset.IsConst() {
+			offset = s.Define(mir.OpCopy, mir.S1, offset)
+		}
+	}
+	result := s.Define(op, mir.SGPR.Class(op.Bytes/4), base, offset)
+	s.Last().Imm = int32(imm)
+	return result
+}

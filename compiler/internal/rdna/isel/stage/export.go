@@ -1,0 +1,137 @@
+package stage
+
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
+)
+
+// StoreOutput notes an output, which is exported at the end.
+func (s *Selector) StoreOutput(v *ir.Value) { s.outputs[v.Base] = s.Values[v.Args[0].ID][0] }
+
+// ExitEarly ends a wave whose lanes have all been discarded.
+func (s *Selector) ExitEarly() {
+	s.SetExec(isa.SMov, s.MaskOf(false))
+	s.export(isa.ExpNull, make([]mir.Operand, 4)).Flags |= mir.FlagDone | mir.FlagValidMask
+	s.Effect(isa.SEndpgm)
+}
+
+// FinishOutputs sends the outputs on, and ends the wave.
+func (s *Selector) FinishOutputs() {
+	switch {
+	case s.Interface.Epilog && len(s.Interface.Targets) > 0:
+		s.jumpToEpilog()
+		return
+	case s.Interface.Stage == ir.Fragment:
+		s.exportFragment()
+	case s.Interface.ExportsVertices():
+		s.exportVertex()
+	}
+	s.Effect(isa.SEndpgm)
+}
+
+// jumpToEpilog leaves the outputs to code that knows the targets, and that says
+// which export is the last.
+func (s *Selector) jumpToEpilog() {
+	depth, used := s.written(ir.SlotDepth)
+	if used && s.Interface.DepthInEpilog {
+		s.EpilogSlots = append(s.EpilogSlots, ir.SlotDepth)
+	} else if used {
+		s.export(isa.ExpDepth, depth)
+	}
+	for _, target := range s.Interface.Targets {
+		s.EpilogSlots = append(s.EpilogSlots, 4*target.Location)
+	}
+	args := []mir.Operand{s.Pointer(isa.ArgEpilog, 0)}
+	for _, slot := range s.EpilogSlots {
+		args = append(args, s.outputs[slot:][:4]...)
+	}
+	s.Effect(mir.OpEpilog, args...)
+}
+
+// written returns four slots, and whether any of them has a value.
+func (s *Selector) written(first uint32) ([]mir.Operand, bool) {
+	values := s.outputs[first:][:4]
+	return values, slices.ContainsFunc(values, func(o mir.Operand) bool { return !o.IsUndef() })
+}
+
+// export emits an export of those of four values that are defined.
+func (s *Selector) export(target int, values []mir.Operand) *mir.Instr {
+	var args [4]mir.Operand
+	var mask uint8
+	for i, o := range values {
+		if !o.IsUndef() {
+			args[i], mask = s.Vector(o), mask|1<<i
+		}
+	}
+	in := s.Effect(isa.Exp, args[:]...)
+	in.Imm, in.Components = int32(target), mask
+	return in
+}
+
+func (s *Selector) exportVertex() {
+	var last *mir.Instr
+	for slot := uint32(ir.SlotPosition); slot < ir.SlotDepth; slot += 4 {
+		// The hardware waits for a position, even if the shader has none.
+		if values, used := s.written(slot); used || slot == ir.SlotPosition {
+			last = s.export(isa.ExpPos0+len(s.Positions), values)
+			s.Positions = append(s.Positions, slot)
+		}
+	}
+	last.Flags |= mir.FlagDone
+	for location := range uint32(ir.NumLocations) {
+		if values, used := s.written(4 * location); used {
+			s.export(isa.ExpParam0+len(s.Locations), values)
+			s.Locations = append(s.Locations, location)
+		}
+	}
+}
+
+// numTargets is how many colour attachments the hardware has.
+const numTargets = 8
+
+func (s *Selector) exportFragment() {
+	var last *mir.Instr
+	if values, used := s.written(ir.SlotDepth); used {
+		last = s.export(isa.ExpDepth, values)
+	}
+	for location := range uint32(numTargets) {
+		values, used := s.written(4 * location)
+		switch target := s.Interface.Target(location); {
+		case !used || target == nil:
+		case fitsHalf(target.Format):
+			last = s.exportHalves(int(location), values)
+		default:
+			last = s.export(isa.ExpMRT0+int(location), values)
+		}
+	}
+	// Only an export tells the hardware which lanes were killed.
+	if last == nil && s.EarlyExit != nil {
+		last = s.export(isa.ExpNull, make([]mir.Operand, 4))
+	}
+	if last != nil {
+		last.Flags |= mir.FlagDone | mir.FlagValidMask
+	}
+}
+
+// fitsHalf reports whether half precision is enough for a target, which halves
+// the cost of exporting to it.
+func fitsHalf(f ir.Format) bool {
+	c, known := f.Channels()
+	return known && c.Numeric.Kind() == ir.Float && (c.Bits < 16 || c.Bits == 16 && c.Numeric == ir.Floating)
+}
+
+func (s *Selector) exportHalves(location int, values []mir.Operand) *mir.Instr {
+	packed := make([]mir.Operand, 4)
+	var mask uint8
+	for i := range 2 {
+		if low, high := values[2*i], values[2*i+1]; !low.IsUndef() || !high.IsUndef() {
+			packed[i], mask = s.VALU(isa.VCvtPkrtzF16F32, mir.OrZero(low), mir.OrZero(high)), mask|3<<(2*i)
+		}
+	}
+	in := s.export(isa.ExpMRT0+location, packed)
+	in.Components, in.Flags = mask, in.Flags|mir.FlagCompressed
+	return in
+}
