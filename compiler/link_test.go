@@ -99,7 +99,7 @@ func rasterise(t *testing.T, producer, fragment *ir.Shader, seed uint64) (*ir.Sh
 		var comps []*ir.Value
 		for slot := v.Base; len(comps) < int(v.Type.Comps); slot++ {
 			corner := func(lane int) *ir.Value {
-				if values := run.Waves[0].Outputs[slot]; values != nil && run.Doubts[0].Outputs[slot][lane].Known() {
+				if values := run.Waves[0].Outputs[slot]; values != nil && run.Uncertain[0].Outputs[slot][lane].Known() {
 					return b.Word(values[lane])
 				}
 				return b.Undef(ir.Word)
@@ -132,10 +132,10 @@ func drawsTheSame(t *testing.T, id string, producer shader.Input, compilers [3]*
 			}
 		}
 		r := check.Run(check.Subject{Source: want, Final: got, Config: config}, check.Options{Seeds: []uint64{seed}})
-		if r.Verdict == check.Miscompiled {
-			t.Errorf("%s: %s", id, r.Reason)
+		if r.Status == verdict.Miscompiled {
+			t.Errorf("%s: %s", id, r)
 		}
-		compared = compared || r.Verdict == check.OK
+		compared = compared || r.Status == verdict.Correct
 	}
 	return compared
 }

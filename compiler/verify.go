@@ -28,14 +28,9 @@ func (c *Compiler) Verify(s shader.Input, seeds ...uint64) (*verdict.Verdict, er
 		return check.Run(subject, check.Options{Seeds: seeds})
 	}
 	r := run(&p.machine.Binary, seeds)
-	if m := r.Mismatch; m != nil && m.Pass == check.BackEnd {
-		isWrong := func(b *isa.Binary) bool { return run(b, []uint64{m.Seed}).Mismatch != nil }
-		m.Pass = cmp.Or(rdna.Blame(p.final, c.backEnd, isWrong), m.Pass)
+	if r.Pass == check.BackEnd {
+		isWrong := func(b *isa.Binary) bool { return run(b, []uint64{r.Seed}).Status == verdict.Miscompiled }
+		r.Pass = cmp.Or(rdna.Blame(p.final, c.backEnd, isWrong), r.Pass)
 	}
-	v := &verdict.Verdict{Status: verdict.Status(r.Verdict), Reason: r.Reason, Blocks: r.Blocks, BlocksRun: r.Covered}
-	if m := r.Mismatch; m != nil {
-		v.Reason, v.Output, v.Lane, v.Want, v.Got = m.Failure, m.Output, m.Lane, m.Want, m.Got
-		v.Seed, v.Pass, v.Rules = m.Seed, m.Pass, m.Rules
-	}
-	return v, nil
+	return &r.Verdict, nil
 }

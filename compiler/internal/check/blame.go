@@ -9,11 +9,12 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/rules"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // blame optimises the source again, and runs it after each pass until it
 // disagrees with want.
-func (c *checker) blame(m *Mismatch, want *interp.Run, stepLimit int) {
+func (c *checker) blame(m *verdict.Verdict, want *interp.Run, stepLimit int) {
 	wrong := func(s *ir.Shader) bool {
 		_, outcome := rerun(interp.Prepare(s), want, stepLimit)
 		return outcome.mismatch != nil

@@ -13,6 +13,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // An Executor runs machine code in a world, and leaves its writes there. It
@@ -48,25 +49,9 @@ const (
 	maxSeeds = 8 * device.Profiles
 )
 
-// A Verdict is the outcome of a check.
-type Verdict string
-
-// The verdicts.
-const (
-	OK          Verdict = "ok"
-	Miscompiled Verdict = "miscompiled"
-	NotChecked  Verdict = "not checked"
-)
-
 // A Report is what a check found.
 type Report struct {
-	Verdict Verdict
-	// Reason says why a shader is not checked, or how it is miscompiled.
-	Reason   string
-	Mismatch *Mismatch // of a miscompile
-	// Blocks counts the reachable blocks of the final IR, and Covered those
-	// that some lane entered.
-	Blocks, Covered int
+	verdict.Verdict
 	// Results counts the outputs of each lane and the scalars left in memory,
 	// over all seeds. Compared counts those that were known closely enough for a
 	// mistake to show.
@@ -104,9 +89,10 @@ func Run(s Subject, o Options) Report {
 		seeds = c.defaultSeeds
 	}
 	for seed := range seeds {
-		if c.report.Mismatch = c.try(seed); c.report.Mismatch != nil {
-			c.report.Mismatch.Seed = seed
-			break
+		if m := c.try(seed); m != nil {
+			m.Status, m.Seed, m.Blocks, m.BlocksRun = verdict.Miscompiled, seed, c.report.Blocks, c.report.BlocksRun
+			c.report.Verdict = *m
+			return c.report
 		}
 	}
 	return c.conclude()
@@ -117,7 +103,7 @@ func Run(s Subject, o Options) Report {
 func (c *checker) defaultSeeds(yield func(uint64) bool) {
 	delicate := lanesInterfere(c.Source)
 	for seed := range uint64(maxSeeds) {
-		wanted := !c.convinced() && c.steps < 4*c.stepLimit || c.report.Covered < c.report.Blocks && c.steps < c.stepLimit/20 ||
+		wanted := !c.convinced() && c.steps < 4*c.stepLimit || c.report.BlocksRun < c.report.Blocks && c.steps < c.stepLimit/20 ||
 			delicate && c.steps < c.stepLimit
 		if seed >= uint64(device.Profiles) && !wanted || !yield(seed) {
 			return
@@ -140,12 +126,10 @@ func (c *checker) convinced() bool {
 
 func (c *checker) conclude() Report {
 	r := c.report
-	r.Verdict = NotChecked
+	r.Status = verdict.NotChecked
 	switch {
-	case r.Mismatch != nil:
-		r.Verdict, r.Reason = Miscompiled, r.Mismatch.String()
 	case c.convinced():
-		r.Verdict = OK
+		r.Status = verdict.Correct
 	case c.finished == 0:
 		r.Reason = fmt.Sprintf("no run ended within %d steps", c.stepLimit)
 	case r.Results == 0:
@@ -159,7 +143,7 @@ func (c *checker) conclude() Report {
 }
 
 // try runs everything on one seed.
-func (c *checker) try(seed uint64) *Mismatch {
+func (c *checker) try(seed uint64) *verdict.Verdict {
 	world := device.New(&c.Source.Interface, seed)
 	source, err := c.source.Run(world, interp.Options{StepLimit: c.stepLimit, Bound: true})
 	if c.steps += source.Steps; err != nil {
@@ -194,7 +178,7 @@ func (c *checker) try(seed uint64) *Mismatch {
 	for id, covered := range final.Covered {
 		if covered && !c.covered[id] {
 			c.covered[id] = true
-			c.report.Covered++
+			c.report.BlocksRun++
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 func fragmentShader(t *testing.T, name string) *ir.Shader {
@@ -29,10 +30,10 @@ func fragmentShader(t *testing.T, name string) *ir.Shader {
 	return s
 }
 
-func wantReport(t *testing.T, s check.Subject, verdict check.Verdict, reason string) {
+func wantReport(t *testing.T, s check.Subject, verdict verdict.Status, reason string) {
 	t.Helper()
-	if r := check.Run(s, check.Options{}); r.Verdict != verdict || !strings.Contains(r.Reason, reason) {
-		t.Errorf("got %s: %s; want %s: …%s…", r.Verdict, r.Reason, verdict, reason)
+	if r := check.Run(s, check.Options{}); r.Status != verdict || !strings.Contains(r.String(), reason) {
+		t.Errorf("got %s: %s; want %s: …%s…", r.Status, r, verdict, reason)
 	}
 }
 
@@ -53,21 +54,21 @@ func TestWrongRuleIsNamed(t *testing.T) {
 		}
 		r := check.Run(optimised(t, source, testcorpus.Config(t, nil, rules...)), check.Options{})
 		if m := r.Mismatch; m == nil || !strings.HasPrefix(m.Pass, "algebraic") || strings.Join(m.Rules, "") != "mine.rules:2: wrong" {
-			t.Errorf("%s: got %s: %s", rule, r.Verdict, r.Reason)
+			t.Errorf("%s: got %s", rule, r)
 		}
-		t.Log(r.Reason)
+		t.Log(r)
 	}
 }
 
 func TestDiscardAcrossSubgroups(t *testing.T) {
 	source := fragmentShader(t, "vote.frag")
-	wantReport(t, optimised(t, source, testcorpus.Config(t, nil)), check.OK, "")
+	wantReport(t, optimised(t, source, testcorpus.Config(t, nil)), verdict.Correct, "")
 	across := testcorpus.Config(t, map[string]string{"discard": "across-subgroups"})
-	wantReport(t, optimised(t, source, across), check.Miscompiled, "first wrong after move_discards")
+	wantReport(t, optimised(t, source, across), verdict.Miscompiled, "first wrong after move_discards")
 }
 
 func TestEndlessLoopIsNotChecked(t *testing.T) {
-	wantReport(t, optimised(t, fragmentShader(t, "endless.frag"), testcorpus.Config(t, nil)), check.NotChecked, "no run ended")
+	wantReport(t, optimised(t, fragmentShader(t, "endless.frag"), testcorpus.Config(t, nil)), verdict.NotChecked, "no run ended")
 }
 
 func TestMachineIsComparedBitForBit(t *testing.T) {
@@ -86,12 +87,12 @@ func TestMachineIsComparedBitForBit(t *testing.T) {
 			r.Outputs[1][lane] = device.TowardHalf(bits)
 		}
 	}
-	wantReport(t, machine(func(r *device.WaveResult) { compress(r); r.Half[1] = true }), check.OK, "")
-	wantReport(t, machine(compress), check.Miscompiled, "output 0.y in lane")
-	wantReport(t, machine(func(r *device.WaveResult) { r.Outputs[2][5] ^= 1 }), check.Miscompiled, "after "+check.BackEnd)
-	wantReport(t, machine(func(r *device.WaveResult) { r.Outputs[0] = nil }), check.Miscompiled, "is not written")
-	wantReport(t, machine(func(r *device.WaveResult) { r.Live = 0 }), check.Miscompiled, "is discarded, but should be alive")
+	wantReport(t, machine(func(r *device.WaveResult) { compress(r); r.Half[1] = true }), verdict.Correct, "")
+	wantReport(t, machine(compress), verdict.Miscompiled, "output 0.y in lane")
+	wantReport(t, machine(func(r *device.WaveResult) { r.Outputs[2][5] ^= 1 }), verdict.Miscompiled, "after "+check.BackEnd)
+	wantReport(t, machine(func(r *device.WaveResult) { r.Outputs[0] = nil }), verdict.Miscompiled, "is not written")
+	wantReport(t, machine(func(r *device.WaveResult) { r.Live = 0 }), verdict.Miscompiled, "is discarded, but should be alive")
 
 	s.Machine = func(*device.World, int) (*device.Result, error) { return nil, errors.New("v3 was never written") }
-	wantReport(t, s, check.Miscompiled, "v3 was never written")
+	wantReport(t, s, verdict.Miscompiled, "v3 was never written")
 }

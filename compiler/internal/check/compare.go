@@ -8,25 +8,26 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // A comparison is the outcome of comparing two runs on the same inputs.
 type comparison struct {
-	mismatch          *Mismatch
+	mismatch          *verdict.Verdict
 	results, compared int
 }
 
 // compare checks what an execution did, or why it failed, against a run.
 func compare(want *interp.Run, world *device.World, got *device.Result, failure error) (c comparison) {
 	switch {
-	case failure != nil && want.Erratic:
+	case failure != nil && want.PathUnknown:
 	case failure != nil:
-		c.mismatch = &Mismatch{Failure: failure.Error()}
+		c.mismatch = &verdict.Verdict{Reason: failure.Error()}
 	case len(got.Waves) != len(want.Waves):
-		c.mismatch = &Mismatch{Failure: fmt.Sprintf("%d waves ended, not %d", len(got.Waves), len(want.Waves))}
+		c.mismatch = &verdict.Verdict{Reason: fmt.Sprintf("%d waves ended, not %d", len(got.Waves), len(want.Waves))}
 	default:
 		for i := 0; i < len(want.Waves) && c.mismatch == nil; i++ {
-			c.wave(want.Waves[i], want.Doubts[i], got.Waves[i])
+			c.wave(want.Waves[i], want.Uncertain[i], got.Waves[i])
 		}
 		for _, key := range union(want.World.Written(), world.Written()) {
 			c.memory(want, key, world.Memory(key))
@@ -48,43 +49,43 @@ func union[T comparable](a, b []T) []T {
 
 // count notes a result. It is really compared if its bound is within a
 // hundredth of its value, or a thousandth of 1.
-func (c *comparison) count(size uint8, bits uint64, s interp.Slack) {
+func (c *comparison) count(size uint8, bits uint64, s interp.Tolerance) {
 	c.results++
 	if s <= 0 || s.Known() && float64(s) <= max(math.Abs(ir.FloatValue(size, bits))/100, 0.001) {
 		c.compared++
 	}
 }
 
-func (c *comparison) wave(want *device.WaveResult, doubt *interp.Doubt, got *device.WaveResult) {
+func (c *comparison) wave(want *device.WaveResult, uncertain *interp.Uncertainty, got *device.WaveResult) {
 	for lane := range device.MaxLanes {
-		if ((want.Live^got.Live)&^doubt.Fate)>>lane&1 != 0 {
-			fates := [...]string{"discarded", "alive"}
-			c.mismatch = &Mismatch{Output: "the fragment", Lane: lane, Want: fates[want.Live>>lane&1], Got: fates[got.Live>>lane&1]}
+		if ((want.Live^got.Live)&^uncertain.MaybeKilled)>>lane&1 != 0 {
+			states := [...]string{"discarded", "alive"}
+			c.mismatch = &verdict.Verdict{Output: "the fragment", Lane: lane, Want: states[want.Live>>lane&1], Got: states[got.Live>>lane&1]}
 			return
 		}
 	}
 	for slot, values := range want.Outputs {
 		for lane := 0; values != nil && lane < device.MaxLanes; lane++ {
-			if (want.Live&^doubt.Fate)>>lane&1 == 0 {
+			if (want.Live&^uncertain.MaybeKilled)>>lane&1 == 0 {
 				continue
 			}
-			bits, slack, actual := uint64(values[lane]), doubt.Outputs[slot][lane], "not written"
-			if c.count(32, bits, slack); !slack.Known() {
+			bits, tolerance, actual := uint64(values[lane]), uncertain.Outputs[slot][lane], "not written"
+			if c.count(32, bits, tolerance); !tolerance.Known() {
 				continue
 			}
 			if got.Half[slot] {
-				// A negative slack lets one NaN stand for another.
+				// A negative tolerance lets one NaN stand for another.
 				if bits = uint64(device.TowardHalf(values[lane])); math.IsNaN(ir.FloatValue(32, bits)) {
-					slack = -1
+					tolerance = -1
 				}
 			}
 			if got.Outputs[slot] != nil {
-				if slack.Allows(32, bits, uint64(got.Outputs[slot][lane])) {
+				if tolerance.Allows(32, bits, uint64(got.Outputs[slot][lane])) {
 					continue
 				}
 				actual = describeValue(32, uint64(got.Outputs[slot][lane]), 0)
 			}
-			c.mismatch = &Mismatch{Output: describeSlot(slot), Lane: lane, Want: describeValue(32, bits, slack), Got: actual}
+			c.mismatch = &verdict.Verdict{Output: describeSlot(slot), Lane: lane, Want: describeValue(32, bits, tolerance), Got: actual}
 			return
 		}
 	}
@@ -99,14 +100,14 @@ func (c *comparison) memory(want *interp.Run, key device.Key, got *device.Memory
 			size := int(s.Size / 8)
 			bits, actual := memory.Load(address, size), got.Load(address, size)
 			if offset += uint64(size); s.Stored {
-				c.count(s.Size, bits, s.Slack)
+				c.count(s.Size, bits, s.Tolerance)
 			} else {
 				s.Lane = -1
 			}
-			if !s.Slack.Allows(s.Size, bits, actual) {
-				c.mismatch = &Mismatch{
+			if !s.Tolerance.Allows(s.Size, bits, actual) {
+				c.mismatch = &verdict.Verdict{
 					Output: key.Describe(address), Lane: s.Lane,
-					Want: describeValue(s.Size, bits, s.Slack), Got: describeValue(s.Size, actual, 0),
+					Want: describeValue(s.Size, bits, s.Tolerance), Got: describeValue(s.Size, actual, 0),
 				}
 			}
 		}

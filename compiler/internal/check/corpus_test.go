@@ -8,6 +8,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var extra = flag.String("corpus", "", "a folder of shaders to check, besides the usual ones")
@@ -40,15 +41,15 @@ func checkAll(t *testing.T, shaders []testcorpus.Shader) {
 		}
 		compiled++
 		r := check.Run(optimised(t, source, config), check.Options{})
-		switch r.Verdict {
-		case check.OK:
+		switch r.Status {
+		case verdict.Correct:
 			ok++
-		case check.NotChecked:
-			t.Logf("%s: not checked: %s", shader.ID(), r.Reason)
+		case verdict.NotChecked:
+			t.Logf("%s: not checked: %s", shader.ID(), r)
 		default:
-			t.Errorf("%s: %s", shader.ID(), r.Reason)
+			t.Errorf("%s: %s", shader.ID(), r)
 		}
-		total.Blocks, total.Covered = total.Blocks+r.Blocks, total.Covered+r.Covered
+		total.Blocks, total.Covered = total.Blocks+r.Blocks, total.Covered+r.BlocksRun
 		total.Results, total.Compared = total.Results+r.Results, total.Compared+r.Compared
 	}
 	t.Logf("%d of %d shaders ok; %d of %d blocks covered; %d of %d results compared",

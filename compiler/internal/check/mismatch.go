@@ -1,50 +1,25 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // BackEnd is the pass that is blamed when machine code differs from the final IR.
 const BackEnd = "the back end"
 
-// A Mismatch is the first wrong result of a miscompiled shader.
-type Mismatch struct {
-	Seed uint64
-	// Failure says why the code did not run to its end. If it did, Output names
-	// the wrong result.
-	Failure   string
-	Output    string
-	Lane      int // -1 for memory that no lane should have written
-	Want, Got string
-	// Pass is the first after which the result is wrong.
-	Pass string
-	// Rules lists those that the pass applied, as "file:line: name". If leaving
-	// out a single one puts the result right, it lists only such rules.
-	Rules []string
-}
-
-func (m *Mismatch) String() string {
-	text := m.Failure
-	if text == "" {
-		lane := ""
-		if m.Lane >= 0 {
-			lane = fmt.Sprintf(" in lane %d", m.Lane)
-		}
-		text = fmt.Sprintf("%s%s is %s, but should be %s", m.Output, lane, m.Got, m.Want)
+// String describes a report in a sentence.
+func (r Report) String() string {
+	if r.Status != verdict.Miscompiled {
+		return string(r.Status) + ": " + r.Reason
 	}
-	text += fmt.Sprintf(" (seed %d)", m.Seed)
-	if m.Pass != "" {
-		text += "; first wrong after " + m.Pass
-	}
-	if len(m.Rules) > 0 {
-		text += ", which applied " + strings.Join(m.Rules, "; ")
-	}
-	return text
+	text := cmp.Or(r.Reason, fmt.Sprintf("%s in lane %d is %s, but should be %s", r.Output, r.Lane, r.Got, r.Want))
+	return fmt.Sprintf("%s (seed %d); first wrong after %s, which applied %q", text, r.Seed, r.Pass, r.Rules)
 }
 
 func describeSlot(slot int) string {
@@ -64,7 +39,7 @@ func describeSlot(slot int) string {
 }
 
 // describeValue shows bits, and the float that they are if that is plausible.
-func describeValue(size uint8, bits uint64, s interp.Slack) string {
+func describeValue(size uint8, bits uint64, s interp.Tolerance) string {
 	x := ir.FloatValue(size, bits)
 	switch {
 	case s > 0:

@@ -9,6 +9,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var (
@@ -44,12 +45,12 @@ func TestProgramsSurviveOptimisation(t *testing.T) {
 			t.Errorf("program %d: %v", seed, err)
 		case r.Undefined:
 			t.Errorf("program %d depends on an undefined value", seed)
-		case r.Verdict == check.OK:
+		case r.Status == verdict.Correct:
 			ok++
-		case r.Verdict == check.Miscompiled && t.Failed():
-			t.Errorf("program %d: %s", seed, r.Reason)
-		case r.Verdict == check.Miscompiled:
-			t.Errorf("program %d: %s\n%s", seed, r.Reason, generate.Reduce(s, miscompiledBy(config)))
+		case r.Status == verdict.Miscompiled && t.Failed():
+			t.Errorf("program %d: %s", seed, r)
+		case r.Status == verdict.Miscompiled:
+			t.Errorf("program %d: %s\n%s", seed, r, generate.Reduce(s, miscompiledBy(config)))
 		}
 	}
 	t.Logf("%d of %d programs ok; %d of %d results compared", ok, *programs, total.Compared, total.Results)
@@ -61,7 +62,7 @@ func TestProgramsSurviveOptimisation(t *testing.T) {
 func miscompiledBy(config *opt.Config) func(*ir.Shader) bool {
 	return func(s *ir.Shader) bool {
 		r, _ := optimiseAndCheck(s, config)
-		return r.Verdict == check.Miscompiled && !r.Undefined
+		return r.Status == verdict.Miscompiled && !r.Undefined
 	}
 }
 

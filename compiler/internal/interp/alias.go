@@ -39,5 +39,5 @@ func (r *Run) changes(key device.Key, address uint64, size int) bool {
 			return true
 		}
 	}
-	return r.spoiled[regionOfKey(key)] != 0
+	return r.clobbered[regionOfKey(key)] != 0
 }

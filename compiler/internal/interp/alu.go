@@ -54,26 +54,26 @@ func (o *operation) apply(x, y, z cell) cell {
 		return cell{bits, o.bound(x, y, z, bits)}
 	case o.partial && (y.bits == 0 || o.op == ir.OpSubscript && x.bits >= y.bits):
 		return undefined(o.dst)
-	case x.slack == 0 && y.slack == 0 && z.slack == 0:
+	case x.tolerance == 0 && y.tolerance == 0 && z.tolerance == 0:
 		return cell{bits: bits}
 	}
 	return cell{bits, o.propagate(x, y, z)}
 }
 
-// propagate returns the slack of a result that is not bounded as a float.
-func (o *operation) propagate(x, y, z cell) Slack {
+// propagate returns the tolerance of a result that is not bounded as a float.
+func (o *operation) propagate(x, y, z cell) Tolerance {
 	decides := func(bits uint64) bool { return x == cell{bits: bits} || y == cell{bits: bits} }
 	switch {
-	case o.op == ir.OpSelect && x.slack != 0:
-		return max(x.slack, y.slack, z.slack)
+	case o.op == ir.OpSelect && x.tolerance != 0:
+		return max(x.tolerance, y.tolerance, z.tolerance)
 	case o.op == ir.OpSelect && x.bits != 0:
-		return y.slack
+		return y.tolerance
 	case o.op == ir.OpSelect:
-		return z.slack
+		return z.tolerance
 	case o.op == ir.OpIAnd && decides(0), o.op == ir.OpIOr && decides(ir.Ones(o.dst)):
 		return 0
 	}
-	var s Slack
+	var s Tolerance
 	for i, operand := range o.info.Args {
 		size := operand.Bits
 		if size == 0 {

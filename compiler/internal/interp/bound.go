@@ -34,74 +34,74 @@ var precisions = [...]precision{
 	{0x1p-53, 0x1p-1074, math.MaxFloat64, 1<<27 - 1},
 }
 
-// bound returns the slack of the result of an operation on floats.
-func (o *operation) bound(x, y, z cell, result uint64) Slack {
-	if s := max(x.slack, y.slack, z.slack); !s.Known() {
+// bound returns the tolerance of the result of an operation on floats.
+func (o *operation) bound(x, y, z cell, result uint64) Tolerance {
+	if s := max(x.tolerance, y.tolerance, z.tolerance); !s.Known() {
 		return s
 	}
 	a := ir.FloatValue(o.src, x.bits)
-	var s Slack
+	var s Tolerance
 	switch o.op {
 	case ir.OpFNeg, ir.OpFAbs:
-		s = x.slack
+		s = x.tolerance
 	case ir.OpFAdd, ir.OpFMul, ir.OpFFma, ir.OpFRcp, ir.OpFRsq, ir.OpFSqrt, ir.OpFExp2, ir.OpFLog2, ir.OpFSin, ir.OpFCos:
 		s = o.boundRounded(a, x, y, z, result)
 	case ir.OpFLt, ir.OpFGe, ir.OpFEq, ir.OpFNe:
-		if e := x.slack.now() + y.slack.now(); e > 0 && !o.reflexive && math.Abs(a-ir.FloatValue(o.src, y.bits)) <= e {
+		if e := x.tolerance.now() + y.tolerance.now(); e > 0 && !o.reflexive && math.Abs(a-ir.FloatValue(o.src, y.bits)) <= e {
 			return Unspecified
 		}
 	case ir.OpFMin, ir.OpFMax:
 		s = o.boundChoice(a, x, y, result)
 	case ir.OpFSat:
-		if e := x.slack.now(); a != a && o.inexact {
+		if e := x.tolerance.now(); a != a && o.inexact {
 			return Unspecified
 		} else if a+e >= 0 && a-e <= 1 {
-			s = x.slack
+			s = x.tolerance
 		}
 	case ir.OpFFract:
-		if !o.steady(ir.OpFFloor, a, x.slack) {
+		if !o.steady(ir.OpFFloor, a, x.tolerance) {
 			return Unspecified
 		}
-		if s = within(x.slack.now() + productRoundings*precisions[o.src/32].roundoff); x.slack <= 0 {
+		if s = within(x.tolerance.now() + productRoundings*precisions[o.src/32].roundoff); x.tolerance <= 0 {
 			s = -s
 		}
 	case ir.OpF2F:
 		if o.dst > o.src {
-			s = x.slack
-		} else if p := &precisions[o.dst/32]; !o.steady(o.op, a, x.slack) {
-			s = o.finite(a, x.slack.now()+2*p.roundoff*(math.Abs(a)+x.slack.now())+p.tiniest)
+			s = x.tolerance
+		} else if p := &precisions[o.dst/32]; !o.steady(o.op, a, x.tolerance) {
+			s = o.finite(a, x.tolerance.now()+2*p.roundoff*(math.Abs(a)+x.tolerance.now())+p.tiniest)
 		}
 	case ir.OpFLdexp:
-		if p := &precisions[o.src/32]; x.slack > 0 {
-			s = o.finite(ir.FloatValue(o.dst, result), math.Ldexp(x.slack.now(), int(int32(y.bits)))+p.tiniest)
+		if p := &precisions[o.src/32]; x.tolerance > 0 {
+			s = o.finite(ir.FloatValue(o.dst, result), math.Ldexp(x.tolerance.now(), int(int32(y.bits)))+p.tiniest)
 		}
 		s = max(s, y.asBits(32))
 	case ir.OpFrexpMant:
-		if !o.steady(ir.OpFrexpExp, a, x.slack) {
+		if !o.steady(ir.OpFrexpExp, a, x.tolerance) {
 			return Unspecified
-		} else if x.slack > 0 {
-			s = within(x.slack.now() / math.Abs(a))
+		} else if x.tolerance > 0 {
+			s = within(x.tolerance.now() / math.Abs(a))
 		}
 	case ir.OpCubeFace, ir.OpCubeS, ir.OpCubeT, ir.OpCubeMajor:
-		if max(x.slack, y.slack, z.slack) > 0 {
+		if max(x.tolerance, y.tolerance, z.tolerance) > 0 {
 			return Unspecified
 		}
 	default:
-		if !o.steady(o.op, a, x.slack) {
+		if !o.steady(o.op, a, x.tolerance) {
 			return Unspecified
 		}
 	}
 	if s == 0 && o.info.Result.Kind == ir.Float {
 		r := ir.FloatValue(o.dst, result)
-		if r != r || r == 0 && (o.inexact && o.op != ir.OpF2F || x.slack != 0 || y.slack != 0 || z.slack != 0) {
+		if r != r || r == 0 && (o.inexact && o.op != ir.OpF2F || x.tolerance != 0 || y.tolerance != 0 || z.tolerance != 0) {
 			return -least
 		}
 	}
 	return s
 }
 
-// finite returns the slack for an error, unless that could lead to an overflow.
-func (o *operation) finite(r, e float64) Slack {
+// finite returns the tolerance for an error, unless that could lead to an overflow.
+func (o *operation) finite(r, e float64) Tolerance {
 	if math.Abs(r)+e <= precisions[o.dst/32].largest {
 		return within(e)
 	}
@@ -109,7 +109,7 @@ func (o *operation) finite(r, e float64) Slack {
 }
 
 // steady reports whether a step function is constant around a.
-func (o *operation) steady(op ir.Op, a float64, s Slack) bool {
+func (o *operation) steady(op ir.Op, a float64, s Tolerance) bool {
 	if s <= 0 {
 		return true
 	}
@@ -124,37 +124,37 @@ func (o *operation) steady(op ir.Op, a float64, s Slack) bool {
 	return low == high && (op != ir.OpFrexpExp || math.Abs(a) > s.now())
 }
 
-func (o *operation) boundChoice(a float64, x, y cell, result uint64) Slack {
+func (o *operation) boundChoice(a float64, x, y cell, result uint64) Tolerance {
 	b := ir.FloatValue(o.src, y.bits)
-	switch e := x.slack.now() + y.slack.now(); {
+	switch e := x.tolerance.now() + y.tolerance.now(); {
 	case o.inexact && (a != a || b != b):
 		return Unspecified
 	case e > 0 && math.Abs(a-b) <= e:
-		return max(x.slack, y.slack)
+		return max(x.tolerance, y.tolerance)
 	case a == b:
-		return min(x.slack, y.slack)
+		return min(x.tolerance, y.tolerance)
 	case result == x.bits:
-		return x.slack
+		return x.tolerance
 	}
-	return y.slack
+	return y.tolerance
 }
 
 // boundRounded handles the operations that round.
-func (o *operation) boundRounded(a float64, x, y, z cell, result uint64) Slack {
+func (o *operation) boundRounded(a float64, x, y, z cell, result uint64) Tolerance {
 	b, c, r := ir.FloatValue(o.src, y.bits), ir.FloatValue(o.src, z.bits), ir.FloatValue(o.dst, result)
-	certain := x.slack <= 0 && y.slack <= 0 && z.slack <= 0
+	certain := x.tolerance <= 0 && y.tolerance <= 0 && z.tolerance <= 0
 	switch {
 	case certain && !o.inexact:
-		if a == 0 && x.slack != 0 && (o.op == ir.OpFRcp || o.op == ir.OpFRsq) {
+		if a == 0 && x.tolerance != 0 && (o.op == ir.OpFRcp || o.op == ir.OpFRsq) {
 			return Unspecified // the sign of an infinity
 		}
 		return 0
 	case r-r != 0 || a-a != 0:
-		return o.boundInfinite(a, b, r, x.slack, y.slack)
+		return o.boundInfinite(a, b, r, x.tolerance, y.tolerance)
 	}
-	ea, eb, ec := x.slack.now(), y.slack.now(), z.slack.now()
+	ea, eb, ec := x.tolerance.now(), y.tolerance.now(), z.tolerance.now()
 	if o.inexact {
-		ea, eb, ec = x.slack.merged(), y.slack.merged(), z.slack.merged()
+		ea, eb, ec = x.tolerance.merged(), y.tolerance.merged(), z.tolerance.merged()
 	}
 	passed, terms := o.errors(a, b, c, math.Abs(r), ea, eb, ec)
 	p := &precisions[o.src/32]
@@ -168,7 +168,7 @@ func (o *operation) boundRounded(a float64, x, y, z cell, result uint64) Slack {
 	}
 	// A lone operation has nothing to be merged with, and one on short numbers
 	// that loses no bits has the same result in any order.
-	alone := x.slack == 0 && y.slack == 0 && z.slack == 0 && o.op != ir.OpFFma
+	alone := x.tolerance == 0 && y.tolerance == 0 && z.tolerance == 0 && o.op != ir.OpFFma
 	if !alone && ((x.bits|y.bits|z.bits|result)&p.tail != 0 || r != o.inDouble(a, b, c)) {
 		return s
 	}
@@ -216,7 +216,7 @@ func (o *operation) errors(a, b, c, r, ea, eb, ec float64) (passed, terms float6
 // boundInfinite handles an infinity or a NaN that inexact arithmetic meets. The
 // result is unspecified, except for the steps of pow(0, y), which is everywhere
 // in lighting code: log2(0), a sum or product of that, and its exp2.
-func (o *operation) boundInfinite(a, b, r float64, sa, sb Slack) Slack {
+func (o *operation) boundInfinite(a, b, r float64, sa, sb Tolerance) Tolerance {
 	switch {
 	case r != r:
 	case o.op == ir.OpFLog2 && a == 0 && sa <= 0, o.op == ir.OpFExp2 && math.IsInf(a, -1):

@@ -21,11 +21,11 @@ func (w *wave) image(v *ir.Value) {
 }
 
 // integers returns an operand of an image operation, or zeros if it is absent.
-func (w *wave) integers(v *ir.Value, arg ir.TexArgs, lane int, slack *Slack) (words [3]uint32) {
+func (w *wave) integers(v *ir.Value, arg ir.TexArgs, lane int, tolerance *Tolerance) (words [3]uint32) {
 	if a := v.TexArg(arg); a != nil {
 		for c := range int(a.Type.Comps) {
 			x := w.register(a, c).at(lane)
-			words[c], *slack = uint32(x.bits), max(*slack, x.asBits(32))
+			words[c], *tolerance = uint32(x.bits), max(*tolerance, x.asBits(32))
 		}
 	}
 	return words
@@ -33,8 +33,8 @@ func (w *wave) integers(v *ir.Value, arg ir.TexArgs, lane int, slack *Slack) (wo
 
 func (l *locator) locateTexel(lane int) location {
 	at := location{wrap: math.MaxUint64}
-	at.memory, at.slack = l.described(device.Image, lane)
-	operand := func(arg ir.TexArgs) [3]uint32 { return l.integers(l.v, arg, lane, &at.slack) }
+	at.memory, at.tolerance = l.described(device.Image, lane)
+	operand := func(arg ir.TexArgs) [3]uint32 { return l.integers(l.v, arg, lane, &at.tolerance) }
 	coord := operand(ir.TexCoord)
 	for axis, offset := range operand(ir.TexOffset) {
 		coord[axis] += offset
@@ -74,17 +74,17 @@ type lookup struct {
 	coordError, otherError float64
 	// unknown is nonzero if an operand is unknown, and unknownCoord if one is
 	// that the quad's derivatives come from.
-	unknown, unknownCoord Slack
+	unknown, unknownCoord Tolerance
 }
 
 // floats returns an operand of a filtered read, and the sum of its errors.
-func (w *wave) floats(v *ir.Value, arg ir.TexArgs, lane, n int, unknown *Slack) (floats [3]float32, e float64) {
+func (w *wave) floats(v *ir.Value, arg ir.TexArgs, lane, n int, unknown *Tolerance) (floats [3]float32, e float64) {
 	if a := v.TexArg(arg); a != nil {
 		for c := range min(n, int(a.Type.Comps)) {
 			x := w.register(a, c).at(lane)
-			floats[c], e = math.Float32frombits(uint32(x.bits)), e+x.slack.now()
-			if !x.slack.Known() {
-				*unknown = max(*unknown, x.slack)
+			floats[c], e = math.Float32frombits(uint32(x.bits)), e+x.tolerance.now()
+			if !x.tolerance.Known() {
+				*unknown = max(*unknown, x.tolerance)
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (w *wave) lookup(v *ir.Value, lane int) (l lookup) {
 	if int(coord.Type.Comps) > axes {
 		round := w.exactOperation(ir.OpFRound, 32)
 		layer := round.apply(w.register(coord, axes).at(lane), cell{}, cell{})
-		l.Layer, l.unknown = math.Float32frombits(uint32(layer.bits)), max(layer.slack, 0)
+		l.Layer, l.unknown = math.Float32frombits(uint32(layer.bits)), max(layer.tolerance, 0)
 	}
 	operand := func(arg ir.TexArgs) [3]float32 {
 		if v.Tex&arg == 0 {
@@ -170,12 +170,12 @@ func (w *wave) filter(v *ir.Value) {
 			w.differentiate(&quad, first)
 		}
 		for lane := range device.Lanes(lanes) {
-			texels, slack := w.texels(v, lane, &quad[lane%4])
+			texels, tolerance := w.texels(v, lane, &quad[lane%4])
 			if uniformity != 0 {
-				slack = uniformity
+				tolerance = uniformity
 			}
 			for c := range int(v.Type.Comps) {
-				cells[c][lane] = cell{uint64(texels[c]), slack}
+				cells[c][lane] = cell{uint64(texels[c]), tolerance}
 			}
 		}
 	}
@@ -184,7 +184,7 @@ func (w *wave) filter(v *ir.Value) {
 func (w *wave) differentiate(quad *[4]lookup, first int) {
 	lookups := [4]device.Lookup{quad[0].Lookup, quad[1].Lookup, quad[2].Lookup, quad[3].Lookup}
 	device.Differentiate(&lookups)
-	unknown, e := w.unsureOf(0xf<<first), 0.0
+	unknown, e := w.taintOf(0xf<<first), 0.0
 	if w.exec>>first&0xf != 0xf {
 		unknown = Undefined
 	}
@@ -196,9 +196,9 @@ func (w *wave) differentiate(quad *[4]lookup, first int) {
 	}
 }
 
-func (w *wave) texels(v *ir.Value, lane int, l *lookup) (texels [4]uint32, _ Slack) {
-	image, imageSlack := w.descriptor(v, 0, v.Res, lane)
-	sampler, samplerSlack := w.descriptor(v, 1, v.Sampler, lane)
+func (w *wave) texels(v *ir.Value, lane int, l *lookup) (texels [4]uint32, _ Tolerance) {
+	image, imageTolerance := w.descriptor(v, 0, v.Res, lane)
+	sampler, samplerTolerance := w.descriptor(v, 1, v.Sampler, lane)
 	key := [2]device.Descriptor{image, sampler}
 	if w.texture == nil || key != w.textureKey {
 		w.texture, w.textureKey = w.World.Texture(image, sampler), key
@@ -211,8 +211,8 @@ func (w *wave) texels(v *ir.Value, lane int, l *lookup) (texels [4]uint32, _ Sla
 	default:
 		texels = w.texture.QueryLod(&l.Lookup)
 	}
-	if s := max(imageSlack, samplerSlack); s != 0 {
-		w.goAstray(s)
+	if s := max(imageTolerance, samplerTolerance); s != 0 {
+		w.losePath(s)
 		return texels, s
 	}
 	switch e, unknown := l.coordError+l.otherError, max(l.unknown, l.unknownCoord); {

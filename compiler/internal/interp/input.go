@@ -64,12 +64,12 @@ func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]c
 }
 
 func (w *wave) storeOutput(v *ir.Value) {
-	slacks := new([device.MaxLanes]Slack)
-	w.doubt.Outputs[v.Base] = slacks
+	tolerances := new([device.MaxLanes]Tolerance)
+	w.uncertain.Outputs[v.Base] = tolerances
 	for lane := range device.Lanes(w.exec & w.live) {
 		x := w.arg(v, 0).at(lane)
 		w.result.Store(v.Base, lane, uint32(x.bits))
-		slacks[lane] = x.slack
-		w.observe(x.slack)
+		tolerances[lane] = x.tolerance
+		w.observe(x.tolerance)
 	}
 }

@@ -1,6 +1,6 @@
 // Package interp executes the IR, a whole wave at a time.
 //
-// Beside its bits, every value carries a [Slack], which says how far another
+// Beside its bits, every value carries a [Tolerance], which says how far another
 // correct execution may differ: not at all, by a rounding error, or in any way
 // because the value is undefined. Undefined values have arbitrary bits, so code
 // that wrongly depends on one gives a wrong result.
@@ -20,7 +20,7 @@ type Options struct {
 	// StepLimit bounds the instructions that all waves execute together.
 	StepLimit int
 	// Bound makes inexact float operations add the error that rewriting them
-	// may cause. Without it, a slack is zero or [Undefined].
+	// may cause. Without it, a tolerance is zero or [Undefined].
 	Bound bool
 }
 
@@ -28,26 +28,26 @@ type Options struct {
 type Run struct {
 	device.Result
 	World *device.World
-	// Doubts has an entry for each of Result.Waves.
-	Doubts []*Doubt
-	Steps  int
+	// Uncertain has an entry for each of Result.Waves.
+	Uncertain []*Uncertainty
+	Steps     int
 	// Covered says, by ID, which blocks some lane entered.
 	Covered []bool
-	// Erratic says that an unknown value decided a branch or an address, so that
+	// PathUnknown says that an unknown value decided a branch or an address, so that
 	// another execution need not even end.
-	Erratic bool
+	PathUnknown bool
 	// Undefined says that an undefined value decided one, or was written to an
 	// output, a buffer or an image.
 	Undefined bool
 
 	program *Program
 	options Options
-	// spoiled has the memories that a store may or may not have changed anywhere.
-	spoiled   map[region]Slack
+	// clobbered has the memories that a store may or may not have changed anywhere.
+	clobbered map[region]Tolerance
 	shadows   map[*device.Memory]*shadow
 	constants *shadow
-	// rehearsal is an earlier run on the same inputs, or nil; see [hasAliases].
-	rehearsal *Run
+	// dryRun is an earlier run on the same inputs, or nil; see [hasAliases].
+	dryRun *Run
 	// texture is the one last read.
 	texture    *device.Texture
 	textureKey [2]device.Descriptor
@@ -55,10 +55,10 @@ type Run struct {
 	intervals uint32
 }
 
-// A Doubt says what is not certain about a wave's result.
-type Doubt struct {
-	Fate    uint64 // lanes that may or may not have survived
-	Outputs [ir.NumSlots]*[device.MaxLanes]Slack
+// An Uncertainty says what is not certain about a wave's result.
+type Uncertainty struct {
+	MaybeKilled uint64 // lanes that may or may not have survived
+	Outputs     [ir.NumSlots]*[device.MaxLanes]Tolerance
 }
 
 // stepLimitReached unwinds a wave.
@@ -69,17 +69,17 @@ func (p *Program) Run(world *device.World, o Options) (*Run, error) {
 	if !p.aliases {
 		return p.run(world, o, nil)
 	}
-	rehearsal, err := p.run(world.Fresh(), o, nil)
+	dryRun, err := p.run(world.Fresh(), o, nil)
 	if err != nil {
-		return rehearsal, err
+		return dryRun, err
 	}
-	return p.run(world, o, rehearsal)
+	return p.run(world, o, dryRun)
 }
 
-func (p *Program) run(world *device.World, o Options, rehearsal *Run) (r *Run, err error) {
+func (p *Program) run(world *device.World, o Options, dryRun *Run) (r *Run, err error) {
 	r = &Run{
-		World: world, rehearsal: rehearsal, Covered: make([]bool, len(p.blocks)), program: p, options: o,
-		spoiled: map[region]Slack{}, shadows: map[*device.Memory]*shadow{},
+		World: world, dryRun: dryRun, Covered: make([]bool, len(p.blocks)), program: p, options: o,
+		clobbered: map[region]Tolerance{}, shadows: map[*device.Memory]*shadow{},
 	}
 	defer func() {
 		switch cause := recover().(type) {
@@ -99,7 +99,7 @@ func (p *Program) run(world *device.World, o Options, rehearsal *Run) (r *Run, e
 // workgroup runs each wave in turn up to its next barrier, until all have ended.
 func (r *Run) workgroup(launches []*device.Launch) {
 	shared := r.newPrivateMemory(uint64(r.program.shader.SharedBytes))
-	delete(r.spoiled, region{space: ir.SpaceShared})
+	delete(r.clobbered, region{space: ir.SpaceShared})
 	var waiting []func() (struct{}, bool)
 	for _, launch := range launches {
 		resume, stop := iter.Pull(r.newWave(launch, shared).run)
@@ -118,10 +118,10 @@ func (r *Run) workgroup(launches []*device.Launch) {
 }
 
 // observe notes that a value has left the shader.
-func (r *Run) observe(s Slack) { r.Undefined = r.Undefined || s == Undefined }
+func (r *Run) observe(s Tolerance) { r.Undefined = r.Undefined || s == Undefined }
 
-// goAstray notes that an unknown value has steered execution.
-func (r *Run) goAstray(s Slack) {
-	r.Erratic = true
+// losePath notes that an unknown value has steered execution.
+func (r *Run) losePath(s Tolerance) {
+	r.PathUnknown = true
 	r.observe(s)
 }

@@ -105,7 +105,7 @@ var cases = map[string]struct {
 		},
 		[8]int{undefined, 9, undefined, undefined, undefined, 9, undefined, undefined},
 	},
-	"an undefined branch spoils what it may store": {
+	"an undefined branch clobbers what it may store": {
 		func(b builder) *ir.Value { return b.when(b.with(ir.OpULt, b.ALU(ir.OpUDiv, b.Word(6), b.lane), 3)) },
 		[8]int{undefined, 0, 0, 1, 1, 1, 1, 1},
 	},
@@ -147,12 +147,12 @@ func TestSemantics(t *testing.T) {
 		}
 		var got [8]int
 		for lane := range got {
-			switch slack := r.Doubts[0].Outputs[0][lane]; {
+			switch tolerance := r.Uncertain[0].Outputs[0][lane]; {
 			case r.Waves[0].Live>>lane&1 == 0:
 				got[lane] = gone
-			case slack == interp.Undefined:
+			case tolerance == interp.Undefined:
 				got[lane] = undefined
-			case slack != 0:
+			case tolerance != 0:
 				got[lane] = unspecified
 			default:
 				got[lane] = int(r.Waves[0].Outputs[0][lane])
@@ -171,10 +171,10 @@ func TestBoundCoversReassociation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, slack := uint64(r.Waves[0].Outputs[0][1]), r.Doubts[0].Outputs[0][1]
+	want, tolerance := uint64(r.Waves[0].Outputs[0][1]), r.Uncertain[0].Outputs[0][1]
 	gathered := float32(-1) + float32(1e-4)
-	if !slack.Allows(32, want, ir.FloatBits(32, float64(1+gathered))) || slack.Allows(32, want, 0) {
-		t.Errorf("(1 - 1) + 1e-4 has a slack of %g", slack)
+	if !tolerance.Allows(32, want, ir.FloatBits(32, float64(1+gathered))) || tolerance.Allows(32, want, 0) {
+		t.Errorf("(1 - 1) + 1e-4 has a tolerance of %g", tolerance)
 	}
 }
 

@@ -12,35 +12,35 @@ type location struct {
 	memory  *shadow
 	address uint64
 	wrap    uint64 // a mask for the addresses of components
-	// slack is zero if the location is certain and valid.
-	slack Slack
+	// tolerance is zero if the location is certain and valid.
+	tolerance Tolerance
 }
 
 // descriptor returns the descriptor that operand i of v selects in a lane, and
-// its slack.
-func (w *wave) descriptor(v *ir.Value, i int, r *ir.Resource, lane int) (device.Descriptor, Slack) {
+// its tolerance.
+func (w *wave) descriptor(v *ir.Value, i int, r *ir.Resource, lane int) (device.Descriptor, Tolerance) {
 	count, index := r.Count, w.arg(v, i)
 	if count == 0 {
 		count = ir.OpenArrayLength
 	}
-	return device.Element(r, uint32(index.at(lane).bits)), indexSlack(index.at(lane), count)
+	return device.Element(r, uint32(index.at(lane).bits)), indexTolerance(index.at(lane), count)
 }
 
 // uniformity returns zero if v may use the descriptor indices that its lanes have.
-func (w *wave) uniformity(v *ir.Value) (s Slack) {
+func (w *wave) uniformity(v *ir.Value) (s Tolerance) {
 	for i, r := range [...]*ir.Resource{v.Res, v.Sampler} {
 		if r != nil && v.Access&ir.NonUniform == 0 {
 			s = max(s, w.sameInAllLanes(w.arg(v, i)))
 		}
 	}
 	if s != 0 {
-		w.goAstray(s)
+		w.losePath(s)
 	}
 	return s
 }
 
 // sameInAllLanes returns zero if the lanes of exec are certain to hold one word.
-func (w *wave) sameInAllLanes(r *register) (s Slack) {
+func (w *wave) sameInAllLanes(r *register) (s Tolerance) {
 	if !r.varying {
 		return r.all.asBits(32)
 	}
@@ -57,22 +57,22 @@ func (w *wave) sameInAllLanes(r *register) (s Slack) {
 // A locator finds the locations of one instruction.
 type locator struct {
 	*wave
-	v      *ir.Value
-	slack  Slack
-	lost   uint64 // see wave.dropped
-	key    device.Key
-	memory *shadow // of key
+	v         *ir.Value
+	tolerance Tolerance
+	lost      uint64 // see wave.dropped
+	key       device.Key
+	memory    *shadow // of key
 }
 
-func (l *locator) described(class device.Class, lane int) (*shadow, Slack) {
+func (l *locator) described(class device.Class, lane int) (*shadow, Tolerance) {
 	d, s := l.descriptor(l.v, 0, l.v.Res, lane)
 	if key := (device.Key{Class: class, Descriptor: d}); l.memory == nil || key != l.key {
 		l.key, l.memory = key, l.shadow(key)
 	}
 	if s != 0 {
-		l.goAstray(s)
+		l.losePath(s)
 	}
-	return l.memory, max(s, l.slack)
+	return l.memory, max(s, l.tolerance)
 }
 
 func (l *locator) locate(lane int) location {
@@ -85,7 +85,7 @@ func (l *locator) locate(lane int) location {
 	bounded := true
 	switch v.Space() {
 	case ir.SpaceUniform, ir.SpaceBuffer:
-		at.memory, at.slack = l.described(device.Buffer, lane)
+		at.memory, at.tolerance = l.described(device.Buffer, lane)
 		bounded = false
 	case ir.SpaceShared:
 		at.memory = l.shared
@@ -105,13 +105,13 @@ func (l *locator) locate(lane int) location {
 	if v.Space() == ir.SpaceScratch {
 		size = uint64(l.program.shader.ScratchBytes)
 	}
-	if at.slack = max(at.slack, offset.asBits(v.Offset().Type.Bits)); at.slack == 0 &&
+	if at.tolerance = max(at.tolerance, offset.asBits(v.Offset().Type.Bits)); at.tolerance == 0 &&
 		(at.address%uint64(t.Bits/8) != 0 || bounded && at.address+uint64(t.Bits/8) > size) {
-		at.slack = Undefined
+		at.tolerance = Undefined
 	}
 	// A scalar load does not wrap a negative index around, but a vector load does.
 	if v.Space() == ir.SpaceUniform && at.address > math.MaxUint32-16 {
-		at.slack = Undefined
+		at.tolerance = Undefined
 	}
 	if v.Res != nil && v.Res.Robust {
 		at.wrap = math.MaxUint64 // the components of one access do not wrap
@@ -155,7 +155,7 @@ func (w *wave) agent(v *ir.Value, lane, c int) agent {
 
 // access executes a load, a store or an atomic, on memory or on an image.
 func (w *wave) access(v *ir.Value) {
-	l := locator{wave: w, v: v, slack: w.uniformity(v), lost: w.dropped[regionOf(v)]}
+	l := locator{wave: w, v: v, tolerance: w.uniformity(v), lost: w.dropped[regionOf(v)]}
 	if !v.Has(ir.Writes) {
 		l.load()
 		return
@@ -171,9 +171,9 @@ func (w *wave) access(v *ir.Value) {
 	}
 	for lane := range device.Lanes(lanes) {
 		at := l.locate(lane)
-		if at.slack != 0 {
-			w.goAstray(at.slack)
-			w.spoil(regionOf(v), unsure{1 << lane, at.slack})
+		if at.tolerance != 0 {
+			w.losePath(at.tolerance)
+			w.clobber(regionOf(v), taintedLanes{1 << lane, at.tolerance})
 		}
 		if v.Type == ir.Void {
 			l.store(lane, at)
@@ -183,25 +183,25 @@ func (w *wave) access(v *ir.Value) {
 	}
 }
 
-func (l *locator) read(lane int, at location, c int, spoiled Slack) cell {
+func (l *locator) read(lane int, at location, c int, clobbered Tolerance) cell {
 	size := int(l.v.Type.Bits / 8)
 	address := (at.address + uint64(c*size)) & at.wrap
 	x := at.memory.load(address, size, l.agent(l.v, lane, c))
-	if l.lost>>lane&1 != 0 || l.rehearsal != nil && isConstantRead(l.v) && l.rehearsal.changes(l.key, address, size) {
-		spoiled = Undefined
+	if l.lost>>lane&1 != 0 || l.dryRun != nil && isConstantRead(l.v) && l.dryRun.changes(l.key, address, size) {
+		clobbered = Undefined
 	}
-	if s := max(at.slack, spoiled); s != 0 {
-		x.slack = s
+	if s := max(at.tolerance, clobbered); s != 0 {
+		x.tolerance = s
 	}
 	return x
 }
 
 func (l *locator) load() {
-	v, spoiled := l.v, l.spoiled[regionOf(l.v)]
+	v, clobbered := l.v, l.clobbered[regionOf(l.v)]
 	if !v.Has(ir.Image|ir.Varying) && l.lost == 0 && !l.register(v.Offset(), 0).varying && !l.arg(v, 0).varying {
 		if at := l.locate(l.firstLane()); at.memory.pages == nil {
 			for c := range int(v.Type.Comps) {
-				l.setAll(v, c, l.read(l.firstLane(), at, c, spoiled))
+				l.setAll(v, c, l.read(l.firstLane(), at, c, clobbered))
 			}
 			return
 		}
@@ -213,7 +213,7 @@ func (l *locator) load() {
 	for lane := range device.Lanes(l.exec) {
 		at := l.locate(lane)
 		for c := range int(v.Type.Comps) {
-			cells[c][lane] = l.read(lane, at, c, spoiled)
+			cells[c][lane] = l.read(lane, at, c, clobbered)
 		}
 	}
 }
@@ -224,7 +224,7 @@ func (l *locator) store(lane int, at location) {
 	for c := range int(data.Type.Comps) {
 		x := l.register(data, c).at(lane)
 		if !at.memory.private {
-			l.observe(x.slack)
+			l.observe(x.tolerance)
 		}
 		at.memory.store((at.address+uint64(c*size))&at.wrap, size, x, l.agent(l.v, lane, c))
 	}
@@ -232,20 +232,20 @@ func (l *locator) store(lane int, at location) {
 
 func (l *locator) atomic(lane int, at location) {
 	v, size := l.v, l.v.Type.Bits
-	old, data, expected := l.read(lane, at, 0, l.spoiled[regionOf(v)]), l.register(v.Data(), 0).at(lane), cell{}
+	old, data, expected := l.read(lane, at, 0, l.clobbered[regionOf(v)]), l.register(v.Data(), 0).at(lane), cell{}
 	if ir.Atomic(v.Imm) == ir.AtomicCompareSwap {
 		expected = l.register(v.Data(), 1).at(lane)
 	}
-	x := cell{ir.Atomic(v.Imm).Apply(size, old.bits, data.bits, expected.bits), data.slack}
+	x := cell{ir.Atomic(v.Imm).Apply(size, old.bits, data.bits, expected.bits), data.tolerance}
 	if ir.Atomic(v.Imm) != ir.AtomicSwap {
-		x.slack = max(old.asBits(size), data.asBits(size), expected.asBits(size))
+		x.tolerance = max(old.asBits(size), data.asBits(size), expected.asBits(size))
 	}
 	at.memory.store(at.address, int(size/8), x, l.agent(v, lane, 0))
 	l.register(v, 0).spread()[lane] = old
 }
 
 func (w *wave) bufferSize(v *ir.Value) {
-	l, cells := locator{wave: w, v: v, slack: w.uniformity(v)}, w.cells(v, 0)
+	l, cells := locator{wave: w, v: v, tolerance: w.uniformity(v)}, w.cells(v, 0)
 	for lane := range device.Lanes(w.exec) {
 		memory, s := l.described(device.Buffer, lane)
 		cells[lane] = cell{memory.Size, s}

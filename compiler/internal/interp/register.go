@@ -7,8 +7,8 @@ import (
 
 // A cell is one component of a value in one lane.
 type cell struct {
-	bits  uint64
-	slack Slack
+	bits      uint64
+	tolerance Tolerance
 }
 
 // undefined returns a cell of arbitrary bits, which as a float is about 23.
@@ -63,11 +63,11 @@ func (r *register) assign(from *register, mask, keep uint64) {
 	}
 }
 
-// blur makes some lanes unknown.
-func (r *register) blur(mask uint64, s Slack) {
+// taint makes some lanes unknown.
+func (r *register) taint(mask uint64, s Tolerance) {
 	cells := r.spread()
 	for lane := range device.Lanes(mask) {
-		cells[lane].slack = max(cells[lane].slack, s)
+		cells[lane].tolerance = max(cells[lane].tolerance, s)
 	}
 }
 

@@ -23,7 +23,7 @@ type shadow struct {
 
 // A mark describes the latest store to a byte.
 type mark struct {
-	slack Slack
+	tolerance Tolerance
 	agent
 	size, offset uint8 // of the scalar in bytes, and of this byte in it
 }
@@ -65,7 +65,7 @@ func (s *shadow) marks(address uint64, size int) []mark {
 func (s *shadow) load(address uint64, size int, a agent) cell {
 	x, marks := cell{bits: s.Load(address, size)}, s.marks(address, size)
 	if marks == nil && s.private {
-		x.slack = Undefined
+		x.tolerance = Undefined
 	}
 	// A float's bound holds only if it is read whole.
 	whole := true
@@ -74,16 +74,16 @@ func (s *shadow) load(address uint64, size int, a agent) cell {
 		switch {
 		case m.size == 0 && s.private, m.races(a):
 			return cell{x.bits, Undefined}
-		case int(m.size) != size || m.slack != marks[0].slack:
+		case int(m.size) != size || m.tolerance != marks[0].tolerance:
 			whole = false
 		}
 	}
 	for i, m := range marks {
 		if whole {
-			return cell{x.bits, m.slack}
-		} else if m.slack != 0 {
-			stored := cell{s.Load(address+uint64(i)-uint64(m.offset), int(m.size)), m.slack}
-			x.slack = max(x.slack, stored.asBits(8*m.size))
+			return cell{x.bits, m.tolerance}
+		} else if m.tolerance != 0 {
+			stored := cell{s.Load(address+uint64(i)-uint64(m.offset), int(m.size)), m.tolerance}
+			x.tolerance = max(x.tolerance, stored.asBits(8*m.size))
 		}
 	}
 	return x
@@ -106,19 +106,19 @@ func (s *shadow) store(address uint64, size int, x cell, a agent) {
 	for i := range marks {
 		m := &marks[i]
 		if m.races(a) && m.step != a.step || m.interval == a.interval && m.step == 0 && m.size != 0 {
-			x.slack, a.step = Undefined, 0
+			x.tolerance, a.step = Undefined, 0
 		}
 	}
 	s.Store(address, size, x.bits)
 	for i := range marks {
-		marks[i] = mark{x.slack, a, uint8(size), uint8(i)}
+		marks[i] = mark{x.tolerance, a, uint8(size), uint8(i)}
 	}
 }
 
 // A Scalar is a value that a run has left in memory.
 type Scalar struct {
-	Size  uint8 // in bits
-	Slack Slack
+	Size      uint8 // in bits
+	Tolerance Tolerance
 	// Stored is false for a byte that still has its initial value.
 	Stored bool
 	Lane   int // that stored it
@@ -133,10 +133,10 @@ func (r *Run) Scalar(key device.Key, address uint64) Scalar {
 			result.Size = 8 * m.size
 		}
 		result.Stored, result.Lane = true, int(marks[0].lane)
-		result.Slack = s.load(address, int(result.Size/8), agent{}).slack
+		result.Tolerance = s.load(address, int(result.Size/8), agent{}).tolerance
 	}
-	if spoiled := r.spoiled[regionOfKey(key)]; spoiled != 0 {
-		result.Slack = spoiled
+	if clobbered := r.clobbered[regionOfKey(key)]; clobbered != 0 {
+		result.Tolerance = clobbered
 	}
 	return result
 }

@@ -13,10 +13,10 @@ func (w *wave) otherLane(r *register, lane uint64, size uint8) cell {
 	return r.at(int(lane))
 }
 
-// blurred returns x, made unknown if s is not zero.
-func (x cell) blurred(s Slack) cell {
+// tainted returns x, made unknown if s is not zero.
+func (x cell) tainted(s Tolerance) cell {
 	if s != 0 {
-		x.slack = max(x.slack, s)
+		x.tolerance = max(x.tolerance, s)
 	}
 	return x
 }
@@ -30,7 +30,7 @@ func (w *wave) quad(v *ir.Value) {
 			from := func(i int) cell { return w.otherLane(source, uint64(first+i), size) }
 			difference := func(origin, step int) cell {
 				x := from(origin)
-				return add.apply(from(origin+step), cell{x.bits ^ ir.SignBit(32), x.slack}, cell{})
+				return add.apply(from(origin+step), cell{x.bits ^ ir.SignBit(32), x.tolerance}, cell{})
 			}
 			var x cell
 			switch v.Op {
@@ -45,45 +45,45 @@ func (w *wave) quad(v *ir.Value) {
 			default:
 				x = difference(0, 2)
 			}
-			cells[lane] = x.blurred(w.unsureOf(0xf << first))
+			cells[lane] = x.tainted(w.taintOf(0xf << first))
 		}
 	}
 }
 
 func (w *wave) subgroup(v *ir.Value) {
-	doubt, size := w.unsureOf(^uint64(0)), v.Type.Bits
+	uncertain, size := w.taintOf(^uint64(0)), v.Type.Bits
 	switch v.Op {
 	case ir.OpVoteAny, ir.OpVoteAll, ir.OpBallot:
-		w.vote(v, doubt)
+		w.vote(v, uncertain)
 	case ir.OpReadFirst:
-		w.setAll(v, 0, w.arg(v, 0).at(w.firstLane()).blurred(doubt))
+		w.setAll(v, 0, w.arg(v, 0).at(w.firstLane()).tainted(uncertain))
 	case ir.OpReadLane:
 		x := w.otherLane(w.arg(v, 0), w.arg(v, 1).at(w.firstLane()).bits, size)
-		w.setAll(v, 0, x.blurred(max(doubt, w.sameInAllLanes(w.arg(v, 1)))))
+		w.setAll(v, 0, x.tainted(max(uncertain, w.sameInAllLanes(w.arg(v, 1)))))
 	case ir.OpElect:
 		cells := w.cells(v, 0)
 		for lane := range device.Lanes(w.exec) {
-			cells[lane] = cell{(w.exec & -w.exec) >> lane & 1, doubt}
+			cells[lane] = cell{(w.exec & -w.exec) >> lane & 1, uncertain}
 		}
 	case ir.OpShuffle:
 		cells := w.cells(v, 0)
 		for lane := range device.Lanes(w.exec) {
 			from := w.arg(v, 1).at(lane)
-			cells[lane] = w.otherLane(w.arg(v, 0), from.bits, size).blurred(max(doubt, from.asBits(32)))
+			cells[lane] = w.otherLane(w.arg(v, 0), from.bits, size).tainted(max(uncertain, from.asBits(32)))
 		}
 	default:
 		sums, cells := w.combine(v), w.cells(v, 0)
 		for lane := range device.Lanes(w.exec) {
-			cells[lane] = sums[lane].blurred(doubt)
+			cells[lane] = sums[lane].tainted(uncertain)
 		}
 	}
 }
 
-func (w *wave) vote(v *ir.Value, doubt Slack) {
+func (w *wave) vote(v *ir.Value, uncertain Tolerance) {
 	holds, u := w.test(w.arg(v, 0))
 	if v.Op == ir.OpBallot {
-		w.setAll(v, 0, cell{holds & ir.Ones(32), max(doubt, u.slack)})
-		w.setAll(v, 1, cell{holds >> 32, max(doubt, u.slack)})
+		w.setAll(v, 0, cell{holds & ir.Ones(32), max(uncertain, u.tolerance)})
+		w.setAll(v, 1, cell{holds >> 32, max(uncertain, u.tolerance)})
 		return
 	}
 	// One lane that is certain can decide the vote.
@@ -94,9 +94,9 @@ func (w *wave) vote(v *ir.Value, doubt Slack) {
 	if deciding == 0 {
 		outcome ^= 1
 	} else if deciding&^u.lanes != 0 {
-		u.slack = 0
+		u.tolerance = 0
 	}
-	w.setAll(v, 0, cell{outcome, max(doubt, u.slack)})
+	w.setAll(v, 0, cell{outcome, max(uncertain, u.tolerance)})
 }
 
 // combine computes a reduction or a scan, in the order that the IR defines.

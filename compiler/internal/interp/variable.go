@@ -16,8 +16,8 @@ func (w *wave) variable(v *ir.Variable) []register {
 	return w.variables[v.ID]
 }
 
-// indexSlack returns zero for a valid index below n, and otherwise why it is not.
-func indexSlack(index cell, n uint32) Slack {
+// indexTolerance returns zero for a valid index below n, and otherwise why it is not.
+func indexTolerance(index cell, n uint32) Tolerance {
 	if s := index.asBits(32); s != 0 || index.bits < uint64(n) {
 		return s
 	}
@@ -27,7 +27,7 @@ func indexSlack(index cell, n uint32) Slack {
 func (w *wave) loadVariable(v *ir.Value) {
 	elements, index, comps := w.variable(v.Var), w.arg(v, 0), int(v.Type.Comps)
 	for c := range comps {
-		if !index.varying && indexSlack(index.all, v.Var.Len) == 0 {
+		if !index.varying && indexTolerance(index.all, v.Var.Len) == 0 {
 			var keep uint64
 			if w.program.outlives[v.ID] {
 				keep = w.running
@@ -41,8 +41,8 @@ func (w *wave) loadVariable(v *ir.Value) {
 			if i.bits < uint64(v.Var.Len) {
 				x = elements[int(i.bits)*comps+c].at(lane)
 			}
-			if s := indexSlack(i, v.Var.Len); s != 0 {
-				x.slack = s
+			if s := indexTolerance(i, v.Var.Len); s != 0 {
+				x.tolerance = s
 			}
 			cells[lane] = x
 		}
@@ -51,17 +51,17 @@ func (w *wave) loadVariable(v *ir.Value) {
 
 func (w *wave) storeVariable(v *ir.Value) {
 	elements, index, comps := w.variable(v.Var), w.arg(v, 0), int(v.Var.Type.Comps)
-	if !index.varying && indexSlack(index.all, v.Var.Len) == 0 {
+	if !index.varying && indexTolerance(index.all, v.Var.Len) == 0 {
 		for c := range comps {
 			elements[int(index.all.bits)*comps+c].assign(w.register(v.Data(), c), w.exec, w.running)
 		}
 		return
 	}
-	var u unsure
+	var u taintedLanes
 	for lane := range device.Lanes(w.exec) {
 		i := index.at(lane)
-		if s := indexSlack(i, v.Var.Len); s != 0 {
-			u = u.with(unsure{1 << lane, s})
+		if s := indexTolerance(i, v.Var.Len); s != 0 {
+			u = u.with(taintedLanes{1 << lane, s})
 		}
 		for c := 0; c < comps && i.bits < uint64(v.Var.Len); c++ {
 			elements[int(i.bits)*comps+c].spread()[lane] = w.register(v.Data(), c).at(lane)
@@ -71,13 +71,13 @@ func (w *wave) storeVariable(v *ir.Value) {
 		return
 	}
 	// In scratch memory, a store past one variable lands in another.
-	w.goAstray(u.slack)
+	w.losePath(u.tolerance)
 	for _, variable := range w.program.shader.Variables {
 		for i := 0; variable.Len > 1 && i < len(w.variables[variable.ID]); i++ {
-			w.variables[variable.ID][i].blur(u.lanes, u.slack)
+			w.variables[variable.ID][i].taint(u.lanes, u.tolerance)
 		}
 	}
 	for i := range elements {
-		elements[i].blur(u.lanes, u.slack)
+		elements[i].taint(u.lanes, u.tolerance)
 	}
 }

@@ -10,9 +10,9 @@ import (
 // A wave is the state of one wave.
 type wave struct {
 	*Run
-	launch *device.Launch
-	result *device.WaveResult
-	doubt  *Doubt
+	launch    *device.Launch
+	result    *device.WaveResult
+	uncertain *Uncertainty
 
 	// running has the lanes that have not stopped, live those of them that are
 	// not helpers, and exec those that execute the current instruction.
@@ -33,16 +33,16 @@ type wave struct {
 
 type loopState struct {
 	*ir.Construct
-	left   uint64 // lanes that have broken out
-	unsure unsure // lanes that might have done so at another time
+	left         uint64       // lanes that have broken out
+	taintedLanes taintedLanes // lanes that might have done so at another time
 }
 
 func (r *Run) newWave(launch *device.Launch, shared *shadow) *wave {
 	w := &wave{
-		Run: r, launch: launch, result: &device.WaveResult{}, doubt: &Doubt{}, running: launch.Active, live: launch.Live,
+		Run: r, launch: launch, result: &device.WaveResult{}, uncertain: &Uncertainty{}, running: launch.Active, live: launch.Live,
 		variables: make([][]register, len(r.program.shader.Variables)), shared: shared, dropped: map[region]uint64{},
 	}
-	r.Waves, r.Doubts = append(r.Waves, w.result), append(r.Doubts, w.doubt)
+	r.Waves, r.Uncertain = append(r.Waves, w.result), append(r.Uncertain, w.uncertain)
 	return w
 }
 
@@ -156,14 +156,14 @@ func (w *wave) enter(to, from *ir.Block, mask uint64) {
 
 // test returns the lanes of exec in which a condition holds, and in which that
 // is not certain.
-func (w *wave) test(cond *register) (holds uint64, u unsure) {
-	if !cond.varying && cond.all.slack == 0 {
+func (w *wave) test(cond *register) (holds uint64, u taintedLanes) {
+	if !cond.varying && cond.all.tolerance == 0 {
 		return w.exec * cond.all.bits, u
 	}
 	for lane := range device.Lanes(w.exec) {
 		x := cond.at(lane)
-		if holds |= x.bits << lane; x.slack != 0 {
-			u = u.with(unsure{1 << lane, x.slack})
+		if holds |= x.bits << lane; x.tolerance != 0 {
+			u = u.with(taintedLanes{1 << lane, x.tolerance})
 		}
 	}
 	return holds, u
@@ -172,13 +172,13 @@ func (w *wave) test(cond *register) (holds uint64, u unsure) {
 func (w *wave) branch(c *ir.Construct, mask uint64) uint64 {
 	holds, u := w.test(w.register(c.Cond(), 0))
 	if u.lanes != 0 {
-		u = w.branchBlindly(c, u)
+		u = w.branchOnUnknown(c, u)
 	}
 	then := w.list(&c.Then, holds)
 	w.enter(c.After, c.Then.Last, then)
 	otherwise := w.list(&c.Else, mask&^holds)
 	w.enter(c.After, c.Else.Last, otherwise)
-	w.blurResults(c, u)
+	w.taintResults(c, u)
 	return then | otherwise
 }
 
@@ -190,7 +190,7 @@ func (w *wave) repeat(c *ir.Construct, mask uint64) uint64 {
 		mask = w.list(&c.Body, mask)
 	}
 	w.loop = outer
-	w.blurResults(c, state.unsure)
+	w.taintResults(c, state.taintedLanes)
 	return state.left
 }
 
@@ -242,7 +242,7 @@ func (w *wave) intrinsic(v *ir.Value) {
 	case ir.OpIsHelper:
 		cells := w.cells(v, 0)
 		for lane := range device.Lanes(w.exec) {
-			cells[lane] = cell{^w.live >> lane & 1, w.unsureOf(1 << lane)}
+			cells[lane] = cell{^w.live >> lane & 1, w.taintOf(1 << lane)}
 		}
 	default:
 		panic("interp: no semantics for " + v.Op.String())
@@ -251,7 +251,7 @@ func (w *wave) intrinsic(v *ir.Value) {
 
 func (w *wave) kill(v *ir.Value) {
 	killed, u := w.test(w.arg(v, 0))
-	w.killBlindly(u)
+	w.killOnUnknown(u)
 	if w.live &^= killed; v.Op == ir.OpDiscardIf {
 		w.running &^= killed
 	}

@@ -54,7 +54,7 @@ func judge(t *testing.T, module []byte, s *ir.Shader, seed uint64) (count tally)
 	world.Workgroups = [][]*device.Launch{world.Workgroup([3]uint64{}, [3]uint64{1, 1, 1})}
 	initial := world.Fresh()
 	run, err := interp.Prepare(s).Run(world, interp.Options{StepLimit: 10 * check.DefaultStepLimit, Bound: true})
-	if err != nil || run.Erratic && run.Undefined {
+	if err != nil || run.PathUnknown && run.Undefined {
 		return count
 	}
 	var buffers []buffer
@@ -95,13 +95,13 @@ func (c *tally) compare(t *testing.T, run *interp.Run, key device.Key, theirs []
 		want, got := binary.LittleEndian.Uint64(padded[:]), run.World.Memory(key).Load(address, int(s.Size/8))
 		if !tolerance(s, got).Allows(s.Size, got, want) {
 			t.Fatalf("%s, from lane %d, is %#x (%g ± %g), but lavapipe says %#x (%g)", key.Describe(address), s.Lane,
-				got, ir.FloatValue(s.Size, got), s.Slack, want, ir.FloatValue(s.Size, want))
+				got, ir.FloatValue(s.Size, got), s.Tolerance, want, ir.FloatValue(s.Size, want))
 		}
 		address += uint64(s.Size / 8)
 		if s.Stored {
 			c.stored++
 		}
-		if s.Stored && s.Slack.Known() {
+		if s.Stored && s.Tolerance.Known() {
 			c.compared++
 		}
 	}
@@ -109,13 +109,13 @@ func (c *tally) compare(t *testing.T, run *interp.Run, key device.Key, theirs []
 
 // tolerance widens a float's bound. The bound assumes that both sides expand a
 // function alike, but lavapipe has approximations of its own.
-func tolerance(s interp.Scalar, bits uint64) interp.Slack {
-	if s.Slack == 0 || !s.Slack.Known() {
-		return s.Slack
+func tolerance(s interp.Scalar, bits uint64) interp.Tolerance {
+	if s.Tolerance == 0 || !s.Tolerance.Known() {
+		return s.Tolerance
 	}
 	relative := 1e-3
 	if s.Size == 16 {
 		relative = 4e-3
 	}
-	return max(s.Slack, -s.Slack) + interp.Slack(relative*max(math.Abs(ir.FloatValue(s.Size, bits)), 0.25))
+	return max(s.Tolerance, -s.Tolerance) + interp.Tolerance(relative*max(math.Abs(ir.FloatValue(s.Size, bits)), 0.25))
 }

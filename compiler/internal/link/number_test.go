@@ -8,6 +8,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/generate"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // believe rewrites a shader by all that the analyses claim: a constant replaces
@@ -69,10 +70,10 @@ func TestAnalysesHold(t *testing.T) {
 		if err := rewritten.Validate(); err != nil {
 			t.Fatal(err)
 		}
-		switch r := check.Run(check.Subject{Source: s, Final: rewritten, Config: config}, check.Options{Seeds: []uint64{0, 3}}); r.Verdict {
-		case check.Miscompiled:
-			t.Fatalf("%s in\n%s", r.Reason, s)
-		case check.OK:
+		switch r := check.Run(check.Subject{Source: s, Final: rewritten, Config: config}, check.Options{Seeds: []uint64{0, 3}}); r.Status {
+		case verdict.Miscompiled:
+			t.Fatalf("%s in\n%s", r, s)
+		case verdict.Correct:
 			agreed++
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
@@ -90,8 +91,8 @@ func runCase(t *testing.T, pass, prelude string, f txtar.File) []byte {
 		return []byte("unchanged\n")
 	}
 	run(t, after, strings.Fields(more)...)
-	if r := check.Run(check.Subject{Source: before, Final: after, Config: testcorpus.Config(t, nil)}, check.Options{}); r.Verdict != check.OK {
-		t.Errorf("%s: %s: %s", f.Name, r.Verdict, r.Reason)
+	if r := check.Run(check.Subject{Source: before, Final: after, Config: testcorpus.Config(t, nil)}, check.Options{}); r.Status != verdict.Correct {
+		t.Errorf("%s: %s", f.Name, r)
 	}
 	_, body, _ := strings.Cut(after.String(), "b0:\n")
 	return []byte(body)

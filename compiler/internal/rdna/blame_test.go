@@ -9,6 +9,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 const difference = `%four = const 4
@@ -51,7 +52,7 @@ func TestBlame(t *testing.T) {
 			}
 			s := parse(t, kernel+difference)
 			isWrong := func(b *isa.Binary) bool {
-				return check.Run(check.Subject{Source: s, Final: s, Machine: emu.New(b, s).Run}, check.Options{}).Mismatch != nil
+				return check.Run(check.Subject{Source: s, Final: s, Machine: emu.New(b, s).Run}, check.Options{}).Status == verdict.Miscompiled
 			}
 			if !isWrong(&mustCompile(t, s, true).Binary) {
 				t.Fatal("the damage does not show")

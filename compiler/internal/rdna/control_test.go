@@ -11,6 +11,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 const kernel = `shader cs workgroup=64x1x1
@@ -109,8 +110,8 @@ func TestLongJumps(t *testing.T) {
 	if jumps := strings.Count(p.Listing(), "s_setpc"); jumps != 2 {
 		t.Errorf("%d long jumps, want one out of the loop and one round it", jumps)
 	}
-	if r := check.Run(check.Subject{Source: s, Final: s, Machine: emu.New(&p.Binary, s).Run}, check.Options{Seeds: []uint64{0}}); r.Verdict != check.OK {
-		t.Errorf("%s: %s", r.Verdict, r.Reason)
+	if r := check.Run(check.Subject{Source: s, Final: s, Machine: emu.New(&p.Binary, s).Run}, check.Options{Seeds: []uint64{0}}); r.Status != verdict.Correct {
+		t.Errorf("%s", r)
 	}
 	testcorpus.CheckAssembly(t, 64, []testcorpus.Assembly{{Name: "the loop", Listing: p.Listing(), Code: p.Code}})
 }

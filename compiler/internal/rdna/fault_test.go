@@ -13,6 +13,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/asm"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var faultSeed = flag.Uint64("fault-seed", 1, "the seed of TestSeededFaultsAreCaught")
@@ -106,11 +107,11 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 		}
 		final := opt.Run(source.Clone(), config)[config].Shader
 		p := mustCompile(t, final, true)
-		verify := func(m *emu.Machine) check.Verdict {
-			return check.Run(check.Subject{Source: source, Final: final, Config: config, Machine: m.Run}, check.Options{}).Verdict
+		verify := func(m *emu.Machine) verdict.Status {
+			return check.Run(check.Subject{Source: source, Final: final, Config: config, Machine: m.Run}, check.Options{}).Status
 		}
 		sound := emu.New(&p.Binary, final)
-		if verify(sound) != check.OK {
+		if verify(sound) != verdict.Correct {
 			continue
 		}
 		candidates := executed(p.Program, sound)
@@ -121,7 +122,7 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 		}
 		planted++
 		asm.Assemble(p.Program)
-		if verify(emu.New(&p.Binary, final)) == check.Miscompiled {
+		if verify(emu.New(&p.Binary, final)) == verdict.Miscompiled {
 			caught++
 		} else {
 			t.Logf("%s: %s survived, as %s", shader.ID(), kind.name, Navi21.Encoder.Format(candidates[i]))

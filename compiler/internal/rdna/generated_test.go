@@ -16,6 +16,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var (
@@ -71,7 +72,7 @@ func (s setting) compileAndCheck(source *ir.Shader) (p *Result, r check.Report, 
 
 func (s setting) fails(source *ir.Shader) bool {
 	_, r, err := s.compileAndCheck(source)
-	return err != nil || r.Verdict == check.Miscompiled && !r.Undefined
+	return err != nil || r.Status == verdict.Miscompiled && !r.Undefined
 }
 
 func TestGeneratedPrograms(t *testing.T) {
@@ -82,15 +83,15 @@ func TestGeneratedPrograms(t *testing.T) {
 		source, s := generate.Program(seed), all[seed%uint64(len(all))]
 		p, r, err := s.compileAndCheck(source)
 		switch {
-		case (err != nil || r.Verdict == check.Miscompiled) && t.Failed():
-			t.Errorf("program %d: %v %s", seed, err, r.Reason)
+		case (err != nil || r.Status == verdict.Miscompiled) && t.Failed():
+			t.Errorf("program %d: %v %s", seed, err, r)
 			continue
-		case err != nil || r.Verdict == check.Miscompiled:
-			t.Errorf("program %d: %v %s\nReduced, for testdata:\n%s", seed, err, r.Reason, generate.Reduce(source, s.fails))
+		case err != nil || r.Status == verdict.Miscompiled:
+			t.Errorf("program %d: %v %s\nReduced, for testdata:\n%s", seed, err, r, generate.Reduce(source, s.fails))
 			continue
 		case !s.target.SDWA && strings.Contains(p.Listing(), "_sdwa"):
 			t.Errorf("program %d uses SDWA, which its chip lacks:\n%s", seed, p.Listing())
-		case r.Verdict == check.OK:
+		case r.Status == verdict.Correct:
 			ok++
 		}
 		sgprSpills, vgprSpills = sgprSpills+uint64(min(p.Stats.SpillSGPRs, 1)), vgprSpills+uint64(min(p.Stats.SpillVGPRs, 1))
@@ -121,8 +122,8 @@ func TestReducedPrograms(t *testing.T) {
 		}
 		for i, s := range settings(t) {
 			p, r, err := s.compileAndCheck(parse(t, string(text)))
-			if err != nil || r.Verdict != check.OK {
-				t.Fatalf("%s, setting %d: %v %s", path, i, err, r.Reason)
+			if err != nil || r.Status != verdict.Correct {
+				t.Fatalf("%s, setting %d: %v %s", path, i, err, r)
 			}
 			testcorpus.CheckAssembly(t, p.WaveSize, []testcorpus.Assembly{{Name: path, Listing: p.Listing(), Code: p.Code}})
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // TestSelection compiles and executes each case of testdata/select.txtar, whose
@@ -28,8 +29,8 @@ func TestSelection(t *testing.T) {
 	var assemblies []testcorpus.Assembly
 	for _, f := range archive.Files {
 		p, r, err := defaults.compileAndCheck(parse(t, string(archive.Comment)+string(f.Data)))
-		if err != nil || r.Verdict != check.OK {
-			t.Errorf("%s: %v %s", f.Name, err, r.Reason)
+		if err != nil || r.Status != verdict.Correct {
+			t.Errorf("%s: %v %s", f.Name, err, r)
 			continue
 		}
 		assemblies = append(assemblies, testcorpus.Assembly{Name: f.Name, Listing: p.Listing(), Code: p.Code})
@@ -72,8 +73,8 @@ func TestANullImageHasNoSize(t *testing.T) {
 		}
 		zeros := parse(t, storing(c.want))
 		subject := check.Subject{Source: zeros, Final: zeros, Config: settings(t)[0].config, Machine: emu.New(&p.Binary, zeros).Run}
-		if r := check.Run(subject, check.Options{Seeds: []uint64{0}}); r.Verdict != check.OK {
-			t.Errorf("%s of %s: %s", c.query, c.image, r.Reason)
+		if r := check.Run(subject, check.Options{Seeds: []uint64{0}}); r.Status != verdict.Correct {
+			t.Errorf("%s of %s: %s", c.query, c.image, r)
 		}
 	}
 }

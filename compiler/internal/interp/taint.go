@@ -9,13 +9,15 @@ import (
 // This file handles control that depends on an unknown value. Execution follows
 // the value's bits, and whatever either path could have changed becomes unknown.
 
-// An unsure is a set of lanes whose path is not certain, and why.
-type unsure struct {
-	lanes uint64
-	slack Slack
+// taintedLanes are those whose path is not certain, and why.
+type taintedLanes struct {
+	lanes     uint64
+	tolerance Tolerance
 }
 
-func (u unsure) with(v unsure) unsure { return unsure{u.lanes | v.lanes, max(u.slack, v.slack)} }
+func (u taintedLanes) with(v taintedLanes) taintedLanes {
+	return taintedLanes{u.lanes | v.lanes, max(u.tolerance, v.tolerance)}
+}
 
 // effects lists what some code can do.
 type effects struct {
@@ -67,10 +69,10 @@ func (e *effects) add(v *ir.Value) {
 	}
 }
 
-// branchBlindly accounts for lanes that enter an if on an unknown condition. It
+// branchOnUnknown accounts for lanes that enter an if on an unknown condition. It
 // returns those whose results are unknown after the if.
-func (w *wave) branchBlindly(c *ir.Construct, u unsure) unsure {
-	w.goAstray(u.slack)
+func (w *wave) branchOnUnknown(c *ir.Construct, u taintedLanes) taintedLanes {
+	w.losePath(u.tolerance)
 	e := w.program.effectsOf(c)
 	leavesLoop := e.breaks
 	if leavesLoop {
@@ -82,20 +84,20 @@ func (w *wave) branchBlindly(c *ir.Construct, u unsure) unsure {
 		u.lanes = wholeQuads(u.lanes)
 	}
 	for _, r := range e.written {
-		w.spoil(r, u)
+		w.clobber(r, u)
 	}
 	if e.kills {
-		w.killBlindly(u)
+		w.killOnUnknown(u)
 	}
 	if leavesLoop {
-		w.loop.unsure = w.loop.unsure.with(u)
-		return unsure{}
+		w.loop.taintedLanes = w.loop.taintedLanes.with(u)
+		return taintedLanes{}
 	}
 	return u
 }
 
-// blurResults makes unknown what a construct may have computed for some lanes.
-func (w *wave) blurResults(c *ir.Construct, u unsure) {
+// taintResults makes unknown what a construct may have computed for some lanes.
+func (w *wave) taintResults(c *ir.Construct, u taintedLanes) {
 	if u.lanes == 0 {
 		return
 	}
@@ -103,41 +105,41 @@ func (w *wave) blurResults(c *ir.Construct, u unsure) {
 	for _, variable := range e.variables {
 		elements := w.variable(variable)
 		for i := range elements {
-			elements[i].blur(u.lanes, u.slack)
+			elements[i].taint(u.lanes, u.tolerance)
 		}
 	}
 	for _, v := range slices.AppendSeq(slices.Clip(e.outliving), c.After.Phis()) {
 		for i := range int(v.Type.Comps) {
-			w.register(v, i).blur(u.lanes, u.slack)
+			w.register(v, i).taint(u.lanes, u.tolerance)
 		}
 	}
 }
 
-// killBlindly accounts for lanes that may or may not be discarded or demoted.
-func (w *wave) killBlindly(u unsure) {
+// killOnUnknown accounts for lanes that may or may not be discarded or demoted.
+func (w *wave) killOnUnknown(u taintedLanes) {
 	if u.lanes == 0 {
 		return
 	}
-	w.goAstray(u.slack)
-	w.doubt.Fate |= u.lanes
+	w.losePath(u.tolerance)
+	w.uncertain.MaybeKilled |= u.lanes
 	for _, r := range w.program.effectsOf(nil).written {
-		w.spoil(r, u)
+		w.clobber(r, u)
 	}
 }
 
-// unsureOf returns the slack of a result that depends on some lanes being there.
-func (w *wave) unsureOf(lanes uint64) Slack {
-	if w.doubt.Fate&lanes != 0 {
+// taintOf returns the tolerance of a result that depends on some lanes being there.
+func (w *wave) taintOf(lanes uint64) Tolerance {
+	if w.uncertain.MaybeKilled&lanes != 0 {
 		return Unspecified
 	}
 	return 0
 }
 
-// spoil accounts for lanes that may have stored anywhere in a region.
-func (w *wave) spoil(r region, u unsure) {
+// clobber accounts for lanes that may have stored anywhere in a region.
+func (w *wave) clobber(r region, u taintedLanes) {
 	if r.space == ir.SpaceScratch || u.lanes&w.live == 0 {
 		w.dropped[r] |= u.lanes
 	} else {
-		w.spoiled[r] = max(w.spoiled[r], u.slack)
+		w.clobbered[r] = max(w.clobbered[r], u.tolerance)
 	}
 }

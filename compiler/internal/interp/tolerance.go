@@ -6,7 +6,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 )
 
-// A Slack says how far a value may differ in another correct execution.
+// A Tolerance says how far a value may differ in another correct execution.
 //
 //   - Zero: the bits are certain.
 //   - Positive: the bits are a float, which may differ by at most that much.
@@ -15,24 +15,24 @@ import (
 //     value may be merged with what computed it, and must then count the
 //     magnitude as an error.
 //   - [Unspecified] or [Undefined]: nothing is known.
-type Slack float32
+type Tolerance float32
 
 const (
 	// Unspecified marks a value that rounding decides, such as the comparison of
 	// two floats whose bounds overlap, or a NaN from an inexact operation.
-	Unspecified Slack = 1e30
+	Unspecified Tolerance = 1e30
 	// Undefined marks a value that the program gives no meaning.
-	Undefined Slack = 2e30
+	Undefined Tolerance = 2e30
 
 	// least is the smallest bound.
-	least Slack = 1e-37
+	least Tolerance = 1e-37
 )
 
 // Known reports whether anything is known of the value.
-func (s Slack) Known() bool { return s < Unspecified }
+func (s Tolerance) Known() bool { return s < Unspecified }
 
-// Allows reports whether got may stand for want, which has this slack.
-func (s Slack) Allows(size uint8, want, got uint64) bool {
+// Allows reports whether got may stand for want, which has this tolerance.
+func (s Tolerance) Allows(size uint8, want, got uint64) bool {
 	if want == got || !s.Known() {
 		return true
 	}
@@ -41,36 +41,36 @@ func (s Slack) Allows(size uint8, want, got uint64) bool {
 }
 
 // now returns the error that the value has as it stands.
-func (s Slack) now() float64 { return float64(max(s, 0)) }
+func (s Tolerance) now() float64 { return float64(max(s, 0)) }
 
 // merged returns the error that the value brings to inexact arithmetic.
-func (s Slack) merged() float64 {
+func (s Tolerance) merged() float64 {
 	if s == -least {
 		return 0
 	}
 	return math.Abs(float64(s))
 }
 
-// within returns the slack for an error bound.
-func within(e float64) Slack {
+// within returns the tolerance for an error bound.
+func within(e float64) Tolerance {
 	switch {
 	case e == 0:
 		return -least
 	case e < float64(Unspecified)/2:
-		return max(Slack(e), 2*least)
+		return max(Tolerance(e), 2*least)
 	}
 	return Unspecified
 }
 
-// asBits returns the slack of a cell whose bits are not read as a float: zero,
+// asBits returns the tolerance of a cell whose bits are not read as a float: zero,
 // or unknown.
-func (x cell) asBits(size uint8) Slack {
-	if x.slack < 0 {
+func (x cell) asBits(size uint8) Tolerance {
+	if x.tolerance < 0 {
 		if f := ir.FloatValue(size, x.bits); f != 0 && f == f {
 			return 0
 		}
-	} else if x.slack == 0 {
+	} else if x.tolerance == 0 {
 		return 0
 	}
-	return max(x.slack, Unspecified)
+	return max(x.tolerance, Unspecified)
 }
