@@ -30,10 +30,10 @@ func fragmentShader(t *testing.T, name string) *ir.Shader {
 	return s
 }
 
-func wantReport(t *testing.T, s check.Subject, verdict verdict.Status, reason string) {
+func wantReport(t *testing.T, s check.Subject, want verdict.Status, reason string) {
 	t.Helper()
-	if r := check.Run(s, check.Options{}); r.Status != verdict || !strings.Contains(r.String(), reason) {
-		t.Errorf("got %s: %s; want %s: …%s…", r.Status, r, verdict, reason)
+	if r := check.Run(s, check.Options{}); r.Status != want || !strings.Contains(r.String(), reason) {
+		t.Errorf("got %s; want %s: …%s…", r, want, reason)
 	}
 }
 
@@ -53,7 +53,7 @@ func TestWrongRuleIsNamed(t *testing.T) {
 			t.Fatal(err)
 		}
 		r := check.Run(optimised(t, source, testcorpus.Config(t, nil, rules...)), check.Options{})
-		if m := r.Mismatch; m == nil || !strings.HasPrefix(m.Pass, "algebraic") || strings.Join(m.Rules, "") != "mine.rules:2: wrong" {
+		if !strings.HasPrefix(r.Pass, "algebraic") || strings.Join(r.Rules, "") != "mine.rules:2: wrong" {
 			t.Errorf("%s: got %s", rule, r)
 		}
 		t.Log(r)

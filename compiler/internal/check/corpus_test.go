@@ -49,11 +49,11 @@ func checkAll(t *testing.T, shaders []testcorpus.Shader) {
 		default:
 			t.Errorf("%s: %s", shader.ID(), r)
 		}
-		total.Blocks, total.Covered = total.Blocks+r.Blocks, total.Covered+r.BlocksRun
+		total.Blocks, total.BlocksRun = total.Blocks+r.Blocks, total.BlocksRun+r.BlocksRun
 		total.Results, total.Compared = total.Results+r.Results, total.Compared+r.Compared
 	}
 	t.Logf("%d of %d shaders ok; %d of %d blocks covered; %d of %d results compared",
-		ok, compiled, total.Covered, total.Blocks, total.Compared, total.Results)
+		ok, compiled, total.BlocksRun, total.Blocks, total.Compared, total.Results)
 	if compiled == 0 || ok*100 < compiled*95 {
 		t.Errorf("only %d of %d shaders were checked", ok, compiled)
 	}

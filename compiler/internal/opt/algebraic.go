@@ -17,6 +17,8 @@ const maxRewrites = 2000
 
 // algebraic applies one set of rules. It visits operands before their users,
 // and visits what a rule builds at once, so one sweep finds nearly everything.
+//
+//	(a * 1.0) + -0.0    becomes    a
 func algebraic(c *context, automaton *rules.Automaton) bool {
 	m := rules.NewMatcher(c.Shader)
 	progress := false

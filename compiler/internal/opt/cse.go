@@ -8,6 +8,8 @@ import (
 )
 
 // cse replaces an instruction with an equal one that dominates it.
+//
+//	a = x + y; b = y + x; f(a, b)    becomes    a = x + y; f(a, a)
 func cse(c *context) bool {
 	// The table is open-addressed, and at most half full.
 	table := make([]*ir.Value, 2<<bits.Len(uint(c.NumValues())))

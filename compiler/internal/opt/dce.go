@@ -7,6 +7,8 @@ import (
 )
 
 // dce removes every instruction that no effect depends on, cycles of phis too.
+//
+//	loop { i = phi(0, i+1); work }    becomes    loop { work }
 func dce(c *context) bool {
 	live := make([]bool, c.NumValues())
 	// Going backwards meets a value after its users, unless those are a loop's

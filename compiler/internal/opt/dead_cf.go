@@ -9,6 +9,9 @@ import (
 // deadCF removes control flow that decides nothing: an if with a constant
 // condition or with two empty sides, a loop that never repeats, and a loop
 // whose work nothing uses. Inside an if, its condition becomes a constant.
+//
+//	if false { a } else { b }    becomes    b
+//	if c { f(c) }                becomes    if c { f(true) }
 func deadCF(c *context) bool {
 	progress := false
 	unused := map[*ir.Construct]bool{}

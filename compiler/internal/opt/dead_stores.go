@@ -8,6 +8,8 @@ import (
 
 // deadStores removes a store that a later one in the same block overwrites
 // before anything can see it, and one to memory that nothing reads.
+//
+//	[p] = a; [p] = b    becomes    [p] = b
 func deadStores(c *context) bool {
 	progress := false
 	var later []*ir.Value

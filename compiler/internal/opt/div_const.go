@@ -9,6 +9,8 @@ import (
 
 // divConst turns division and remainder by a constant into a multiplication by
 // its rounded-up reciprocal (Granlund and Montgomery, 1994).
+//
+//	x / 3    becomes    umul_high(x, 0xaaaaaaab) >> 1
 func divConst(c *context) bool {
 	analysis := ranges.New(c.Shader)
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {

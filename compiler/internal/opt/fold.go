@@ -9,6 +9,9 @@ import (
 // fold evaluates arithmetic whose operands are all constants, and the
 // operations across lanes whose result is then the same in any wave. Where
 // operands commute, it puts a constant second.
+//
+//	2 * 3    becomes    6
+//	4 + x    becomes    x + 4
 func fold(c *context) bool {
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if len(v.Args) == 0 || !v.Args[0].IsConst() {

@@ -11,6 +11,8 @@ const maxBase = 1 << 19
 // foldOffsets moves a constant that is added to an offset into the access's
 // base. The hardware adds that for nothing, and accesses that differ only in
 // their base can be compared and merged.
+//
+//	load [x + 64]    becomes    load [x] base=64
 func foldOffsets(c *context) bool {
 	analysis := ranges.New(c.Shader)
 	progress := false

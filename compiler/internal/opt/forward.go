@@ -11,6 +11,8 @@ const maxTracked = 64
 
 // forward replaces a load of writable memory with what an earlier store put
 // there, or an earlier load found there, if nothing can have changed it since.
+//
+//	[p] = a; f([p])    becomes    [p] = a; f(a)
 func forward(c *context) bool {
 	f := forwarder{context: c}
 	f.list(&c.Body, nil)

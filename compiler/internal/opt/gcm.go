@@ -11,6 +11,8 @@ import (
 // operands allow and the last that its uses allow. It moves only to leave a
 // loop.
 //
+//	loop { t = sample(uv); f(t, i) }    becomes    t = sample(uv); loop { f(t, i) }
+//
 // With gcm=conservative, arithmetic may sink out of a loop but is not hoisted
 // above one. Compute shaders often derive many buffer offsets from their IDs
 // inside a loop, and keeping all those alive across it makes them spill.

@@ -7,6 +7,9 @@ import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 const selectLimit = 8
 
 // ifToSelect runs both sides of a small if, and turns its phis into selects.
+//
+//	if c { a = x + 1 } else { b = x * 2 }    becomes    a = x + 1; b = x * 2
+//	r = phi(a, b)                                       r = select(c, a, b)
 func ifToSelect(c *context) bool {
 	return c.restructure(func(branch *ir.Construct) bool {
 		if branch.IsLoop {

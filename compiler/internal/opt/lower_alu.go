@@ -15,6 +15,8 @@ import (
 //     and 32-bit or 64-bit floats;
 //   - truncation of any integer, and extension up to 32 bits;
 //   - selects and moves between lanes of up to 32 bits, pack64 and high32.
+//
+// For example, an 8-bit a + b becomes u2u8(u2u32(a) + u2u32(b)).
 func lowerALU(c *context) bool {
 	progress := false
 	// An expansion may itself need lowering.

@@ -9,6 +9,8 @@ import (
 // lowerImages does the parts of addressing an image that the hardware leaves to
 // the shader: rounding the layer, projecting a direction on a cube's face, and
 // adding the offset of a fetch.
+//
+//	sample(u, v, layer)    becomes    sample(u, v, round(layer))
 func lowerImages(c *context) bool {
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if !v.Has(ir.Image) || v.Tex&ir.TexFaces != 0 {

@@ -9,6 +9,8 @@ import (
 
 // lowerMemory leaves loads and stores of up to four words, and of single 8-bit
 // or 16-bit components. Push constants and constant data are only read in words.
+//
+//	a = load 64x4 [p]    becomes    a = (load 32x4 [p], load 32x4 [p] base=16)
 func lowerMemory(c *context) bool {
 	analysis := ranges.New(c.Shader)
 	var lowest map[neighbourhood]uint32

@@ -21,6 +21,8 @@ const (
 // lowerVars finds a home for each variable that still has a dynamic index:
 // constant data if it only ever holds one table, registers if it is small, and
 // otherwise scratch memory.
+//
+//	float a[2]; r = a[i]    becomes    r = select(i == 1, a[1], a[0])
 func lowerVars(c *context) bool {
 	accesses := make([][]*ir.Value, len(c.Variables))
 	for v := range c.Values() {

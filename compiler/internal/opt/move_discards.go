@@ -7,6 +7,8 @@ import (
 // moveDiscards moves discards and demotes, with what their conditions need, to
 // the top of a fragment shader, so that a wave with no lanes left ends early.
 //
+//	work; discard_if x < y    becomes    discard_if x < y; work
+//
 // A lane must not go before it has done something that others can see. With
 // discard=across-subgroups the pass forgets that subgroup operations are such
 // things, as Mesa's once did, and miscompiles.

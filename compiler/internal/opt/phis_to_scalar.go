@@ -9,6 +9,8 @@ import (
 // phisToScalar splits vector phis. Movs in the predecessors pick the
 // components, and a vec after the phis joins them.
 //
+//	v = phi(a, b)    becomes    v = vec(phi(a.x, b.x), phi(a.y, b.y))
+//
 // A phi that stays a vector needs adjacent registers, and a copy for each
 // component that is computed elsewhere. One that is split needs a copy for each
 // component that arrives in a vector, as a texture read's do. The option says

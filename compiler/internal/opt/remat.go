@@ -9,6 +9,8 @@ import (
 // rematerialize repeats a comparison with a constant before each branch that
 // tests it in another block of the same loop. A condition holds two scalar
 // registers for as long as it lives, and its operand is usually live anyway.
+//
+//	c = x < 4; if c { … }; if c { … }    becomes    if x < 4 { … }; if x < 4 { … }
 func rematerialize(c *context) bool {
 	progress := false
 	for _, block := range c.Blocks {

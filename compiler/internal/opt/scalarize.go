@@ -4,6 +4,8 @@ import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 
 // scalarize splits what the hardware does one component at a time: arithmetic,
 // derivatives and fragment inputs. A vec joins the results.
+//
+//	a + b    becomes    vec(a.x + b.x, a.y + b.y)
 func scalarize(c *context) bool {
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if v.Type.Comps < 2 {

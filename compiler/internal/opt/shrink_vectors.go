@@ -8,6 +8,8 @@ import (
 )
 
 // shrinkVectors narrows a load or a phi to the range of components that is used.
+//
+//	v = load 32x4 [p]; f(v.y, v.z)    becomes    v = load 32x2 [p] base=4; f(v.x, v.y)
 func shrinkVectors(c *context) bool {
 	progress := false
 	for _, v := range slices.Backward(slices.Collect(c.Values())) {

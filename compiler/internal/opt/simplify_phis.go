@@ -4,6 +4,8 @@ import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 
 // simplifyPhis removes a phi whose sources are one value, apart from itself and
 // undefs.
+//
+//	loop { p = phi(a, p); f(p) }    becomes    loop { f(a) }
 func simplifyPhis(c *context) bool {
 	progress := false
 	for _, block := range c.Blocks {

@@ -10,6 +10,8 @@ import (
 // sink moves inputs, uniform loads, comparisons and other instructions whose
 // operands hold no more registers than their result down to their first use,
 // within the same loop. The scheduler lifts loads again as far as registers allow.
+//
+//	a = load_input; work; f(a)    becomes    work; a = load_input; f(a)
 func sink(c *context) bool {
 	values := slices.Collect(c.Values())
 	// A value that has sunk takes the place of the one that it stands before.

@@ -9,6 +9,8 @@ import (
 // propagateUndef picks the value for an undef that leaves the least work: the
 // other choice of a select, whatever the destination of a store already holds,
 // and zero in arithmetic, where folding takes over.
+//
+//	select(c, a, undef)    becomes    a
 func propagateUndef(c *context) bool {
 	return c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		first := slices.IndexFunc(v.Args, (*ir.Value).IsUndef)

@@ -27,6 +27,8 @@ const (
 
 // unroll replaces a loop whose trip count has a known bound with copies of its body. Of
 // nested loops it takes the inner first, and leaves the outer to the next round.
+//
+//	for (i = 0; i < 2; i++) f(i)    becomes    f(0); f(1)
 func unroll(c *context) bool {
 	var chosen []countedLoop
 	budget := -1

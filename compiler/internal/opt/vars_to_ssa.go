@@ -9,6 +9,8 @@ import (
 // varsToSSA replaces the loads and stores of each variable that is only indexed
 // by constants with the stored values, and with phis where control flow joins.
 //
+//	v = a; if c { v = b }; f(v)    becomes    if c { }; f(phi(b, a))
+//
 // Control flow is structured, so no dominance frontiers are needed: a walk of
 // the tree carries each element's current value, and an if or a loop gets a phi
 // for the elements that are stored inside it. Later passes remove the phis

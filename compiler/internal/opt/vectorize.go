@@ -12,6 +12,8 @@ import (
 // up to four, at the place of the first, and stores likewise at the place of
 // the last.
 //
+//	a = load [p]; b = load [p] base=4    becomes    (a, b) = load 32x2 [p]
+//
 // The hardware bounds each word of an access, but does not wrap its offsets. So in
 // a robust buffer, [x] and [x+4] stay apart if x may be -4: the second is then in
 // bounds. Elsewhere Vulkan lets it share the fate of an access so close.

@@ -5,6 +5,8 @@ import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 // vertexFormats makes each read of a vertex attribute load all that its format
 // has, so that reads of different components become one fetch. The components
 // that the format lacks become their defaults, 0, 0, 0 and 1.
+//
+//	x = input.x; w = input.w    becomes    x = input.xy.x; w = 1.0      (for a format with two)
 func vertexFormats(c *context) bool {
 	return c.Stage == ir.Vertex && c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpLoadInput {
