@@ -174,7 +174,8 @@ func TestLinkedFossilsDrawTheSame(t *testing.T) {
 	compilers, pairs, compared := linkCompilers(t), 0, 0
 	for _, s := range load(t, testcorpus.Fossils(t)) {
 		if p := s.Pipeline; p != nil && p.Linked && p.Next != nil && s.Module.Stage != "gs" {
-			if pairs++; drawsTheSame(t, s.id, s.Input, compilers) {
+			pairs++
+			if drawsTheSame(t, s.id, s.Input, compilers) {
 				compared++
 			}
 		}

@@ -39,7 +39,8 @@ func verifyAll(t *testing.T, c *compiler.Compiler, shaders []named) (checked int
 func TestDefaultMiscompilesNothing(t *testing.T) {
 	forBothCorpora(t, func(t *testing.T, shaders []named) {
 		checked := verifyAll(t, newCompiler(t, "validate", "on"), shaders)
-		if t.Logf("%d of %d shaders checked", checked, len(shaders)); checked*100 < len(shaders)*95 {
+		t.Logf("%d of %d shaders checked", checked, len(shaders))
+		if checked*100 < len(shaders)*95 {
 			t.Error("that is less than 95%")
 		}
 	})
@@ -127,7 +128,8 @@ func miscompiles(t *testing.T, c *compiler.Compiler, shaders []named) (affected 
 
 func TestDiscardsAcrossSubgroupsAreCaught(t *testing.T) {
 	affected, wrong := miscompiles(t, newCompiler(t, "discard", "across-subgroups"), load(t, testcorpus.BuiltIn(t)))
-	if t.Logf("%d of %d affected shaders are miscompiled", len(wrong), affected); len(wrong) == 0 {
+	t.Logf("%d of %d affected shaders are miscompiled", len(wrong), affected)
+	if len(wrong) == 0 {
 		t.Error("none was caught")
 	}
 	for _, v := range wrong {

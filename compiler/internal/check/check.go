@@ -146,7 +146,8 @@ func (c *checker) conclude() Report {
 func (c *checker) try(seed uint64) *verdict.Verdict {
 	world := device.New(&c.Source.Interface, seed)
 	source, err := c.source.Run(world, interp.Options{StepLimit: c.stepLimit, Bound: true})
-	if c.steps += source.Steps; err != nil {
+	c.steps += source.Steps
+	if err != nil {
 		return nil
 	}
 	c.report.Undefined = c.report.Undefined || source.Undefined

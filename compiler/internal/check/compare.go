@@ -70,12 +70,14 @@ func (c *comparison) wave(want *device.WaveResult, uncertain *interp.Uncertainty
 				continue
 			}
 			bits, tolerance, actual := uint64(values[lane]), uncertain.Outputs[slot][lane], "not written"
-			if c.count(32, bits, tolerance); !tolerance.Known() {
+			c.count(32, bits, tolerance)
+			if !tolerance.Known() {
 				continue
 			}
 			if got.Half[slot] {
 				// A negative tolerance lets one NaN stand for another.
-				if bits = uint64(device.TowardHalf(values[lane])); math.IsNaN(ir.FloatValue(32, bits)) {
+				bits = uint64(device.TowardHalf(values[lane]))
+				if math.IsNaN(ir.FloatValue(32, bits)) {
 					tolerance = -1
 				}
 			}
@@ -99,7 +101,8 @@ func (c *comparison) memory(want *interp.Run, key device.Key, got *device.Memory
 			s := want.Scalar(key, address)
 			size := int(s.Size / 8)
 			bits, actual := memory.Load(address, size), got.Load(address, size)
-			if offset += uint64(size); s.Stored {
+			offset += uint64(size)
+			if s.Stored {
 				c.count(s.Size, bits, s.Tolerance)
 			} else {
 				s.Lane = -1

@@ -28,10 +28,12 @@ func TestWritesStayInTheirWorld(t *testing.T) {
 	w := New(iface, 0)
 	m := w.Buffer(Descriptor{})
 	initial := m.Load(0, 4)
-	if m.Store(m.Size, 4, 1); m.Load(m.Size, 4) != 0 || len(w.Written()) != 0 {
+	m.Store(m.Size, 4, 1)
+	if m.Load(m.Size, 4) != 0 || len(w.Written()) != 0 {
 		t.Error("a store past the end had an effect")
 	}
-	if m.Store(0, 4, 1000); m.Load(0, 4) != 1000 || len(w.Written()) != 1 {
+	m.Store(0, 4, 1000)
+	if m.Load(0, 4) != 1000 || len(w.Written()) != 1 {
 		t.Error("a store was lost")
 	}
 	if w.Fresh().Buffer(Descriptor{}).Load(0, 4) != initial {

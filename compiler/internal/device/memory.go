@@ -204,7 +204,8 @@ func scalarAt(l *ir.Layout, offset uint64) *ir.Layout {
 	if offset < uint64(l.Offset) {
 		return nil
 	}
-	if offset -= uint64(l.Offset); l.Stride != 0 {
+	offset -= uint64(l.Offset)
+	if l.Stride != 0 {
 		if l.Count != 0 && offset/uint64(l.Stride) >= uint64(l.Count) {
 			return nil
 		}

@@ -220,7 +220,8 @@ func (d *decoder) finishVector() {
 	if d.op.Dst == isa.Mask || d.op.Dst == isa.Scalar {
 		d.dst -= v0
 	}
-	if d.execute, d.compute = laneMoves[d.op], semantics()[d.op]; d.execute == nil {
+	d.execute, d.compute = laneMoves[d.op], semantics()[d.op]
+	if d.execute == nil {
 		d.execute = (*wave).vector
 	}
 	d.readLiteral()
@@ -250,7 +251,8 @@ func (d *decoder) memory(w, x bitField) {
 		d.src = [4]int{address, 0, v0 + x.bits(23, 16), data}
 		unused(w.bits(17, 16))
 	case 0b111000, 0b111010:
-		if d.execute = (*wave).accessBuffer; w.bit(27) {
+		d.execute = (*wave).accessBuffer
+		if w.bit(27) {
 			d.opcode(isa.MTBUF, w.bits(18, 16)|x.bits(21, 21)<<3)
 			d.execute, d.mask = (*wave).fetchVertex, w.bits(25, 19)
 		} else {

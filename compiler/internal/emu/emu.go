@@ -91,7 +91,8 @@ func (w *wave) runToBarrier() (err error) {
 		switch cause := recover().(type) {
 		case nil:
 		case violation:
-			if err = fmt.Errorf("the code at %#x %s", 4*w.pc, cause); in != nil {
+			err = fmt.Errorf("the code at %#x %s", 4*w.pc, cause)
+			if in != nil {
 				err = fmt.Errorf("%s at %#x %s", in.op.Name, 4*in.at, cause)
 			}
 		default:
@@ -99,17 +100,20 @@ func (w *wave) runToBarrier() (err error) {
 		}
 	}()
 	for !w.ended {
-		if w.steps--; w.steps < 0 {
+		w.steps--
+		if w.steps < 0 {
 			return device.ErrStepLimit
 		}
-		if in = nil; w.pc < 0 || w.pc >= len(w.decoded) {
+		in = nil
+		if w.pc < 0 || w.pc >= len(w.decoded) {
 			panic(violation("is outside the program"))
 		}
 		if w.decoded[w.pc] == nil {
 			w.decoded[w.pc] = w.decode(w.pc)
 		}
 		in = w.decoded[w.pc]
-		if w.pc += in.words; in.op == isa.SBarrier {
+		w.pc += in.words
+		if in.op == isa.SBarrier {
 			w.shared.arrive(w)
 			break
 		}

@@ -15,7 +15,10 @@ func (w *wave) interpolate(in *instruction) {
 	if in.op == isa.VInterpMovF32 {
 		const p0 = 2
 		unused(in.src[0] - v0 - p0)
-	} else if weights = *w.source(in.src[0], active); in.op == isa.VInterpP2F32 {
+	} else {
+		weights = *w.source(in.src[0], active)
+	}
+	if in.op == isa.VInterpP2F32 {
 		partial = *w.source(in.dst, active)
 	}
 	target, primitive := w.target(in.dst, active), -1
@@ -73,7 +76,8 @@ func (w *wave) export(in *instruction) {
 			w.result.Store(slot, lane, x)
 		}
 	}
-	if w.exportedDone = w.exportedDone || in.done; in.validMask {
+	w.exportedDone = w.exportedDone || in.done
+	if in.validMask {
 		w.result.Live = covered
 	}
 }

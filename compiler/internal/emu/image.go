@@ -48,7 +48,8 @@ func (w *wave) accessImage(in *instruction) {
 	mask := in.mask
 	switch words := strings.Split(in.op.Name, "_"); {
 	case words[1] == "sample" || words[1] == "gather4" || in.op == isa.ImageGetLod:
-		if a.filter(words, &texels); words[1] == "gather4" {
+		a.filter(words, &texels)
+		if words[1] == "gather4" {
 			mask = 0xf
 		}
 	case in.op.Has(isa.Stores):

@@ -41,7 +41,8 @@ var atomics = func() map[*isa.Op]ir.Atomic {
 		if parts := strings.Split(op.Name, "_"); op.Has(isa.Loads) && op.Has(isa.Stores) {
 			name := parts[2]
 			if op.Format == isa.DS {
-				if name = parts[1]; name == "min" || name == "max" {
+				name = parts[1]
+				if name == "min" || name == "max" {
 					name += parts[len(parts)-1][:1]
 				}
 			}
@@ -211,7 +212,8 @@ func (w *wave) accessScratch(in *instruction) {
 		base += w.scalarValue(in.src[1], 1, allLanes)
 	}
 	for lane, offset := range a.addresses {
-		if offset = uint64(uint32(offset + base)); offset+uint64(in.op.Bytes) > uint64(w.binary.ScratchBytes) {
+		offset = uint64(uint32(offset + base))
+		if offset+uint64(in.op.Bytes) > uint64(w.binary.ScratchBytes) {
 			a.addresses[lane] = a.size
 		} else {
 			a.addresses[lane] = uint64(lane)<<32 | offset

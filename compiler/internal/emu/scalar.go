@@ -1,6 +1,8 @@
 package emu
 
 import (
+	"slices"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
@@ -73,6 +75,9 @@ func (w *wave) scalarResult(in *instruction, a, b uint64) (uint64, bool) {
 		return a + b, a+b > ir.Ones(32)
 	}
 	result := in.compute(a, b, 0)
+	if shift := slices.Index(isa.SLshlAdd[:], in.op); shift > 0 {
+		return result, a<<shift+b > ir.Ones(32)
+	}
 	switch in.op {
 	case isa.SSubU32:
 		return result, b > a
@@ -88,7 +93,8 @@ func (w *wave) moveScalar(in *instruction, from, n int) {
 	if from < sourceZero && from != int(isa.Null) {
 		copy(written[:n], w.written[from:])
 	}
-	if w.setScalar(in.dst, n, x); in.dst < int(isa.M0) {
+	w.setScalar(in.dst, n, x)
+	if in.dst < int(isa.M0) {
 		copy(w.written[in.dst:], written[:n])
 	} else if written[0]&written[1] == 0 {
 		panic(violation("sets a special register from one that was never written"))

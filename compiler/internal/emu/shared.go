@@ -51,7 +51,8 @@ func (w *wave) accessShared(in *instruction) {
 		addresses := w.wide(in.src[0], 1)
 		for i, data := range []int{in.src[3], in.src[2]} {
 			half := *in
-			if half.op, half.dst, half.src[3] = isa.SharedOps.Store[4], in.dst+i, data; in.op == isa.DSRead2B32 {
+			half.op, half.dst, half.src[3] = isa.SharedOps.Store[4], in.dst+i, data
+			if in.op == isa.DSRead2B32 {
 				half.op = isa.SharedOps.Load[4]
 			}
 			half.imm = 4 * (in.imm >> (8 * i) & 0xff)
@@ -72,7 +73,8 @@ func (w *wave) accessSharedAt(in *instruction, addresses *column) {
 	before, alignment := w.issued[dataShare], uint32(1)<<bits.Len(uint(in.op.Bytes-1))
 	for lane := range device.Lanes(w.exec()) {
 		address := uint32(addresses[lane]) + uint32(in.imm)
-		if a.addresses[lane] = uint64(address); address%alignment != 0 {
+		a.addresses[lane] = uint64(address)
+		if address%alignment != 0 {
 			panic(violation("has a misaligned address"))
 		}
 		for word := address / 4; word <= (address+uint32(in.op.Bytes)-1)/4; word++ {
@@ -96,7 +98,8 @@ func (w *wave) backwardPermute(in *instruction) {
 	target := w.target(in.dst, active)
 	for lane := range device.Lanes(active) {
 		from := lane&32 | int(addresses[lane]+uint32(in.imm))/4%32
-		if target[lane] = 0; active>>from&1 != 0 {
+		target[lane] = 0
+		if active>>from&1 != 0 {
 			target[lane] = data[from]
 		}
 	}

@@ -17,7 +17,8 @@ func floatSize(t isa.Type) uint8 { return 16 << (t - isa.F16) }
 // operand had been written, which must include the needed ones.
 func (w *wave) fetch(in *instruction, i int, into *column, needed uint64) (written uint64) {
 	code, t := in.src[i], in.op.Src[i]
-	if written = allLanes; code < v0 {
+	written = allLanes
+	if code < v0 {
 		x := w.uniformSource(in, code, t, needed)
 		for lane := range into {
 			into[lane] = x
@@ -29,14 +30,16 @@ func (w *wave) fetch(in *instruction, i int, into *column, needed uint64) (writt
 		for lane, x := range w.source(code, needed) {
 			into[lane] = uint64(x)
 		}
-		if written = w.written[code]; t.Dwords(0) == 2 {
+		written = w.written[code]
+		if t.Dwords(0) == 2 {
 			for lane, x := range w.source(code+1, needed) {
 				into[lane] |= uint64(x) << 32
 			}
 		}
 	}
 	if in.sdwa != nil || in.op.Format == isa.VOP3P {
-		if selectPieces(in, i, into); in.op.Format == isa.VOP3P && t != isa.F32 {
+		selectPieces(in, i, into)
+		if in.op.Format == isa.VOP3P && t != isa.F32 {
 			return written
 		}
 	}
@@ -62,7 +65,8 @@ func selectPieces(in *instruction, i int, x *column) {
 		case in.sdwa != nil:
 			piece := in.sdwa[i] & 7
 			offset, width := [...]uint64{0, 8, 16, 24, 0, 16, 0, 0}[piece], [...]uint8{8, 8, 8, 8, 16, 16, 32, 32}[piece]
-			if word = word >> offset & ir.Ones(width); in.sdwa[i]&8 != 0 {
+			word = word >> offset & ir.Ones(width)
+			if in.sdwa[i]&8 != 0 {
 				word = uint64(uint32(ir.Signed(width, word)))
 			}
 		case in.op != isa.VFmaMixF32:

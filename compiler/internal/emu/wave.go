@@ -152,7 +152,8 @@ func (w *wave) check(reg int, needed uint64) {
 
 // source returns a VGPR, which must have been written in some lanes.
 func (w *wave) source(reg int, needed uint64) *lanes {
-	if w.check(reg, needed); reg < v0 {
+	w.check(reg, needed)
+	if reg < v0 {
 		panic(violation("has a scalar where it needs a VGPR"))
 	}
 	return &w.vgprs[reg-v0]
@@ -166,7 +167,8 @@ func (w *wave) target(reg int, mask uint64) *lanes {
 }
 
 func (w *wave) claim(reg int) {
-	if w.check(reg, 0); w.isBeingExported(reg) {
+	w.check(reg, 0)
+	if w.isBeingExported(reg) {
 		panic(violation("overwrites " + registerName(reg) + " before its export has drained"))
 	}
 }

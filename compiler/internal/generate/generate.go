@@ -138,7 +138,8 @@ func (g *generator) newVariable() {
 	v := variable{g.Shader.NewVariable(c.typ().Vector(pick(g, 1, 1, 1, 2, 3, 4)), pick[uint32](g, 1, 1, 1, 1, 1, 1, 3, 5, 36)), c, g.oneIn(4)}
 	element := g.vector(c, int(v.Type.Comps), v.uniform)
 	for i := range v.Len {
-		if g.StoreVar(v.Variable, g.Word(i), element); i < 4 && i+1 < v.Len {
+		g.StoreVar(v.Variable, g.Word(i), element)
+		if i < 4 && i+1 < v.Len {
 			element = g.vector(c, int(v.Type.Comps), v.uniform)
 		}
 	}

@@ -58,7 +58,8 @@ func (g *generator) memory() {
 }
 
 func (g *generator) atomic(attr ir.Attr) (ir.Attr, *ir.Value) {
-	if attr.Imm = uint64(g.below(uint32(ir.AtomicCompareSwap) + 1)); ir.Atomic(attr.Imm) == ir.AtomicCompareSwap {
+	attr.Imm = uint64(g.below(uint32(ir.AtomicCompareSwap) + 1))
+	if ir.Atomic(attr.Imm) == ir.AtomicCompareSwap {
 		return attr, g.Vec(g.operand(word, false), g.index(3, false))
 	}
 	return attr, g.operand(word, false)

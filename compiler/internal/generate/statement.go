@@ -88,7 +88,8 @@ func (g *generator) branch() {
 	c := g.If(g.expression(boolean, uniform))
 	c.DontFlatten = g.oneIn(2)
 	g.nested(!uniform, g.statements)
-	if g.Else(c); g.oneIn(2) {
+	g.Else(c)
+	if g.oneIn(2) {
 		g.nested(!uniform, g.statements)
 	}
 	g.Leave(c)

@@ -62,7 +62,8 @@ func (o *operation) bound(x, y, z cell, result uint64) Tolerance {
 		if !o.steady(ir.OpFFloor, a, x.tolerance) {
 			return Unspecified
 		}
-		if s = within(x.tolerance.now() + productRoundings*precisions[o.src/32].roundoff); x.tolerance <= 0 {
+		s = within(x.tolerance.now() + productRoundings*precisions[o.src/32].roundoff)
+		if x.tolerance <= 0 {
 			s = -s
 		}
 	case ir.OpF2F:

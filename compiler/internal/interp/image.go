@@ -57,7 +57,8 @@ func (w *wave) query(v *ir.Value) {
 			x := extent.Levels
 			switch v.Op {
 			case ir.OpImageSize:
-				if x = extent.At(v.Res.Dim, level)[c]; level >= extent.Levels {
+				x = extent.At(v.Res.Dim, level)[c]
+				if level >= extent.Levels {
 					s = Undefined
 				}
 			case ir.OpImageSamples:

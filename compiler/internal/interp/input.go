@@ -41,7 +41,8 @@ func (w *wave) vertexInput(slot uint32, cells *[device.MaxLanes]cell) {
 		channel = 2 - channel
 	}
 	for lane := range device.Lanes(w.exec) {
-		if cells[lane] = (cell{bits: absent}); channel < format.Count {
+		cells[lane] = (cell{bits: absent})
+		if channel < format.Count {
 			offset := in.Offset + device.ChannelOffset(format, channel)
 			cells[lane].bits = uint64(w.World.Vertex(in.Binding, w.launch.Element(in, lane), offset, format.Numeric))
 		}
@@ -56,7 +57,8 @@ func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]c
 			a := w.World.Attribute(p, slot)
 			primitive, p0.bits, p10.bits, p20.bits = int(p), uint64(a.P0), uint64(a.P10), uint64(a.P20)
 		}
-		if cells[lane] = p0; v.Op == ir.OpInterpolate {
+		cells[lane] = p0
+		if v.Op == ir.OpInterpolate {
 			i, j := w.register(v.Args[0], 0).at(lane), w.register(v.Args[0], 1).at(lane)
 			cells[lane] = fma.apply(j, p20, fma.apply(i, p10, p0))
 		}

@@ -105,7 +105,8 @@ func (l *locator) locate(lane int) location {
 	if v.Space() == ir.SpaceScratch {
 		size = uint64(l.program.shader.ScratchBytes)
 	}
-	if at.tolerance = max(at.tolerance, offset.asBits(v.Offset().Type.Bits)); at.tolerance == 0 &&
+	at.tolerance = max(at.tolerance, offset.asBits(v.Offset().Type.Bits))
+	if at.tolerance == 0 &&
 		(at.address%uint64(t.Bits/8) != 0 || bounded && at.address+uint64(t.Bits/8) > size) {
 		at.tolerance = Undefined
 	}
@@ -116,7 +117,8 @@ func (l *locator) locate(lane int) location {
 	if v.Res != nil && v.Res.Robust {
 		at.wrap = math.MaxUint64 // the components of one access do not wrap
 	}
-	if at.address &^= uint64(t.Bits/8) - 1; v.Space() == ir.SpaceScratch {
+	at.address &^= uint64(t.Bits/8) - 1
+	if v.Space() == ir.SpaceScratch {
 		at.address, at.wrap = at.address|uint64(lane)<<32, math.MaxUint64
 	}
 	return at
@@ -162,7 +164,8 @@ func (w *wave) access(v *ir.Value) {
 	}
 	lanes := w.exec
 	if v.Has(ir.Visible) {
-		if lanes &= w.live; lanes != w.exec {
+		lanes &= w.live
+		if lanes != w.exec {
 			w.dropped[regionOf(v)] |= w.exec &^ lanes
 		}
 	}

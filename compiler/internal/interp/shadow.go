@@ -54,7 +54,8 @@ func (r *Run) shadow(key device.Key) *shadow {
 // marks returns the marks of an aligned scalar, or nil if its page has none.
 func (s *shadow) marks(address uint64, size int) []mark {
 	if page := address &^ (device.PageSize - 1); s.recent == nil || s.recentAddress != page {
-		if s.recent, s.recentAddress = s.pages[page], page; s.recent == nil {
+		s.recent, s.recentAddress = s.pages[page], page
+		if s.recent == nil {
 			return nil
 		}
 	}

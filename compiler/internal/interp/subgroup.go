@@ -103,7 +103,8 @@ func (w *wave) vote(v *ir.Value, uncertain Tolerance) {
 func (w *wave) combine(v *ir.Value) (sums [device.MaxLanes]cell) {
 	o, identity := w.exactOperation(v.Combine, v.Type.Bits), cell{bits: v.Combine.Identity(v.Type.Bits)}
 	for lane := range sums {
-		if sums[lane] = identity; w.exec>>lane&1 != 0 {
+		sums[lane] = identity
+		if w.exec>>lane&1 != 0 {
 			sums[lane] = w.arg(v, 0).at(lane)
 		}
 	}

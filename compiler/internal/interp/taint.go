@@ -52,7 +52,8 @@ func (p *Program) effectsOf(c *ir.Construct) *effects {
 }
 
 func (e *effects) add(v *ir.Value) {
-	if e.flags |= v.Op.Info().Flags; v.NeedsQuad() {
+	e.flags |= v.Op.Info().Flags
+	if v.NeedsQuad() {
 		e.flags |= ir.Quad
 	}
 	switch {

@@ -93,7 +93,8 @@ func (w *wave) firstLane() int { return bits.TrailingZeros64(w.exec) }
 // list runs a list for some lanes, and returns those that reach its end.
 func (w *wave) list(l *ir.List, mask uint64) uint64 {
 	for b := l.First; ; b = b.Next.After {
-		if mask = w.block(b, mask); mask == 0 {
+		mask = w.block(b, mask)
+		if mask == 0 {
 			return 0
 		}
 		switch {
@@ -112,17 +113,20 @@ func (w *wave) list(l *ir.List, mask uint64) uint64 {
 }
 
 func (w *wave) block(b *ir.Block, mask uint64) uint64 {
-	if w.exec = mask & w.running; w.exec == 0 {
+	w.exec = mask & w.running
+	if w.exec == 0 {
 		return 0
 	}
 	w.Covered[b.ID] = true
 	for _, v := range w.program.blocks[b.ID] {
 		w.Steps++
-		if w.execute(v); w.exec == 0 {
+		w.execute(v)
+		if w.exec == 0 {
 			break
 		}
 	}
-	if w.Steps++; w.Steps > w.options.StepLimit {
+	w.Steps++
+	if w.Steps > w.options.StepLimit {
 		panic(stepLimitReached{})
 	}
 	return w.exec
@@ -162,7 +166,8 @@ func (w *wave) test(cond *register) (holds uint64, u taintedLanes) {
 	}
 	for lane := range device.Lanes(w.exec) {
 		x := cond.at(lane)
-		if holds |= x.bits << lane; x.tolerance != 0 {
+		holds |= x.bits << lane
+		if x.tolerance != 0 {
 			u = u.with(taintedLanes{1 << lane, x.tolerance})
 		}
 	}
@@ -252,7 +257,8 @@ func (w *wave) intrinsic(v *ir.Value) {
 func (w *wave) kill(v *ir.Value) {
 	killed, u := w.test(w.arg(v, 0))
 	w.killOnUnknown(u)
-	if w.live &^= killed; v.Op == ir.OpDiscardIf {
+	w.live &^= killed
+	if v.Op == ir.OpDiscardIf {
 		w.running &^= killed
 	}
 	w.running &= wholeQuads(w.live)

@@ -84,7 +84,8 @@ func (b *Builder) Mov(a *Value, comps ...int) *Value {
 // Extract returns component c of a, with no new instruction where a scalar
 // already holds it.
 func (b *Builder) Extract(a *Value, c int) *Value {
-	if a, c = a.Component(c); a.Type.Comps == 1 {
+	a, c = a.Component(c)
+	if a.Type.Comps == 1 {
 		return a
 	}
 	return b.Mov(a, c)

@@ -46,7 +46,8 @@ func (s *Shader) Pressure() int {
 		}
 		last := place[v.ID]
 		for _, u := range v.Uses {
-			if last = max(last, place[u.User.ID]); u.User.Op == OpPhi {
+			last = max(last, place[u.User.ID])
+			if u.User.Op == OpPhi {
 				last = max(last, ends[u.Block().ID])
 			}
 			for loop := u.Block().Loop; loop != nil && !loop.Contains(v.Block); loop = loop.Before.Loop {

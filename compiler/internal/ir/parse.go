@@ -127,7 +127,8 @@ func (p *parser) instruction(words []string) {
 	name, t := "", Void
 	if len(words) > 2 && words[1] == "=" {
 		var typeName string
-		if name, typeName, _ = strings.Cut(words[0], ":"); typeName == "" {
+		name, typeName, _ = strings.Cut(words[0], ":")
+		if typeName == "" {
 			typeName = "32"
 		}
 		t, words = p.typ(typeName), words[2:]

@@ -35,7 +35,8 @@ func (p *parser) declaration(words []string) bool {
 		s.Push = p.layout(words[1])
 	case "constants":
 		var err error
-		if s.Constants, err = hex.DecodeString(words[1]); err != nil {
+		s.Constants, err = hex.DecodeString(words[1])
+		if err != nil {
 			p.fail("%v", err)
 		}
 	case "resource":

@@ -202,7 +202,8 @@ func (v *Value) HalfOf() (word *Value, upper bool) {
 	if v.Op != OpU2U || v.Type.Bits != 16 || v.Args[0].Type != Word {
 		return nil, false
 	}
-	if word = v.Args[0]; word.Op == OpUShr && word.Args[1].Is(16) {
+	word = v.Args[0]
+	if word.Op == OpUShr && word.Args[1].Is(16) {
 		return word.Args[0], true
 	}
 	return word, false

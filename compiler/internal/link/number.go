@@ -231,7 +231,8 @@ func (n *numbering) soleSource(phi *ir.Value) (source *ir.Value) {
 // operands gives e a component of each of v's, and reports whether all are defined.
 func (n *numbering) operands(e *expression, v *ir.Value, c int) bool {
 	for i, a := range v.Args {
-		if e.args[i] = n.of(a, c); e.args[i] == undefined {
+		e.args[i] = n.of(a, c)
+		if e.args[i] == undefined {
 			return false
 		}
 	}

@@ -202,10 +202,12 @@ func TestOnlyAPhiOnTheBackEdgeIsScalarizable(t *testing.T) {
 	const inner = "if %c {\na:\n%a:32x2 = " + texel + "\n} else {\nb:\n}\n%p:32x2 = phi a:%a, b:%t\n"
 	start := fragment + "%t:32x2 = " + texel + "\nentry:\n"
 	s := parse(t, start+"loop {\n%h:32x2 = phi entry:%t, back:%p\n"+inner+"if %c {\nbreak\n}\nback:\n}")
-	if run(t, s, "phis_to_scalar"); s.Blocks[1].First.Type.Comps != 1 {
+	run(t, s, "phis_to_scalar")
+	if s.Blocks[1].First.Type.Comps != 1 {
 		t.Errorf("the header's phi stayed a vector:\n%s", s)
 	}
-	if s = parse(t, start+inner+"if %c {\nc:\n} else {\nd:\n}\n%q:32x2 = phi c:%p, d:%t"); run(t, s, "phis_to_scalar") {
+	s = parse(t, start+inner+"if %c {\nc:\n} else {\nd:\n}\n%q:32x2 = phi c:%p, d:%t")
+	if run(t, s, "phis_to_scalar") {
 		t.Errorf("a phi of an earlier vector phi was split:\n%s", s)
 	}
 }

@@ -20,7 +20,8 @@ func dce(c *context) bool {
 				unneeded = append(unneeded, v)
 				continue
 			}
-			if live[v.ID] = true; v.Op == ir.OpPhi && b.IsLoopHeader() {
+			live[v.ID] = true
+			if v.Op == ir.OpPhi && b.IsLoopHeader() {
 				late = append(late, v)
 				live[v.Source(b.List.Owner.Before).ID] = true
 				continue

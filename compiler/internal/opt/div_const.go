@@ -78,7 +78,8 @@ func signedQuotient(b *ir.Builder, n *ir.Value, d int32) *ir.Value {
 		q = b.ALU(ir.OpIShr, biased, b.Word(uint32(bits.TrailingZeros32(size))))
 	} else {
 		m, shift := reciprocal(size, 1<<31)
-		if q = b.ALU(ir.OpIMulHigh, n, b.Word(uint32(m))); m>>31 != 0 {
+		q = b.ALU(ir.OpIMulHigh, n, b.Word(uint32(m)))
+		if m>>31 != 0 {
 			q = b.ALU(ir.OpIAdd, q, n) // m was read as negative
 		}
 		q = b.ALU(ir.OpISub, b.ALU(ir.OpIShr, q, b.Word(shift)), sign)

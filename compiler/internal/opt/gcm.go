@@ -22,7 +22,8 @@ func gcm(c *context, mode string) bool {
 	}
 	early := make([]*ir.Block, c.NumValues())
 	for v := range c.Values() {
-		if early[v.ID] = v.Block; v.Speculatable() {
+		early[v.ID] = v.Block
+		if v.Speculatable() {
 			early[v.ID] = c.Entry()
 			for _, a := range v.Args {
 				if early[a.ID].ID > early[v.ID].ID {

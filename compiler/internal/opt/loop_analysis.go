@@ -117,7 +117,8 @@ func (s simulation) eval(v *ir.Value) simulated {
 	s[v] = simulated{}
 	var x [3]uint64
 	for i, a := range v.Args {
-		if result = s.eval(a); !result.known {
+		result = s.eval(a)
+		if !result.known {
 			return result
 		}
 		x[i] = result.bits

@@ -66,7 +66,8 @@ func widen(b *ir.Builder, v *ir.Value, op ir.Op) *ir.Value {
 	}
 	args := make([]*ir.Value, len(v.Args))
 	for i, a := range v.Args {
-		if args[i] = b.Convert(extend, 32, a); a.Type.Bits == 32 {
+		args[i] = b.Convert(extend, 32, a)
+		if a.Type.Bits == 32 {
 			args[i] = b.ALU(ir.OpIAnd, a, b.Word(uint32(size-1))) // a shift count
 		}
 	}

@@ -29,7 +29,8 @@ func foldedAfter(t *testing.T, pass string, op ir.Op, dst, src uint8, x [3]uint6
 		args = append(args, b.Const(ir.Type{Bits: size, Comps: 1}, x[i]))
 	}
 	store := b.Emit(ir.OpStoreScratch, ir.Void, ir.Attr{}, b.Word(0), b.Emit(op, ir.Type{Bits: dst, Comps: 1}, ir.Attr{}, args...))
-	if run(t, s, pass, "fold"); !store.Data().IsConst() {
+	run(t, s, pass, "fold")
+	if !store.Data().IsConst() {
 		t.Fatalf("%s did not fold:\n%s", op, s)
 	}
 	return store.Data().Imm
@@ -53,7 +54,8 @@ func TestLoweringKeepsEveryResult(t *testing.T) {
 			}
 			var x [3]uint64
 			for i, a := range info.Args {
-				if x[i] = edgeBits(r, src); a.Bits != 0 {
+				x[i] = edgeBits(r, src)
+				if a.Bits != 0 {
 					x[i] = edgeBits(r, a.Bits)
 				}
 			}

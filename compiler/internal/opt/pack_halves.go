@@ -58,10 +58,12 @@ func keyOf(v *ir.Value) pairKey {
 	key := pairKey{op: v.Op}
 	for i, a := range v.Args {
 		o := &key.args[i]
-		if o.negated = a.Op == ir.OpFNeg; o.negated {
+		o.negated = a.Op == ir.OpFNeg
+		if o.negated {
 			a = a.Args[0]
 		}
-		switch o.word, _ = a.HalfOf(); {
+		o.word, _ = a.HalfOf()
+		switch {
 		case a.Op == ir.OpPhi:
 			o.phis = a.Block
 		case o.word == nil && !a.IsConst():

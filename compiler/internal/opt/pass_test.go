@@ -72,7 +72,8 @@ func TestPasses(t *testing.T) {
 					t.Errorf("%s:\n%s", f.Name, d)
 				}
 			}
-			if archive.Files = files; *update {
+			archive.Files = files
+			if *update {
 				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
 					t.Fatal(err)
 				}

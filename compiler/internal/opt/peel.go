@@ -43,7 +43,8 @@ func peel(c *context) bool {
 			continue
 		}
 		info.trips = reach[loop]
-		if info.measure(c, nil); info.trips == 1 || info.trips*info.cost <= unrollCost {
+		info.measure(c, nil)
+		if info.trips == 1 || info.trips*info.cost <= unrollCost {
 			chosen = append(chosen, info)
 		}
 	}

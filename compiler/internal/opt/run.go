@@ -91,7 +91,8 @@ func (c *runner) runStep(s step) (err error) {
 		if i%len(s.passes) == 0 {
 			c.compact()
 		}
-		if idle++; c.runPass(s.passes[i%len(s.passes)]) {
+		idle++
+		if c.runPass(s.passes[i%len(s.passes)]) {
 			idle = 0
 		}
 		switch i / len(s.passes) {
@@ -121,7 +122,8 @@ func (c *runner) runPass(p *Pass) bool {
 	hopeless := c.idle[p] || len(p.ops) > 0 && !slices.ContainsFunc(p.ops, c.MayHave)
 	validate := c.Options[options.Validate] == "on"
 	progress := (!hopeless || validate) && p.run(&c.context, p.pick(c.Config, c.Stage))
-	if c.idle[p] = true; progress {
+	c.idle[p] = true
+	if progress {
 		c.result.Passes[p]++
 		clear(c.idle)
 	}

@@ -40,7 +40,8 @@ func sink(c *context) bool {
 		for prev := previous(at); prev != nil && prev != v && place[prev.ID] == first; prev = prev.Prev() {
 			at = ir.Before(prev)
 		}
-		if place[v.ID] = first; previous(at) != v {
+		place[v.ID] = first
+		if previous(at) != v {
 			v.MoveTo(at)
 			progress = true
 		}

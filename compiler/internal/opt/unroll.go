@@ -118,7 +118,8 @@ iterations:
 		for _, exit := range info.exits {
 			test := exit.Owner
 			copier.Range(from, test.Before)
-			if from = test.After; exit == info.counted && trip == info.trips {
+			from = test.After
+			if exit == info.counted && trip == info.trips {
 				values = leave(exit)
 				break iterations
 			} else if exit != info.counted {

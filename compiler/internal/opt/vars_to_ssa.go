@@ -165,7 +165,8 @@ func (p *promoter) ifElse(c *ir.Construct) {
 	var paths []pathEnd
 	for _, side := range c.Lists() {
 		p.join(side.First, slots, []pathEnd{start})
-		if p.list(side); side.FallsThrough() {
+		p.list(side)
+		if side.FallsThrough() {
 			paths = append(paths, p.end(side.Last, slots))
 		}
 	}
@@ -182,7 +183,8 @@ func (p *promoter) loop(c *ir.Construct) {
 		phis[i].AddSource(c.Before, p.defined(p.current[slot], phis[i].Type, c.Before.End()))
 		p.current[slot] = phis[i]
 	}
-	if p.list(&c.Body); c.Body.FallsThrough() {
+	p.list(&c.Body)
+	if c.Body.FallsThrough() {
 		for i, slot := range slots {
 			phis[i].AddSource(c.Body.Last, p.defined(p.current[slot], phis[i].Type, c.Body.Last.End()))
 		}

@@ -128,7 +128,8 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 			t.Logf("%s: %s survived, as %s", shader.ID(), kind.name, Navi21.Encoder.Format(candidates[i]))
 		}
 	}
-	if t.Logf("%d of %d faults were caught", caught, total); caught*100 < total*95 {
+	t.Logf("%d of %d faults were caught", caught, total)
+	if caught*100 < total*95 {
 		t.Error("that is less than 95%")
 	}
 }

@@ -60,7 +60,8 @@ func specimen(p *mir.Program, op *isa.Op) *mir.Instr {
 	case isa.Scratch:
 		in.Args = []mir.Operand{v(2, 1), {}, data}
 	case isa.DS:
-		switch in.Args = []mir.Operand{v(2, 1)}; {
+		in.Args = []mir.Operand{v(2, 1)}
+		switch {
 		case op == isa.DSWrite2B32:
 			in.Args = append(in.Args, v(3, 1), v(4, 1))
 		case has("cmpst"):

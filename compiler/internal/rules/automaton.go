@@ -73,7 +73,8 @@ func (s *state) add(r *Rule, n *node, bit ruleSet) {
 		i, s.edges = len(s.edges), append(s.edges, edge{op: n.op})
 	}
 	e := &s.edges[i]
-	if e.rules |= bit; n.has("is_used_once") {
+	e.rules |= bit
+	if n.has("is_used_once") {
 		e.usedOnce |= bit
 	}
 	if r.Inexact {

@@ -28,7 +28,8 @@ func (m *Matcher) Match(a *Automaton, v *ir.Value) *Rule {
 	m.values[0] = v
 	for _, b := range a.roots[v.Op] {
 		for fitting := b.start.accept(v, ^ruleSet(0)); fitting != 0; {
-			if m.rule, fitting = b.first(fitting); m.matchFrom(0) {
+			m.rule, fitting = b.first(fitting)
+			if m.matchFrom(0) {
 				return m.rule
 			}
 		}

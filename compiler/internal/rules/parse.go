@@ -102,7 +102,8 @@ func (p *parser) skipLines() {
 // acceptBelow accepts a token that may stand on a later line.
 func (p *parser) acceptBelow(text string) bool {
 	start := p.pos
-	if p.skipLines(); p.accept(text) {
+	p.skipLines()
+	if p.accept(text) {
 		return true
 	}
 	p.pos = start
@@ -163,7 +164,8 @@ func spell(tokens []token) string {
 
 func (p *parser) clause() Clause {
 	c := Clause{Key: p.oneOf("key", slices.Sorted(maps.Keys(p.words.Keys)))}
-	if c.Negated = p.accept("!="); !c.Negated {
+	c.Negated = p.accept("!=")
+	if !c.Negated {
 		p.expect("=")
 	}
 	for more := true; more; more = p.accept("|") {

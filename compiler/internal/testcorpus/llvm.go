@@ -20,8 +20,8 @@ type Assembly struct {
 
 var labels = regexp.MustCompile(`\b(BB\d+|constants)\b`)
 
-// CheckAssembly has LLVM assemble listings, and compares the bytes.
-func CheckAssembly(t testing.TB, waveSize int, programs []Assembly) {
+// Assemble returns the bytes that LLVM makes of each program's listing.
+func Assemble(t testing.TB, waveSize int, programs []Assembly) (code [][]byte) {
 	t.Helper()
 	tool, err := exec.LookPath("llvm-mc-15")
 	testenv.Require(t, err)
@@ -41,16 +41,27 @@ func CheckAssembly(t testing.TB, waveSize int, programs []Assembly) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, p := range programs {
-		want, err := file.Section(fmt.Sprintf(".text.p%d", i)).Data()
+	for i := range programs {
+		data, err := file.Section(fmt.Sprintf(".text.p%d", i)).Data()
 		if err != nil {
 			t.Fatal(err)
 		}
+		code = append(code, data)
+	}
+	return code
+}
+
+// CheckAssembly has LLVM assemble listings, and compares the bytes.
+func CheckAssembly(t testing.TB, waveSize int, programs []Assembly) {
+	t.Helper()
+	for i, want := range Assemble(t, waveSize, programs) {
+		p := programs[i]
 		at := 0
 		for at < min(len(want), len(p.Code)) && want[at] == p.Code[at] {
 			at++
 		}
-		if at &^= 3; !bytes.Equal(want, p.Code) {
+		at &^= 3
+		if !bytes.Equal(want, p.Code) {
 			t.Errorf("%s: at byte %d we have %.12x, and LLVM %.12x", p.Name, at, p.Code[at:], want[at:])
 		}
 	}

@@ -141,7 +141,8 @@ func (e *encoder) vector(in *mir.Instr) {
 	} else if in.UsesSDWA() {
 		src0 = mir.CodeSDWA
 	}
-	switch src1 &= 0xff; format {
+	src1 &= 0xff
+	switch format {
 	case isa.VOP1:
 		e.put(0x7e000000 | dst<<17 | code<<9 | src0)
 	case isa.VOPC:
@@ -212,7 +213,8 @@ func (e *encoder) memory(in *mir.Instr) {
 	case isa.Global, isa.Scratch:
 		segment, base := uint32(2), scalarOrNull(in.Args[1])
 		if in.Op.Format == isa.Scratch {
-			if segment = 1; in.Args[0].IsUndef() && in.Args[1].IsUndef() {
+			segment = 1
+			if in.Args[0].IsUndef() && in.Args[1].IsUndef() {
 				base = uint32(isa.ExecHi) // no address at all
 			}
 		}

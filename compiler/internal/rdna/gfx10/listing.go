@@ -126,7 +126,8 @@ func (l *line) packed(in *mir.Instr) {
 		l.modifier(name+":["+strings.Join(digits, ",")+"]", bits != usual)
 	}
 	low, high, neg := packedFields(in)
-	if list("op_sel", low, 0); in.Op == isa.VFmaMixF32 {
+	list("op_sel", low, 0)
+	if in.Op == isa.VFmaMixF32 {
 		list("op_sel_hi", high, 0)
 		return
 	}
@@ -159,19 +160,22 @@ func (l *line) memory(in *mir.Instr) {
 	l.add(in.Defs...)
 	switch in.Op.Format {
 	case isa.SMEM:
-		if l.add(args[0]); args[1].IsUndef() {
+		l.add(args[0])
+		if args[1].IsUndef() {
 			l.addText(fmt.Sprintf("%#x", in.Imm))
 			return
 		}
 		l.add(args[1])
 	case isa.DS:
-		if l.add(args...); in.Op == isa.DSRead2B32 || in.Op == isa.DSWrite2B32 {
+		l.add(args...)
+		if in.Op == isa.DSRead2B32 || in.Op == isa.DSWrite2B32 {
 			l.number("offset0", int(in.Imm))
 			l.number("offset1", int(in.SecondOffset))
 			return
 		}
 	case isa.Global, isa.Scratch:
-		if l.add(args[0]); args[2].IsReg() {
+		l.add(args[0])
+		if args[2].IsReg() {
 			l.add(args[2])
 		}
 		l.add(args[1])
@@ -200,7 +204,8 @@ func (l *line) image(in *mir.Instr) {
 		list.add(in.Args[3:]...)
 		l.addText("[" + strings.Join(list.operands, ", ") + "]")
 	}
-	if l.add(in.Args[0]); in.Args[1].IsReg() {
+	l.add(in.Args[0])
+	if in.Args[1].IsReg() {
 		l.add(in.Args[1])
 	}
 	l.modifier(fmt.Sprintf("dmask:%#x dim:SQ_RSRC_IMG_%s", in.Components, dimNames[in.Dim]), true)

@@ -72,7 +72,8 @@ func (s *selector) list(l *ir.List, next *join) {
 			if !v.IsConst() && !v.IsUndef() {
 				guard()
 			}
-			if s.leaveQuadsAt(v); v.Op == ir.OpBreak {
+			s.leaveQuadsAt(v)
+			if v.Op == ir.OpBreak {
 				s.breakLoop(v.Block)
 			} else {
 				s.value(v)
@@ -224,7 +225,8 @@ func (s *selector) endDivergentIf(ic *ifContext) {
 func (s *selector) resume(j *join, enter func()) {
 	saved, keep := s.saved[len(s.saved)-1], j.variables
 	s.saved, j.variables = s.saved[:len(s.saved)-1], int(saved)+1
-	if enter(); s.Block != nil {
+	enter()
+	if s.Block != nil {
 		restore := s.NewInstr(isa.SMov.For(s.WaveSize), []mir.Operand{s.Exec()}, s.variables[saved])
 		restore.Flags = mir.FlagResume
 		s.Block.Instrs = slices.Insert(s.Block.Instrs, len(s.Block.Phis()), restore)
@@ -233,7 +235,8 @@ func (s *selector) resume(j *join, enter func()) {
 }
 
 func (s *selector) beginDivergentSide(ic *ifContext, skip bool) {
-	if ic.fork = (waveEdge{}); skip {
+	ic.fork = (waveEdge{})
+	if skip {
 		s.Block.Branch, ic.fork = isa.SCbranchExecz, s.here()
 	}
 	s.startBlock(s.Block, ic.merge.fork)
@@ -242,7 +245,8 @@ func (s *selector) beginDivergentSide(ic *ifContext, skip bool) {
 
 // endDivergentSide joins the wave that ran a side with the one that skipped it.
 func (s *selector) endDivergentSide(ic *ifContext, next *join) {
-	if s.waveArrives(next); ic.fork.from != nil {
+	s.waveArrives(next)
+	if ic.fork.from != nil {
 		s.variables = append(s.variables[:0], ic.fork.variables...)
 		s.startBlock(ic.fork.from, nil)
 		s.waveArrives(next)
@@ -260,18 +264,21 @@ func (s *selector) selectLoop(c *ir.Construct) {
 	header := s.newJoin(c.Body.First, false)
 	s.lanesArrive(header, c.Before)
 	s.waveArrives(header)
-	if header.isHeader = c.Body.FallsThrough(); header.isHeader {
+	header.isHeader = c.Body.FallsThrough()
+	if header.isHeader {
 		s.depth.Loops++
 		s.Counts.Loops++
 	}
 	s.enter(header)
-	if s.list(&c.Body, header); header.isHeader {
+	s.list(&c.Body, header)
+	if header.isHeader {
 		s.closeLoop(header)
 		s.depth.Loops--
 	} else {
 		s.waveArrives(exit)
 	}
-	if s.loop = outer; c.Divergent {
+	s.loop = outer
+	if c.Divergent {
 		s.resume(exit, func() { s.enter(exit) })
 	} else {
 		s.enter(exit)

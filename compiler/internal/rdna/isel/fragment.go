@@ -43,7 +43,8 @@ func (s *selector) beginFragment() {
 			s.Locations = append(s.Locations, v.Base/4)
 		}
 	}
-	if slices.Sort(s.Locations); !stores {
+	slices.Sort(s.Locations)
+	if !stores {
 		s.quadsEnd = nil
 	}
 	s.live = s.newVariable(s.Masks(isa.SMov, s.Exec()))
@@ -92,7 +93,8 @@ func (s *selector) kill(v *ir.Value) {
 	s.Effect(isa.SCbranchScc0).Target = s.EarlyExit
 	op, mask := isa.SAndN2, killed
 	if s.wholeQuads && (v.Op == ir.OpDemoteIf || s.countsHelpers) {
-		if op, mask = isa.SAnd, s.Masks(isa.SWQM, live); v.Op == ir.OpDiscardIf {
+		op, mask = isa.SAnd, s.Masks(isa.SWQM, live)
+		if v.Op == ir.OpDiscardIf {
 			mask = s.Masks(isa.SAndN2, mask, killed)
 		}
 	}

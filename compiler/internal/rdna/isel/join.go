@@ -64,7 +64,8 @@ func (s *selector) newJoin(b *ir.Block, divergent bool) *join {
 		case phi.Type.Bits == 1:
 			plan.class = s.MaskClass()
 			for range phi.Type.Comps {
-				if s.newVariable(mir.Operand{Class: plan.class}); divergent {
+				s.newVariable(mir.Operand{Class: plan.class})
+				if divergent {
 					s.variables[len(s.variables)-1] = s.MaskOf(false)
 				}
 			}
@@ -137,7 +138,8 @@ func (s *selector) waveArrives(j *join) {
 
 // enter begins j's block, unless nothing reaches it.
 func (s *selector) enter(j *join) {
-	if s.lanes = nil; len(j.wave) == 0 {
+	s.lanes = nil
+	if len(j.wave) == 0 {
 		s.variables = s.variables[:j.variables]
 		return
 	}
@@ -178,7 +180,8 @@ func (s *selector) joinVariables(j *join) {
 func (s *selector) definePhis(j *join) {
 	joined, n := make([]mir.Operand, len(j.phis)), 0
 	for i, plan := range j.phis {
-		if joined[i].Class = plan.class; plan.class.Bank == mir.SGPR {
+		joined[i].Class = plan.class
+		if plan.class.Bank == mir.SGPR {
 			joined[i] = s.variables[plan.first]
 			continue
 		}

@@ -39,7 +39,8 @@ func shorten(in *mir.Instr) {
 	args := in.Args
 	for size, add := range isa.VAdd[:2] {
 		if in.Op == add && args[0].Neg != args[1].Neg {
-			if in.Op = isa.VSub[size]; args[0].Neg {
+			in.Op = isa.VSub[size]
+			if args[0].Neg {
 				args[0], args[1] = args[1], args[0]
 			}
 			args[1].Neg = false

@@ -12,19 +12,22 @@ func LayOut(p *mir.Program) {
 	reached[0] = true
 	var kept []*mir.Block
 	for _, b := range p.Blocks {
-		if b.Preds = [len(mir.Banks)][]*mir.Block{}; !reached[b.Index] {
+		b.Preds = [len(mir.Banks)][]*mir.Block{}
+		if !reached[b.Index] {
 			continue
 		}
 		kept = append(kept, b)
 		for i, succ := range b.Succs {
 			// An empty back edge is one more hop.
-			if succ = destination(succ); len(succ.Instrs) == 0 && succ.Branch == nil && len(succ.Succs) == 1 && reached[destination(succ.Succs[0]).Index] {
+			succ = destination(succ)
+			if len(succ.Instrs) == 0 && succ.Branch == nil && len(succ.Succs) == 1 && reached[destination(succ.Succs[0]).Index] {
 				succ = destination(succ.Succs[0])
 			}
 			b.Succs[i], reached[succ.Index] = succ, true
 		}
 	}
-	if p.Blocks = kept; p.EarlyExit != nil {
+	p.Blocks = kept
+	if p.EarlyExit != nil {
 		p.Blocks = append(p.Blocks, p.EarlyExit)
 	}
 	for i, b := range p.Blocks {

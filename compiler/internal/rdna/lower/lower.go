@@ -18,7 +18,8 @@ func Pseudos(p *mir.Program) {
 		l.out = make([]*mir.Instr, 0, len(b.Instrs)+len(b.Instrs)/8)
 		for i, in := range b.Instrs {
 			if in.Op == mir.OpCopy || in.Op == mir.OpVector || in.Op == mir.OpSplit {
-				if moves = movesOf(in, moves[:0]); len(moves) > 0 {
+				moves = movesOf(in, moves[:0])
+				if len(moves) > 0 {
 					l.copyAll(moves, sccLiveAfter(b, i))
 				}
 			} else {

@@ -25,11 +25,15 @@ func (l *lowerer) combineLanes(in *mir.Instr) {
 	total := c.sum
 	if in.Op == mir.OpReduce {
 		c.reduce(int(in.Imm))
-	} else if c.scan(); in.Op == mir.OpScanExclusive {
+	} else {
+		c.scan()
+	}
+	if in.Op == mir.OpScanExclusive {
 		c.shiftUp()
 		total = c.other
 	}
-	if l.move(l.Exec(), saved); result.Bank == mir.SGPR {
+	l.move(l.Exec(), saved)
+	if result.Bank == mir.SGPR {
 		c.each(isa.VReadlaneB32, result, total, mir.Word(uint32(l.WaveSize-1)))
 	} else {
 		c.each(isa.VMovB32, result, total)
@@ -156,7 +160,8 @@ func (c *combiner) scan() {
 	c.fetchOtherRow()
 	const oddRow = 0xffff0000
 	c.enable(oddRow, oddRow)
-	if c.accumulate(); c.WaveSize == 64 {
+	c.accumulate()
+	if c.WaveSize == 64 {
 		c.enable(0, ^uint32(0))
 		c.takeInLowerHalf()
 	}
@@ -175,7 +180,8 @@ func (c *combiner) shiftUp() {
 
 // enable sets the two halves of EXEC.
 func (l *lowerer) enable(low, high uint32) {
-	if l.move(mir.Register(isa.Exec, 1), mir.Word(low)); l.WaveSize == 64 {
+	l.move(mir.Register(isa.Exec, 1), mir.Word(low))
+	if l.WaveSize == 64 {
 		l.move(mir.Register(isa.ExecHi, 1), mir.Word(high))
 	}
 }

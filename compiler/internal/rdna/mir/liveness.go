@@ -118,7 +118,8 @@ func (in *Instr) Step(live Demand) (during, after Demand) {
 	}
 	for i := range in.Defs {
 		if def := &in.Defs[i]; def.IsTemp() {
-			if during[def.Bank] += int(def.Size); !def.Kill {
+			during[def.Bank] += int(def.Size)
+			if !def.Kill {
 				after[def.Bank] += int(def.Size)
 			}
 		}

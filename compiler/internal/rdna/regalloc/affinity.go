@@ -57,7 +57,8 @@ func findAffinities(p *mir.Program) []hint {
 			}
 		}
 		for _, in := range slices.Backward(b.Instrs) {
-			switch position--; {
+			position--
+			switch {
 			case in.Op == mir.OpVector || in.IsPhi() && !b.IsLoopHeader():
 				gather(in)
 			case in.Op == mir.OpEpilog:

@@ -153,7 +153,8 @@ func (a *allocator) allocate(in *mir.Instr) {
 	}
 	for i := range in.Defs {
 		if def := &in.Defs[i]; def.IsTemp() {
-			if def.Reg, a.loading[def.Temp] = a.where[def.Temp], loading; def.Kill {
+			def.Reg, a.loading[def.Temp] = a.where[def.Temp], loading
+			if def.Kill {
 				a.release(def.Temp)
 			}
 		}

@@ -50,7 +50,8 @@ func (f *registerFile) bestFit(c mir.Class, polite bool) (best isa.Reg, ok bool)
 	for r := int(f.first[c.Bank]); r < end && smallest > size; r++ {
 		start := r
 		for r < end && f.holder[r] == 0 && (!polite || f.reserved[r] <= f.position) {
-			if r++; r >= int(f.top[c.Bank])+8 && r-start >= size+align {
+			r++
+			if r >= int(f.top[c.Bank])+8 && r-start >= size+align {
 				r = end // nothing lies beyond
 			}
 		}
@@ -81,7 +82,8 @@ func (a *allocator) makeRoom(in *mir.Instr, k mir.Bank, i int) {
 	var results, killed []mir.Temp
 	for n, def := range in.Defs {
 		if def.IsTemp() && def.Bank == k {
-			if results = append(results, def.Temp); n < i {
+			results = append(results, def.Temp)
+			if n < i {
 				a.release(def.Temp)
 			}
 		}
@@ -118,7 +120,8 @@ func (a *allocator) clearWindow(t mir.Temp, killed []mir.Temp) bool {
 	for r := a.first[c.Bank]; r+isa.Reg(c.Size) <= a.end[c.Bank]; r += isa.Reg(c.Alignment()) {
 		w := window{start: r}
 		for _, e := range a.residents(r, int(c.Size)) {
-			if w.cost += int(a.Classes[e].Size); a.loading[e] {
+			w.cost += int(a.Classes[e].Size)
+			if a.loading[e] {
 				w.cost += int(c.Size)
 			}
 		}

@@ -82,7 +82,8 @@ const (
 // chooseVictims walks every block without changing it, and reports whether it
 // had to spill a temp that was not yet.
 func (s *spiller) chooseVictims() bool {
-	if s.changed = false; s.temps == nil {
+	s.changed = false
+	if s.temps == nil {
 		s.temps = make([]spillState, len(s.Classes))
 		for _, b := range s.Blocks {
 			weight := b.Depth.Weight()
@@ -122,7 +123,8 @@ func (s *spiller) walk(b *mir.Block) []*mir.Instr {
 	ready := slices.IndexFunc(b.Instrs, func(in *mir.Instr) bool { return in.Has(mir.FlagResume) })
 	var stores []*mir.Instr
 	for i, in := range b.Instrs {
-		if s.visit(i, in); !s.rewriting {
+		s.visit(i, in)
+		if !s.rewriting {
 			continue
 		}
 		s.out = append(s.out, in)

@@ -137,7 +137,8 @@ func (s *scheduler) hoist(at, limit int, alone bool) (top, dragged int) {
 		if !s.fits(s.live[i+1]) {
 			break
 		}
-		if s.pass(in); !s.fits(s.live[i]) {
+		s.pass(in)
+		if !s.fits(s.live[i]) {
 			break
 		}
 		// Neither a clause nor SCC and its reader may be parted.
@@ -201,7 +202,8 @@ func (s *scheduler) join(at int) {
 		}
 	}
 	for _, o := range in.Args {
-		if s.marks[o.Temp].read = s.epoch; o.Kill {
+		s.marks[o.Temp].read = s.epoch
+		if o.Kill {
 			s.marks[o.Temp].killed = s.epoch
 			s.extra[o.Bank] -= int(o.Size)
 		}

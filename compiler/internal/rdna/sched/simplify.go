@@ -66,7 +66,8 @@ func removeTrivialPhis(p *mir.Program) {
 func soleOperand(phi *mir.Instr, names renaming) (sole mir.Operand) {
 	def := phi.Defs[0]
 	for _, o := range phi.Args {
-		switch o = names.of(o); {
+		o = names.of(o)
+		switch {
 		case o.Temp == def.Temp:
 		case sole.Size != 0 && o != sole, o.IsTemp() && o.Class != def.Class:
 			return mir.Operand{}

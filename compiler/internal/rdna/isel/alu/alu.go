@@ -79,7 +79,8 @@ func (s *Selector) source(v *ir.Value) mir.Operand {
 	if m.Neg {
 		o.Value ^= ir.SignBit(v.Type.Bits)
 	}
-	if o.Value &= ir.Ones(v.Type.Bits); o.Size == 2 && mir.IsLiteral(o, isa.F64) {
+	o.Value &= ir.Ones(v.Type.Bits)
+	if o.Size == 2 && mir.IsLiteral(o, isa.F64) {
 		return s.Tuple(mir.SGPR, mir.Word(uint32(o.Value)), mir.Word(uint32(o.Value>>32)))
 	}
 	return o
@@ -109,7 +110,8 @@ func (s *Selector) float(v *ir.Value) mir.Operand {
 		one.Value |= ir.SignBit(size)
 		return s.VALU(isa.VCndmaskB32, positive, one, s.VALU(isa.VCmpLt.For(size), x, mir.Word(0)))
 	case ir.OpF2F:
-		if op = isa.VCvtToF32.For(size); size == 32 {
+		op = isa.VCvtToF32.For(size)
+		if size == 32 {
 			op = isa.VCvtFromF32.For(v.Type.Bits)
 		}
 	case ir.OpI2F, ir.OpU2F:

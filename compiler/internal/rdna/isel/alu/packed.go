@@ -62,7 +62,8 @@ func (s *Selector) bothHalves(v *ir.Value) mir.Operand {
 		x, y = x.Args[0], y.Args[0]
 	}
 	low, high := s.half(x), s.half(y)
-	switch low.Neg = negated; {
+	low.Neg = negated
+	switch {
 	case !low.IsTemp() || low.Temp != high.Temp:
 		return s.Word(v)
 	case low.Piece == mir.LowHalf && high.Piece == mir.HighHalf:
@@ -174,7 +175,8 @@ func pieceOf(v *ir.Value) (whole *ir.Value, part mir.Piece, signed bool) {
 	if width != 8 && width != 16 || offset%width != 0 || offset >= 32 {
 		return nil, 0, false
 	}
-	if part = mir.Byte0 + mir.Piece(offset/8); width == 16 {
+	part = mir.Byte0 + mir.Piece(offset/8)
+	if width == 16 {
 		part = mir.LowHalf + mir.Piece(offset/16)
 	}
 	return v.Args[0], part, v.Op == ir.OpI2I || v.Op == ir.OpIShr || v.Op == ir.OpIBfe

@@ -85,7 +85,8 @@ func (s *Emitter) Pointer(kind isa.ArgKind, index uint32) mir.Operand {
 // ScalarLoad loads from a descriptor or an address, at a sum of offsets.
 func (s *Emitter) ScalarLoad(op *isa.Op, base, offset mir.Operand, imm uint32) mir.Operand {
 	if imm > s.Target.MaxScalarOffset {
-		if offset, imm = s.Add(offset, imm), 0; offset.IsConst() {
+		offset, imm = s.Add(offset, imm), 0
+		if offset.IsConst() {
 			offset = s.Define(mir.OpCopy, mir.S1, offset)
 		}
 	}

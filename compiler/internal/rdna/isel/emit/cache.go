@@ -45,7 +45,8 @@ func (s *Emitter) lookUp(key CacheKey) int {
 	var held [len(mir.Banks)]int
 	for i := len(s.cache) - 1; i >= max(len(s.cache)-64, 0); i-- {
 		e := &s.cache[i]
-		if held[e.value.Bank] += int(e.value.Size); e.key == key {
+		held[e.value.Bank] += int(e.value.Size)
+		if e.key == key {
 			if held[e.value.Bank] > cacheReach[e.value.Bank] {
 				break
 			}

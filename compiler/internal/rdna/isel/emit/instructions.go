@@ -117,7 +117,8 @@ func (s *Emitter) FreshTuple(b mir.Bank, words ...mir.Operand) mir.Operand {
 	}
 	args := s.Room(size)[:size]
 	for i, o := range words {
-		if args[i] = o; b == mir.SGPR {
+		args[i] = o
+		if b == mir.SGPR {
 			args[i] = s.Scalar(o)
 		}
 	}

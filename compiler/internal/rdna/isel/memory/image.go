@@ -93,7 +93,8 @@ func (s *Selector) readImage(v *ir.Value, op *isa.Op, mask uint8, image, sampler
 	}
 	mask = max(mask, 1)
 	in, packed := s.finishAccess(v, op, bits.OnesCount8(mask), s.imageArgs(image, sampler, mir.Operand{}, address)...)
-	if in.Components, in.Dim = mask, imageDim(v); v.Sampler == nil {
+	in.Components, in.Dim = mask, imageDim(v)
+	if v.Sampler == nil {
 		in.Flags |= mir.FlagUnorm
 	}
 	words := s.Room(4)[:4]
@@ -151,7 +152,8 @@ func (s *Selector) residency(v *ir.Value, op *isa.Op, n int, image, sampler mir.
 	cleared := s.FreshTuple(mir.VGPR, append(make([]mir.Operand, n), mir.Word(0))...)
 	result := s.Define(op, cleared.Class, s.imageArgs(image, sampler, cleared, address)...)
 	in := s.Last()
-	if in.Components, in.Dim, in.Flags = 1, imageDim(v), mir.FlagTFE|mir.FlagTied; v.Sampler == nil {
+	in.Components, in.Dim, in.Flags = 1, imageDim(v), mir.FlagTFE|mir.FlagTied
+	if v.Sampler == nil {
 		in.Flags |= mir.FlagUnorm
 	}
 	return s.Split(result)[n:]

@@ -40,7 +40,8 @@ func (s *Selector) queryImage(v *ir.Value, descriptor []mir.Operand) []mir.Opera
 		level = s.Binary(ir.OpIAdd, s.Word(lod), level)
 	}
 	for i := range size {
-		if size[i] = s.Binary(ir.OpIAdd, one, size[i]); !v.Res.Multisampled {
+		size[i] = s.Binary(ir.OpIAdd, one, size[i])
+		if !v.Res.Multisampled {
 			size[i] = s.Binary(ir.OpUMax, one, s.Binary(ir.OpUShr, size[i], level))
 		}
 	}

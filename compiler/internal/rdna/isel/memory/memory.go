@@ -57,11 +57,13 @@ func (s *Selector) Memory(v *ir.Value) []mir.Operand {
 	} else if imm > s.Target.MaxBufferOffset && s.mayWrap(v) {
 		offset, imm = s.Add(offset, imm&^s.Target.MaxBufferOffset), imm&s.Target.MaxBufferOffset
 	}
-	if scalar = s.Add(scalar, imm&^s.Target.MaxBufferOffset); mir.IsLiteral(scalar, isa.B32) {
+	scalar = s.Add(scalar, imm&^s.Target.MaxBufferOffset)
+	if mir.IsLiteral(scalar, isa.B32) {
 		scalar = s.Define(mir.OpCopy, mir.S1, scalar)
 	}
 	in, result := s.access(v, &isa.BufferOps, s.buffer(v), offset, scalar)
-	if in.Imm = int32(imm & s.Target.MaxBufferOffset); offset.IsTemp() {
+	in.Imm = int32(imm & s.Target.MaxBufferOffset)
+	if offset.IsTemp() {
 		in.Flags |= mir.FlagOffen
 	}
 	return result
@@ -159,7 +161,8 @@ func (s *Selector) loadUniformly(v *ir.Value) []mir.Operand {
 		return s.loadExactly(address, v.Base&s.Target.MaxScalarOffset, n)
 	}
 	base := v.Base
-	switch offset = s.Scalar(offset); {
+	offset = s.Scalar(offset)
+	switch {
 	case offset.IsConst() && v.Space() == ir.SpacePush && uint64(base)+offset.Value < uint64(s.Interface.Push.Size()):
 		return s.pushConstants(base+uint32(offset.Value), v)
 	case offset.IsConst():

@@ -57,7 +57,8 @@ func (s *Selector) shared(v *ir.Value) []mir.Operand {
 		default:
 			in, _ = s.finishAccess(v, isa.SharedOps.Store[int(bytes)], 0, address, s.Tuple(mir.VGPR, data[done/4:][:n]...))
 		}
-		if in.Imm = int32(at); paired {
+		in.Imm = int32(at)
+		if paired {
 			in.Imm, in.SecondOffset = int32(at/4), uint8(at/4+1)
 		}
 		result, done = append(result, words...), done+bytes

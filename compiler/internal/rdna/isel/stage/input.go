@@ -101,7 +101,8 @@ func (s *Selector) fetchAttribute(v *ir.Value) []mir.Operand {
 		panic(fault.Unsupported.Errorf("vertex format %d", input.Format))
 	}
 	channelOf := func(comp int) int {
-		if comp += int(v.Base % 4); format.BGR && comp < 3 {
+		comp += int(v.Base % 4)
+		if format.BGR && comp < 3 {
 			return 2 - comp
 		}
 		return comp
@@ -116,7 +117,8 @@ func (s *Selector) fetchAttribute(v *ir.Value) []mir.Operand {
 	}
 	for end := bits.Len8(wanted); len(channels) < end; {
 		part := format
-		if part.BGR = false; !format.Packed {
+		part.BGR = false
+		if !format.Packed {
 			part.Count = end - len(channels)
 		}
 		if part.Count == 3 && !format.Packed && format.Bits < 32 {
