@@ -81,23 +81,23 @@ func (s Shader) Replay() (*Replay, error) {
 }
 
 // add adds an object after those that it needs.
-func (r *Replay) add(s *resolver, key foz.Key, seen *[]foz.Key) error {
+func (r *Replay) add(from *resolver, key foz.Key, seen *[]foz.Key) error {
 	if slices.Contains(*seen, key) {
 		return nil
 	}
 	*seen = append(*seen, key)
 	if key.Tag == foz.TagModule {
-		b, err := s.module(key.Hash)
+		b, err := from.module(key.Hash)
 		r.modules[len(r.objects)] = b
 		r.objects = append(r.objects, Object{Kind: "shaderModules", Hash: key.Hash.String()})
 		return err
 	}
-	o, err := s.object(key)
+	o, err := from.object(key)
 	if err != nil {
 		return err
 	}
 	for _, needed := range o.Needs {
-		if err := r.add(s, needed, seen); err != nil {
+		if err := r.add(from, needed, seen); err != nil {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // firstArg is the operand at which an extended instruction's own operands start.
 const firstArg = 2
 
-var directGLSL = [...]ir.Op{
+var directOps = [...]ir.Op{
 	spv.GLSLRound: ir.OpFRound, spv.GLSLRoundEven: ir.OpFRound, spv.GLSLTrunc: ir.OpFTrunc, spv.GLSLFloor: ir.OpFFloor,
 	spv.GLSLCeil: ir.OpFCeil, spv.GLSLFract: ir.OpFFract, spv.GLSLFAbs: ir.OpFAbs, spv.GLSLSAbs: ir.OpIAbs, spv.GLSLFSign: ir.OpFSign,
 	spv.GLSLExp2: ir.OpFExp2, spv.GLSLLog2: ir.OpFLog2, spv.GLSLSqrt: ir.OpFSqrt, spv.GLSLInverseSqrt: ir.OpFRsq,
@@ -47,10 +47,10 @@ func Translate(t *value.Table) value.Value {
 	default:
 		// Only these three promise what becomes of a NaN.
 		t.Exact = t.Exact || op == spv.GLSLNMin || op == spv.GLSLNMax || op == spv.GLSLNClamp
-		if int(op) < len(directGLSL) && directGLSL[op] != ir.OpInvalid {
-			return value.Value{SSA: alu.Apply(t, alu.Direct{Op: directGLSL[op]}, firstArg)}
+		if int(op) < len(directOps) && directOps[op] != ir.OpInvalid {
+			return value.Value{SSA: alu.Apply(t, alu.Direct{Op: directOps[op]}, firstArg)}
 		}
-		return value.Value{SSA: glslFunction(t, op, t.SSA(firstArg))}
+		return value.Value{SSA: function(t, op, t.SSA(firstArg))}
 	}
 }
 
@@ -62,7 +62,7 @@ func decompose(t *value.Table, op spv.GLSL, x *ir.Value) (fraction, rest *ir.Val
 	return t.Sub(x, rest), rest
 }
 
-func glslFunction(t *value.Table, op spv.GLSL, x *ir.Value) *ir.Value {
+func function(t *value.Table, op spv.GLSL, x *ir.Value) *ir.Value {
 	y := func() *ir.Value { return t.SSA(firstArg + 1) }
 	z := func() *ir.Value { return t.SSA(firstArg + 2) }
 	switch op {

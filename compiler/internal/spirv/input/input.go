@@ -103,10 +103,10 @@ func (r *Reader) wideInput(slot uint32, kind ir.Kind) *ir.Value {
 }
 
 // A computed is a read-only place that holds a scalar.
-type computed struct{ SSA *ir.Value }
+type computed struct{ scalar *ir.Value }
 
 func (computed) Part(t *value.Table, _ *value.Type, _ value.Subscript) value.Place {
 	panic(t.Invalid("the pointer has the wrong type"))
 }
 
-func (c computed) Read(*value.Table, *value.Type) value.Value { return value.Value{SSA: c.SSA} }
+func (c computed) Read(*value.Table, *value.Type) value.Value { return value.Value{SSA: c.scalar} }

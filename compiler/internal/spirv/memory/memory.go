@@ -12,7 +12,7 @@ import (
 type Address struct {
 	Space  ir.Space
 	Res    *ir.Resource
-	Index  *ir.Value // into res
+	Index  *ir.Value // into Res
 	Offset Sum
 	Access ir.Access
 	// Packed says that the types give no layout, as in most shared memory.

@@ -10,6 +10,7 @@ import (
 // An Instruction raises a fault when it is asked for an operand that it lacks.
 type Instruction struct{ spv.Instruction }
 
+// String names the instruction, for faults.
 func (in *Instruction) String() string {
 	if in.Result != 0 {
 		return fmt.Sprintf("%s %%%d", in.Op, in.Result)

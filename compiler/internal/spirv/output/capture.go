@@ -60,10 +60,10 @@ func (w *Writer) captureOutputs() {
 		if c.buffer >= ring.MaxCaptureBuffers {
 			panic(fault.Limit.Errorf("transform feedback buffer %d is past the last, %d", c.buffer, ring.MaxCaptureBuffers-1))
 		}
-		if size := o.Type.Align; o.Type.SSA.Bits < 32 || c.offset%size != 0 || c.stride%size != 0 || c.offset+o.Type.Size > c.stride {
-			panic(fault.Invalid.Errorf("transform feedback cannot put an %s at offset %d of %d bytes", o.Type.Op, c.offset, c.stride))
+		if size := o.typ.Align; o.typ.SSA.Bits < 32 || c.offset%size != 0 || c.stride%size != 0 || c.offset+o.typ.Size > c.stride {
+			panic(fault.Invalid.Errorf("transform feedback cannot put an %s at offset %d of %d bytes", o.typ.Op, c.offset, c.stride))
 		}
 		vertex := w.Rings.At(ring.Capture+ring.ID(c.buffer), w.Sysval(ir.VertexSlot), uint32(c.stride))
-		vertex.Advanced(w.Table, value.Subscript{N: int64(c.offset)}, 1).Emit(w.Table, ir.OpStoreBuffer, ir.Void, 0, w.Load(o.copy, o.Type).SSA)
+		vertex.Advanced(w.Table, value.Subscript{N: int64(c.offset)}, 1).Emit(w.Table, ir.OpStoreBuffer, ir.Void, 0, w.Load(o.copy, o.typ).SSA)
 	}
 }

@@ -29,16 +29,16 @@ func (w *Writer) colourSlot(o *leaf, slot uint32) (first uint32, wanted uint8) {
 	wanted = target.Mask >> (slot % 4)
 	if wanted&o.written() != 0 && w.Shader.Target(target.Location) == nil {
 		w.Shader.Targets = append(w.Shader.Targets, target)
-		w.floatColours[target.Location] = o.Type.Kind == ir.Float
+		w.floatColours[target.Location] = o.typ.Kind == ir.Float
 	}
 	return 4*target.Location + slot%4, wanted
 }
 
 // target returns where an output at a location goes. Its mask is empty if nowhere.
 func (w *Writer) target(location uint32, o *leaf) ir.Target {
-	whole := ir.Target{Location: location, Format: ir.Format32(o.Type.Kind, 4), Mask: 0xf}
+	whole := ir.Target{Location: location, Format: ir.Format32(o.typ.Kind, 4), Mask: 0xf}
 	switch {
-	case w.Loose && o.Type.Kind == ir.Float:
+	case w.Loose && o.typ.Kind == ir.Float:
 		whole.Format = ir.FormatRGBA16F
 		return whole
 	case w.Loose || w.State.Epilog:

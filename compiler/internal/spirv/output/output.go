@@ -37,13 +37,13 @@ type Writer struct {
 // private copy, which is stored to the real slots at its end.
 type leaf struct {
 	varying.Position
-	Type    *value.Type
+	typ     *value.Type
 	copy    memory.Local
 	capture capture
 }
 
 func (o *leaf) written() uint8 {
-	return o.copy.Written[o.copy.Index.Constant] & (1<<o.Type.SSA.Comps - 1)
+	return o.copy.Written[o.copy.Index.Constant] & (1<<o.typ.SSA.Comps - 1)
 }
 
 var builtInOutputs = map[spv.BuiltIn]struct {
@@ -95,7 +95,7 @@ func (w *Writer) addOutputs(v varying.Position, c capture, ty *value.Type, l mem
 
 // widened returns an output's value in components of at least 32 bits.
 func (w *Writer) widened(o *leaf) *ir.Value {
-	return w.Resize(o.Type.Kind, max(o.Type.SSA.Bits, 32), w.Load(o.copy, o.Type).SSA)
+	return w.Resize(o.typ.Kind, max(o.typ.SSA.Bits, 32), w.Load(o.copy, o.typ).SSA)
 }
 
 // Finish sends the outputs on, at the end of the shader.
@@ -151,17 +151,17 @@ func (w *Writer) storeOutputs() {
 // outputSlot returns an output's first slot, and which of its components the
 // pipeline takes.
 func (w *Writer) outputSlot(o *leaf) (first uint32, wanted uint8) {
-	if o.Type.SSA.Bits == 64 && (o.Has(spv.DecorationBuiltIn) || w.Shader.Stage == ir.Fragment) {
+	if o.typ.SSA.Bits == 64 && (o.Has(spv.DecorationBuiltIn) || w.Shader.Stage == ir.Fragment) {
 		panic(fault.Invalid.Errorf("a built-in or colour output of 64 bits"))
 	}
 	if o.Has(spv.DecorationBuiltIn) {
 		return w.builtInSlot(o), 0xf
 	}
-	first = varying.Slot(w.Table, o.Position, o.Type)
+	first = varying.Slot(w.Table, o.Position, o.typ)
 	if w.Shader.Stage == ir.Fragment {
 		return w.colourSlot(o, first)
 	}
-	return first, w.consumed(first, o.Type)
+	return first, w.consumed(first, o.typ)
 }
 
 // consumed returns which components of an output the next stage reads.
@@ -187,7 +187,7 @@ func (w *Writer) builtInSlot(o *leaf) uint32 {
 			}
 		}
 	}
-	if element+uint64(o.Type.SSA.Comps) > b.count {
+	if element+uint64(o.typ.SSA.Comps) > b.count {
 		panic(fault.Limit.Errorf("built-in output %s has more than %d components", o.BuiltIn, b.count))
 	}
 	return uint32(b.slot + element)
@@ -201,7 +201,7 @@ func (w *Writer) storeVertex(record memory.Address) {
 		if o.written() == 0 && w.Shader.Stage != ir.Geometry {
 			continue
 		}
-		if slot := ring.Slot(w.Table, o.Position, o.Type); w.consumed(slot, o.Type) != 0 || w.isCaptured(&o) {
+		if slot := ring.Slot(w.Table, o.Position, o.typ); w.consumed(slot, o.typ) != 0 || w.isCaptured(&o) {
 			ring.StoreSlot(w.Table, record, slot, w.widened(&o))
 		}
 	}
