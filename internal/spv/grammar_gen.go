@@ -44,7 +44,7 @@ type enumerant struct {
 }
 
 // named lists the kinds that appear in messages.
-var named = []string{"GLSL", "BuiltIn", "Capability", "Decoration", "Dim", "ExecutionMode", "GroupOperation", "StorageClass"}
+var named = []string{"BuiltIn", "Capability", "Dim", "ExecutionMode", "GroupOperation", "StorageClass"}
 
 var (
 	out  bytes.Buffer

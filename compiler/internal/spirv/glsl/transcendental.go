@@ -53,7 +53,7 @@ func transcendental(b *arith.Builder, op spv.GLSL, x *ir.Value) *ir.Value {
 	case spv.GLSLAtanh:
 		return b.Times(b.ALU(ir.OpFLog2, b.Div(b.Plus(x, 1), oneMinus(b, x))), math.Ln2/2)
 	}
-	panic(fault.Unsupported.Errorf("GLSL.std.450 instruction %s", op))
+	panic(fault.Unsupported.Errorf("GLSL.std.450 instruction %d", op))
 }
 
 func turns(b *arith.Builder, x *ir.Value) *ir.Value { return b.Times(x, 1/(2*math.Pi)) }

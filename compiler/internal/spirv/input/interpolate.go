@@ -42,7 +42,7 @@ func InterpolateAt(t *value.Table, op spv.GLSL, firstArg int) value.Value {
 	if ok {
 		in = indexed.whole
 	} else if !direct {
-		panic(t.Invalid("%s of something other than an input", op))
+		panic(t.Invalid("interpolation of something other than an input"))
 	}
 	in.barycentric = barycentric(t, &in.Qualifiers, op == spv.GLSLInterpolateAtCentroid, false)
 	if op != spv.GLSLInterpolateAtCentroid {

@@ -81,8 +81,10 @@ func (q *Qualifiers) add(n spv.Note) {
 		q.XfbStride = n.Value
 	case spv.DecorationFPFastMathMode:
 		q.FastMath = n.Value
-	case spv.DecorationPerVertexKHR, spv.DecorationExplicitInterpAMD:
-		panic(fault.Unsupported.Errorf("decoration %s", n.Kind))
+	case spv.DecorationPerVertexKHR:
+		panic(fault.Unsupported.Errorf("decoration PerVertexKHR"))
+	case spv.DecorationExplicitInterpAMD:
+		panic(fault.Unsupported.Errorf("decoration ExplicitInterpAMD"))
 	}
 }
 

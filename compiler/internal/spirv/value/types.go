@@ -19,8 +19,7 @@ type Type struct {
 	Length  uint32 // the number of those or of members; 0 for a run-time array
 	Members []Member
 
-	class   spv.StorageClass // of a pointer
-	pointee uint32           // an ID, since it may be declared later
+	pointee uint32 // of a pointer; an ID, since it may be declared later
 
 	Dim                            spv.Dim
 	Arrayed, Multisampled, Storage bool
@@ -126,8 +125,8 @@ func (t *Table) declareType() *Type {
 	case spv.OpTypeStruct:
 		t.declareMembers(ty)
 	case spv.OpTypePointer:
-		ty.class, ty.pointee = spv.StorageClass(in.Word(0)), in.ID(1)
-		if ty.class == spv.StorageClassPhysicalStorageBuffer {
+		ty.pointee = in.ID(1)
+		if spv.StorageClass(in.Word(0)) == spv.StorageClassPhysicalStorageBuffer {
 			ty.setScalar(64, ir.Address)
 		}
 	case spv.OpTypeImage:
