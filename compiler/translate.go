@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv"
@@ -20,6 +21,9 @@ func (c *Compiler) frontEnd(s shader.Input) frontEnd {
 // translate returns the IR that the optimiser starts from.
 func (c *Compiler) translate(s shader.Input) (*ir.Shader, error) {
 	f := c.frontEnd(s)
+	if s.Module.IR != "" {
+		return parseIR(s.Module.IR, f.hardware.WaveSize)
+	}
 	if f.links {
 		return c.linker.translate(s)
 	}
@@ -35,4 +39,12 @@ func translate(s shader.Input, hardware spirv.Hardware, consumed func(slot uint3
 	}
 	o.Consumed = consumed
 	return spirv.Translate(s.Module.SPIRV, o)
+}
+
+func parseIR(text string, waveSize int) (*ir.Shader, error) {
+	s, err := ir.ParseFor(text, waveSize)
+	if err != nil {
+		return nil, fault.Invalid.Errorf("%v", err)
+	}
+	return s, nil
 }

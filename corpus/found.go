@@ -81,6 +81,8 @@ func (f *foundFile) read() error {
 		f.archive = true
 	case hasExtension(f.file, ".spv"):
 		return f.readLoose()
+	case hasExtension(f.file, ".ir"):
+		return f.readIR()
 	case source.IsShader(f.file):
 		f.source = true
 	case hasExtension(f.file, ".glsl"), hasExtension(f.file, ".hlsl"):

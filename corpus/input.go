@@ -36,6 +36,7 @@ func (b *blob) load() ([]byte, error) {
 // A lazyInput is an Input with blobs in place of its code.
 type lazyInput struct {
 	code           *blob
+	isIR           bool // and not SPIR-V
 	entry, stage   string
 	specialization map[uint32][]byte
 	subgroupSize   int
@@ -84,6 +85,9 @@ func (l *lazyInput) module() (*shader.Module, error) {
 	code, err := l.code.load()
 	if err != nil {
 		return nil, err
+	}
+	if l.isIR {
+		return &shader.Module{IR: string(code), Stage: l.stage}, nil
 	}
 	return &shader.Module{
 		SPIRV: code, Entry: l.entry, Stage: l.stage, Specialization: l.specialization,

@@ -23,7 +23,7 @@ func walk(dir, below string, inside []fs.FileInfo, visit func(file, below string
 	}
 	for _, entry := range entries {
 		file, below := filepath.Join(dir, entry.Name()), path.Join(below, entry.Name())
-		wanted := hasExtension(file, ".spv") || hasExtension(file, ".foz") || source.IsShader(file)
+		wanted := hasExtension(file, ".spv") || hasExtension(file, ".foz") || hasExtension(file, ".ir") || source.IsShader(file)
 		if entry.Type().IsRegular() {
 			if wanted {
 				visit(file, below, nil)

@@ -28,6 +28,8 @@ type Refusal struct {
 // A Module names one entry point of a SPIR-V binary.
 type Module struct {
 	SPIRV []byte // little-endian
+	// IR, the text of the embedded compiler's own form, may take the place of SPIRV.
+	IR    string
 	Entry string
 	Stage string // its short name, such as vs
 	// Specialization holds the little-endian value of each overridden

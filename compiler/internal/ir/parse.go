@@ -13,8 +13,11 @@ import (
 // People may write it more loosely: values and blocks can have any name, only
 // the blocks that a phi mentions need a label, a result is 32 bits wide unless
 // it says otherwise, an else can be left out, and # starts a comment.
-func Parse(text string) (*Shader, error) {
-	s := NewShader(Interface{WaveSize: 64, Workgroup: [3]uint32{1, 1, 1}})
+func Parse(text string) (*Shader, error) { return ParseFor(text, 64) }
+
+// ParseFor is [Parse], with the size that a wave has unless the text gives one.
+func ParseFor(text string, waveSize int) (*Shader, error) {
+	s := NewShader(Interface{WaveSize: waveSize, Workgroup: [3]uint32{1, 1, 1}})
 	p := &parser{
 		b:      s.At(s.Entry().End()),
 		values: map[string]*Value{}, blocks: map[string]*Block{}, variables: map[string]*Variable{},

@@ -3,6 +3,7 @@ package ir
 import (
 	"encoding/hex"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,10 +13,24 @@ type settings map[string]string
 
 func (s settings) has(key string) bool { _, ok := s[key]; return ok }
 
+// declarations gives the number of each one's fixed words, and the keys of its settings.
+var declarations = map[string]struct {
+	fixed int
+	keys  string
+}{
+	"shader":    {2, "wave workgroup shared scratch feeds_ring flush keep prolog epilog depth_in_epilog unoptimised"},
+	"push":      {2, ""},
+	"constants": {2, ""},
+	"resource":  {3, "set binding count arrayed multisampled robust layout dim texel"},
+	"input":     {3, "format binding offset per_instance divisor"},
+	"target":    {2, "format mask"},
+	"var":       {3, "len"},
+}
+
 // declaration parses a line that declares part of the interface, and reports
 // whether it was one.
 func (p *parser) declaration(words []string) bool {
-	fixed := map[string]int{"shader": 2, "push": 2, "constants": 2, "resource": 3, "input": 3, "target": 2, "var": 3}[words[0]]
+	fixed, keys := declarations[words[0]].fixed, strings.Fields(declarations[words[0]].keys)
 	if fixed == 0 {
 		return false
 	}
@@ -26,6 +41,9 @@ func (p *parser) declaration(words []string) bool {
 	set := settings{}
 	for _, word := range words[fixed:] {
 		key, value, _ := strings.Cut(word, "=")
+		if !slices.Contains(keys, key) {
+			p.fail("%s has no setting %s", words[0], key)
+		}
 		set[key] = value
 	}
 	switch s := p.b.Shader; words[0] {
@@ -72,7 +90,7 @@ func (p *parser) setting(set settings, key string, absent uint32) uint32 {
 
 func (p *parser) header(stage Stage, set settings) {
 	s := p.b.Shader
-	s.Stage, s.WaveSize = stage, int(p.setting(set, "wave", 64))
+	s.Stage, s.WaveSize = stage, int(p.setting(set, "wave", uint32(s.WaveSize)))
 	s.SharedBytes, s.ScratchBytes = p.setting(set, "shared", 0), p.setting(set, "scratch", 0)
 	s.FeedsRing, s.FlushDenormals = set.has("feeds_ring"), p.setting(set, "flush", 0)
 	s.Prolog, s.Epilog, s.DepthInEpilog = set.has("prolog"), set.has("epilog"), set.has("depth_in_epilog")

@@ -68,7 +68,7 @@ func Stages(file string) []string {
 		return nil
 	}
 	// A test that cannot be read has no sections, and Convert says why.
-	text, _ := readText(file)
+	text, _ := ReadText(file)
 	sections, _ := shadertest.Parse(string(text))
 	var stages []string
 	for _, s := range sections {
@@ -101,7 +101,7 @@ var (
 
 // Convert returns the modules of a file that [IsShader].
 func (c *Converter) Convert(file string) ([]Module, error) {
-	text, err := readText(file)
+	text, err := ReadText(file)
 	if err != nil {
 		return nil, err
 	}
@@ -146,8 +146,8 @@ func assemblyTarget(text []byte) string {
 	return "spv1.3"
 }
 
-// readText takes the byte order marks and the UTF-16 that Windows programs write.
-func readText(file string) ([]byte, error) {
+// ReadText takes the byte order marks and the UTF-16 that Windows programs write.
+func ReadText(file string) ([]byte, error) {
 	text, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err

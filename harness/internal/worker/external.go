@@ -18,6 +18,9 @@ func Open(setup Setup) (Backend, error) {
 		return openDriver(setup.Driver)
 	case setup.Command != nil:
 		return func(r Request) []Outcome {
+			if r.input().Module.IR != "" {
+				return []Outcome{{Failure: &db.Failure{Kind: "unsupported", Detail: notSPIRV}}}
+			}
 			stats, failure := setup.Command.Run(&r.input().Module, setup.Limits.Time)
 			// Nothing tells a program's refusal from its running out of disk.
 			return []Outcome{{Stats: stats, Failure: failure, Transient: failure != nil || !setup.Command.Cached}}
@@ -25,6 +28,8 @@ func Open(setup Setup) (Backend, error) {
 	}
 	return embedded(setup)
 }
+
+const notSPIRV = "only the embedded compiler takes its IR"
 
 func openDriver(setup *DriverSetup) (Backend, error) {
 	driver := &vulkan.Driver{Device: setup.Device}
@@ -75,6 +80,9 @@ func compilePipeline(driver *vulkan.Driver, s Source, listings bool) Outcome {
 
 // compileLoose returns the executables that have the code of a shader with no pipeline.
 func compileLoose(driver *vulkan.Driver, m *shader.Module, listings bool) ([]vulkan.Executable, error) {
+	if m.IR != "" {
+		return nil, &vk.Error{Kind: "unsupported", Detail: notSPIRV}
+	}
 	limits, err := driver.Admit(m.SPIRV)
 	if err != nil {
 		return nil, err
