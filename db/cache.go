@@ -4,7 +4,7 @@ import "database/sql"
 
 // cacheEntries bounds the cache, which would otherwise grow by a whole corpus
 // with each build of the compiler. It is room for three runs of Mesa's
-// fossil-db, in some 130 MiB.
+// fossil-db, in some 200 MiB.
 const cacheEntries = 500_000
 
 // An Outcome is what one compiler made of one source, whichever shaders have
@@ -45,19 +45,19 @@ func (d *DB) Cached(compilers []Digest, f func(*Outcome)) error {
 	if err := d.trimCache(compilers, cacheEntries); err != nil {
 		return d.explain(err)
 	}
-	var dec decoder
 	for _, compiler := range compilers {
+		var names map[int64]string
 		o := Outcome{Compiler: compiler}
 		err := eachRow(d.sql, query("cache-load"), func(row *sql.Rows) error {
 			var source, encoded sql.RawBytes
 			err := row.Scan(&source, &encoded)
 			// Names are read after the query has begun, so that they
 			// cover all of its rows while other processes add more.
-			if err == nil && dec.names == nil {
-				dec.names, err = cacheNames(d.sql)
+			if err == nil && names == nil {
+				names, err = cacheNames(d.sql)
 			}
 			copy(o.Source[:], source)
-			if err == nil && dec.outcome(encoded, &o) {
+			if err == nil && decodeOutcome(encoded, names, &o) {
 				f(&o)
 			}
 			return err
@@ -65,7 +65,6 @@ func (d *DB) Cached(compilers []Digest, f func(*Outcome)) error {
 		if err != nil {
 			return d.explain(err)
 		}
-		dec.names = nil
 	}
 	return nil
 }
@@ -90,7 +89,6 @@ func (d *DB) Cache(outcomes []Outcome) error {
 			return err
 		}
 		compilers := map[Digest]int64{}
-		var encoded []byte
 		for i := range outcomes {
 			o := &outcomes[i]
 			if compilers[o.Compiler] == 0 {
@@ -98,7 +96,10 @@ func (d *DB) Cache(outcomes []Outcome) error {
 					return err
 				}
 			}
-			encoded = appendOutcome(encoded[:0], o, ids)
+			encoded, err := encodeOutcome(o, ids)
+			if err != nil {
+				return err
+			}
 			if _, err := w.insert("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", compilers[o.Compiler], o.Source[:], encoded); err != nil {
 				return err
 			}

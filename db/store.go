@@ -266,3 +266,14 @@ func digestOf(content []byte) []byte {
 	sum := sha256.Sum256(content)
 	return sum[:len(Digest{})]
 }
+
+func appendFailure(b []byte, f *Failure) []byte {
+	for _, s := range [...]string{f.Kind, f.Detail, f.Trace} {
+		b = appendText(b, s)
+	}
+	return b
+}
+
+func appendText(b []byte, s string) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(s))), s...)
+}

@@ -63,8 +63,8 @@ func (h *header) isStatistic(i int) bool {
 }
 
 // split appends the fields of a line. Fossilize quotes nothing, so a quotation
-// mark is special only around a whole field. Package csv would take longer over
-// this than all the rest of a report does.
+// mark is special only around a whole field. With package csv, a report would
+// miss its aim for speed: see BenchmarkLibraries.
 func split(fields [][]byte, line []byte, separator byte) [][]byte {
 	for {
 		end := 0

@@ -7,7 +7,7 @@ import (
 )
 
 // An index finds results by their shaders. It is a table with linear probing,
-// which takes a quarter of the memory of a map.
+// since with a map a report would miss its aim for memory: see BenchmarkLibraries.
 type index struct {
 	seed  maphash.Seed
 	slots []int32 // positions plus one; the length is a power of two

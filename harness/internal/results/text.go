@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// plainText undoes compression and UTF-16.
+// plainText undoes compression, and the encoding that a byte order mark names.
 func plainText(r io.Reader) (text io.Reader, done func(), err error) {
 	b := bufio.NewReader(r)
 	head, err := b.Peek(4)
@@ -38,18 +38,7 @@ func plainText(r io.Reader) (text io.Reader, done func(), err error) {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return nil, nil, errors.New("it is a zip file or a workbook: unpack it, or save it as CSV")
 	}
-	head, err = b.Peek(2)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		done()
-		return nil, nil, fmt.Errorf("unpacking: %w", err)
-	case len(head) < 2:
-	case string(head) == "\xff\xfe", head[0] != 0 && head[1] == 0:
-		return transform.NewReader(b, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder()), done, nil
-	case string(head) == "\xfe\xff", head[0] == 0 && head[1] != 0:
-		return transform.NewReader(b, unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder()), done, nil
-	}
-	return b, done, nil
+	return transform.NewReader(b, unicode.BOMOverride(transform.Nop)), done, nil
 }
 
 var colour = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
