@@ -12,11 +12,12 @@ import (
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 var (
-	extraCorpus  = flag.String("corpus", "", "a folder of shaders for TestExtraCorpus to verify")
+	extraCorpus  = flag.String("corpus", "", "a folder of shaders for TestExtraCorpus to verify, in place of a sample of ../shared/modern")
 	extraOptions = flag.String("options", "", "options for TestExtraCorpus, as name=value,name=value")
 )
 
@@ -48,11 +49,12 @@ func TestDefaultMiscompilesNothing(t *testing.T) {
 
 // TestExtraCorpus verifies and assembles the shaders that compile, of any folder.
 func TestExtraCorpus(t *testing.T) {
-	if *extraCorpus == "" {
-		t.Skip("no -corpus was given")
+	folder, stride := *extraCorpus, 1
+	if folder == "" {
+		folder, stride = testenv.Shared(t, "modern"), 4
 	}
 	c := newCompiler(t, strings.FieldsFunc(*extraOptions, func(r rune) bool { return r == ',' || r == '=' })...)
-	shaders, programs := load(t, testcorpus.Open(t, *extraCorpus)), map[int][]testcorpus.Assembly{}
+	shaders, programs := every(load(t, testcorpus.Open(t, folder)), stride, 0), map[int][]testcorpus.Assembly{}
 	total := len(shaders)
 	shaders = slices.DeleteFunc(shaders, func(s named) bool {
 		p, err := c.Compile(s.Input)

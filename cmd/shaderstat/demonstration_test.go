@@ -19,9 +19,18 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
-var full = flag.Bool("full", false, "run the demonstrations of docs/nightly.md, which take minutes")
+var full = flag.Bool("full", false, "run the demonstrations at the size that the docs give, which takes minutes")
+
+// sized chooses between a demonstration's small form and its full one.
+func sized(small, large int) int {
+	if *full {
+		return large
+	}
+	return small
+}
 
 // A terminal runs commands in a folder of its own.
 type terminal struct {
@@ -32,7 +41,8 @@ type terminal struct {
 
 // newTerminal puts every n'th built-in shader in the folder "corpus".
 func newTerminal(t *testing.T, n int) *terminal {
-	term := &terminal{T: t, dir: t.TempDir(), env: []string{"SHADERSTAT_CACHE=" + t.TempDir()}}
+	// With -trimpath, builds in different folders share Go's cache.
+	term := &terminal{T: t, dir: t.TempDir(), env: []string{"SHADERSTAT_CACHE=" + t.TempDir(), "GOFLAGS=-trimpath"}}
 	c, err := corpus.Open()
 	term.check(err)
 	for i := 0; i < len(c.Shaders); i += n {
@@ -85,6 +95,8 @@ func (t *terminal) run(line string) string {
 
 // copyProject makes the folder a repository whose one commit is our source.
 func (t *terminal) copyProject() {
+	_, missing := exec.LookPath("git")
+	testenv.Require(t, missing)
 	root := os.DirFS(filepath.Join("..", ".."))
 	t.check(fs.WalkDir(root, ".", func(path string, d fs.DirEntry, err error) error {
 		switch {
@@ -109,19 +121,10 @@ func (t *terminal) commit(subject string) (hash string) {
 	return strings.TrimSpace(t.run("git rev-parse HEAD"))
 }
 
-func demonstration(t *testing.T) {
-	if !*full {
-		t.Skip("it takes minutes: give -full")
-	}
-}
-
 // TestKills ends runs at random moments, from before their database exists to
 // after they are stored.
 func TestKills(t *testing.T) {
-	kills := 8
-	if *full {
-		kills = 100
-	}
+	kills := sized(8, 100)
 	term := newTerminal(t, 8)
 	start := time.Now()
 	term.run("shaderstat run --db calm.db corpus")
@@ -191,12 +194,12 @@ func TestProcessesShareADatabase(t *testing.T) {
 const optimiser = "compiler/internal/opt/"
 
 func TestBisectSixteenCommits(t *testing.T) {
-	demonstration(t)
-	term := newTerminal(t, 1)
+	term := newTerminal(t, sized(10, 1))
 	term.copyProject()
 	var culprit string
 	for i := 2; i <= 16; i++ {
-		term.write(optimiser+"edition.go", fmt.Sprintf("package opt\n\nvar edition = %d\n\nfunc init() { edition++ }\n", i))
+		// In the small form, most commits change no code, and so build at once.
+		term.write(optimiser+"edition.go", fmt.Sprintf("package opt\n\nvar edition = %d\n\nfunc init() { edition++ }\n", sized(0, i)))
 		switch i {
 		case 9:
 			term.write(optimiser+"edition.go", "package opt\n\nfunc (")
@@ -215,41 +218,42 @@ func TestBisectSixteenCommits(t *testing.T) {
 	}
 }
 
-// TestTwentyRepeats judges real timings, so it is no part of the suite.
+// TestTwentyRepeats judges real timings. The small form must hold on a busy machine,
+// so it has fewer runs and a larger slowdown, and does not mind a false alarm.
 func TestTwentyRepeats(t *testing.T) {
-	demonstration(t)
-	term := newTerminal(t, 4)
+	runs, percent := sized(3, 20), sized(200, 20)
+	term := newTerminal(t, sized(20, 4))
 	term.copyProject()
 	const night = "shaderstat run --name nightly --config git:HEAD --repeats 5 corpus"
-	for range 20 {
+	for range runs {
 		term.run(night)
 	}
 	out := term.run("shaderstat history")
-	if t.Log(out); !strings.Contains(out, "No steps or drifts.") {
+	t.Log(out)
+	if *full && !strings.Contains(out, "No steps or drifts.") {
 		t.Error("an unchanged compiler was flagged")
 	}
-	for i := 1; i < 20; i++ {
+	for i := 1; i < runs; i++ {
 		verdict, _, _ := strings.Cut(term.run(fmt.Sprintf("shaderstat times %d %d", i, i+1)), "\n")
 		t.Log(verdict)
 	}
-	// Each shader is followed by idle work for a fifth of the time that it took.
+	// Each shader is followed by idle work for a share of the time that it took.
 	term.edit("harness/internal/worker/clock.go", "	passes[\"back end\"] =", `	var spent time.Duration
 	for _, d := range passes {
 		spent += d
 	}
-	for now := processorTime(); processorTime()-now < (spent+now-last)/5; {
+	for now := processorTime(); processorTime()-now < (spent+now-last)*`+fmt.Sprint(percent)+`/100; {
 	}
 	passes["back end"] =`)
 	term.commit("Dawdle")
 	term.run(night)
 	out = term.run("shaderstat history")
-	if t.Log(out); !regexp.MustCompile(`20 to 21 .* step .* Compile time .* all .* WORSE`).MatchString(out) {
-		t.Error("a slowdown of 20% was not flagged")
+	if t.Log(out); !regexp.MustCompile(fmt.Sprintf(`%d to %d .* step .* Compile time .* all .* WORSE`, runs, runs+1)).MatchString(out) {
+		t.Errorf("a slowdown of %d%% was not flagged", percent)
 	}
 }
 
 func TestInstall(t *testing.T) {
-	demonstration(t)
 	source, user := newTerminal(t, 1000), newTerminal(t, 1000)
 	source.copyProject()
 	revision := source.commit("Release")

@@ -53,7 +53,7 @@ func TestScripts(t *testing.T) {
 		},
 		// [have:X] is true if the program X, the folder "shared" or the system's
 		// driver "radv" is there; or a current "mesa" in $MESA, or the validation
-		// "layer" in $LAYER. [have:root] is true for the superuser.
+		// "layer" in $LAYER. [have:slurm] is true if a private cluster can be started.
 		Condition: func(cond string) (bool, error) {
 			var name string
 			if _, err := fmt.Sscanf(cond, "have:%s", &name); err != nil {
@@ -67,8 +67,11 @@ func TestScripts(t *testing.T) {
 				err = noMesa
 			case "layer":
 				err = noLayer
-			case "root":
-				return os.Geteuid() == 0, nil
+			case "slurm":
+				_, err = exec.LookPath("slurmctld")
+				if os.Geteuid() != 0 {
+					err = errors.New("a private Slurm cluster needs root")
+				}
 			case "shared":
 				_, err = os.Stat(shared)
 			}

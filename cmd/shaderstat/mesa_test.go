@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"flag"
@@ -11,17 +12,19 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 // These tests hold the program against Mesa's scripts and its RADV driver.
 
-var shaderDB = flag.String("shader-db", "", "a checkout of Mesa's shader-db, for the tests that use its scripts and shaders")
+var shaderDB = flag.String("shader-db", "", "a checkout of Mesa's shader-db, whose script and shaders then take the place of the tests' own")
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -30,37 +33,10 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// need skips the test if a file is absent, except in CI.
-func need(t testing.TB, path string) string {
-	t.Helper()
-	path, err := filepath.Abs(path)
-	must(t, err)
-	if _, err = os.Stat(path); err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
+func example(t testing.TB, name string) string {
+	path, err := filepath.Abs(filepath.Join("..", "..", "docs", "examples", name))
 	must(t, err)
 	return path
-}
-
-func shared(t testing.TB, name string) string {
-	return need(t, filepath.Join("..", "..", "..", "shared", name))
-}
-
-func checkout(t testing.TB, name string) string {
-	if *shaderDB == "" {
-		t.Skip("needs -shader-db")
-	}
-	return need(t, filepath.Join(*shaderDB, name))
-}
-
-func example(t testing.TB, name string) string {
-	return need(t, filepath.Join("..", "..", "docs", "examples", name))
-}
-
-func needRADV(t testing.TB) {
-	if findRADV() != nil && os.Getenv("CI") != "true" {
-		t.Skip(findRADV())
-	}
 }
 
 func findRADV() error {
@@ -120,7 +96,7 @@ func withoutTies(text string) (all []string) {
 }
 
 func TestRecordedCases(t *testing.T) {
-	dir := shared(t, "results")
+	dir := testenv.Shared(t, "results")
 	for _, line := range lines(strings.TrimSpace(read(t, filepath.Join(dir, "expected", "cases.tsv"))))[1:] {
 		fields := strings.Split(line, "\t")
 		t.Run(fields[0], func(t *testing.T) {
@@ -155,33 +131,68 @@ func sortedRows(text string) []string {
 const recordedRADV = "vulkan:radeon,RADV_FORCE_FAMILY=navi21"
 
 func TestRADVAgreesWithFossilizeReplay(t *testing.T) {
-	needRADV(t)
-	dir, results := t.TempDir(), shared(t, "results")
-	got := output(t, dir, "shaderstat", "compare", "--before", recordedRADV, "--after", recordedRADV+",RADV_PERFTEST=pswave32,cswave32", "--format", "fossil", shared(t, "fossils"))
+	testenv.Require(t, findRADV())
+	dir, results := t.TempDir(), testenv.Shared(t, "results")
+	got := output(t, dir, "shaderstat", "compare", "--before", recordedRADV, "--after", recordedRADV+",RADV_PERFTEST=pswave32,cswave32", "--format", "fossil", testenv.Shared(t, "fossils"))
 	sameLines(t, lines(got), lines(read(t, filepath.Join(results, "expected", "wave32.txt"))))
 	for run, file := range map[string]string{"before": "radv-default.csv", "after": "radv-wave32.csv"} {
 		sameLines(t, sortedRows(output(t, dir, "shaderstat", "export", run)), sortedRows(read(t, filepath.Join(results, file))))
 	}
 }
 
+// scriptTotals reads an export as report-fossil.py does, which passes over a row
+// that repeats the heading Database, and takes any other to be as long as the header
+// and to have an integer for each statistic.
+func scriptTotals(t *testing.T, export string, headings ...string) []int {
+	rows, err := csv.NewReader(strings.NewReader(export)).ReadAll()
+	must(t, err)
+	totals := make([]int, len(headings))
+	for _, row := range rows {
+		if row[0] == "Database" {
+			continue
+		}
+		for i, heading := range headings {
+			n, err := strconv.Atoi(row[slices.Index(rows[0], heading)])
+			must(t, err)
+			totals[i] += n
+		}
+	}
+	return totals
+}
+
+// TestReportFossilReadsOurExport runs the script itself only with -shader-db, since
+// no package has it.
 func TestReportFossilReadsOurExport(t *testing.T) {
-	script, dir := checkout(t, "report-fossil.py"), t.TempDir()
+	dir := t.TempDir()
 	broken := filepath.Join(dir, "broken.spv")
 	must(t, os.WriteFile(broken, []byte(smallModules(t)[fails]), 0o666))
-	output(t, dir, "shaderstat", "compare", "--after", "wave=32,gcm=aggressive", "--verify", shared(t, "fossils"), broken)
+	output(t, dir, "shaderstat", "compare", "--after", "wave=32,gcm=aggressive", "--verify", testenv.Shared(t, "fossils"), broken)
+	totals := map[string][]int{}
 	for _, run := range []string{"before", "after"} {
-		must(t, os.WriteFile(filepath.Join(dir, run+".csv"), []byte(output(t, dir, "shaderstat", "export", run)), 0o666))
+		export := output(t, dir, "shaderstat", "export", run)
+		totals[run] = scriptTotals(t, export, "Instructions", "Latency")
+		must(t, os.WriteFile(filepath.Join(dir, run+".csv"), []byte(export), 0o666))
 	}
 	known := []string{"--stats", "MaxWaves", "Instrs", "CodeSize", "SGPRs", "VGPRs", "Latency", "InvThroughput", "Copies", "Branches"}
-	theirs := output(t, dir, "/usr/bin/python3", append([]string{script, "before.csv", "after.csv"}, known...)...)
-	sameLines(t, lines(output(t, dir, "shaderstat", append([]string{"report", "before", "after", "--format", "fossil"}, known...)...)), lines(theirs))
-	if !strings.Contains(theirs, "Latency: ") {
-		t.Errorf("nothing changed:\n%s", theirs)
+	ours := output(t, dir, "shaderstat", append([]string{"report", "before", "after", "--format", "fossil"}, known...)...)
+	for i, name := range []string{"Instrs", "Latency"} {
+		if want := fmt.Sprintf("\n%s: %d -> %d (", name, totals["before"][i], totals["after"][i]); !strings.Contains(ours, want) {
+			t.Errorf("the export has %q, and the report:\n%s", want, ours)
+		}
+	}
+	if *shaderDB != "" {
+		script := filepath.Join(*shaderDB, "report-fossil.py")
+		theirs := output(t, dir, "/usr/bin/python3", append([]string{script, "before.csv", "after.csv"}, known...)...)
+		sameLines(t, lines(ours), lines(theirs))
 	}
 }
 
 func TestShaderDBCorpus(t *testing.T) {
-	shaders, dir := checkout(t, "shaders"), t.TempDir()
+	_, missing := exec.LookPath("glslangValidator")
+	testenv.Require(t, missing)
+	shaders, err := filepath.Abs(filepath.Join(cmp.Or(*shaderDB, "testdata"), "shaders"))
+	must(t, err)
+	dir := t.TempDir()
 	files := 0
 	must(t, filepath.WalkDir(shaders, func(path string, _ os.DirEntry, err error) error {
 		if filepath.Ext(path) == ".shader_test" {
@@ -198,7 +209,7 @@ func TestShaderDBCorpus(t *testing.T) {
 			measured[row[0]+"/"+row[2]] = true
 		}
 	}
-	if t.Logf("%d of %d files have statistics", len(measured), files); len(measured)*10 < files*9 {
+	if t.Logf("%d of %d files have statistics", len(measured), files); len(measured)*10 < files*9 || files == 0 {
 		t.Error("that is under 90%")
 	}
 }
@@ -206,8 +217,8 @@ func TestShaderDBCorpus(t *testing.T) {
 // BenchmarkKeptDevice compares one run on RADV with a run for each archive, which
 // is how Mesa's loop works.
 func BenchmarkKeptDevice(b *testing.B) {
-	needRADV(b)
-	fossils, config, dir := shared(b, "fossils"), recordedRADV, b.TempDir()
+	testenv.Require(b, findRADV())
+	fossils, config, dir := testenv.Shared(b, "fossils"), recordedRADV, b.TempDir()
 	archives, err := filepath.Glob(filepath.Join(fossils, "*.foz"))
 	must(b, err)
 	timed := func(paths ...string) time.Duration {
@@ -227,9 +238,12 @@ func BenchmarkKeptDevice(b *testing.B) {
 
 // BenchmarkLargeReport compares report with report-fossil.py on 150,000 rows.
 func BenchmarkLargeReport(b *testing.B) {
-	script, dir := checkout(b, "report-fossil.py"), b.TempDir()
+	if *shaderDB == "" {
+		b.Skip("it needs -shader-db")
+	}
+	script, dir := filepath.Join(*shaderDB, "report-fossil.py"), b.TempDir()
 	for _, name := range []string{"radv-default.csv", "radv-nosched.csv"} {
-		rows := slices.Collect(strings.Lines(read(b, shared(b, "results/"+name))))
+		rows := slices.Collect(strings.Lines(read(b, testenv.Shared(b, "results/"+name))))
 		text := []byte(rows[0])
 		rows = slices.DeleteFunc(rows, func(row string) bool { return strings.HasPrefix(row, "Database") })
 		for i := range 150_000 {

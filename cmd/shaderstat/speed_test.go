@@ -16,6 +16,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 var (
@@ -39,10 +40,10 @@ func cold(b *testing.B, args ...string) (seconds, resident float64) {
 // BenchmarkColdRun sets a run with an empty cache against RADV's, against a
 // comparison of a late pass, and against a run with one worker.
 func BenchmarkColdRun(b *testing.B) {
-	needRADV(b)
+	testenv.Require(b, findRADV())
 	path := *speedCorpus
 	if path == "" {
-		path = shared(b, "fossils")
+		path = testenv.Shared(b, "fossils")
 	}
 	commands := map[string][]string{
 		"run":     {"run", "-j", "2", path},
@@ -94,7 +95,7 @@ func appSeconds(b *testing.B, config, path string) map[string]float64 {
 // BenchmarkMedianKernel sets our median time for a kernel against RADV's, over
 // those that both compile within the timeout.
 func BenchmarkMedianKernel(b *testing.B) {
-	needRADV(b)
+	testenv.Require(b, findRADV())
 	if *kernels == "" {
 		b.Skip("no -kernels folder was given")
 	}
