@@ -1,7 +1,5 @@
 package db
 
-import "database/sql"
-
 // A Counterexample is a case in which a rule of a run's configuration changes
 // the result.
 type Counterexample struct {
@@ -19,13 +17,4 @@ func (s *storer) storeCounterexamples(r *Run) error {
 		}
 	}
 	return nil
-}
-
-func (in reader) loadCounterexamples(r *Run) error {
-	return eachRow(in, "SELECT rule, place, inputs, want, got FROM counterexample WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
-		var c Counterexample
-		err := row.Scan(&c.Rule, &c.Place, &c.Inputs, &c.Want, &c.Got)
-		r.Counterexamples = append(r.Counterexamples, c)
-		return err
-	}, r.ID)
 }

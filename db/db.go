@@ -208,3 +208,12 @@ func eachRow(q querier, statement string, f func(*sql.Rows) error, args ...any) 
 	}
 	return rows.Err()
 }
+
+// collect returns a T for each row of a query, scanned into the given fields of it.
+func collect[T any](q querier, statement string, fields func(*T) []any, args ...any) (all []T, err error) {
+	err = eachRow(q, statement, func(row *sql.Rows) error {
+		all = append(all, *new(T))
+		return row.Scan(fields(&all[len(all)-1])...)
+	}, args...)
+	return all, err
+}

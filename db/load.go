@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"unique"
 )
 
 // Load reads a run, with its results sorted by shader. The reference is a number
@@ -44,35 +45,18 @@ func (in reader) load(h Header) (*Run, error) {
 	return r, nil
 }
 
+// loadSummary reads what storeSummary wrote, but for the timings.
 func (in reader) loadSummary(r *Run) error {
-	err := eachRow(in, "SELECT name, heading, kind, better FROM statistic WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
-		var s Statistic
-		err := row.Scan(&s.Name, &s.Heading, &s.Kind, &s.Better)
-		r.Statistics = append(r.Statistics, s)
-		return err
-	}, r.ID)
-	if err != nil {
-		return err
-	}
-	err = eachRow(in, "SELECT name, times, shaders FROM fired WHERE run = ? ORDER BY name", func(row *sql.Rows) error {
-		var f Firing
-		err := row.Scan(&f.Name, &f.Times, &f.Shaders)
-		r.Fired = append(r.Fired, f)
-		return err
-	}, r.ID)
-	if err != nil {
-		return err
-	}
-	err = in.loadCounterexamples(r)
-	if err != nil {
-		return err
-	}
-	return eachRow(in, "SELECT message FROM warning WHERE run = ? ORDER BY position", func(row *sql.Rows) error {
-		var message string
-		err := row.Scan(&message)
-		r.Warnings = append(r.Warnings, message)
-		return err
-	}, r.ID)
+	var errs [4]error
+	r.Statistics, errs[0] = collect(in, "SELECT name, heading, kind, better FROM statistic WHERE run = ? ORDER BY position",
+		func(s *Statistic) []any { return []any{&s.Name, &s.Heading, &s.Kind, &s.Better} }, r.ID)
+	r.Fired, errs[1] = collect(in, "SELECT name, times, shaders FROM fired WHERE run = ? ORDER BY name",
+		func(f *Firing) []any { return []any{&f.Name, &f.Times, &f.Shaders} }, r.ID)
+	r.Counterexamples, errs[2] = collect(in, "SELECT rule, place, inputs, want, got FROM counterexample WHERE run = ? ORDER BY position",
+		func(c *Counterexample) []any { return []any{&c.Rule, &c.Place, &c.Inputs, &c.Want, &c.Got} }, r.ID)
+	r.Warnings, errs[3] = collect(in, "SELECT message FROM warning WHERE run = ? ORDER BY position",
+		func(message *string) []any { return []any{message} }, r.ID)
+	return cmp.Or(errs[:]...)
 }
 
 // members returns the ids of a run's results, in the order of their shaders' ids.
@@ -116,7 +100,6 @@ func (in reader) results(ids []int64) ([]Result, error) {
 func (in reader) fillResults(results []Result, ids []int64) ([]int64, error) {
 	shaders := make([]int64, len(ids))
 	failures := map[int64]*Failure{}
-	names := interner{}
 	var source, vals, executable sql.RawBytes
 	var failure int64
 	err := in.eachByID(query("results-by-id"), ids, func(i int, row *sql.Rows) (err error) {
@@ -125,7 +108,7 @@ func (in reader) fillResults(results []Result, ids []int64) ([]int64, error) {
 			return err
 		}
 		copy(r.Source[:], source)
-		r.Executable = names.intern(string(executable))
+		r.Executable = unique.Make(string(executable)).Value()
 		if failure != 0 && failures[failure] == nil {
 			failures[failure] = new(Failure)
 		}
@@ -145,11 +128,10 @@ func (in reader) fillResults(results []Result, ids []int64) ([]int64, error) {
 }
 
 func (in reader) fillShaders(results []Result, ids []int64) error {
-	words := interner{}
 	return in.eachByID(query("shaders-by-id"), ids, func(i int, row *sql.Rows) error {
 		s := &results[i].Shader
 		err := row.Scan(&s.App, &s.Name, &s.Stage)
-		s.App, s.Stage = words.intern(s.App), words.intern(s.Stage)
+		s.App, s.Stage = unique.Make(s.App).Value(), unique.Make(s.Stage).Value() // which many shaders have
 		return err
 	})
 }
@@ -179,15 +161,4 @@ func (in reader) eachByID(statement string, ids []int64, f func(int, *sql.Rows) 
 		return fmt.Errorf("damaged run: %d of its rows are missing", len(order))
 	}
 	return err
-}
-
-// An interner keeps one copy of each of the strings that many results have.
-type interner map[string]string
-
-func (words interner) intern(s string) string {
-	if known, ok := words[s]; ok {
-		return known
-	}
-	words[s] = s
-	return s
 }

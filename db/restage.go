@@ -31,13 +31,7 @@ func (w *writer) restage() error {
 	if err != nil {
 		return err
 	}
-	var headers []Header
-	err = eachRow(w.tx, query("runs-near-stages"), func(row *sql.Rows) error {
-		var h Header
-		err := row.Scan(&h.ID, &h.Shaders)
-		headers = append(headers, h)
-		return err
-	}, string(list), slotSize)
+	headers, err := collect(w.tx, query("runs-near-stages"), func(h *Header) []any { return []any{&h.ID, &h.Shaders} }, string(list), slotSize)
 	if err != nil {
 		return err
 	}

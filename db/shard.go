@@ -1,7 +1,6 @@
 package db
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -103,16 +102,18 @@ func allStatistics(runs []*Run) []Statistic {
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b Statistic) int {
-		_, i := Describe(a.Name)
-		_, j := Describe(b.Name)
-		return cmp.Or(cmp.Compare(uint(i), uint(j)), cmp.Compare(a.Name, b.Name)) // unknown ones, at -1, go last
-	})
-	return all
+	return slices.SortedFunc(slices.Values(all), Statistic.Compare)
 }
 
 func position(statistics []Statistic, name string) int {
 	return slices.IndexFunc(statistics, func(s Statistic) bool { return s.Name == name })
+}
+
+// Rearrange gives the run other statistics, or the same in another order. The
+// results are copied if they have to change.
+func (r *Run) Rearrange(statistics []Statistic) {
+	r.Results = r.resultsWith(statistics)
+	r.Statistics = statistics
 }
 
 // resultsWith returns the results with their values in the order of other

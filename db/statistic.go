@@ -142,6 +142,13 @@ func Describe(name string) (s Statistic, place int) {
 	return Statistic{name, name, Number, Less}, place
 }
 
+// Compare orders statistics as a commit message does, and then unknown ones by name.
+func (s Statistic) Compare(t Statistic) int {
+	_, i := Describe(s.Name)
+	_, j := Describe(t.Name)
+	return cmp.Or(cmp.Compare(uint(i), uint(j)), cmp.Compare(s.Name, t.Name)) // as unsigned, -1 is last
+}
+
 // renamed gives today's names for those that drivers' logs had before
 // shader_stats.xml. Panfrost's quadwords are not here: its code size is in bytes.
 var renamed = map[string]string{

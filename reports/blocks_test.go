@@ -7,6 +7,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/internal/verdict"
+	"github.com/shaderstat/shaderstat/reports/internal/testruns"
 )
 
 // These tests build rows that have the totals of two of Mesa's commits.
@@ -40,10 +41,10 @@ func TestFossilBlockOfDotReassociation(t *testing.T) {
 		helpedBefore, helpedAfter = append(helpedBefore, half), append(helpedAfter, half+s.helped)
 		hurtBefore, hurtAfter = append(hurtBefore, s.before-half), append(hurtAfter, s.sum-half-s.helped)
 	}
-	before, after := newRun(1, "a", names...), newRun(2, "b", names...)
+	before, after := testruns.New(1, "a", names...), testruns.New(2, "b", names...)
 	pair := func(b, a []float64) {
-		add(before, "game", fmt.Sprint(before.Shaders), "fs", b...)
-		add(after, "game", fmt.Sprint(after.Shaders), "fs", a...)
+		testruns.Add(before, "game", fmt.Sprint(before.Shaders), "fs", b...)
+		testruns.Add(after, "game", fmt.Sprint(after.Shaders), "fs", a...)
 	}
 	pair(helpedBefore, helpedAfter)
 	pair(hurtBefore, hurtAfter)
@@ -58,7 +59,7 @@ func TestFossilBlockOfDotReassociation(t *testing.T) {
 }
 
 func TestShaderDBBlockOfPhis(t *testing.T) {
-	before, after := newRun(1, "a", "Instrs", "Spills"), newRun(2, "b", "Instrs", "Spills")
+	before, after := testruns.New(1, "a", "Instrs", "Spills"), testruns.New(2, "b", "Instrs", "Spills")
 	// rows adds n shaders with the given totals, of which all but one change by step.
 	rows := func(statistic, n int, b, a, step float64) {
 		for i := range n {
@@ -66,8 +67,8 @@ func TestShaderDBBlockOfPhis(t *testing.T) {
 			if values[0][statistic], values[1][statistic] = 10, 10+step; i == 0 {
 				values[0][statistic], values[1][statistic] = b-10*float64(n-1), a-(10+step)*float64(n-1)
 			}
-			add(before, "game", fmt.Sprint(before.Shaders), "fs", values[0][:]...)
-			add(after, "game", fmt.Sprint(after.Shaders), "fs", values[1][:]...)
+			testruns.Add(before, "game", fmt.Sprint(before.Shaders), "fs", values[0][:]...)
+			testruns.Add(after, "game", fmt.Sprint(after.Shaders), "fs", values[1][:]...)
 		}
 	}
 	rows(0, 581, 1153797-740, 959239-814, -1)
@@ -87,7 +88,7 @@ func TestShaderDBBlockOfPhis(t *testing.T) {
 }
 
 func TestMiscompileHeadsEveryFormat(t *testing.T) {
-	before, after := awkwardRuns()
+	before, after := testruns.Awkward()
 	before.Verdicts = []db.Verdict{{
 		Shader: before.Results[0].Shader, Command: "shaderstat verify --seed 7",
 		Verdict: verdict.Verdict{Status: verdict.Miscompiled, Output: "colour 0.x", Lane: 3, Want: "1", Got: "2",

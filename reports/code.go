@@ -18,13 +18,7 @@ import (
 type Lister func(r *db.Run, shaders []db.Shader, passes bool) ([]db.Listing, error)
 
 // A DiffStyle says how to show the code of a shader.
-type DiffStyle struct {
-	IR      bool // in place of the assembly
-	Exact   bool // whether other numbers for registers and labels are a change
-	Context int  // unchanged lines around each change
-	Width   int  // of two columns side by side; 0 gives a unified diff
-	Colour  bool
-}
+type DiffStyle = layout.DiffStyle
 
 // Diff writes the code of a shader before and after. The shader is named as
 // reports print it, or by any unique part of that.
@@ -37,7 +31,7 @@ func (c *Comparison) Diff(w io.Writer, list Lister, shader string, style DiffSty
 		return fmt.Errorf("there is no IR for %s: %s", e.Shader(), cmp.Or(e.Missing(), "its compiler gives none"))
 	}
 	return buffered(w, func(w *bufio.Writer) error {
-		layout.Diff(w, c.c, e, layout.DiffStyle(style))
+		layout.Diff(w, c.c, e, style)
 		return nil
 	})
 }

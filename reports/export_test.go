@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 	"github.com/shaderstat/shaderstat/harness"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 	"github.com/shaderstat/shaderstat/reports"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+	"github.com/shaderstat/shaderstat/reports/internal/testruns"
 )
 
 // FuzzExportKeepsNames uses one text for every name in a driver's run.
@@ -56,4 +59,14 @@ func FuzzExportKeepsNames(f *testing.F) {
 			t.Errorf("got %+v from\n%s", got, &text)
 		}
 	})
+}
+
+func TestExportHasOneSourceHash(t *testing.T) {
+	r := testruns.New(1, "anv", "Instrs", compare.SourceHash)
+	testruns.Add(r, "game", "01", "simd8_fs", 10, 77).Source[0] = 1
+	var csv strings.Builder
+	err := reports.Export(&csv, r)
+	if n := strings.Count(csv.String(), compare.SourceHash); err != nil || n != 1 {
+		t.Errorf("the export has %d columns of that name, and the error %v", n, err)
+	}
 }

@@ -15,17 +15,18 @@ import (
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/testruns"
 )
 
 const hostile = "</details></script><img src=x onerror=alert(1)> a\\|b ``` @all\x1b[31m"
 
 // manyRuns has n shaders in which Instrs moves, of which the i'th has 100+i before.
 func manyRuns(n int, app func(i int) string) (before, after *db.Run) {
-	before, after = newRun(1, "old", "Instrs", "MaxWaves"), newRun(2, "new", "Instrs", "MaxWaves")
+	before, after = testruns.New(1, "old", "Instrs", "MaxWaves"), testruns.New(2, "new", "Instrs", "MaxWaves")
 	for i := range n {
 		name := fmt.Sprintf("s%06d", i)
-		add(before, app(i), name, "fs", float64(100+i), 32)
-		add(after, app(i), name, "fs", float64(100+i+i%2*3-1), float64(32-i%3))
+		testruns.Add(before, app(i), name, "fs", float64(100+i), 32)
+		testruns.Add(after, app(i), name, "fs", float64(100+i+i%2*3-1), float64(32-i%3))
 	}
 	return before, after
 }
@@ -53,7 +54,7 @@ func TestMarkdownRendersAsMeant(t *testing.T) {
 		padding := strings.Repeat("|é`", size.padding/10)
 		before, after := manyRuns(size.shaders, func(i int) string { return fmt.Sprint(hostile, padding, i) })
 		for i := range size.shaders {
-			fail(after, hostile, fmt.Sprint(i), "vs", db.Failure{Kind: "crash", Detail: hostile + padding})
+			testruns.Fail(after, hostile, fmt.Sprint(i), "vs", db.Failure{Kind: "crash", Detail: hostile + padding})
 		}
 		text, listed := withCode(t, before, after, "markdown")
 		open, _, _ := strings.Cut(text, "<details>\n")
@@ -81,10 +82,10 @@ func TestMarkdownRendersAsMeant(t *testing.T) {
 }
 
 func TestSummaries(t *testing.T) {
-	before, after := newRun(1, "a", "Instrs"), newRun(2, "b", "Instrs")
+	before, after := testruns.New(1, "a", "Instrs"), testruns.New(2, "b", "Instrs")
 	for i, v := range [][2]float64{{100, 50}, {100, 50}, {100, 25}, {10000, 20000}, {0, 7}, {9, 9}} {
-		add(before, fmt.Sprint("app", i), "x", "fs", v[0])
-		add(after, fmt.Sprint("app", i), "x", "fs", v[1])
+		testruns.Add(before, fmt.Sprint("app", i), "x", "fs", v[0])
+		testruns.Add(after, fmt.Sprint("app", i), "x", "fs", v[1])
 	}
 	text, _ := report(t, before, after, "json")
 	var doc struct {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/testruns"
 )
 
 // These tests hold our formats against what Mesa's scripts print for the same
@@ -42,10 +43,10 @@ func radvRun(t *testing.T, name string) *db.Run {
 	records, err := csv.NewReader(strings.NewReader(sharedResult(t, name))).ReadAll()
 	must(t, err)
 	const firstStatistic = 9
-	r := newRun(1, name, records[0][firstStatistic:]...)
+	r := testruns.New(1, name, records[0][firstStatistic:]...)
 	for _, record := range records {
 		if record[0] != "Database" {
-			add(r, record[0], record[2], record[6], floats(t, record[firstStatistic:])...)
+			testruns.Add(r, record[0], record[2], record[6], floats(t, record[firstStatistic:])...)
 		}
 	}
 	return r
@@ -73,10 +74,10 @@ func TestExportHasFossilizeColumns(t *testing.T) {
 
 func intelRun(t *testing.T, name string) *db.Run {
 	log := sharedResult(t, name)
-	r := newRun(1, name, "Instrs", "Loops", "Latency", "Spills", "Fills", "sends")
+	r := testruns.New(1, name, "Instrs", "Loops", "Latency", "Spills", "Fills", "sends")
 	shader := regexp.MustCompile(`(\S+) - (.+) shader: (\d+) inst, (\d+) loops, (\d+) cycles, (\d+):(\d+) spills:fills, (\d+) sends`)
 	for _, m := range shader.FindAllStringSubmatch(log, -1) {
-		add(r, path.Dir(m[1]), path.Base(m[1]), m[2], floats(t, m[3:])...)
+		testruns.Add(r, path.Dir(m[1]), path.Base(m[1]), m[2], floats(t, m[3:])...)
 	}
 	for _, m := range regexp.MustCompile(`took (\S+) seconds`).FindAllStringSubmatch(log, -1) {
 		d, err := time.ParseDuration(m[1] + "s")

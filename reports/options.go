@@ -11,51 +11,26 @@ import (
 	"github.com/shaderstat/shaderstat/reports/internal/layout"
 )
 
-// A Selection narrows runs before they are compared. The zero Selection keeps
-// everything. A statistic may be named as any format spells it.
-type Selection struct {
-	Apps, Statistics []string
-	Stage            string
-	// These set the direction of statistics.
-	MoreIsBetter, LessIsBetter []string
-}
+// A Selection narrows runs before they are compared.
+type Selection = compare.Selection
 
-// Apply returns narrowed copies of runs. It fails on a name that no run has.
-func (s Selection) Apply(runs ...*db.Run) ([]*db.Run, error) {
-	aligned := slices.Clone(runs)
-	for i := 1; i < len(runs); i++ {
-		aligned[0], aligned[i] = compare.Align(aligned[0], runs[i])
-	}
-	return (*compare.Selection)(&s).Apply(aligned)
-}
+// Details are what the flags of Mesa's scripts ask of a format.
+type Details = layout.Details
 
-// Details are what the flags of Mesa's scripts ask of a format. A list of
-// statistics may have the name "all".
-type Details struct {
-	// These are report-fossil.py's. The table format has the lists too.
-	RelChanges, AbsChanges, RelSmallChanges []string
-	Worst, Best                             []string
-	Affected, AffectedApps, HideTable       bool
-
-	// These are report.py's.
-	Measurements                          []string
-	SummaryOnly, ChangesOnly, IgnoreLoops bool
-}
-
-func (d *Details) hasLists() bool {
+func hasLists(d *Details) bool {
 	return len(slices.Concat(d.RelChanges, d.AbsChanges, d.RelSmallChanges, d.Worst, d.Best)) > 0 || d.Affected || d.AffectedApps
 }
 
-func (d *Details) areShaderDBs() bool {
+func areShaderDBs(d *Details) bool {
 	return len(d.Measurements) > 0 || d.SummaryOnly || d.ChangesOnly || d.IgnoreLoops
 }
 
 // Check fails if the format cannot show one of its details.
 func (f Format) Check() error {
 	switch name := formats[f.index].name; {
-	case f.Details.areShaderDBs() && name != "shader-db":
+	case areShaderDBs(&f.Details) && name != "shader-db":
 		return errors.New("--measurements, --summary-only, --changes-only and --ignore-loops go with --format shader-db")
-	case f.Details.hasLists() && name != "fossil" && name != "table":
+	case hasLists(&f.Details) && name != "fossil" && name != "table":
 		return errors.New("the lists of shaders, such as --worst and --rel-changes, go with --format fossil or table")
 	}
 	return nil
@@ -66,7 +41,7 @@ func (f Format) Check() error {
 func DefaultFormat(before, after *db.Run, d Details) Format {
 	name, files := "table", before.File && after.File && before.Origin == after.Origin
 	switch {
-	case d.areShaderDBs(), files && before.Origin == db.FromLog && !d.hasLists():
+	case areShaderDBs(&d), files && before.Origin == db.FromLog && !hasLists(&d):
 		name = "shader-db"
 	case files:
 		name = "fossil"
@@ -78,7 +53,7 @@ func DefaultFormat(before, after *db.Run, d Details) Format {
 
 // ListExtremes writes the worst and the best shaders of one run, as d asks.
 func ListExtremes(w io.Writer, r *db.Run, d Details) error {
-	if err := (*layout.Details)(&d).Check(r); err != nil {
+	if err := d.Check(r); err != nil {
 		return err
 	}
 	name := layout.OwnName
@@ -86,7 +61,7 @@ func ListExtremes(w io.Writer, r *db.Run, d Details) error {
 		name = compare.ScriptName
 	}
 	return buffered(w, func(w *bufio.Writer) error {
-		layout.Extremes(w, r, (*layout.Details)(&d), name)
+		layout.Extremes(w, r, &d, name)
 		return nil
 	})
 }

@@ -101,7 +101,7 @@ func ParseFormat(name string) (Format, error) {
 // such as how many shaders failed; that is returned as notices, a line each,
 // for the caller to show.
 func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) {
-	format, details := formats[f.index], (*layout.Details)(&f.Details)
+	format, details := formats[f.index], &f.Details
 	if err := cmp.Or(f.Check(), details.Check(c.c.Before, c.c.After)); err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/testruns"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata")
@@ -43,31 +44,6 @@ func sameText(t *testing.T, got, want string) {
 	}
 }
 
-func newRun(id int64, config string, statistics ...string) *db.Run {
-	noon := time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
-	r := &db.Run{Header: db.Header{ID: id, Name: "test", Config: config, Chip: "Sienna Cichlid", Compiler: "0123456789abcdef", Started: noon, Finished: noon}}
-	for _, name := range statistics {
-		s, _ := db.Describe(name)
-		r.Statistics = append(r.Statistics, s)
-	}
-	return r
-}
-
-func add(r *db.Run, app, name, stage string, values ...float64) *db.Result {
-	result := db.Result{Shader: db.Shader{App: app, Name: name, Stage: stage}, Wave: 64}
-	for _, v := range values {
-		result.Values = append(result.Values, db.ValueOf(v))
-	}
-	r.Results = append(r.Results, result)
-	r.Shaders++
-	return &r.Results[len(r.Results)-1]
-}
-
-func fail(r *db.Run, app, name, stage string, f db.Failure) {
-	add(r, app, name, stage).Failure = &f
-	r.Failed++
-}
-
 func report(t testing.TB, before, after *db.Run, name string) (text string, notices []string) {
 	t.Helper()
 	format, err := ParseFormat(name)
@@ -78,35 +54,8 @@ func report(t testing.TB, before, after *db.Run, name string) (text string, noti
 	return b.String(), notices
 }
 
-// awkwardRuns has a case of each rule: totals from and to zero, changes that
-// cancel, a change of the hash alone, a change of loops, decimals, an unknown
-// statistic, and every way to be on one side only.
-func awkwardRuns() (before, after *db.Run) {
-	names := []string{"Stalls", "Instrs", "MaxWaves", "SpillVGPRs", "LDS", "Copies", "Hash", "Loops", "Branches"}
-	before, after = newRun(1, "dot=any", names...), newRun(2, "default", append(names, "Novel")...)
-	add(before, "bloom", "a", "fs", 0.1, 100, 32, 0, 1024, 5, 1, 0, 1)
-	add(after, "bloom", "a", "fs", 0.2, 90, 24, 4, 0, 7, 2, 0, 1, 9)
-	add(before, "bloom", "b", "fs", 0.2, 200, 20, 0, 0, 5, 3, 1, 1)
-	add(after, "bloom", "b", "fs", 0.25, 230, 32, 0, 0, 3, 4, 0, 1)
-	add(before, "hash-only", "c", "cs", 0, 50, 32, 0, 0, 0, 5, 0, 0).Source[0] = 1
-	add(after, "hash-only", "c", "cs", 0, 50, 32, 0, 0, 0, 6, 0, 0).Source[0] = 2
-	add(before, "bloom", "crashes", "fs", 0, 9999)
-	fail(after, "bloom", "crashes", "fs", db.Failure{Kind: "crash", Detail: "panic: nil map", Trace: "opt.cse\n\topt/cse.go:12"})
-	fail(before, "bloom", "fixed", "fs", db.Failure{Kind: "timeout", Detail: "over 1m0s"})
-	add(after, "bloom", "fixed", "fs", 0, 9999)
-	add(before, "bloom", "removed", "vs", 0, 9999)
-	add(after, "bloom", "added", "vs", 0, 9999)
-	for _, r := range []*db.Run{before, after} {
-		add(r, "same", "d", "vs", 1, 650, 32, 0, 0, 0, 7, 0, 0)
-		fail(r, "same", "e", "gs", db.Failure{Kind: "unsupported", Detail: "geometry shaders"})
-		fail(r, "same", "f", "gs", db.Failure{Kind: "unsupported", Detail: "geometry shaders"})
-		r.Warnings = []string{"empty.spv: the file is empty"}
-	}
-	return before, after
-}
-
 func TestGolden(t *testing.T) {
-	before, after := awkwardRuns()
+	before, after := testruns.Awkward()
 	outputs := map[string]string{}
 	for _, f := range formats {
 		text, notices := report(t, before, after, f.name)
@@ -139,7 +88,7 @@ func TestGolden(t *testing.T) {
 }
 
 func TestUnfinishedRunNeverPassesForWhole(t *testing.T) {
-	before, after := awkwardRuns()
+	before, after := testruns.Awkward()
 	after.Finished = time.Time{}
 	for _, f := range formats {
 		if text, notices := report(t, before, after, f.name); !strings.Contains(text+fmt.Sprint(notices), "Run 2 is UNFINISHED") {
@@ -153,12 +102,12 @@ func TestUnfinishedRunNeverPassesForWhole(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	names := []string{"a|b", "`x`", "```", "<script>", "=1+1", " @all", "red\x1b[31m", "two\nlines", "a,\"b\"", "\u202eevil", "bad\xff", "[l](u)", "Database"}
-	before, after := newRun(1, "<b>.toml", "Instrs", "<i>"), newRun(2, "`", "Instrs", "<i>", "<u>")
+	before, after := testruns.New(1, "<b>.toml", "Instrs", "<i>"), testruns.New(2, "`", "Instrs", "<i>", "<u>")
 	for _, name := range names {
-		add(before, name, name, "fs", 10, 1)
-		add(after, name, name, "fs", 9, 2)
-		add(before, name, "lost", "fs", 10)
-		fail(after, name, "lost", "fs", db.Failure{Kind: "crash", Detail: name, Trace: name})
+		testruns.Add(before, name, name, "fs", 10, 1)
+		testruns.Add(after, name, name, "fs", 9, 2)
+		testruns.Add(before, name, "lost", "fs", 10)
+		testruns.Fail(after, name, "lost", "fs", db.Failure{Kind: "crash", Detail: name, Trace: name})
 	}
 
 	var export, lists strings.Builder
@@ -209,14 +158,14 @@ func BenchmarkCompare(b *testing.B) {
 	for i := range names {
 		names[i] = fmt.Sprint("stat", i)
 	}
-	before, after := newRun(1, "a", names...), newRun(2, "b", names...)
+	before, after := testruns.New(1, "a", names...), testruns.New(2, "b", names...)
 	values := make([]float64, len(names))
 	for i := range 150_000 {
 		app, name := fmt.Sprint("game", i/2000), fmt.Sprint(i)
 		values[0] = float64(i)
-		add(before, app, name, "fs", values...)
+		testruns.Add(before, app, name, "fs", values...)
 		values[0] += float64(i%3 - 1)
-		add(after, app, name, "fs", values...)
+		testruns.Add(after, app, name, "fs", values...)
 	}
 	b.ReportAllocs()
 	for b.Loop() {

@@ -102,16 +102,17 @@ func (b *Batch) Recall(d *db.DB) (int, error) {
 // them all as finished. It returns notices of crashes that are in no run.
 func (b *Batch) Finish(now time.Time) []string {
 	for _, t := range b.tallies {
-		statistics, fired := t.statistics(), t.firings()
-		results := make([]db.Result, 0, len(b.corpus.Shaders))
+		all := db.Run{Statistics: t.columns, Results: make([]db.Result, 0, len(b.corpus.Shaders))}
 		whole := true
 		for _, u := range b.units {
 			e := &t.entries[u.source]
 			whole = whole && e.done
-			results = e.appendResults(results, u.shaders)
+			all.Results = e.appendResults(all.Results, u.shaders)
 		}
+		// The order of columns must not depend on which shader came first.
+		all.Rearrange(slices.SortedFunc(slices.Values(t.columns), db.Statistic.Compare))
 		for _, run := range t.runs {
-			run.Statistics, run.Fired, run.Results = statistics, fired, results
+			run.Statistics, run.Fired, run.Results = all.Statistics, t.firings(), all.Results
 			if whole {
 				run.Finished = now
 			}

@@ -123,45 +123,12 @@ func (t *tally) values(readings []db.Reading) []db.Value {
 			}
 			t.column[r.Name] = i
 		}
-		values = put(values, i, r.Value)
-	}
-	return values
-}
-
-func put(values []db.Value, i int, v db.Value) []db.Value {
-	for len(values) <= i {
-		values = append(values, db.Missing)
-	}
-	values[i] = v
-	return values
-}
-
-// statistics puts the columns in an order that does not depend on which shader
-// came first, and returns them. Nothing can be added afterwards.
-func (t *tally) statistics() []db.Statistic {
-	sorted := slices.SortedFunc(slices.Values(t.columns), func(a, b db.Statistic) int {
-		_, i := db.Describe(a.Name)
-		_, j := db.Describe(b.Name)
-		return cmp.Or(cmp.Compare(uint(i), uint(j)), cmp.Compare(a.Name, b.Name)) // unknown ones, at -1, go last
-	})
-	if slices.Equal(sorted, t.columns) {
-		return sorted
-	}
-	moved := make([]int, len(sorted))
-	for from, s := range t.columns {
-		moved[from] = slices.Index(sorted, s)
-	}
-	for _, e := range t.entries {
-		for i, r := range e.rows {
-			e.rows[i].values = nil
-			for from, v := range r.values {
-				if v != db.Missing {
-					e.rows[i].values = put(e.rows[i].values, moved[from], v)
-				}
-			}
+		for len(values) <= i {
+			values = append(values, db.Missing)
 		}
+		values[i] = r.Value
 	}
-	return sorted
+	return values
 }
 
 func (t *tally) firings() []db.Firing {

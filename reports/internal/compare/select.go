@@ -10,15 +10,21 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 )
 
-// A Selection narrows runs, and says how to judge their statistics.
+// A Selection narrows runs before they are compared. The zero Selection keeps
+// everything. A statistic may be named as any format spells it.
 type Selection struct {
-	Apps, Statistics           []string
-	Stage                      string
+	Apps, Statistics []string
+	Stage            string
+	// These set the direction of statistics.
 	MoreIsBetter, LessIsBetter []string
 }
 
 // Apply returns narrowed copies of runs. It fails on a name that none has.
-func (s *Selection) Apply(runs []*db.Run) ([]*db.Run, error) {
+func (s *Selection) Apply(runs ...*db.Run) ([]*db.Run, error) {
+	runs = slices.Clone(runs)
+	for i := 1; i < len(runs); i++ {
+		runs[0], runs[i] = Align(runs[0], runs[i])
+	}
 	if err := CheckNames(runs, slices.Concat(s.Statistics, s.MoreIsBetter, s.LessIsBetter)); err != nil {
 		return nil, err
 	}
@@ -48,29 +54,15 @@ func (s *Selection) Apply(runs []*db.Run) ([]*db.Run, error) {
 			}
 		}
 		if len(s.Statistics) > 0 {
-			s.keepStatistics(&c)
+			c.Rearrange(slices.DeleteFunc(slices.Clone(c.Statistics), s.leavesOut))
 		}
 		narrowed[i] = &c
 	}
 	return narrowed, nil
 }
 
-func (s *Selection) keepStatistics(r *db.Run) {
-	all := r.Statistics
-	var kept []int
-	r.Statistics, r.Results = nil, slices.Clone(r.Results)
-	for i := range all {
-		if slices.ContainsFunc(s.Statistics, IsCalled(&all[i])) || all[i].Name == SourceHash || all[i].Name == InputHash {
-			kept, r.Statistics = append(kept, i), append(r.Statistics, all[i])
-		}
-	}
-	for i := range r.Results {
-		values := make([]db.Value, len(kept))
-		for to, from := range kept {
-			values[to] = r.Results[i].Value(from)
-		}
-		r.Results[i].Values = values
-	}
+func (s *Selection) leavesOut(st db.Statistic) bool {
+	return !slices.ContainsFunc(s.Statistics, IsCalled(&st)) && st.Name != SourceHash && st.Name != InputHash
 }
 
 // isApp accepts an app's name with or without its folders.

@@ -7,13 +7,15 @@ import (
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
-// Details are what the flags of Mesa's scripts ask for. A list of statistics may
-// have the name "all".
+// Details are what the flags of Mesa's scripts ask of a format. A list of
+// statistics may have the name "all".
 type Details struct {
+	// These are report-fossil.py's. The table format has the lists too.
 	RelChanges, AbsChanges, RelSmallChanges []string
 	Worst, Best                             []string
 	Affected, AffectedApps, HideTable       bool
 
+	// These are report.py's.
 	Measurements                          []string
 	SummaryOnly, ChangesOnly, IgnoreLoops bool
 }

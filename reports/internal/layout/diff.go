@@ -12,10 +12,11 @@ import (
 
 // A DiffStyle says how to show the code of a shader.
 type DiffStyle struct {
-	IR, Exact bool
-	Context   int
-	Width     int
-	Colour    bool
+	IR      bool // in place of the assembly
+	Exact   bool // whether other numbers for registers and labels are a change
+	Context int  // unchanged lines around each change
+	Width   int  // of two columns side by side; 0 gives a unified diff
+	Colour  bool
 }
 
 // Diff writes the difference between the sides of an example.
