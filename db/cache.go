@@ -92,7 +92,8 @@ func (d *DB) Cache(outcomes []Outcome) error {
 		for i := range outcomes {
 			o := &outcomes[i]
 			if compilers[o.Compiler] == 0 {
-				if compilers[o.Compiler], err = w.find(query("cache-use"), o.Compiler[:]); err != nil {
+				compilers[o.Compiler], err = w.find(query("cache-use"), o.Compiler[:])
+				if err != nil {
 					return err
 				}
 			}
@@ -139,7 +140,8 @@ func internNames(w *writer, outcomes []Outcome) (map[string]int64, error) {
 				if ids[r.Name] != 0 {
 					continue
 				}
-				if ids[r.Name], err = w.insert("INSERT INTO cache_name (name) VALUES (?)", r.Name); err != nil {
+				ids[r.Name], err = w.insert("INSERT INTO cache_name (name) VALUES (?)", r.Name)
+				if err != nil {
 					return nil, err
 				}
 			}

@@ -101,7 +101,8 @@ func (d *DB) adopt(parts []part, m *Merged) error {
 	}
 	return d.explain(d.write(func(w *writer) error {
 		// Another process may have got here first.
-		if r.ID, err = w.find("SELECT id FROM run WHERE uid = ?", uid); err == nil && r.ID == 0 {
+		r.ID, err = w.find("SELECT id FROM run WHERE uid = ?", uid)
+		if err == nil && r.ID == 0 {
 			m.Added++
 			err = newStorer(w).storeCopy(r, uid, parts)
 		}
@@ -133,7 +134,8 @@ func loadParts(parts []part) (*Run, error) {
 	runs := make([]*Run, len(parts))
 	for i, p := range parts {
 		var err error
-		if runs[i], err = p.db.Read(p.Header); err != nil {
+		runs[i], err = p.db.Read(p.Header)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -110,7 +110,8 @@ func TestMergeCopiesDatabases(t *testing.T) {
 		t.Errorf("got %+v", m)
 	}
 	got, want := load(t, d, "2"), load(t, other, "1")
-	if want.ID = 2; !reflect.DeepEqual(got, want) {
+	want.ID = 2
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if r := load(t, d, "main"); r.ID != 1 {
@@ -119,7 +120,8 @@ func TestMergeCopiesDatabases(t *testing.T) {
 	if pins, _ := baselines(d.sql); fmt.Sprint(pins) != "map[main:2]" {
 		t.Errorf("baselines are %v", pins)
 	}
-	if m, err = other.Merge(d, other); err != nil || m.Added != 1 {
+	m, err = other.Merge(d, other)
+	if err != nil || m.Added != 1 {
 		t.Errorf("merging back: %+v, %v", m, err)
 	}
 }

@@ -112,7 +112,8 @@ func (d *DB) sweep() error {
 	if _, err := conn.ExecContext(ctx, "PRAGMA foreign_keys = off"); err != nil {
 		return err
 	}
-	if _, err = conn.ExecContext(ctx, query("sweep")); err != nil {
+	_, err = conn.ExecContext(ctx, query("sweep"))
+	if err != nil {
 		_, _ = conn.ExecContext(ctx, "ROLLBACK") // SQLite may have rolled back already
 	}
 	_, restored := conn.ExecContext(ctx, "PRAGMA foreign_keys = on")

@@ -15,7 +15,8 @@ func tenNights(t *testing.T) (d *DB, now time.Time) {
 	for night := 1; night <= 10; night++ {
 		r := h.night()
 		now = noon.AddDate(0, 0, night)
-		if r.Started, r.Finished = now, now; night%5 == 0 {
+		r.Started, r.Finished = now, now
+		if night%5 == 0 {
 			r.Finished = time.Time{}
 		}
 		save(t, d, r)

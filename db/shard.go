@@ -84,7 +84,8 @@ func Join(shards ...*Run) *Run {
 		r.Timings = nil
 	}
 	for _, result := range r.Results {
-		if r.Shaders++; result.Failure != nil {
+		r.Shaders++
+		if result.Failure != nil {
 			r.Failed++
 		}
 	}

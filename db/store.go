@@ -201,7 +201,8 @@ func (s *storer) chunkID(statistics []Statistic, members []member) (int64, error
 	var digests []byte
 	for i, m := range members {
 		var err error
-		if rows[i], err = s.resultRow(statistics, m); err != nil {
+		rows[i], err = s.resultRow(statistics, m)
+		if err != nil {
 			return 0, err
 		}
 		digests = append(digests, rows[i].digest...)

@@ -86,7 +86,8 @@ func condense(timings []Timing) []Timing {
 	shaders := 0
 	for _, s := range sums {
 		if s.Kind == ShaderTime {
-			if shaders++; shaders > slowestShaders {
+			shaders++
+			if shaders > slowestShaders {
 				continue
 			}
 		}

@@ -50,9 +50,9 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 	}
 	good, bad := []string{b.good.Revision}, b.bad.Revision
 	runs := map[string]*db.Run{b.good.Revision: b.good, bad: b.bad}
-	var skipped, excused []string
+	var skipped, badForks []string
 	for {
-		suspects, err := b.repository.Suspects(ctx, bad, slices.Concat(good, excused))
+		suspects, err := b.repository.Suspects(ctx, bad, slices.Concat(good, badForks))
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +78,7 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 			if inherited, err := b.forksFromBad(ctx, commit, runs); err != nil {
 				return nil, err
 			} else if inherited {
-				excused = append(excused, commit)
+				badForks = append(badForks, commit)
 				p.notify("%.12s is passed over: its branch was already bad where it forked, before %s.", commit, s.Good)
 				continue
 			}

@@ -64,7 +64,8 @@ func TestShaderDBBlockOfPhis(t *testing.T) {
 	rows := func(statistic, n int, b, a, step float64) {
 		for i := range n {
 			values := [2][2]float64{}
-			if values[0][statistic], values[1][statistic] = 10, 10+step; i == 0 {
+			values[0][statistic], values[1][statistic] = 10, 10+step
+			if i == 0 {
 				values[0][statistic], values[1][statistic] = b-10*float64(n-1), a-(10+step)*float64(n-1)
 			}
 			testruns.Add(before, "game", fmt.Sprint(before.Shaders), "fs", values[0][:]...)

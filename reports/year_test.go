@@ -32,7 +32,8 @@ func generateYear(b *testing.B, dir string) (year, month, pair *db.DB) {
 		b.Cleanup(func() { d.Close() })
 		return d
 	}
-	if year, month, pair = open("year.db"), open("month.db"), open("pair.db"); err == nil {
+	year, month, pair = open("year.db"), open("month.db"), open("pair.db")
+	if err == nil {
 		return year, month, pair
 	}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -58,7 +58,8 @@ The revisions are those of the checkout that you are in, or with a driver's
 				return len(breaches) > 0, err
 			},
 		})
-		if bar.clear(); errors.Is(err, context.Canceled) {
+		bar.clear()
+		if errors.Is(err, context.Canceled) {
 			return fmt.Errorf("%w; builds and results are cached, so the same command soon gets back here", errInterrupted)
 		} else if err != nil {
 			return err

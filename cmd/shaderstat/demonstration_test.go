@@ -201,7 +201,7 @@ func TestBisectSixteenCommits(t *testing.T) {
 		// In the small form, most commits change no code, and so build at once.
 		term.write(optimiser+"edition.go", fmt.Sprintf("package opt\n\nvar edition = %d\n\nfunc init() { edition++ }\n", sized(0, i)))
 		switch i {
-		case 9:
+		case 8, 9: // the search begins with either
 			term.write(optimiser+"edition.go", "package opt\n\nfunc (")
 		case 11:
 			term.edit(optimiser+"pipeline.go", `optional("if_to_select", ifToSelect,`, `optional("if_to_select", func(*context) bool { return false },`)
@@ -211,7 +211,7 @@ func TestBisectSixteenCommits(t *testing.T) {
 		}
 	}
 	start := time.Now()
-	out := term.run("shaderstat bisect HEAD~15 HEAD --fail-on Branches>1%")
+	out := term.run("shaderstat bisect HEAD~15 HEAD --fail-on Branches>1% corpus")
 	t.Logf("in %.0f s:\n%s", time.Since(start).Seconds(), out)
 	if !strings.Contains(out, "The first bad commit is "+culprit) || !strings.Contains(out, "is skipped") {
 		t.Errorf("want %s, and a commit skipped", culprit)
@@ -248,7 +248,8 @@ func TestTwentyRepeats(t *testing.T) {
 	term.commit("Dawdle")
 	term.run(night)
 	out = term.run("shaderstat history")
-	if t.Log(out); !regexp.MustCompile(fmt.Sprintf(`%d to %d .* step .* Compile time .* all .* WORSE`, runs, runs+1)).MatchString(out) {
+	t.Log(out)
+	if !regexp.MustCompile(fmt.Sprintf(`%d to %d .* step .* Compile time .* all .* WORSE`, runs, runs+1)).MatchString(out) {
 		t.Errorf("a slowdown of %d%% was not flagged", percent)
 	}
 }
@@ -264,7 +265,8 @@ func TestInstall(t *testing.T) {
 	user.run("tar --extract --strip-components=1 --file " + source.run("bash .ci/release"))
 	for _, program := range []string{"bin/shaderstat", "./shaderstat"} {
 		version := user.run(program + " version")
-		if t.Log(version); !strings.Contains(version, "revision "+revision[:12]) {
+		t.Log(version)
+		if !strings.Contains(version, "revision "+revision[:12]) {
 			t.Errorf("%s does not know its revision, %s", program, revision)
 		}
 		if out := user.run(program + " compare --experiment dot-reassociation"); !strings.Contains(out, "Totals") {

@@ -28,7 +28,8 @@ func importCommand() *cobra.Command {
 			return err
 		}
 		notifyWarnings(r)
-		if r.Name = filepath.Base(r.Name); cmd.Flags().Changed("name") {
+		r.Name = filepath.Base(r.Name)
+		if cmd.Flags().Changed("name") {
 			r.Name = *name
 		}
 		d, err := db.Create(*path)

@@ -209,7 +209,8 @@ func TestShaderDBCorpus(t *testing.T) {
 			measured[row[0]+"/"+row[2]] = true
 		}
 	}
-	if t.Logf("%d of %d files have statistics", len(measured), files); len(measured)*10 < files*9 || files == 0 {
+	t.Logf("%d of %d files have statistics", len(measured), files)
+	if len(measured)*10 < files*9 || files == 0 {
 		t.Error("that is under 90%")
 	}
 }

@@ -49,7 +49,9 @@ miscompile. So are unfinished runs of the last day, which may still be going.`,
 		}
 		verb := "Would delete"
 		if !*dry {
-			if verb, err = "Deleted", d.Prune(expired); err != nil {
+			verb = "Deleted"
+			err = d.Prune(expired)
+			if err != nil {
 				return err
 			}
 		}

@@ -83,7 +83,8 @@ func endsList(flag, word string) bool {
 
 // check finds the mistakes that do not depend on the runs.
 func (f *reportFlags) check() (err error) {
-	if f.gate, err = reports.ParseGate(f.limits...); err != nil || f.formatName == "" {
+	f.gate, err = reports.ParseGate(f.limits...)
+	if err != nil || f.formatName == "" {
 		return err
 	}
 	_, err = f.format(nil, nil)
@@ -93,11 +94,11 @@ func (f *reportFlags) check() (err error) {
 func (f *reportFlags) format(before, after *db.Run) (format reports.Format, err error) {
 	if f.formatName == "" {
 		format = reports.DefaultFormat(before, after, f.details)
-	} else if format, err = reports.ParseFormat(f.formatName); err != nil {
-		return format, err
+	} else {
+		format, err = reports.ParseFormat(f.formatName)
 	}
 	format.Details = f.details
-	return format, format.Check()
+	return format, cmp.Or(err, format.Check())
 }
 
 // print reports on two runs, or on the extremes of one.

@@ -45,7 +45,8 @@ to the compiler's source, make one run before it and one after, then "report".
 			*name = config.String()
 		}
 		if cmd.Flags().Changed("shard") {
-			if work.shard, err = harness.ParseShard(*shard); err != nil {
+			work.shard, err = harness.ParseShard(*shard)
+			if err != nil {
 				return err
 			}
 			if !cmd.Flags().Changed("db") {

@@ -178,7 +178,8 @@ func manyShaders(b *testing.B, n int) string {
 	var modules [][]byte
 	for _, s := range builtIn.Shaders {
 		input, err := s.Load()
-		if must(b, err); len(input.Module.SPIRV) < 6<<10 {
+		must(b, err)
+		if len(input.Module.SPIRV) < 6<<10 {
 			modules = append(modules, input.Module.SPIRV)
 		}
 	}

@@ -43,7 +43,8 @@ func (b *Batch) group(tasks []task, p Pool) (groups [][]task) {
 	for len(tasks) > 0 {
 		n, size := 1, b.sources[tasks[0].source].size
 		for ; n < min(most, len(tasks)/(4*p.Workers)); n++ {
-			if size += b.sources[tasks[n].source].size; size > groupBytes {
+			size += b.sources[tasks[n].source].size
+			if size > groupBytes {
 				break
 			}
 		}

@@ -48,7 +48,8 @@ func (b *Batch) divide(pipelines bool) {
 	for rest := b.corpus.Shaders; len(rest) > 0; {
 		src, n := newSource(&rest[0], pipelines), 1
 		if src.replay != nil || src.broken != nil {
-			if n = slices.IndexFunc(rest, func(s corpus.Shader) bool { return s.App != rest[0].App || s.Pipeline() != rest[0].Pipeline() }); n < 0 {
+			n = slices.IndexFunc(rest, func(s corpus.Shader) bool { return s.App != rest[0].App || s.Pipeline() != rest[0].Pipeline() })
+			if n < 0 {
 				n = len(rest)
 			}
 		}

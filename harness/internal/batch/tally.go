@@ -114,11 +114,13 @@ func (t *tally) values(readings []db.Reading) []db.Value {
 		i, ok := t.column[r.Name]
 		if !ok {
 			s, _ := db.Describe(r.Name)
-			if s.Kind = r.Kind; s.Kind == db.Bits {
+			s.Kind = r.Kind
+			if s.Kind == db.Bits {
 				s.Better = db.Neither
 			}
 			// A statistic may go by its name and by its heading.
-			if i = slices.IndexFunc(t.columns, func(c db.Statistic) bool { return c.Name == s.Name }); i < 0 {
+			i = slices.IndexFunc(t.columns, func(c db.Statistic) bool { return c.Name == s.Name })
+			if i < 0 {
 				i, t.columns = len(t.columns), append(t.columns, s)
 			}
 			t.column[r.Name] = i

@@ -53,10 +53,12 @@ func read(path, content string) (*Executable, error) {
 	}
 	defer f.Close()
 	e := &Executable{path: path}
-	if e.info, err = f.Stat(); err != nil {
+	e.info, err = f.Stat()
+	if err != nil {
 		return nil, err
 	}
-	if e.Hash, err = hashContent(f, e.info.Size()); err != nil {
+	e.Hash, err = hashContent(f, e.info.Size())
+	if err != nil {
 		return nil, err
 	}
 	return e, nil

@@ -15,8 +15,8 @@ type header struct {
 	names     []string
 	// The positions of the columns that are not statistics. The last two may be -1.
 	database, pipeline, executable, wave, source int
-	// glued is set if a row was cut short, and the header follows on its line.
-	glued bool
+	// midLine is set if a row was cut short, and the header follows on its line.
+	midLine bool
 }
 
 var (
@@ -37,7 +37,7 @@ func findHeader(line []byte) (*header, bool) {
 	}
 	if at := bytes.Index(line, []byte("Database,")); at > 0 {
 		h, ok := parseHeader(line[at:], ',')
-		h.glued = true
+		h.midLine = true
 		return h, ok
 	}
 	return nil, false
@@ -75,7 +75,8 @@ func split(fields [][]byte, line []byte, separator byte) [][]byte {
 		if end > 0 && (field[0] < '0' || field[0] > 'z' || field[end-1] < '0' || field[end-1] > 'z') {
 			field, end = unusualField(line, end, separator)
 		}
-		if fields = append(fields, field); end == len(line) {
+		fields = append(fields, field)
+		if end == len(line) {
 			return fields
 		}
 		line = line[end+1:]

@@ -89,7 +89,8 @@ func (l *log) endRun(n int) {
 	for _, m := range l.messages[:n] {
 		dir, name := path.Split(m.path)
 		s := db.Shader{App: strings.TrimSuffix(dir, "/"), Name: name, Stage: m.stage}
-		if repeats[s]++; repeats[s] > 1 {
+		repeats[s]++
+		if repeats[s] > 1 {
 			s.Name += fmt.Sprint(":", repeats[s])
 			if m.stage != "shader" {
 				l.noteAt(m.line, "the path and the stage were listed before; such lines are paired by their order")
@@ -112,7 +113,8 @@ func (l *log) values(readings []db.Reading) []db.Value {
 	columns := make([]int, len(readings))
 	for i, r := range readings {
 		var ok bool
-		if columns[i], ok = l.columns[r.Name]; !ok {
+		columns[i], ok = l.columns[r.Name]
+		if !ok {
 			columns[i] = l.column(describe(r))
 			l.columns[r.Name] = columns[i]
 		}
@@ -127,7 +129,8 @@ func (l *log) values(readings []db.Reading) []db.Value {
 // describe keeps a name in lower case as it is, since reports repeat it.
 func describe(r db.Reading) db.Statistic {
 	s, _ := db.Describe(r.Name)
-	if s.Kind = r.Kind; r.Name == strings.ToLower(r.Name) {
+	s.Kind = r.Kind
+	if r.Name == strings.ToLower(r.Name) {
 		s.Name, s.Heading = r.Name, r.Name
 	}
 	return s

@@ -36,7 +36,8 @@ func parseMessage(line string) (m message, ok bool) {
 	}
 	at := -1
 	for _, marker := range []string{" - Shader Stats: ", " - type: ", " shader: "} {
-		if at = strings.Index(line, marker); at >= 0 {
+		at = strings.Index(line, marker)
+		if at >= 0 {
 			at = strings.LastIndex(line[:at+len(" - ")], " - ")
 			break
 		}

@@ -50,7 +50,8 @@ func (t *table) line(line []byte) error {
 			return t.annotate(cell)
 		}
 		if len(t.fields) >= len(t.header.names) {
-			if err = t.row(line); err == nil {
+			err = t.row(line)
+			if err == nil {
 				return nil
 			}
 		}
@@ -72,7 +73,7 @@ func (t *table) line(line []byte) error {
 }
 
 func (t *table) setHeader(h *header) error {
-	if h.glued {
+	if h.midLine {
 		t.note(noteCut)
 	}
 	t.endPipeline()
@@ -111,7 +112,8 @@ func (t *table) row(line []byte) error {
 	r := db.Result{Values: t.newValues(), Executable: executable.name}
 	if h.wave >= 0 && len(fields[h.wave]) > 0 {
 		_, wave, ok := parseCell(fields[h.wave], h.separator)
-		if r.Wave = int(wave.Float()); !ok {
+		r.Wave = int(wave.Float())
+		if !ok {
 			return fmt.Errorf("%s is %.40q, which is not a number", h.names[h.wave], fields[h.wave])
 		}
 	}
@@ -125,7 +127,10 @@ func (t *table) row(line []byte) error {
 		c := &t.cells[i]
 		if n, ok := natural(fields[c.field]); ok && c.counts {
 			r.Values[c.statistic] = n
-		} else if r.Values[c.statistic], err = t.value(c, fields[c.field]); err != nil {
+			continue
+		}
+		r.Values[c.statistic], err = t.value(c, fields[c.field])
+		if err != nil {
 			return err
 		}
 	}
@@ -192,7 +197,8 @@ func (t *table) value(c *cell, text []byte) (db.Value, error) {
 	case kind == s.Kind && kind != db.Number:
 		return v, nil
 	case !t.typed[c.statistic]:
-		if t.typed[c.statistic], s.Kind = true, kind; kind == db.Bits {
+		t.typed[c.statistic], s.Kind = true, kind
+		if kind == db.Bits {
 			s.Better = db.Neither
 		}
 	case (kind == db.Bits) != (s.Kind == db.Bits):

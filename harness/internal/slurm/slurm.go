@@ -62,8 +62,9 @@ func (a *Array) Run(ctx context.Context) (err error) {
 	}()
 	tries := make([]int, a.Tasks+1)
 	for wait := firstWait; ; wait = min(wait+wait/10, longestWait) {
-		undone, err := a.tend(ctx, queued, tries)
-		if a.Progress(); err != nil || undone == 0 {
+		undone, err := a.submitMissing(ctx, queued, tries)
+		a.Progress()
+		if err != nil || undone == 0 {
 			return cmp.Or(ctx.Err(), err)
 		}
 		for answered := time.Now(); ; {
@@ -72,7 +73,8 @@ func (a *Array) Run(ctx context.Context) (err error) {
 				return ctx.Err()
 			case <-time.After(wait):
 			}
-			if queued, err = a.queued(ctx); err == nil {
+			queued, err = a.queued(ctx)
+			if err == nil {
 				break
 			} else if time.Since(answered) > patience {
 				return err
@@ -81,20 +83,21 @@ func (a *Array) Run(ctx context.Context) (err error) {
 	}
 }
 
-// tend submits the tasks that are neither done nor queued, and returns how many
+// submitMissing submits the tasks that are neither done nor queued, and returns how many
 // are not done. The queue must have been read first, or a task that finished in
 // between would look lost.
-func (a *Array) tend(ctx context.Context, queued []string, tries []int) (undone int, err error) {
+func (a *Array) submitMissing(ctx context.Context, queued []string, tries []int) (undone int, err error) {
 	var absent []string
 	for task := 1; task <= a.Tasks; task++ {
 		if a.Done(task) {
 			continue
 		}
-		if undone++; slices.Contains(queued, strconv.Itoa(task)) {
+		undone++
+		if slices.Contains(queued, strconv.Itoa(task)) {
 			continue
 		}
 		if tries[task] == attempts {
-			return undone, fmt.Errorf("shard %d/%d was lost %d times; %s", task, a.Tasks, attempts, a.lastWords(task))
+			return undone, fmt.Errorf("shard %d/%d was lost %d times; %s", task, a.Tasks, attempts, a.logTail(task))
 		} else if tries[task] > 0 {
 			a.Notify("Shard %d/%d was lost, and is tried again.", task, a.Tasks)
 		}
@@ -150,7 +153,7 @@ func (a *Array) explainWait(reason string) {
 	}
 }
 
-func (a *Array) lastWords(task int) string {
+func (a *Array) logTail(task int) string {
 	path := filepath.Join(a.Dir, fmt.Sprint(task, ".log"))
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -164,7 +167,7 @@ func command(ctx context.Context, input, name string, args ...string) (string, e
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
-	cmd.Env = slices.DeleteFunc(os.Environ(), misleads)
+	cmd.Env = slices.DeleteFunc(os.Environ(), hidesTasks)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of Ctrl-C's reach
 	out, err := cmd.Output()
 	if err != nil {
@@ -173,11 +176,11 @@ func command(ctx context.Context, input, name string, args ...string) (string, e
 	return strings.TrimSpace(string(out)), nil
 }
 
-// misleads reports whether a setting of the environment would hide our own tasks
+// hidesTasks reports whether a setting of the environment would hide our own tasks
 // from us. Those of squeue and scancel are a user's filters and layouts. Of
 // sbatch's, which say where and how to run, two would make it block and would
 // take a task's errors out of its log.
-func misleads(setting string) bool {
+func hidesTasks(setting string) bool {
 	for _, prefix := range []string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ERROR="} {
 		if strings.HasPrefix(setting, prefix) {
 			return true

@@ -13,7 +13,8 @@ func embedded(setup Setup) (Backend, error) {
 	compilers := make([]*compiler.Compiler, len(setup.Configs))
 	for i, config := range setup.Configs {
 		var err error
-		if compilers[i], err = compiler.New(config); err != nil {
+		compilers[i], err = compiler.New(config)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -16,8 +16,8 @@ var (
 	addresses = regexp.MustCompile(`(?m)\([^()]*\)$| \+0x.*$| fp=0x.*$`)
 	// runtimeNote matches what Go prints before a fatal error, addresses and all.
 	runtimeNote = regexp.MustCompile(`(?m)^runtime: .*\n`)
-	// lastWords matches the start of Go's report, which may follow half a line of a driver's.
-	lastWords = regexp.MustCompile(`(?m)(^panic|^fatal error|SIG(ABRT|BUS|FPE|ILL|QUIT|SEGV|SYS|TRAP)): .*`)
+	// crashReport matches the start of Go's report, which may follow half a line of a driver's.
+	crashReport = regexp.MustCompile(`(?m)(^panic|^fatal error|SIG(ABRT|BUS|FPE|ILL|QUIT|SEGV|SYS|TRAP)): .*`)
 )
 
 // firstStack returns the first goroutine of a Go stack dump. It leaves out
@@ -32,7 +32,7 @@ func firstStack(dump string) string {
 
 // postMortem says why a worker ended in mid-job, given what it printed in the job.
 func postMortem(state *os.ProcessState, output string, l Limits) *db.Failure {
-	at := lastWords.FindStringIndex(output)
+	at := crashReport.FindStringIndex(output)
 	switch {
 	case at != nil:
 		before := runtimeNote.ReplaceAllString(output[:at[0]], "")

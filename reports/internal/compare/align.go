@@ -112,7 +112,8 @@ func transform(r *db.Run, keep func(*db.Result) bool) *db.Run {
 	c.Results, c.Failed = make([]db.Result, 0, len(r.Results)), 0
 	for _, result := range r.Results {
 		if keep(&result) {
-			if c.Results = append(c.Results, result); result.Failure != nil {
+			c.Results = append(c.Results, result)
+			if result.Failure != nil {
 				c.Failed++
 			}
 		}

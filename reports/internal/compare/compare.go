@@ -205,7 +205,8 @@ func (c *Comparison) include(app *Group, p Pair) {
 }
 
 func (c *Comparison) sum(g *Group, p Pair, affected bool) {
-	if g.Shaders++; affected {
+	g.Shaders++
+	if affected {
 		g.Affected++
 	}
 	for i := range c.Statistics {

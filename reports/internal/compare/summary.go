@@ -67,7 +67,8 @@ func (s *Summary) average(moves []Move, shared int) {
 		}
 	}
 	n := len(logs)
-	if s.Sample = n; n == 0 {
+	s.Sample = n
+	if n == 0 {
 		return
 	}
 	slices.Sort(logs)
@@ -109,7 +110,8 @@ func leadingShaders(moves []Move, movement float64) *Share {
 	share := new(Share)
 	for _, m := range largest {
 		share.Names = append(share.Names, m.Shader().String())
-		if share.Fraction += math.Abs(m.delta()) / movement; share.Fraction > 0.5 {
+		share.Fraction += math.Abs(m.delta()) / movement
+		if share.Fraction > 0.5 {
 			return share
 		}
 	}

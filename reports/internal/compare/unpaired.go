@@ -85,7 +85,8 @@ func (c *Comparison) alikeIn(part func(db.Shader) db.Shader) (before, after db.S
 		byPart[part(r.Shader)] = r.Shader
 	}
 	for _, r := range c.After.Results {
-		if before, found = byPart[part(r.Shader)]; found {
+		before, found = byPart[part(r.Shader)]
+		if found {
 			return before, r.Shader, true
 		}
 	}

@@ -133,7 +133,8 @@ func (l *Limit) unmeasured(c *compare.Comparison) string {
 
 // judge appends a case if a rise of delta, from base, is past the limit.
 func (l *Limit) judge(cases []Case, c Case, delta, base float64) []Case {
-	if c.excess = delta; l.Percent {
+	c.excess = delta
+	if l.Percent {
 		c.excess = delta * 100 / math.Abs(base)
 	}
 	// A change of just the amount holds, however its decimals were rounded.

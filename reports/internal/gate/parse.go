@@ -66,7 +66,8 @@ func Parse(list string) ([]Limit, error) {
 
 func items(list string) (texts []string) {
 	for text := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if text = strings.Join(strings.Fields(text), " "); text != "" {
+		text = strings.Join(strings.Fields(text), " ")
+		if text != "" {
 			texts = append(texts, text)
 		}
 	}

@@ -23,7 +23,8 @@ func averageGrid(c *compare.Comparison) grid {
 		}
 		interval := "too few"
 		if in := s.Interval; in != nil {
-			if interval = signed(in.Low) + " to " + signed(in.High); in.Low*in.High > 0 {
+			interval = signed(in.Low) + " to " + signed(in.High)
+			if in.Low*in.High > 0 {
 				g.tint(2, toneOf(&c.Statistics[i], compare.Change{After: s.Geomean}))
 			}
 		}

@@ -34,7 +34,8 @@ func writeIgnored(w *bufio.Writer, side string, pairs []compare.Pair) {
 	}
 	var names, apps []string
 	for i, p := range pairs {
-		if apps = append(apps, p.Shader().App); i < shaderLimit {
+		apps = append(apps, p.Shader().App)
+		if i < shaderLimit {
 			names = append(names, compare.ScriptName(cmp.Or(p.Before, p.After)))
 		}
 	}

@@ -33,7 +33,8 @@ func Markdown(w *bufio.Writer, r *Report) error {
 	folds := comment{Report: r, w: new(bytes.Buffer), ranked: rankedGrids(r.Comparison)}
 	for folds.rows = markdownRows; folds.rows > 0; folds.rows /= 2 {
 		folds.w.Reset()
-		if folds.folds(); top.Len()+folds.w.Len() <= commentLimit {
+		folds.folds()
+		if top.Len()+folds.w.Len() <= commentLimit {
 			fmt.Fprint(w, top.String(), folds.w.String())
 			return nil
 		}
@@ -130,7 +131,8 @@ func (m *comment) opening() {
 	if len(moved) == 0 {
 		m.paragraph("%s: no statistic moved.", caption)
 	} else {
-		if caption += ", totals over all " + count(c.All.Shaders, "shader"); len(moved) > openStatistics {
+		caption += ", totals over all " + count(c.All.Shaders, "shader")
+		if len(moved) > openStatistics {
 			caption += " (" + count(len(moved)-openStatistics, "more statistic") + " below)"
 		}
 		m.paragraph("%s:", caption)

@@ -47,7 +47,8 @@ var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
 func command(args ...string) string {
 	return "shaderstat " + strings.Join(mapped(args, func(word string) string {
-		if word = Printable(word); plainWord.MatchString(word) {
+		word = Printable(word)
+		if plainWord.MatchString(word) {
 			return word
 		}
 		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -125,7 +125,8 @@ func Group(deltas []Delta) (causes []Cause) {
 		maps.DeleteFunc(cause.Sum, func(_ string, n int) bool { return n == 0 })
 		causes = append(causes, cause)
 		for c, members := range holders {
-			if holders[c] = slices.DeleteFunc(members, func(i int) bool { return taken[i] }); len(holders[c]) == 0 {
+			holders[c] = slices.DeleteFunc(members, func(i int) bool { return taken[i] })
+			if len(holders[c]) == 0 {
 				delete(holders, c)
 			}
 		}

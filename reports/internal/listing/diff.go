@@ -73,7 +73,8 @@ func (d *Diff) align(b, a side) {
 	var i, j int
 	same := func(end int) {
 		for ; i < end; i, j = i+1, j+1 {
-			if d.Lines = append(d.Lines, Line{Both, b.text[i], a.text[j]}); b.text[i] != a.text[j] {
+			d.Lines = append(d.Lines, Line{Both, b.text[i], a.text[j]})
+			if b.text[i] != a.text[j] {
 				d.Renumbered++
 			}
 		}
@@ -105,7 +106,8 @@ func (d *Diff) replace(removed, added []string) {
 func lines(text string) (list []string) {
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, " ; ")
-		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+		line = strings.TrimRight(line, " \t\r\n")
+		if line != "" {
 			list = append(list, strings.ReplaceAll(line, "\t", "  "))
 		}
 	}
@@ -130,7 +132,8 @@ type Hunk struct {
 type Span struct{ Start, Count int }
 
 func (s *Span) extend(line int) {
-	if s.Count++; s.Count == 1 {
+	s.Count++
+	if s.Count == 1 {
 		s.Start = line
 	}
 }

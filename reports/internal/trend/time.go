@@ -95,7 +95,8 @@ func judge(before, after db.Timing) TimeChange {
 	}
 	meanX, varX := stat.MeanVariance(x, nil)
 	meanY, varY := stat.MeanVariance(y, nil)
-	if c.Ratio = math.Exp(meanY - meanX); min(len(x), len(y)) < minRepeats {
+	c.Ratio = math.Exp(meanY - meanX)
+	if min(len(x), len(y)) < minRepeats {
 		return c
 	}
 	const resolution = 1e-12 // keeps repeats that are all equal from dividing by zero

@@ -151,7 +151,8 @@ func (b *builder) addStep(c *compare.Comparison) {
 	p.Affected, p.Lost, p.Gained = len(c.Affected), len(c.Lost), len(c.Gained)
 	b.eachTotal(c, func(l *Line, t *compare.Total) {
 		l.step(at, t.All)
-		if l.total = t.All.After; l.Whole() && t.Moved() {
+		l.total = t.All.After
+		if l.Whole() && t.Moved() {
 			p.Moves = append(p.Moves, Move{l.Statistic, t.All.Before, t.All.After, t.Helped.Shaders, t.Hurt.Shaders})
 		}
 	})
@@ -169,7 +170,8 @@ func (l *Line) chain(runs int) {
 	l.Levels = make([]float64, runs)
 	level := l.total
 	for i, step := range slices.Backward(l.steps) {
-		switch l.Levels[i] = level; {
+		l.Levels[i] = level
+		switch {
 		case step.Same():
 		case step.After == 0 || level == 0 || level == step.After:
 			level = step.Before

@@ -108,7 +108,8 @@ func TestTimeNeedsTheSameShadersAndRepeats(t *testing.T) {
 	if len(c) != 2 || c[0].Ratio != 1 || c[0].Flagged {
 		t.Errorf("with an app that grew: %+v", c)
 	}
-	if c = CompareTimes([]db.Timing{app("a", 1, 1)}, []db.Timing{app("a", 1, 2)}); c[0].Flagged || math.Abs(c[0].Ratio-2) > 1e-9 {
+	c = CompareTimes([]db.Timing{app("a", 1, 1)}, []db.Timing{app("a", 1, 2)})
+	if c[0].Flagged || math.Abs(c[0].Ratio-2) > 1e-9 {
 		t.Errorf("with one repeat: %+v", c)
 	}
 }
