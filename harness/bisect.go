@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/build"
+	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/git"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
 )
@@ -23,9 +25,7 @@ type Search struct {
 }
 
 // A Commit is a revision as a log shows it.
-type Commit struct {
-	Hash, Author, Date, Subject string
-}
+type Commit = git.Commit
 
 // A Culprit is what [Bisect] found.
 type Culprit struct {
@@ -44,10 +44,16 @@ type Culprit struct {
 // that forks from a bad commit before the good end is judged only where it
 // merges. The plan's sides are ignored.
 func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
-	b := &bisection{Search: s, plan: p, db: d}
-	if err := b.runEnds(ctx); err != nil {
+	b := &bisection{Search: s, db: d, builder: builder{p.Recompile, p.Notify}, workers: p.Workers}
+	if err := b.runEnds(ctx, p); err != nil {
 		return nil, err
 	}
+	b.differing = differing(b.good, b.bad)
+	b.corpus = &corpus.Corpus{Shaders: slices.DeleteFunc(slices.Clone(p.Corpus.Shaders), func(s corpus.Shader) bool {
+		return !b.differing[pipelineOf(s.App, s.Name)]
+	})}
+	p.Notify.printf("%d of %d shaders differ between the ends; only those are compiled from here on.", len(b.corpus.Shaders), len(p.Corpus.Shaders))
+
 	good, bad := []string{b.good.Revision}, b.bad.Revision
 	runs := map[string]*db.Run{b.good.Revision: b.good, bad: b.bad}
 	var skipped, badForks []string
@@ -64,7 +70,7 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 		r, err := b.try(ctx, commit)
 		if isUntestable(err) {
 			_, cause, _ := strings.Cut(err.Error(), ": ")
-			p.notify("%.12s is skipped: %s", commit, cause)
+			p.Notify.printf("%.12s is skipped: %s", commit, cause)
 			skipped = append(skipped, commit)
 			continue
 		} else if err != nil {
@@ -79,16 +85,17 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 				return nil, err
 			} else if inherited {
 				badForks = append(badForks, commit)
-				p.notify("%.12s is passed over: its branch was already bad where it forked, before %s.", commit, s.Good)
+				p.Notify.printf("%.12s is passed over: its branch was already bad where it forked, before %s.", commit, s.Good)
 				continue
 			}
 		}
-		if runs[commit] = r; isBad {
+		runs[commit] = r
+		if isBad {
 			bad = commit
-			p.notify("%.12s is bad.", commit)
+			p.Notify.printf("%.12s is bad.", commit)
 		} else {
 			good = append(good, commit)
-			p.notify("%.12s is good.", commit)
+			p.Notify.printf("%.12s is good.", commit)
 		}
 	}
 }
@@ -119,11 +126,13 @@ func (b *bisection) forksFromBad(ctx context.Context, commit string, runs map[st
 
 type bisection struct {
 	Search
-	plan       Plan
+	builder    builder
+	workers    Workers
 	db         *db.DB
 	repository *git.Repository
 	good, bad  *db.Run
 	differing  map[pipeline]bool
+	corpus     *corpus.Corpus // of those pipelines
 }
 
 // A pipeline is a shader's name without the stage, which a driver may choose.
@@ -144,8 +153,8 @@ func (b *bisection) side(name, revision string) (Side, error) {
 	return Side{name, c}, err
 }
 
-// runEnds checks that there is something to find, and narrows the plan to it.
-func (b *bisection) runEnds(ctx context.Context) error {
+// runEnds stores the runs of the ends, and checks that there is something to find.
+func (b *bisection) runEnds(ctx context.Context, p Plan) error {
 	good, err := b.side("good", b.Good)
 	if err != nil {
 		return err
@@ -154,11 +163,15 @@ func (b *bisection) runEnds(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := b.checkOrder(ctx, good.Config.c.Source.Repository); err != nil {
+	dir := "."
+	if driver, ok := good.Config.Kind.(config.DriverRevision); ok {
+		dir = driver.Source.Repository
+	}
+	if err := b.checkOrder(ctx, dir); err != nil {
 		return err
 	}
-	b.plan.Sides = []Side{good, bad}
-	s, err := Run(ctx, b.db, b.plan)
+	p.Sides = []Side{good, bad}
+	s, err := Run(ctx, b.db, p)
 	if err != nil {
 		return err
 	}
@@ -175,18 +188,12 @@ func (b *bisection) runEnds(ctx context.Context) error {
 	} else if !isBad {
 		return fmt.Errorf("%s passes no limit against %s, so there is nothing to find: `shaderstat report good bad` shows what changed", b.Bad, b.Good)
 	}
-	b.differing = differing(b.good, b.bad)
-	all := b.plan.Corpus.Shaders
-	b.plan.Corpus = &corpus.Corpus{Shaders: slices.DeleteFunc(slices.Clone(all), func(s corpus.Shader) bool {
-		return !b.differing[pipelineOf(s.App, s.Name)]
-	})}
-	b.plan.Cluster = nil // its tasks would read the whole corpus
-	b.plan.notify("%d of %d shaders differ between the ends; only those are compiled from here on.", len(b.plan.Corpus.Shaders), len(all))
 	return nil
 }
 
 func (b *bisection) checkOrder(ctx context.Context, dir string) (err error) {
-	if b.repository, err = git.Open(ctx, dir); err != nil {
+	b.repository, err = git.Open(ctx, dir)
+	if err != nil {
 		return err
 	}
 	good, err := git.Resolve(ctx, dir, b.Good)
@@ -248,15 +255,22 @@ func (b *bisection) try(ctx context.Context, commit string) (*db.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := b.plan
-	p.Sides, p.unrecorded = []Side{side}, true
-	s, err := Run(ctx, b.db, p)
+	sides, err := b.builder.buildSides(ctx, []Side{side})
 	if err != nil {
 		return nil, err
 	}
+	batches, runs, err := assign(ctx, b.corpus, sides, db.Header{Started: time.Now(), Corpus: b.good.Corpus}, b.workers)
+	if err != nil {
+		return nil, err
+	}
+	_, _, err = batches.compile(ctx, b.db, b.builder.noCache)
+	if err != nil {
+		return nil, err
+	}
+	batches.finish(time.Now())
 	rest := *b.good
 	rest.Results = slices.DeleteFunc(slices.Clone(rest.Results), func(r db.Result) bool { return b.differing[pipelineOf(r.Shader.App, r.Shader.Name)] })
-	r := db.Join(s.Runs[0], &rest)
+	r := db.Join(runs[0], &rest)
 	r.Config, r.Fired, r.CPUTime = strings.Replace(r.Config, commit, side.Name, 1), nil, 0
 	return r, nil
 }
@@ -272,15 +286,16 @@ func (b *bisection) culprit(ctx context.Context, bad string, suspects []string, 
 	// Firings are known only at the ends.
 	before, after := *runs[lastGood], *runs[bad]
 	before.Fired, after.Fired = nil, nil
-	c := &Culprit{Commit: Commit(commit), Good: b.good, Before: &before, After: &after}
+	c := &Culprit{Commit: commit, Good: b.good, Before: &before, After: &after}
 	for _, hash := range suspects {
 		if hash == bad {
 			continue
 		}
-		if commit, _, err = b.repository.Describe(ctx, hash); err != nil {
+		commit, _, err = b.repository.Describe(ctx, hash)
+		if err != nil {
 			return nil, err
 		}
-		c.Untested = append(c.Untested, Commit(commit))
+		c.Untested = append(c.Untested, commit)
 	}
 	return c, nil
 }

@@ -40,7 +40,8 @@ func newProject(b *bench, penalties ...string) *project {
 	p.write("cmd/shaderstat/main.go", string(launcher))
 	p.git("init")
 	for i, penalty := range penalties {
-		if p.write("cmd/shaderstat/penalty.txt", penalty); penalty == "broken" {
+		p.write("cmd/shaderstat/penalty.txt", penalty)
+		if penalty == "broken" {
 			must(b.T, os.Remove("cmd/shaderstat/penalty.txt"))
 		}
 		p.git("add", ".")

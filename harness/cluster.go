@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/identity"
 	"github.com/shaderstat/shaderstat/harness/internal/slurm"
@@ -29,16 +30,17 @@ type Cluster struct {
 	Dir string
 }
 
-// runOnCluster is [Run] for a plan with a cluster.
-func (p *Plan) runOnCluster(ctx context.Context, d *db.DB, self *identity.Executable) (*Summary, error) {
-	if p.Cluster.Shards < 1 || p.Cluster.Shards > maxShards {
+// run submits a job, waits for its shards and merges them.
+func (c *Cluster) run(ctx context.Context, d *db.DB, j job, shaders *corpus.Corpus, w Workers, notify Notifier) (*Summary, error) {
+	if c.Shards < 1 || c.Shards > maxShards {
 		return nil, fmt.Errorf("a cluster takes from 1 to %d shards", maxShards)
 	}
-	orders, err := p.orders()
+	self, err := identity.Self()
 	if err != nil {
 		return nil, err
 	}
-	text, err := json.Marshal(orders)
+	sent := submission{Job: j, Corpus: fingerprint(shaders), Shards: c.Shards, Timeout: w.Timeout, Memory: w.Memory}
+	text, err := json.Marshal(sent) // which, unlike gob, sorts maps
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func (p *Plan) runOnCluster(ctx context.Context, d *db.DB, self *identity.Execut
 		return nil, err
 	}
 	sum := sha256.Sum256(slices.Concat(self.Hash[:], text, []byte(database)))
-	dir, err := filepath.Abs(filepath.Join(p.Cluster.Dir, fmt.Sprintf("%s-slurm-%x", filepath.Base(database), sum[:6])))
+	dir, err := filepath.Abs(filepath.Join(c.Dir, fmt.Sprintf("%s-slurm-%x", filepath.Base(database), sum[:6])))
 	if err != nil {
 		return nil, err
 	}
@@ -63,49 +65,50 @@ func (p *Plan) runOnCluster(ctx context.Context, d *db.DB, self *identity.Execut
 
 	// `go run` deletes its program, and people rebuild while jobs are queued.
 	program := filepath.Join(dir, "shaderstat")
-	if err := errors.Join(self.CopyTo(program), replaceFile(filepath.Join(dir, ordersFile), text)); err != nil {
+	if err := errors.Join(self.CopyTo(program), sent.write(dir)); err != nil {
 		return nil, err
 	}
-	if err := p.array(dir, program).Run(ctx); err != nil {
+	if err := c.array(dir, program, len(shaders.Shaders), w, notify).Run(ctx); err != nil {
 		return nil, err
 	}
-	s, err := p.gather(d, dir)
+	s, err := c.gather(d, dir, j.Sides)
 	if err != nil {
 		return nil, fmt.Errorf("%w; remove %s to start afresh", err, dir)
 	}
+	s.Shaders = len(shaders.Shaders)
 	if err := os.RemoveAll(dir); err != nil {
 		s.Notices = append(s.Notices, err.Error())
 	}
 	return s, nil
 }
 
-func (p *Plan) array(dir, program string) *slurm.Array {
+func (c *Cluster) array(dir, program string, shaders int, w Workers, notify Notifier) *slurm.Array {
 	sum := sha256.Sum256([]byte(dir))
 	a := &slurm.Array{
-		Name: fmt.Sprintf("shaderstat-%x", sum[:6]), Tasks: p.Cluster.Shards, Dir: dir,
-		Command: []string{program, "task", dir}, Options: p.Cluster.Options, Notify: p.notify,
+		Name: fmt.Sprintf("shaderstat-%x", sum[:6]), Tasks: c.Shards, Dir: dir,
+		Command: []string{program, "task", dir}, Options: c.Options, Notify: notify.printf,
 		Done: func(i int) bool { return task{dir, i}.status().Summary != nil },
 		Progress: func() {
 			var share float64
-			for i := 1; i <= p.Cluster.Shards; i++ {
+			for i := 1; i <= c.Shards; i++ {
 				share += task{dir, i}.status().Share
 			}
-			if total := len(p.Corpus.Shaders); p.Progress != nil {
-				p.Progress(int(share/float64(p.Cluster.Shards)*float64(total)), total)
+			if w.Progress != nil {
+				w.Progress(int(share/float64(c.Shards)*float64(shaders)), shaders)
 			}
 		},
 	}
-	if p.Workers > 0 {
-		a.Options = append([]string{"--cpus-per-task=" + strconv.Itoa(p.Workers)}, a.Options...)
+	if w.Count > 0 {
+		a.Options = append([]string{"--cpus-per-task=" + strconv.Itoa(w.Count)}, a.Options...)
 	}
 	return a
 }
 
 // gather merges the shards, and loads the runs that they make.
-func (p *Plan) gather(d *db.DB, dir string) (*Summary, error) {
-	s := &Summary{Sides: p.Sides, Shaders: len(p.Corpus.Shaders)}
+func (c *Cluster) gather(d *db.DB, dir string, sides []Side) (*Summary, error) {
+	s := &Summary{Sides: sides}
 	var shards []*db.DB
-	for i := 1; i <= p.Cluster.Shards; i++ {
+	for i := 1; i <= c.Shards; i++ {
 		t := task{dir, i}
 		shard, err := db.Open(t.file(".db"))
 		if err != nil {
@@ -114,7 +117,9 @@ func (p *Plan) gather(d *db.DB, dir string) (*Summary, error) {
 		defer shard.Close()
 		shards = append(shards, shard)
 		if part := t.status().Summary; part != nil {
-			s.Compiled, s.Cached, s.Notices = s.Compiled+part.Compiled, s.Cached+part.Cached, append(s.Notices, part.Notices...)
+			s.Compiled += part.Compiled
+			s.Cached += part.Cached
+			s.Notices = append(s.Notices, part.Notices...)
 		}
 	}
 	merged, err := d.Merge(shards...)
@@ -128,7 +133,7 @@ func (p *Plan) gather(d *db.DB, dir string) (*Summary, error) {
 	for _, h := range merged.Runs {
 		numbers[h.Name] = h.ID
 	}
-	for _, side := range p.Sides {
+	for _, side := range sides {
 		r, err := d.Load(fmt.Sprint(numbers[side.Name]))
 		if err != nil {
 			return nil, err

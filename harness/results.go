@@ -21,7 +21,8 @@ func ReadResults(path string) (r *db.Run, err error) {
 	if path == "-" {
 		path = "standard input"
 	} else {
-		if f, err = os.Open(path); err != nil {
+		f, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer f.Close()

@@ -1,129 +1,95 @@
 package harness
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/build"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/git"
-	"github.com/shaderstat/shaderstat/harness/internal/identity"
 )
 
-// Version returns the release that this program is, and the git commit that it
-// was built from. Either is empty if it is not known.
-func Version() (release, revision string) { return identity.Release(), identity.Revision() }
-
-const (
-	// workingTree stands in place of a revision for the files of the checkout.
-	workingTree = "."
-	// dirty follows the commit of a run that had uncommitted changes.
-	dirty = "-dirty"
-)
-
-// ParseSides reads the two configurations of a comparison, of which either may be
-// empty. That means "default"; or the working tree, if the other is a revision of
-// the embedded compiler, since this program may be older than the checkout.
-func ParseSides(before, after string) (Experiment, error) {
-	var sides [2]*Config
-	absent := "default"
-	for i, text := range []string{before, after} {
-		if text == "" {
-			continue
-		}
-		c, err := ParseConfig(text)
-		if err != nil {
-			return Experiment{}, err
-		}
-		sides[i] = c
-		if c.c.Source != nil && c.c.External == nil {
-			absent = "git:" + workingTree
-		}
-	}
-	c, err := ParseConfig(absent)
-	return Experiment{Before: cmp.Or(sides[0], c), After: cmp.Or(sides[1], c)}, err
+// A builder builds the revisions that configurations name.
+type builder struct {
+	noCache bool
+	notify  Notifier
 }
 
-// recorded returns the configuration of a stored run. One of uncommitted changes
-// can only be had again from the working tree.
-func recorded(r *db.Run) (*config.Config, error) {
-	c, err := config.Recorded(&r.Header)
-	if err == nil && c.Source != nil && strings.HasSuffix(r.Revision, dirty) {
-		c.Source.Revision = workingTree
-	}
-	return c, err
-}
-
-// pinnedConfig returns a run's configuration with the commit in place of a name
-// for it, which may move on.
-func pinnedConfig(r *db.Run) string {
-	if !strings.HasPrefix(r.Config, "git:") || strings.HasSuffix(r.Revision, dirty) {
-		return r.Config
-	}
-	pinned := fmt.Sprintf("git:%.12s", r.Revision)
-	_, settings, found := strings.Cut(r.Config, ",")
-	if found {
-		pinned += "," + settings
-	}
-	return pinned
-}
-
-// build builds the sides that name a revision, and puts the results in their place.
-func (p *Plan) build(ctx context.Context) error {
-	p.Sides = slices.Clone(p.Sides)
-	for i, side := range p.Sides {
-		if side.Config.c.Source == nil {
-			continue
-		}
-		built, err := p.buildConfig(ctx, *side.Config.c)
-		if err != nil {
-			return fmt.Errorf("configuration %q: %w", side.Config, err)
-		}
-		p.Sides[i].Config = &Config{built}
-	}
-	return nil
-}
-
-func (p *Plan) buildConfig(ctx context.Context, c config.Config) (*config.Config, error) {
-	source := c.Source
-	repository, err := git.Open(ctx, source.Repository)
-	if err != nil {
-		return nil, err
-	}
-	revision, root, edited := source.Revision, "", false
-	if revision == workingTree {
-		revision = "HEAD"
-		root, edited, err = git.WorkingTree(ctx, source.Repository)
+func (b builder) buildSides(ctx context.Context, sides []Side) (built []Side, err error) {
+	for _, side := range sides {
+		side.Config, err = b.build(ctx, side.Config)
 		if err != nil {
 			return nil, err
 		}
+		built = append(built, side)
 	}
-	c.Source = nil
-	c.Commit, err = git.Resolve(ctx, source.Repository, revision)
+	return built, nil
+}
+
+// build returns a configuration of a kind that needs no building.
+func (b builder) build(ctx context.Context, c *Config) (*Config, error) {
+	built := *c
+	var err error
+	switch k := c.Kind.(type) {
+	case config.Revision:
+		built.Kind, built.Commit, err = b.buildCompiler(ctx, k)
+	case config.DriverRevision:
+		built.Kind, built.Commit, err = b.buildDriver(ctx, k)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("configuration %q: %w", c, err)
 	}
-	request := build.Request{Repository: repository, Commit: c.Commit, NoCache: p.Recompile, Starting: func() { p.notify("Building %.12s.", c.Commit) }}
-	if edited && c.External != nil {
-		return nil, errors.New("a driver is built only from a commit: commit the changes, or build it and name its manifest")
+	return &built, nil
+}
+
+func (b builder) buildCompiler(ctx context.Context, r config.Revision) (p config.Program, commit string, err error) {
+	request, edited, err := b.request(ctx, ".", r.Name)
+	if err != nil {
+		return p, "", err
 	}
-	if edited {
-		request.Starting = func() { p.notify("Building the working tree.") }
-		c.Commit += dirty
-		c.Executable, err = request.WorkingTree(ctx, root)
-		return &c, err
+	p.Embedded = r.Embedded
+	if edited != "" {
+		request.Starting = func() { b.notify.printf("Building the working tree.") }
+		p.Path, err = request.WorkingTree(ctx, edited)
+		return p, request.Commit + config.Dirty, err
 	}
-	if c.External == nil {
-		c.Executable, err = request.Compiler(ctx)
-		return &c, err
+	p.Path, err = request.Compiler(ctx)
+	return p, request.Commit, err
+}
+
+func (b builder) buildDriver(ctx context.Context, r config.DriverRevision) (d config.Driver, commit string, err error) {
+	request, edited, err := b.request(ctx, r.Source.Repository, r.Source.Revision)
+	if err != nil {
+		return d, "", err
 	}
-	external, vulkan := *c.External, *c.External.Vulkan
-	c.External, external.Vulkan = &external, &vulkan
-	vulkan.ICD, err = request.Driver(ctx, source.Command, source.Inputs, source.ICD)
-	return &c, err
+	if edited != "" {
+		return d, "", errors.New("a driver is built only from a commit: commit the changes, or build it and name its manifest")
+	}
+	d = r.Driver
+	d.ICD, err = request.Driver(ctx, r.Source.Command, r.Source.Inputs, r.Source.ICD)
+	return d, request.Commit, err
+}
+
+// request finds a revision in the checkout that a folder is in. If that is the
+// working tree and has uncommitted changes, edited is its root.
+func (b builder) request(ctx context.Context, dir, revision string) (r build.Request, edited string, err error) {
+	r.NoCache = b.noCache
+	r.Repository, err = git.Open(ctx, dir)
+	if err != nil {
+		return r, "", err
+	}
+	if revision == config.WorkingTree {
+		root, changed, err := git.WorkingTree(ctx, dir)
+		if err != nil {
+			return r, "", err
+		}
+		if changed {
+			edited = root
+		}
+		revision = "HEAD"
+	}
+	r.Commit, err = git.Resolve(ctx, dir, revision)
+	r.Starting = func() { b.notify.printf("Building %.12s.", r.Commit) }
+	return r, edited, err
 }

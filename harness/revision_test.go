@@ -47,9 +47,9 @@ func TestRevisionsAreVerifiedByTheirWorkers(t *testing.T) {
 	p.write("cmd/shaderstat/penalty.txt", "wrong")
 	s, err := p.compare("git:HEAD", "")
 	must(t, err)
-	stored := Plan{Corpus: p.Corpus}
+	stored := Recompiler{DB: p.db, Corpus: p.Corpus}
 	for i, want := range []verdict.Status{verdict.Correct, verdict.Miscompiled} {
-		must(t, Verify(t.Context(), p.db, stored, s.Runs[i], s.Runs[i].Names()))
+		must(t, stored.Verify(t.Context(), s.Runs[i], s.Runs[i].Names()))
 		r, err := p.db.Read(s.Runs[i].Header)
 		must(t, err)
 		if len(r.Verdicts) != 1 || r.Verdicts[0].Status != want {
@@ -60,12 +60,12 @@ func TestRevisionsAreVerifiedByTheirWorkers(t *testing.T) {
 	// Another edit must not stand in for the one that was measured.
 	p.write("cmd/shaderstat/penalty.txt", "+")
 	after := s.Runs[1]
-	err = Verify(t.Context(), p.db, stored, after, after.Names())
+	err = stored.Verify(t.Context(), after, after.Names())
 	if !errors.Is(err, ErrUnverifiable) {
 		t.Errorf("after an edit, got %v", err)
 	}
-	p.Sides, after.Verdicts = s.Sides, nil
-	must(t, Verify(t.Context(), p.db, p.Plan, after, after.Names()))
+	stored.Sides, after.Verdicts = s.Sides, nil
+	must(t, stored.Verify(t.Context(), after, after.Names()))
 	if after.Verdicts[0].Status != verdict.Miscompiled {
 		t.Errorf("the plan's own build gives %+v", after.Verdicts)
 	}

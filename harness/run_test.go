@@ -33,7 +33,7 @@ type bench struct {
 
 // newBench makes a shader for each entry point, named by its position.
 func newBench(t *testing.T, entries ...string) *bench {
-	b := &bench{T: t, dir: t.TempDir(), Plan: Plan{Workers: 1}}
+	b := &bench{T: t, dir: t.TempDir(), Plan: Plan{Workers: Workers{Count: 1}}}
 	t.Setenv(fakeDir, b.dir)
 	for i, entry := range entries {
 		must(t, os.WriteFile(filepath.Join(b.dir, fmt.Sprintf("%03d.spv", i)), module(entry), 0o666))
@@ -107,9 +107,9 @@ func TestFaultCostsOneShaderOnOneSide(t *testing.T) {
 	} {
 		t.Run(c.entry, func(t *testing.T) {
 			b := newBench(t, "a-long-good-one", c.entry, "ok")
-			b.Memory = 128 << 20
+			b.Workers.Memory = 128 << 20
 			if c.kind == "timeout" {
-				b.Timeout = 300 * time.Millisecond
+				b.Workers.Timeout = 300 * time.Millisecond
 			}
 			s := b.run("default", "wave=32")
 			innocent, guilty := s.Runs[0], s.Runs[1]
@@ -140,7 +140,7 @@ func TestFaultInAGroup(t *testing.T) {
 	entries[2], entries[4], entries[5], entries[20] = "panic", "exit", "hang", "kill"
 	b := newBench(t, entries...)
 	must(t, os.Remove(filepath.Join(b.dir, "007.spv")))
-	b.Timeout = time.Second
+	b.Workers.Timeout = time.Second
 	results := b.run("wave=32").Runs[0].Results
 	if len(results) != len(entries) {
 		t.Fatalf("got %d results for %d shaders", len(results), len(entries))
@@ -208,7 +208,7 @@ func TestSameResultsWithAnyNumberOfWorkers(t *testing.T) {
 	}
 	b := newBench(t, entries...)
 	one := b.run("wave=32").Runs[0]
-	b.Workers, b.Recompile = 8, true
+	b.Workers.Count, b.Recompile = 8, true
 	sameResults(t, one, b.run("wave=32").Runs[0])
 	sameResults(t, one, b.run("default", "wave=32").Runs[1])
 
@@ -220,7 +220,7 @@ func TestSameResultsWithAnyNumberOfWorkers(t *testing.T) {
 func TestInterruptKeepsWhatWasDone(t *testing.T) {
 	b := newBench(t, "the-largest", "hang", "z")
 	ctx, interrupt := context.WithCancel(t.Context())
-	b.Progress = func(int, int) { interrupt() }
+	b.Workers.Progress = func(int, int) { interrupt() }
 	s, err := b.try(ctx, "wave=32")
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got error %v", err)
@@ -232,7 +232,7 @@ func TestInterruptKeepsWhatWasDone(t *testing.T) {
 	}
 
 	b.jobs()
-	b.Timeout = 300 * time.Millisecond
+	b.Workers.Timeout = 300 * time.Millisecond
 	b.run("wave=32")
 	b.wantJobs("hang*1 z*1")
 }
@@ -257,7 +257,7 @@ func TestFailureKeepsItsOwnOutput(t *testing.T) {
 		}
 	}
 	b := newBench(t, entries...)
-	b.Workers, b.Timeout = 1, time.Second
+	b.Workers.Count, b.Workers.Timeout = 1, time.Second
 	got := map[string]string{}
 	for i, r := range b.run("default").Runs[0].Results {
 		if r.Failure != nil {

@@ -25,21 +25,22 @@ func ParseShard(text string) (db.Shard, error) {
 	return db.Shard{Index: index, Count: count}, nil
 }
 
-// narrow leaves the plan's corpus with the shaders of its shard. Which that is
-// depends on nothing but a shader's app and name, so the stages of a pipeline
-// stay together, and a shard's cache stays useful as the corpus grows.
-func (p *Plan) narrow() {
-	if p.Shard.Count == 0 {
-		return
+// shardOf returns the shaders of a shard, and the shard with the corpus's fingerprint.
+// Which those are depends on nothing but their apps and names, so the stages of a
+// pipeline stay together, and a shard's cache stays useful as the corpus grows.
+func shardOf(c *corpus.Corpus, shard db.Shard) (*corpus.Corpus, db.Shard) {
+	if shard.Count == 0 {
+		return c, shard
 	}
-	part := &corpus.Corpus{Problems: p.Corpus.Problems}
-	for _, s := range p.Corpus.Shaders {
+	part := &corpus.Corpus{Problems: c.Problems}
+	for _, s := range c.Shaders {
 		sum := sha256.Sum256([]byte(s.App + "\x00" + s.Name))
-		if int(binary.BigEndian.Uint64(sum[:])%uint64(p.Shard.Count))+1 == p.Shard.Index {
+		if int(binary.BigEndian.Uint64(sum[:])%uint64(shard.Count))+1 == shard.Index {
 			part.Shaders = append(part.Shaders, s)
 		}
 	}
-	p.Shard.Corpus, p.Corpus = fingerprint(p.Corpus), part
+	shard.Corpus = fingerprint(c)
+	return part, shard
 }
 
 // fingerprint returns a hash of the names and contents of a corpus's shaders.

@@ -12,7 +12,8 @@ import (
 func Sweep(option string) (sides []Side, err error) {
 	var names []string
 	for _, o := range compiler.Options() {
-		if names = append(names, o.Name); o.Name != option {
+		names = append(names, o.Name)
+		if o.Name != option {
 			continue
 		}
 		for _, value := range o.Values {

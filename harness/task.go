@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,36 +14,43 @@ import (
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
-	"github.com/shaderstat/shaderstat/harness/internal/config"
 )
 
-const ordersFile = "plan.json"
+const submissionFile = "plan.gob"
 
-// orders are a plan as the tasks of a cluster read it. They are the same build as
-// its writer, so it has no version.
-type orders struct {
-	Paths     []string
-	Corpus    string // its fingerprint
-	Names     []string
-	Configs   []*config.Config
-	Revision  string
-	Shards    int
-	Timeout   time.Duration
-	Memory    int64
-	Recompile bool
-	Repeats   int
+// A submission is what the tasks of a cluster read. They are the same build as its
+// writer, so it has no version.
+type submission struct {
+	Job     job
+	Corpus  string // its fingerprint
+	Shards  int
+	Timeout time.Duration
+	Memory  int64
 }
 
-func (p *Plan) orders() (*orders, error) {
-	h, err := p.header()
-	o := &orders{
-		Paths: h.Corpus, Corpus: fingerprint(p.Corpus), Revision: h.Revision, Shards: p.Cluster.Shards,
-		Timeout: p.Timeout, Memory: p.Memory, Recompile: p.Recompile, Repeats: p.Repeats,
+func (s *submission) write(dir string) error {
+	var encoded bytes.Buffer
+	err := gob.NewEncoder(&encoded).Encode(s)
+	if err != nil {
+		return err
 	}
-	for _, side := range p.Sides {
-		o.Names, o.Configs = append(o.Names, side.Name), append(o.Configs, side.Config.c)
+	return replaceFile(filepath.Join(dir, submissionFile), encoded.Bytes())
+}
+
+// read returns the corpus too.
+func (s *submission) read(dir string) (*corpus.Corpus, error) {
+	encoded, err := os.ReadFile(filepath.Join(dir, submissionFile))
+	if err == nil {
+		err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(s)
 	}
-	return o, err
+	if err != nil {
+		return nil, fmt.Errorf("reading the plan in %s: %w", dir, err)
+	}
+	c, err := corpus.Reader{NoCache: s.Job.Recompile}.Open(s.Job.Paths...)
+	if err == nil && fingerprint(c) != s.Corpus {
+		err = errors.New("the corpus has changed since the job was submitted, or this node sees another")
+	}
+	return c, err
 }
 
 // A task is one shard's files in a cluster's folder.
@@ -86,50 +95,31 @@ func RunTask(ctx context.Context, dir, number string) error {
 	if t.status().Summary != nil {
 		return nil // Slurm has requeued it, and its database may be being merged
 	}
-	p, err := t.plan()
+	var sent submission
+	c, err := sent.read(dir)
 	if err != nil {
 		return err
 	}
+	w := Workers{Timeout: sent.Timeout, Memory: sent.Memory}
+	w.Count, _ = strconv.Atoi(os.Getenv("SLURM_CPUS_ON_NODE")) // 0 means all
 	var reported time.Time
-	p.Progress = func(done, total int) {
+	w.Progress = func(done, total int) {
 		if time.Since(reported) > time.Second {
-			reported, _ = time.Now(), t.report(status{Share: float64(done) / float64(total)}) // only the last report matters
+			reported = time.Now()
+			_ = t.report(status{Share: float64(done) / float64(total)}) // only the last report matters
 		}
 	}
 	d, err := db.CreateShared(t.file(".db"))
 	if err != nil {
 		return err
 	}
-	s, err := Run(ctx, d, p)
+	part, shard := shardOf(c, db.Shard{Index: index, Count: sent.Shards})
+	s, err := sent.Job.run(ctx, d, part, shard, w, nil)
 	if err := errors.Join(err, d.Close()); err != nil {
 		return err
 	}
 	s.Runs = nil
 	return t.report(status{1, s})
-}
-
-func (t task) plan() (Plan, error) {
-	var o orders
-	text, err := os.ReadFile(filepath.Join(t.dir, ordersFile))
-	if err == nil {
-		err = json.Unmarshal(text, &o)
-	}
-	if err != nil {
-		return Plan{}, fmt.Errorf("reading the plan in %s: %w", t.dir, err)
-	}
-	p := Plan{
-		Paths: o.Paths, Shard: db.Shard{Index: t.index, Count: o.Shards}, revision: o.Revision,
-		Timeout: o.Timeout, Memory: o.Memory, Recompile: o.Recompile, Repeats: o.Repeats,
-	}
-	p.Workers, _ = strconv.Atoi(os.Getenv("SLURM_CPUS_ON_NODE")) // 0 means all
-	for i, name := range o.Names {
-		p.Sides = append(p.Sides, Side{name, &Config{o.Configs[i]}})
-	}
-	p.Corpus, err = corpus.Reader{NoCache: o.Recompile}.Open(o.Paths...)
-	if err == nil && fingerprint(p.Corpus) != o.Corpus {
-		err = errors.New("the corpus has changed since the job was submitted, or this node sees another")
-	}
-	return p, err
 }
 
 // replaceFile writes a file so that no reader sees a part of it.

@@ -29,7 +29,7 @@ func (f *clusterFlags) apply(p *harness.Plan) error {
 	case flags.Changed("slurm"):
 		p.Cluster = &harness.Cluster{Shards: f.shards, Options: f.options, Dir: f.dir}
 		if !flags.Changed("jobs") {
-			p.Workers = 0 // this machine's CPUs say nothing of the nodes'
+			p.Workers.Count = 0 // this machine's CPUs say nothing of the nodes'
 		}
 	case flags.Changed("sbatch"):
 		return errors.New("--sbatch needs --slurm")

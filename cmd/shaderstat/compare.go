@@ -52,7 +52,7 @@ it is the working tree, built, which can also be written "git:.".
 		if *beforeName == *afterName {
 			return errors.New("--before-name and --after-name must differ")
 		}
-		var e harness.Experiment
+		var e *harness.Experiment
 		var err error
 		if flags.Changed("experiment") {
 			e, err = harness.LoadExperiment(*experiment)
@@ -70,10 +70,7 @@ it is the working tree, built, which can also be written "git:.".
 			return err
 		}
 		defer j.close()
-		runs, err := j.compile()
-		if err == nil && *keep {
-			err = j.keepListings(runs)
-		}
+		runs, err := j.compileAndKeep(*keep)
 		if err != nil {
 			return err
 		}
@@ -90,7 +87,7 @@ it is the working tree, built, which can also be written "git:.".
 		if *identical {
 			changed = reports.Compare(runs[0], runs[1]).CheckIdentical()
 		}
-		return errors.Join(report.print(j.list, runs[0], runs[1]), unverified, changed)
+		return errors.Join(report.print(lister(j.ctx, j.recompiler()), runs[0], runs[1]), unverified, changed)
 	}
 	return cmd
 }

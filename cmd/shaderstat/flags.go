@@ -58,6 +58,10 @@ func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
 	return f
 }
 
+func (f *corpusFlags) workers() harness.Workers {
+	return harness.Workers{Count: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20}
+}
+
 func (f *corpusFlags) check() error {
 	switch {
 	case f.jobs < 1:

@@ -31,7 +31,7 @@ func (f *corpusFlags) start(ctx context.Context, paths []string, only string, si
 	runtime.GOMAXPROCS(min(f.jobs, runtime.GOMAXPROCS(0)))
 	j := &job{plan: harness.Plan{
 		Paths: paths, Sides: sides,
-		Workers: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20, Recompile: f.noCache,
+		Workers: f.workers(), Recompile: f.noCache,
 		Repeats: int(f.repeats), Shard: f.shard,
 	}}
 	if f.cluster != nil {
@@ -80,7 +80,7 @@ func (f *corpusFlags) reopen(ctx context.Context) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &job{db: d, plan: harness.Plan{Workers: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20}}
+	j := &job{db: d, plan: harness.Plan{Workers: f.workers()}}
 	j.watch(ctx)
 	return j, nil
 }
@@ -127,12 +127,17 @@ func (j *job) compile() ([]*db.Run, error) {
 	return s.Runs, nil
 }
 
+// recompiler is for the runs that the job has made.
+func (j *job) recompiler() *harness.Recompiler {
+	return &harness.Recompiler{DB: j.db, Workers: j.plan.Workers, Notify: j.plan.Notify, Corpus: j.plan.Corpus, Sides: j.plan.Sides}
+}
+
 func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) (err error) {
 	start := time.Now()
 	for _, r := range runs {
 		bar := &progress{label: "Verifying"}
 		bar.follow(&j.plan)
-		err = harness.Verify(j.ctx, j.db, j.plan, r, wanted, seeds...)
+		err = j.recompiler().Verify(j.ctx, r, wanted, seeds...)
 		bar.clear()
 		if errors.Is(err, context.Canceled) {
 			return fmt.Errorf("%w while verifying; run %d is stored without verdicts", errInterrupted, r.ID)

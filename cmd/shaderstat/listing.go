@@ -22,7 +22,7 @@ type codeFlags struct {
 	db     *string
 	corpus []string
 	jobs   uint16
-	lister harness.Lister
+	opened harness.Recompiler
 }
 
 func addCodeFlags(cmd *cobra.Command) *codeFlags {
@@ -38,25 +38,25 @@ func (f *codeFlags) list(cmd *cobra.Command) reports.Lister {
 		if r.File {
 			return nil, fmt.Errorf("%s is a result file, which has no code: give a run that shaderstat compiled", r.Name)
 		}
-		if l := &f.lister; l.DB == nil {
-			l.Plan.Workers, l.Plan.Notify = int(f.jobs), func(message string) { notify("%s", message) }
+		if rc := &f.opened; rc.DB == nil {
+			rc.Workers.Count, rc.Notify = int(f.jobs), func(message string) { notify("%s", message) }
 			if len(f.corpus) > 0 {
-				l.Plan.Corpus, err = openCorpus(corpus.Reader{}, f.corpus...)
+				rc.Corpus, err = openCorpus(corpus.Reader{}, f.corpus...)
 			}
 			if err == nil {
-				l.DB, err = db.Open(*f.db)
+				rc.DB, err = db.Open(*f.db)
 			}
 			if err != nil {
 				return nil, err
 			}
 		}
-		return f.lister.List(cmd.Context(), r, shaders, passes)
+		return f.opened.List(cmd.Context(), r, shaders, passes)
 	}
 }
 
 func (f *codeFlags) close() {
-	if f.lister.DB != nil {
-		f.lister.DB.Close()
+	if f.opened.DB != nil {
+		f.opened.DB.Close()
 	}
 }
 
@@ -70,28 +70,36 @@ func (f *codeFlags) compare(refs []string) (*reports.Comparison, error) {
 	return c, c.CheckPaired()
 }
 
-// list is the lister for runs of the job's corpus.
-func (j *job) list(r *db.Run, shaders []db.Shader, passes bool) ([]db.Listing, error) {
-	listings, err := (&harness.Lister{DB: j.db, Plan: j.plan}).List(j.ctx, r, shaders, passes)
-	if errors.Is(err, context.Canceled) {
-		err = errInterrupted
+// lister returns what reports take to fetch code.
+func lister(ctx context.Context, rc *harness.Recompiler) reports.Lister {
+	return func(r *db.Run, shaders []db.Shader, passes bool) ([]db.Listing, error) {
+		listings, err := rc.List(ctx, r, shaders, passes)
+		if errors.Is(err, context.Canceled) {
+			err = errInterrupted
+		}
+		return listings, err
 	}
-	return listings, err
 }
 
 func addKeepFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("keep-listings", false, "store all code, for diff and explain after the sources or the compiler change")
 }
 
-func (j *job) keepListings(runs []*db.Run) error {
+// compileAndKeep compiles, and then keeps the listings if it is asked to.
+func (j *job) compileAndKeep(keep bool) ([]*db.Run, error) {
+	runs, err := j.compile()
+	if err != nil || !keep {
+		return runs, err
+	}
 	for _, r := range runs {
-		kept, err := (&harness.Lister{DB: j.db, Plan: j.plan}).Keep(j.ctx, r)
+		kept, err := j.recompiler().Keep(j.ctx, r)
 		if errors.Is(err, context.Canceled) {
-			return fmt.Errorf("%w while keeping listings; the runs are stored", errInterrupted)
-		} else if err != nil {
-			return err
+			err = fmt.Errorf("%w while keeping listings; the runs are stored", errInterrupted)
+		}
+		if err != nil {
+			return nil, err
 		}
 		notify("Kept the listings of %s of run %d.", shaders(kept), r.ID)
 	}
-	return nil
+	return runs, nil
 }

@@ -80,9 +80,9 @@ miscompile fails every night until it is fixed.
 			return err
 		}
 		// The other runs may be of other corpora than the job's.
-		code := codeFlags{lister: harness.Lister{DB: j.db, Plan: harness.Plan{Workers: work.jobs}}}
+		code := lister(j.ctx, &harness.Recompiler{DB: j.db, Workers: work.workers()})
 		printErr := review.Write(os.Stdout, trends)
-		pages, err := review.Pages(trends, code.list(cmd), reports.Published(*out))
+		pages, err := review.Pages(trends, code, reports.Published(*out))
 		err = cmp.Or(printErr, err, reports.Publish(*out, pages))
 		if err != nil {
 			return err

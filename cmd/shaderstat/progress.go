@@ -20,7 +20,7 @@ type progress struct {
 
 // follow draws a plan's progress. A message ends the bar, and what follows gets another.
 func (p *progress) follow(plan *harness.Plan) {
-	plan.Progress = p.update
+	plan.Workers.Progress = p.update
 	plan.Notify = func(message string) {
 		p.clear()
 		p.started, p.bar = false, nil

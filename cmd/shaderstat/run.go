@@ -58,10 +58,7 @@ to the compiler's source, make one run before it and one after, then "report".
 			return err
 		}
 		defer j.close()
-		runs, err := j.compile()
-		if err == nil && *keep {
-			err = j.keepListings(runs)
-		}
+		runs, err := j.compileAndKeep(*keep)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
@@ -26,28 +27,28 @@ type Batch struct {
 	notices  []string
 }
 
-// A Compiler is what the workers of a batch run.
+// A Compiler is some workers, and what identifies the results that they give.
 type Compiler struct {
 	Build []byte // a hash of its files
 	Chip  string
 	// Environment is whatever else its results may depend on. Only a hash of it
 	// is stored.
 	Environment string
-	Pipelines   bool // whether it compiles whole pipelines, and not shaders
+	Pool        Pool
 }
 
 // New returns a batch without runs.
-func New(c *corpus.Corpus, compiler Compiler) *Batch {
-	b := &Batch{corpus: c, compiler: compiler, sourceOf: make(map[db.Digest]int, len(c.Shaders))}
-	b.divide(compiler.Pipelines)
+func New(c *corpus.Corpus, with Compiler) *Batch {
+	b := &Batch{corpus: c, compiler: with, sourceOf: make(map[db.Digest]int, len(c.Shaders))}
+	b.divide(with.Pool.Setup.Driver != nil)
 	return b
 }
 
-// Identity returns the [db.Header.Compiler] of a build with a configuration's rules.
-func Identity(build []byte, c *config.Config) string {
+// Identity returns the [db.Header.Compiler] of its runs under some settings.
+func (c Compiler) Identity(settings compiler.Config) string {
 	identity := sha256.New()
-	identity.Write(build)
-	for _, f := range c.Settings.Rules {
+	identity.Write(c.Build)
+	for _, f := range settings.Rules {
 		fmt.Fprintf(identity, "%d %s", len(f.Text), f.Text)
 	}
 	return hex.EncodeToString(identity.Sum(nil))
@@ -55,9 +56,11 @@ func Identity(build []byte, c *config.Config) string {
 
 // Add adds a run, which has its results after [Batch.Finish].
 func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
+	embedded, _ := c.Embedded()
+	b.notices = append(b.notices, embedded.Notices...)
 	h.Config, h.Definition, h.Chip = c.Label, c.Definition(), b.compiler.Chip
-	h.Compiler = Identity(b.compiler.Build, c)
-	run := &db.Run{Header: h, Counterexamples: c.Counterexamples}
+	h.Compiler = b.compiler.Identity(embedded.Settings)
+	run := &db.Run{Header: h, Counterexamples: embedded.Counterexamples}
 	for _, p := range b.corpus.Problems {
 		run.Warnings = append(run.Warnings, p.String())
 	}
@@ -66,7 +69,7 @@ func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
 	key := db.Digest(sum[:])
 	t := b.tally(key)
 	if t == nil {
-		t = newTally(key, c.Settings, len(b.sources))
+		t = newTally(key, embedded.Settings, len(b.sources))
 		b.tallies = append(b.tallies, t)
 	}
 	t.runs = append(t.runs, run)
@@ -99,7 +102,7 @@ func (b *Batch) Recall(d *db.DB) (int, error) {
 }
 
 // Finish gives the runs the results that there are, and marks those that have
-// them all as finished. It returns notices of crashes that are in no run.
+// them all as finished. It returns notices of what no run shows.
 func (b *Batch) Finish(now time.Time) []string {
 	for _, t := range b.tallies {
 		all := db.Run{Statistics: t.columns, Results: make([]db.Result, 0, len(b.corpus.Shaders))}

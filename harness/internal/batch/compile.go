@@ -47,7 +47,8 @@ func (b *Batch) pending() (tasks []task, shaders int) {
 // Compile compiles what has no outcome yet, caches it, and returns how many
 // shaders that was. If ctx ends first, it keeps what was done and returns
 // ctx's error.
-func (b *Batch) Compile(ctx context.Context, d *db.DB, p Pool) (int, error) {
+func (b *Batch) Compile(ctx context.Context, d *db.DB) (int, error) {
+	p := b.compiler.Pool
 	tasks, total := b.pending()
 	b.order(tasks)
 	groups := b.group(tasks, p)

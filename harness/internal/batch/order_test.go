@@ -19,7 +19,7 @@ func ordered(n int) (*Batch, []task) {
 		c.Shaders = append(c.Shaders, corpus.Shader{Size: 8 * i, Digest: sha256.Sum256(fmt.Append(nil, i))})
 	}
 	b := New(c, Compiler{})
-	b.Add(db.Header{}, &config.Config{})
+	b.Add(db.Header{}, &config.Config{Kind: config.Embedded{}})
 	tasks, _ := b.pending()
 	b.order(tasks)
 	return b, tasks

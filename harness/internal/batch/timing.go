@@ -16,7 +16,8 @@ import (
 // Time compiles each source that has compiled some times more, and gives the
 // runs their timings. Each repeat has new workers, so that the repeats differ as
 // much as runs do. A source that fails in any of them is left out.
-func (b *Batch) Time(ctx context.Context, p Pool, repeats int) error {
+func (b *Batch) Time(ctx context.Context, repeats int) error {
+	p := b.compiler.Pool
 	for _, t := range b.tallies {
 		p.Setup.Configs = []compiler.Config{t.settings}
 		w := stopwatch{Batch: b, repeats: repeats, sources: map[int]*db.Timing{}, passes: map[string]*db.Timing{}}

@@ -85,32 +85,32 @@ func (r Request) Driver(ctx context.Context, command, inputs []string, manifest 
 	return filepath.Join(dir, "worktree", manifest), err
 }
 
-// cached returns the folder for the commit among the builds of one recipe, and
+// cached returns the folder for the commit among the builds that have one key, and
 // has fill fill it unless that was done before.
-func (r Request) cached(ctx context.Context, kind string, recipe []string, keep int, fill func(dir string) error) (string, error) {
+func (r Request) cached(ctx context.Context, kind string, key []string, keep int, fill func(dir string) error) (string, error) {
 	root, err := cacheDir()
 	if err != nil {
 		return "", err
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", recipe))
-	shelf := filepath.Join(root, kind, fmt.Sprintf("%x", sum[:8]))
-	if err := os.MkdirAll(shelf, 0o777); err != nil {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", key))
+	builds := filepath.Join(root, kind, fmt.Sprintf("%x", sum[:8]))
+	if err := os.MkdirAll(builds, 0o777); err != nil {
 		return "", fmt.Errorf("%w; set %s to a folder for builds", err, cacheVariable)
 	}
-	lock := flock.New(filepath.Join(shelf, "lock"))
+	lock := flock.New(filepath.Join(builds, "lock"))
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return "", err
 	}
 	defer lock.Close()
 
-	dir, now := filepath.Join(shelf, r.Commit), time.Now()
+	dir, now := filepath.Join(builds, r.Commit), time.Now()
 	_, isFresh := fresh.Load(dir)
 	absent := os.Chtimes(filepath.Join(dir, stamp), now, now)
 	if absent == nil && (isFresh || !r.NoCache) {
 		return dir, nil
 	}
 	r.Starting()
-	if err := errors.Join(evict(shelf, keep, now), os.RemoveAll(dir), os.Mkdir(dir, 0o777)); err != nil {
+	if err := errors.Join(evict(builds, keep, now), os.RemoveAll(dir), os.Mkdir(dir, 0o777)); err != nil {
 		return "", err
 	}
 	if err := fill(dir); err != nil {

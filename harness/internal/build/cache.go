@@ -27,10 +27,10 @@ func cacheDir() (string, error) {
 	return filepath.Join(dir, "shaderstat"), nil
 }
 
-// evict removes the builds on a shelf that are not in use, and not among the
+// evict removes the builds in a folder that are not in use, and not among the
 // most recently used.
-func evict(shelf string, keep int, now time.Time) error {
-	entries, err := os.ReadDir(shelf)
+func evict(parent string, keep int, now time.Time) error {
+	entries, err := os.ReadDir(parent)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func evict(shelf string, keep int, now time.Time) error {
 	}
 	var builds []build
 	for _, e := range entries {
-		dir := filepath.Join(shelf, e.Name())
+		dir := filepath.Join(parent, e.Name())
 		if info, err := os.Stat(filepath.Join(dir, stamp)); err == nil {
 			builds = append(builds, build{dir, info.ModTime()})
 		}

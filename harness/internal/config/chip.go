@@ -21,10 +21,10 @@ const (
 )
 
 // checkChip refuses variables that would choose another chip.
-func (e *External) checkChip() error {
+func (d Driver) checkChip() error {
 	for _, name := range []string{chipVariable, familyVariable} {
-		_, set := e.Env[name]
-		if set && e.Vulkan.Chip != "" {
+		_, set := d.Env[name]
+		if set && d.Chip != "" {
 			return fmt.Errorf("chip and %s both choose the chip: leave out %[1]s", name)
 		}
 	}

@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"github.com/shaderstat/shaderstat/db"
 )
 
 func write(t *testing.T, path, text string) {
@@ -39,7 +42,7 @@ func TestSpellingsOfOneConfiguration(t *testing.T) {
 
 func TestListRoundTrips(t *testing.T) {
 	const text = "dot=any,wave=32,disable=a+b,rules=x,rules=y"
-	if s, err := parseList(text); err != nil || s.String() != text || len(s.disable) != 2 {
+	if s, err := parseList(text); err != nil || s.String() != text || len(s.Settings.Disable) != 2 {
 		t.Errorf("got %v, %v", s, err)
 	}
 }
@@ -107,4 +110,35 @@ func TestShippedExperiments(t *testing.T) {
 			t.Errorf("%s must have a description, and lead from something else to the default", e.Name)
 		}
 	}
+}
+
+// FuzzConfiguration requires that a text that is accepted comes back from the record
+// of a run as it was.
+func FuzzConfiguration(f *testing.F) {
+	f.Add("disable = ['cse']\n[options]\nwave = 32")
+	f.Add("command = ['sh', '{spirv}']\ninputs = []\nenv.A = 1")
+	f.Add("vulkan.device = 'a'\n[build]\nrepository = '.'\ncommand = ['make']\nicd = 'icd.json'")
+	f.Add("dot=any,disable=a+b")
+	f.Add("vulkan,A=b,c")
+	f.Fuzz(func(t *testing.T, text string) {
+		var kinds []Kind
+		keep := func(kind Kind, err error) {
+			if err == nil {
+				kinds = append(kinds, kind)
+			}
+		}
+		keep(parseList(text))
+		keep(parseDriver(text))
+		file, err := decode[table]([]byte(text), explainTableKey)
+		if err == nil {
+			keep(file.kind("."))
+		}
+		for _, kind := range kinds {
+			want := (&Config{Kind: kind}).Definition()
+			c, err := Recorded(&db.Header{Definition: want})
+			if err != nil || utf8.ValidString(text) && c.Definition() != want {
+				t.Errorf("%s is recorded as %s, and comes back as %+v, %v", kind, want, c, err)
+			}
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -83,10 +84,12 @@ func parseExperiment(path string, text []byte) (*Experiment, error) {
 		return nil, errors.New("it has neither a [before] nor an [after] table")
 	}
 	e := &Experiment{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Description: f.Description}
-	if e.Before, err = side(f.Before, filepath.Dir(path)); err != nil {
+	e.Before, err = side(f.Before, filepath.Dir(path))
+	if err != nil {
 		return nil, fmt.Errorf("before: %w", err)
 	}
-	if e.After, err = side(f.After, filepath.Dir(path)); err != nil {
+	e.After, err = side(f.After, filepath.Dir(path))
+	if err != nil {
 		return nil, fmt.Errorf("after: %w", err)
 	}
 	return e, nil
@@ -94,14 +97,13 @@ func parseExperiment(path string, text []byte) (*Experiment, error) {
 
 // side is the default configuration if the table is absent.
 func side(t *table, dir string) (*Config, error) {
-	if t == nil {
-		t = new(table)
-	}
-	s, err := t.settings(dir)
+	kind, err := cmp.Or(t, new(table)).kind(dir)
 	if err != nil {
 		return nil, err
 	}
-	return s.resolve(s.String())
+	c := &Config{Label: kind.String()}
+	c.Kind, err = load(kind)
+	return c, err
 }
 
 func explainExperimentKey(key toml.Key) string {

@@ -11,17 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/shaderstat/shaderstat/harness/internal/command"
 )
-
-// External is what a configuration has in place of the embedded compiler.
-// Exactly one of Vulkan and Command is set.
-type External struct {
-	Vulkan  *Vulkan           `json:"vulkan,omitempty"`
-	Command *command.Command  `json:"command,omitempty"`
-	Env     map[string]string `json:"env,omitempty"`
-}
 
 // Vulkan selects a driver.
 type Vulkan struct {
@@ -34,30 +24,30 @@ var variable = regexp.MustCompile(`^([A-Za-z_]\w*)=(.*)`)
 
 // parseDriver reads vulkan[:ICD][,chip=CHIP][,NAME=VALUE...]. A variable may have
 // commas, as Mesa's lists of flags do.
-func parseDriver(text string) (*External, error) {
+func parseDriver(text string) (Kind, error) {
 	items := strings.Split(text, ",")
 	_, icd, _ := strings.Cut(items[0], ":")
-	e := &External{Vulkan: &Vulkan{ICD: icd}, Env: map[string]string{}}
+	d := Driver{Vulkan: Vulkan{ICD: icd}, Env: map[string]string{}}
 	var name string
 	for _, item := range items[1:] {
 		switch m := variable.FindStringSubmatch(item); {
 		case m != nil && m[1] == "chip":
-			if m[2] == "" || e.Vulkan.Chip != "" {
+			if m[2] == "" || d.Chip != "" {
 				return nil, errors.New("chip takes one name, as in chip=navi31")
 			}
-			name, e.Vulkan.Chip = "", m[2]
+			name, d.Chip = "", m[2]
 		case m != nil && slices.Contains(optionNames(), m[1]):
 			return nil, fmt.Errorf("%s is an option of the embedded compiler; a driver takes chip and environment variables", m[1])
 		case m != nil:
-			name, e.Env[m[1]] = m[1], m[2]
+			name, d.Env[m[1]] = m[1], m[2]
 		case name != "":
-			e.Env[name] += "," + item
+			d.Env[name] += "," + item
 		default:
 			return nil, fmt.Errorf("%q is not NAME=VALUE, an environment variable", item)
 		}
 	}
-	e.Vulkan.defaultToRADV()
-	return e, e.locate(".")
+	d.defaultToRADV()
+	return d.located(".")
 }
 
 // defaultToRADV takes a chip with no driver to be the installed RADV's.
@@ -67,50 +57,54 @@ func (v *Vulkan) defaultToRADV() {
 	}
 }
 
-// String returns a driver in the form that parseDriver reads, and a command as
-// its arguments.
-func (e *External) String() string {
-	text := "vulkan"
-	switch {
-	case e.Command != nil:
-		text = strings.Join(e.Command.Args, " ")
-	case e.Vulkan.ICD != "":
-		text += ":" + e.Vulkan.ICD
+// String returns the driver in the form that parseDriver reads.
+func (d Driver) String() string {
+	items := []string{"vulkan"}
+	if d.ICD != "" {
+		items[0] += ":" + d.ICD
 	}
-	if e.Vulkan != nil && e.Vulkan.Chip != "" {
-		text += ",chip=" + e.Vulkan.Chip
+	if d.Chip != "" {
+		items = append(items, "chip="+d.Chip)
 	}
-	for _, name := range slices.Sorted(maps.Keys(e.Env)) {
-		text += "," + name + "=" + e.Env[name]
-	}
-	return text
+	return strings.Join(append(items, assignments(d.Env)...), ",")
 }
 
-// locate makes the driver's or the program's path absolute. Relative paths start
-// from dir.
-func (e *External) locate(dir string) (err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
-		return err
+// String returns the arguments, and then the variables.
+func (c Command) String() string {
+	return strings.Join(append([]string{strings.Join(c.Args, " ")}, assignments(c.Env)...), ",")
+}
+
+// located returns the driver with the absolute path of its manifest. A relative
+// one starts from dir.
+func (d Driver) located(dir string) (Driver, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return d, err
 	}
-	if e.Command == nil {
-		e.Vulkan.ICD, err = findManifest(e.Vulkan.ICD, dir)
-		return errors.Join(err, e.checkChip())
+	d.ICD, err = findManifest(d.ICD, dir)
+	return d, errors.Join(err, d.checkChip())
+}
+
+// located does the same for a program and its inputs.
+func (c Command) located(dir string) (_ Command, err error) {
+	if len(c.Args) == 0 {
+		return c, errors.New("command is empty: give a program and its arguments")
 	}
-	if len(e.Command.Args) == 0 {
-		return errors.New("command is empty: give a program and its arguments")
+	c.Dir, err = filepath.Abs(dir)
+	if err != nil {
+		return c, err
 	}
-	program := &e.Command.Args[0]
-	if strings.ContainsRune(*program, filepath.Separator) {
-		*program = within(dir, *program)
+	for i, path := range c.Inputs {
+		c.Inputs[i] = within(c.Dir, path)
 	}
-	e.Command.Dir = dir
-	for i, path := range e.Command.Inputs {
-		e.Command.Inputs[i] = within(dir, path)
+	if strings.ContainsRune(c.Args[0], filepath.Separator) {
+		c.Args[0] = within(c.Dir, c.Args[0])
 	}
-	if *program, err = exec.LookPath(*program); err != nil {
-		return fmt.Errorf("command: %w", err)
+	c.Args[0], err = exec.LookPath(c.Args[0])
+	if err != nil {
+		return c, fmt.Errorf("command: %w", err)
 	}
-	return nil
+	return c, nil
 }
 
 func within(dir, path string) string {
@@ -154,29 +148,33 @@ var cachesOff = map[string]string{
 // incidental matches the variables that differ from one shell to the next.
 var incidental = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|STY|(SSH|TERM|TMUX|XDG_SESSION)\w*)$`)
 
-// Environment returns all of a worker's variables, sorted. Any of them may change
-// what a compiler does, so all are part of the key in the cache, and those that
-// would needlessly spoil that key are left out. It also returns the
-// drm-shim that they preload for a chip.
-func (e *External) Environment() (list []string, shim string, err error) {
+// inherited returns our variables with those of a configuration. Any of them may
+// change what a compiler does, so all are part of the key in the cache, and those
+// that would change that key for nothing are left out.
+func inherited(own map[string]string) map[string]string {
 	env := map[string]string{}
 	for _, pair := range os.Environ() {
 		if name, value, _ := strings.Cut(pair, "="); !incidental.MatchString(name) {
 			env[name] = value
 		}
 	}
-	maps.Copy(env, e.Env)
-	if v := e.Vulkan; v != nil {
-		maps.Copy(env, cachesOff)
-		if v.ICD != "" {
-			env["VK_ICD_FILENAMES"], env["VK_DRIVER_FILES"] = v.ICD, v.ICD
-		}
-		if v.Chip != "" {
-			shim, err = v.preloadShim(env)
-		}
+	maps.Copy(env, own)
+	return env
+}
+
+// Environment returns all of a worker's variables, sorted.
+func (c Command) Environment() []string { return assignments(inherited(c.Env)) }
+
+// Environment returns all of a worker's variables, sorted, and the drm-shim that
+// they preload for a chip.
+func (d Driver) Environment() (list []string, shim string, err error) {
+	env := inherited(d.Env)
+	maps.Copy(env, cachesOff)
+	if d.ICD != "" {
+		env["VK_ICD_FILENAMES"], env["VK_DRIVER_FILES"] = d.ICD, d.ICD
 	}
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		list = append(list, name+"="+env[name])
+	if d.Chip != "" {
+		shim, err = d.preloadShim(env)
 	}
-	return list, shim, err
+	return assignments(env), shim, err
 }

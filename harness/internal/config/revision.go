@@ -7,8 +7,14 @@ import (
 	"strings"
 )
 
-// A Source says which commit to build a compiler from. It is a driver's if it
-// has a Command, and otherwise this program's.
+const (
+	// WorkingTree stands in place of a revision for the files of the checkout.
+	WorkingTree = "."
+	// Dirty follows the commit of a run that had uncommitted changes.
+	Dirty = "-dirty"
+)
+
+// A Source says how to build a driver.
 type Source struct {
 	Repository string   `toml:"repository"` // a folder in its checkout
 	Revision   string   `toml:"revision"`
@@ -18,23 +24,29 @@ type Source struct {
 }
 
 // parseRevision reads what follows "git:", which is REV or REV,CONFIGURATION.
-func parseRevision(text string) (settings, error) {
+func parseRevision(text string) (Kind, error) {
 	revision, rest, _ := strings.Cut(text, ",")
 	if revision == "" {
-		return settings{}, errors.New("a revision must follow, as in git:HEAD")
+		return nil, errors.New("a revision must follow, as in git:HEAD")
 	}
-	s, err := parseSettings(cmp.Or(rest, "default"))
-	switch {
-	case err != nil:
-		return s, err
-	case s.source == nil && s.external != nil:
-		return s, errors.New("a driver is built from a revision only if its file has a [build] table, and a command never is")
-	case s.source == nil:
-		s.source = &Source{Repository: "."}
+	kind, err := parseKind(cmp.Or(rest, "default"))
+	if err != nil {
+		return nil, err
 	}
-	s.source.Revision = revision
-	return s, nil
+	switch k := kind.(type) {
+	case Embedded:
+		return Revision{k, revision}, nil
+	case Revision:
+		return Revision{k.Embedded, revision}, nil
+	case DriverRevision:
+		k.Source.Revision = revision
+		return k, nil
+	}
+	return nil, errors.New("a driver is built from a revision only if its file has a [build] table, and a command never is")
 }
+
+func (r Revision) String() string       { return "git:" + r.Name }
+func (d DriverRevision) String() string { return "git:" + d.Source.Revision }
 
 // locate checks a [build] table. A relative repository starts from dir.
 func (s *Source) locate(dir string) error {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/harness/internal/command"
 )
 
@@ -33,85 +34,85 @@ type table struct {
 
 var tableKeys = []string{"options", "disable", "rules", "vulkan", "command", "inputs", "env", "build"}
 
-func readConfigFile(path string) (settings, error) {
+func readConfigFile(path string) (Kind, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return settings{}, withoutPath(err)
+		return nil, withoutPath(err)
 	}
 	t, err := decode[table](text, explainTableKey)
 	if err != nil {
-		return settings{}, err
+		return nil, err
 	}
-	return t.settings(filepath.Dir(path))
+	return t.kind(filepath.Dir(path))
 }
 
-// settings takes paths to be relative to dir.
-func (t *table) settings(dir string) (settings, error) {
-	if t.Inputs != nil && t.Command == nil {
-		return settings{}, errors.New("inputs is for a command: put it beside that key")
+// kind takes paths to be relative to dir.
+func (t *table) kind(dir string) (Kind, error) {
+	isDriver, isCommand := t.Vulkan != nil || t.Build != nil, t.Command != nil
+	env, err := scalars("variable", t.Env)
+	switch {
+	case t.Inputs != nil && !isCommand:
+		return nil, errors.New("inputs is for a command: put it beside that key")
+	case !isDriver && !isCommand && t.Env == nil:
+		return t.embedded(dir)
+	case !isDriver && !isCommand:
+		return nil, errors.New("env is for a driver or a command: add [vulkan] or command")
+	case isDriver && isCommand, len(t.Options)+len(t.Disable)+len(t.Rules) > 0:
+		return nil, errors.New("it takes only one of vulkan, command, and the embedded compiler's options, disable and rules")
+	case err != nil:
+		return nil, err
+	case isDriver:
+		return t.driver(dir, env)
 	}
-	if t.Build != nil {
-		if t.Vulkan = cmp.Or(t.Vulkan, new(Vulkan)); t.Vulkan.ICD != "" {
-			return settings{}, errors.New("build makes the driver: leave out vulkan.icd")
-		}
-		if err := t.Build.locate(dir); err != nil {
-			return settings{}, err
-		}
-	} else if t.Vulkan != nil {
-		t.Vulkan.defaultToRADV()
+	c := Command{command.Command{Args: t.Command}, env}
+	if t.Inputs != nil {
+		c.Cached, c.Inputs = true, *t.Inputs
 	}
-	if t.Vulkan != nil || t.Command != nil || t.Env != nil {
-		e, err := t.external(dir)
-		return settings{external: e, source: t.Build}, err
-	}
-	s := settings{options: map[string]string{}, disable: t.Disable}
+	return c.located(dir)
+}
+
+func (t *table) embedded(dir string) (Kind, error) {
 	for _, name := range slices.Sorted(maps.Keys(t.Options)) {
 		if slices.Contains(tableKeys, name) {
-			return s, fmt.Errorf("%s is not an option: move it above the heading of the options", name)
+			return nil, fmt.Errorf("%s is not an option: move it above the heading of the options", name)
 		}
 		if !slices.Contains(optionNames(), name) {
-			return s, unknownOption(name)
-		}
-		var err error
-		if s.options[name], err = scalar("option "+name, t.Options[name]); err != nil {
-			return s, err
+			return nil, unknownOption(name)
 		}
 	}
+	options, err := scalars("option", t.Options)
+	s := compiler.Config{Options: options, Disable: t.Disable}
 	for _, path := range t.Rules {
-		s.rules = append(s.rules, within(dir, path))
+		s.Rules = append(s.Rules, compiler.RuleFile{Name: within(dir, path)})
 	}
-	return s, nil
+	return Embedded{Settings: s}, err
 }
 
-func (t *table) external(dir string) (*External, error) {
-	switch {
-	case t.Vulkan == nil && t.Command == nil:
-		return nil, errors.New("env is for a driver or a command: add [vulkan] or command")
-	case t.Vulkan != nil && t.Command != nil, len(t.Options)+len(t.Disable)+len(t.Rules) > 0:
-		return nil, errors.New("it takes only one of vulkan, command, and the embedded compiler's options, disable and rules")
+func (t *table) driver(dir string, env map[string]string) (Kind, error) {
+	d := Driver{*cmp.Or(t.Vulkan, new(Vulkan)), env}
+	if t.Build == nil {
+		d.defaultToRADV()
+		return d.located(dir)
 	}
-	e := &External{Vulkan: t.Vulkan, Env: map[string]string{}}
-	if t.Command != nil {
-		e.Command = &command.Command{Args: t.Command}
+	if d.ICD != "" {
+		return nil, errors.New("build makes the driver: leave out vulkan.icd")
 	}
-	if t.Inputs != nil {
-		e.Command.Cached, e.Command.Inputs = true, *t.Inputs
-	}
-	for _, name := range slices.Sorted(maps.Keys(t.Env)) {
-		var err error
-		if e.Env[name], err = scalar("variable "+name, t.Env[name]); err != nil {
-			return nil, err
+	err := cmp.Or(t.Build.locate(dir), d.checkChip())
+	return DriverRevision{d, *t.Build}, err
+}
+
+// scalars returns the values of a table as text.
+func scalars(what string, values map[string]any) (map[string]string, error) {
+	texts := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		switch value := values[name].(type) {
+		case string, int64, float64, bool:
+			texts[name] = fmt.Sprint(value)
+		default:
+			return nil, fmt.Errorf("%s %s takes one value: a string, a number or a boolean", what, name)
 		}
 	}
-	return e, e.locate(dir)
-}
-
-func scalar(what string, value any) (string, error) {
-	switch value.(type) {
-	case string, int64, float64, bool:
-		return fmt.Sprint(value), nil
-	}
-	return "", fmt.Errorf("%s takes one value: a string, a number or a boolean", what)
+	return texts, nil
 }
 
 // explainTableKey advises on a key that a table does not have.
