@@ -3,6 +3,9 @@
 //
 // It checks only that a module is whole and names its entry points. Whether the
 // module is valid SPIR-V is for a compiler to say.
+//
+// Modules are hashed when a corpus is opened, and read again when they are
+// compiled.
 package corpus
 
 import (

@@ -3,6 +3,24 @@
 // Several processes may use a file at once. Every write is one transaction, so
 // a process that dies leaves at worst a run that is marked unfinished.
 // docs/database.md describes the schema.
+//
+// # Storage
+//
+// A result is one shader's statistics or failure. A chunk lists the results of up
+// to 16 shaders, and a run lists its chunks. Results and chunks are found by a
+// hash of their content and stored once, so a run adds only what changed. No run
+// depends on another, so reading one touches only its own rows.
+//
+// A run is stored in one transaction. The test Kills in cmd/shaderstat kills runs
+// at random moments, 100 times with -full: every database must pass the integrity
+// check, no unfinished run may be exported, and a resumed run must export the same
+// bytes as an undisturbed one.
+//
+// # Changing the schema
+//
+// To change the schema, add the next numbered script to db/migrations. Never edit
+// one that has been released. Then go test ./db -run EveryFormat -freeze adds a
+// database of the new format to db/testdata, where the tests open one of each.
 package db
 
 import (

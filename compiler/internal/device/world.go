@@ -1,14 +1,3 @@
-// Package device models everything around a running shader: memory, images,
-// vertex data and the waves that are launched. The IR interpreter and the
-// machine-code emulator share it, so that their results can be compared.
-//
-// All contents are a function of a seed, shaped by the types that the shader
-// declares. A [World] is used for one run, which leaves its writes in it.
-//
-// Executors agree bit for bit if they keep to one order. Workgroups run one
-// after another. Within one, each wave in turn runs until its next workgroup
-// barrier. Within an instruction, lanes store and apply atomics from the lowest
-// to the highest.
 package device
 
 import (

@@ -4,6 +4,12 @@
 // writes depends on an undefined value: divisors are not zero, indices are in
 // range, lanes read only lanes that are active, and each invocation has memory
 // of its own except between barriers.
+//
+// Programs have nested uniform and divergent control flow, values that outlive
+// loops, indexed variables, every bit size, shared memory, subgroup operations,
+// discards and derivatives, and more live values than there are registers, in both
+// wave sizes. The test in package rdna reduces the first one that fails, and
+// prints it.
 package generate
 
 import (

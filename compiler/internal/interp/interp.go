@@ -1,11 +1,3 @@
-// Package interp executes the IR, a whole wave at a time.
-//
-// Beside its bits, every value carries a [Tolerance], which says how far another
-// correct execution may differ: not at all, by a rounding error, or in any way
-// because the value is undefined. Undefined values have arbitrary bits, so code
-// that wrongly depends on one gives a wrong result.
-//
-// The shader must be valid. It is not changed.
 package interp
 
 import (

@@ -1,10 +1,3 @@
-// Package link joins the last stage before the rasteriser, the producer, to the
-// fragment shader. Outputs that are not read go, constant ones move into the
-// fragment shader, equal ones are merged, and the rest are packed.
-//
-// Each stage is compiled by itself, so each must arrive at the same [Plan]. A
-// plan therefore rests only on a [Summary] of each stage, which is taken from
-// the IR as it was translated, and which no option or pass can change.
 package link
 
 import (

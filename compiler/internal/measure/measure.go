@@ -1,6 +1,3 @@
-// Package measure computes the statistics of docs/statistics.md from machine
-// code. It takes decoded instructions and a weight for each block, and knows
-// nothing of the compiler that made them.
 package measure
 
 import (

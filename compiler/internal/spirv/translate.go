@@ -1,22 +1,3 @@
-// Package spirv translates an entry point of a SPIR-V module to the IR.
-//
-// Calls are inlined as they are met. Private variables and phis become IR
-// variables, which the optimiser turns into SSA. Types, constants and global
-// variables are translated on first use, so a module may hold anything that its
-// entry point does not reach.
-//
-// This package follows control flow. The rest is in packages that each use only
-// those of the lines above their own:
-//
-//	module, arith                   the indexed module; a builder of IR arithmetic
-//	value, flow                     types and values by ID; jumps in a structured IR
-//	alu, memory, subgroup, varying  instructions by subject; the slots of variables
-//	image, ring                     images; inputs and outputs that are in memory
-//	input, output                   the stage's interface
-//	glsl                            the GLSL.std.450 library
-//
-// The module is not trusted. It is not validated in full, but whatever it
-// holds, the result is valid IR or a [*fault.Error].
 package spirv
 
 import (

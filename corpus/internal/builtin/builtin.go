@@ -1,5 +1,3 @@
-// Package builtin embeds the built-in corpus, compiled from the GLSL under
-// shaders/.
 package builtin
 
 import (

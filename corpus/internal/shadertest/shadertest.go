@@ -1,5 +1,9 @@
 // Package shadertest reads shader-db's .shader_test files, and rewrites their
 // OpenGL shaders so that glslang takes them under its relaxed Vulkan rules.
+//
+// Older shaders are lifted to GLSL 1.40 or GLSL ES 3.10: attribute, varying,
+// gl_FragColor and texture2D and their like are renamed, rectangle textures become
+// 2D ones, and fixed-function state becomes uniforms.
 package shadertest
 
 import (

@@ -1,6 +1,9 @@
 // Package batch fills in runs that share a corpus, from the cache and from a pool
 // of workers. Each distinct source is compiled once under each distinct
 // configuration, and nothing in a run depends on the order that they finish in.
+//
+// The largest shaders go first. Past the first 2,000 that order is rough, so that
+// the cache is written in sweeps.
 package batch
 
 import (

@@ -1,10 +1,3 @@
-// Package reflection builds a pipeline around a SPIR-V module that has none, so
-// that a driver can compile it. The layout comes from the module's variables.
-// Partners, which are made-up shaders, fill the other stages that Vulkan asks for.
-// They use all of the module's interface, since a driver removes what no other
-// stage needs.
-//
-// The module need not be valid.
 package reflection
 
 import (

@@ -1,5 +1,9 @@
 // Package slurm sees a job array through with sbatch, squeue and scancel. It
 // needs no accounting database: the caller says whether a task did its work.
+//
+// The script slurm.txtar in cmd/shaderstat, which needs root, runs four shards
+// under Debian's Slurm on one node and kills one. They must export the same bytes
+// as a local run.
 package slurm
 
 import (

@@ -1,8 +1,3 @@
-// Package vulkan creates pipelines on a real driver, and reads what it says of
-// them through VK_KHR_pipeline_executable_properties.
-//
-// Drivers trust their input, and can crash on it: this package is for worker
-// processes.
 package vulkan
 
 import (

@@ -1,5 +1,3 @@
-// Package isel selects instructions. It lays out the blocks and manages EXEC
-// itself, and leaves each value to the package of its subject.
 package isel
 
 import (
