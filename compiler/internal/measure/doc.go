@@ -16,13 +16,13 @@
 //   - 32-bit and packed arithmetic: 5; VALU 1
 //   - 32-bit integer multiply: 8; VALU 4, complex 4
 //   - transcendental: 10; VALU 1, complex 4
-//   - double; its transcendentals: 22; 24; VALU 16, complex 16
+//   - double: 22, or 24 for a transcendental; VALU 16, complex 16
 //   - scalar arithmetic: 2; scalar 1
 //   - scalar load: 30 for a descriptor or a constant offset, else 200; scalar 1
 //   - vector memory: 320; VMEM 1
 //   - LDS: 20; LDS 1
 //   - export: 16; export 1
-//   - branch: branch 3
+//   - branch: no result; branch 3
 //
 // Latency, and each unit's use, is a sum over the blocks by their weights.
 //
