@@ -17,15 +17,7 @@ type annotation struct {
 	Failure *failureDetails  `json:"failure,omitempty"`
 	Verdict *verdict.Verdict `json:"verdict,omitempty"`
 
-	Counterexample *counterexampleDetails `json:"counterexample,omitempty"`
-}
-
-type counterexampleDetails struct {
-	Rule   string `json:"rule"`
-	Place  string `json:"place"`
-	Inputs string `json:"inputs"`
-	Want   string `json:"want"`
-	Got    string `json:"got"`
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
 }
 
 // failureDetails leaves out the trace, which differs between equal runs.
@@ -74,7 +66,7 @@ func (r *Run) Annotations() (cells []string) {
 		add(v.Shader, annotation{Verdict: &v.Verdict})
 	}
 	for _, c := range r.Counterexamples {
-		add(Shader{}, annotation{Counterexample: new(counterexampleDetails(c))})
+		add(Shader{}, annotation{Counterexample: &c})
 	}
 	slices.Sort(cells)
 	return cells
@@ -92,7 +84,7 @@ func (r *Run) Annotate(cell []byte) (*Result, error) {
 	shader := Shader{a.App, a.Name, a.Stage}
 	switch {
 	case a.Counterexample != nil:
-		r.Counterexamples = append(r.Counterexamples, Counterexample(*a.Counterexample))
+		r.Counterexamples = append(r.Counterexamples, *a.Counterexample)
 		return nil, nil
 	case a.Name == "" || a.Stage == "":
 		return nil, errors.New("it names no shader")

@@ -70,42 +70,39 @@ func (d *DB) Cached(compilers []Digest, f func(*Outcome)) error {
 }
 
 func (d *DB) trimCache(keep []Digest, entries int) error {
-	return d.write(func(w *writer) error {
+	return d.write(func(w *writer) {
 		for _, compiler := range keep {
-			if _, err := w.find(query("cache-use"), compiler[:]); err != nil {
-				return err
-			}
+			w.find(query("cache-use"), compiler[:])
 		}
-		_, err := w.tx.Exec(query("cache-trim"), len(keep), entries)
-		return err
+		w.script(query("cache-trim"), len(keep), entries)
 	})
 }
 
 // Cache adds outcomes to the cache, in one transaction.
 func (d *DB) Cache(outcomes []Outcome) error {
-	return d.explain(d.write(func(w *writer) error {
-		ids, err := internNames(w, outcomes)
-		if err != nil {
-			return err
+	return d.explain(d.write(func(w *writer) {
+		names, err := cacheNames(w.tx)
+		w.fail(err)
+		ids := make(map[string]int64, len(names))
+		for id, name := range names {
+			ids[name] = id
+		}
+		idOf := func(name string) int64 {
+			if ids[name] == 0 {
+				ids[name] = w.exec("INSERT INTO cache_name (name) VALUES (?)", name)
+			}
+			return ids[name]
 		}
 		compilers := map[Digest]int64{}
 		for i := range outcomes {
 			o := &outcomes[i]
 			if compilers[o.Compiler] == 0 {
-				compilers[o.Compiler], err = w.find(query("cache-use"), o.Compiler[:])
-				if err != nil {
-					return err
-				}
+				compilers[o.Compiler] = w.find(query("cache-use"), o.Compiler[:])
 			}
-			encoded, err := encodeOutcome(o, ids)
-			if err != nil {
-				return err
-			}
-			if _, err := w.insert("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", compilers[o.Compiler], o.Source[:], encoded); err != nil {
-				return err
-			}
+			encoded, err := encodeOutcome(o, idOf)
+			w.fail(err)
+			w.exec("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", compilers[o.Compiler], o.Source[:], encoded)
 		}
-		return nil
 	}))
 }
 
@@ -118,34 +115,4 @@ func cacheNames(q querier) (map[int64]string, error) {
 		names[id] = name
 		return err
 	})
-}
-
-// internNames returns an id for each name that the outcomes use.
-func internNames(w *writer, outcomes []Outcome) (map[string]int64, error) {
-	names, err := cacheNames(w.tx)
-	if err != nil {
-		return nil, err
-	}
-	ids := make(map[string]int64, len(names))
-	for id, name := range names {
-		ids[name] = id
-	}
-	for i := range outcomes {
-		lists := [][]Reading{outcomes[i].Stats, outcomes[i].Fired}
-		for _, e := range outcomes[i].Executables {
-			lists = append(lists, e.Stats)
-		}
-		for _, readings := range lists {
-			for _, r := range readings {
-				if ids[r.Name] != 0 {
-					continue
-				}
-				ids[r.Name], err = w.insert("INSERT INTO cache_name (name) VALUES (?)", r.Name)
-				if err != nil {
-					return nil, err
-				}
-			}
-		}
-	}
-	return ids, nil
 }

@@ -25,7 +25,6 @@ package db
 
 import (
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -132,106 +131,4 @@ func (d *DB) explain(err error) error {
 		}
 	}
 	return fmt.Errorf("database %s: %w%s", d.path, err, advice)
-}
-
-//go:embed queries/*.sql
-var queries embed.FS
-
-// query returns the text of queries/NAME.sql. Statements of one line are
-// written where they are used.
-func query(name string) string {
-	text, err := queries.ReadFile("queries/" + name + ".sql")
-	if err != nil {
-		panic(err)
-	}
-	return string(text)
-}
-
-// A writer is a transaction that prepares each statement once.
-type writer struct {
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt
-	reserved map[string]int64
-}
-
-// write runs f in a transaction that holds the write lock from its start.
-func (d *DB) write(f func(*writer) error) error {
-	d.writing.Lock()
-	defer d.writing.Unlock()
-	tx, err := d.sql.Begin()
-	if err != nil {
-		return err
-	}
-	if err := f(&writer{tx, map[string]*sql.Stmt{}, d.reserved}); err != nil {
-		_ = tx.Rollback() // err is the cause, and SQLite may have rolled back already
-		return err
-	}
-	return tx.Commit()
-}
-
-func (w *writer) prepare(statement string) (*sql.Stmt, error) {
-	if s, ok := w.prepared[statement]; ok {
-		return s, nil
-	}
-	s, err := w.tx.Prepare(statement)
-	if err == nil {
-		w.prepared[statement] = s
-	}
-	return s, err
-}
-
-// insert runs a statement and returns the id of the row that it added.
-func (w *writer) insert(statement string, args ...any) (int64, error) {
-	s, err := w.prepare(statement)
-	if err != nil {
-		return 0, err
-	}
-	r, err := s.Exec(args...)
-	if err != nil {
-		return 0, err
-	}
-	return r.LastInsertId()
-}
-
-// find runs a query for one id, and returns 0 if there is no such row.
-func (w *writer) find(statement string, args ...any) (int64, error) {
-	s, err := w.prepare(statement)
-	if err != nil {
-		return 0, err
-	}
-	var id int64
-	if err := s.QueryRow(args...).Scan(&id); err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return 0, err
-	}
-	return id, nil
-}
-
-// A querier is a database or a transaction.
-type querier interface {
-	Query(string, ...any) (*sql.Rows, error)
-	QueryRow(string, ...any) *sql.Row
-}
-
-// eachRow calls f on each row of a query.
-func eachRow(q querier, statement string, f func(*sql.Rows) error, args ...any) error {
-	rows, err := q.Query(statement, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := f(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// collect returns a T for each row of a query, scanned into the given fields of it.
-func collect[T any](q querier, statement string, fields func(*T) []any, args ...any) (all []T, err error) {
-	err = eachRow(q, statement, func(row *sql.Rows) error {
-		all = append(all, *new(T))
-		return row.Scan(fields(&all[len(all)-1])...)
-	}, args...)
-	return all, err
 }

@@ -31,7 +31,7 @@ type Step struct {
 // StoreListings keeps the listings of some shaders for as long as their run. It
 // leaves out those that have a part missing.
 func (d *DB) StoreListings(run int64, shaders []Shader, listings []Listing) error {
-	return d.explain(d.write(func(w *writer) error {
+	return d.explain(d.write(func(w *writer) {
 		var packed bytes.Buffer
 		z := zlib.NewWriter(&packed)
 		for i, s := range shaders {
@@ -40,14 +40,9 @@ func (d *DB) StoreListings(run int64, shaders []Shader, listings []Listing) erro
 			}
 			packed.Reset()
 			z.Reset(&packed)
-			if err := errors.Join(json.NewEncoder(z).Encode(listings[i]), z.Close()); err != nil {
-				return err
-			}
-			if _, err := w.insert("INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?, ?)", run, s.App, s.Name, s.Stage, packed.Bytes()); err != nil {
-				return err
-			}
+			w.fail(errors.Join(json.NewEncoder(z).Encode(listings[i]), z.Close()))
+			w.exec("INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?, ?)", run, s.App, s.Name, s.Stage, packed.Bytes())
 		}
-		return nil
 	}))
 }
 

@@ -3,7 +3,6 @@ package db
 import (
 	"cmp"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"unique"
@@ -45,7 +44,7 @@ func (in reader) load(h Header) (*Run, error) {
 	return r, nil
 }
 
-// loadSummary reads what storeSummary wrote, but for the timings.
+// loadSummary reads what belongs to a run and not to its shaders, but for the timings.
 func (in reader) loadSummary(r *Run) error {
 	var errs [4]error
 	r.Statistics, errs[0] = collect(in, "SELECT name, heading, kind, better FROM statistic WHERE run = ? ORDER BY position",
@@ -68,11 +67,7 @@ func (in reader) members(h Header) ([]int64, error) {
 	ids := make([]int64, 0, h.Shaders)
 	var chunk []int64
 	err := eachRow(in, query("run-members"), func(row *sql.Rows) error {
-		var list sql.RawBytes
-		if err := row.Scan(&list); err != nil {
-			return err
-		}
-		err := json.Unmarshal(list, &chunk)
+		err := row.Scan(jsonColumn{&chunk})
 		ids = append(ids, chunk...)
 		return err
 	}, h.ID)
@@ -148,15 +143,11 @@ func (in reader) eachByID(statement string, ids []int64, f func(int, *sql.Rows) 
 	for n, i := range order {
 		sorted[n] = ids[i]
 	}
-	list, err := json.Marshal(sorted)
-	if err != nil {
-		return err
-	}
-	err = eachRow(in, statement, func(row *sql.Rows) error {
+	err := eachRow(in, statement, func(row *sql.Rows) error {
 		i := order[0]
 		order = order[1:]
 		return f(i, row)
-	}, string(list))
+	}, jsonColumn{sorted})
 	if err == nil && len(order) > 0 {
 		return fmt.Errorf("damaged run: %d of its rows are missing", len(order))
 	}

@@ -99,20 +99,19 @@ func (d *DB) adopt(parts []part, m *Merged) error {
 	if err != nil {
 		return err
 	}
-	return d.explain(d.write(func(w *writer) error {
+	return d.explain(d.write(func(w *writer) {
 		// Another process may have got here first.
-		r.ID, err = w.find("SELECT id FROM run WHERE uid = ?", uid)
-		if err == nil && r.ID == 0 {
+		r.ID = w.find("SELECT id FROM run WHERE uid = ?", uid)
+		if r.ID == 0 {
 			m.Added++
-			err = newStorer(w).storeCopy(r, uid, parts)
+			newStorer(w).storeCopy(r, uid, parts)
 		}
 		m.Runs = append(m.Runs, r.Header)
 		for series, pinned := range pins {
-			if err == nil && pinned == parts[0].ID {
-				_, err = w.insert("INSERT OR IGNORE INTO baseline VALUES (?, ?)", series, r.ID)
+			if pinned == parts[0].ID {
+				w.exec("INSERT OR IGNORE INTO baseline VALUES (?, ?)", series, r.ID)
 			}
 		}
-		return err
 	}))
 }
 
@@ -145,26 +144,17 @@ func loadParts(parts []part) (*Run, error) {
 	return Join(runs...), nil
 }
 
-func (s *storer) storeCopy(r *Run, uid string, parts []part) error {
-	if err := s.begin(r); err != nil {
-		return err
-	}
-	if _, err := s.insert("UPDATE run SET uid = ? WHERE id = ?", uid, r.ID); err != nil {
-		return err
-	}
+func (s *storer) storeCopy(r *Run, uid string, parts []part) {
+	s.begin(r)
+	s.exec("UPDATE run SET uid = ? WHERE id = ?", uid, r.ID)
 	for _, p := range parts {
-		err := eachRow(p.db.sql, "SELECT app, name, stage, packed FROM listing WHERE run = ?", func(row *sql.Rows) error {
+		s.fail(eachRow(p.db.sql, "SELECT app, name, stage, packed FROM listing WHERE run = ?", func(row *sql.Rows) error {
 			var shader Shader
 			var packed []byte
-			if err := row.Scan(&shader.App, &shader.Name, &shader.Stage, &packed); err != nil {
-				return err
-			}
-			_, err := s.insert("INSERT INTO listing VALUES (?, ?, ?, ?, ?)", r.ID, shader.App, shader.Name, shader.Stage, packed)
-			return err
-		}, p.ID)
-		if err != nil {
-			return err
-		}
+			s.fail(row.Scan(&shader.App, &shader.Name, &shader.Stage, &packed))
+			s.exec("INSERT INTO listing VALUES (?, ?, ?, ?, ?)", r.ID, shader.App, shader.Name, shader.Stage, packed)
+			return s.err
+		}, p.ID))
 	}
-	return s.storeRun(r)
+	s.storeRun(r)
 }

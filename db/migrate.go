@@ -45,7 +45,7 @@ func (d *DB) migrate(scripts []string) error {
 			return err
 		}
 	}
-	return d.write(func(w *writer) error { return w.upgrade(scripts) })
+	return d.write(func(w *writer) { w.err = w.upgrade(scripts) })
 }
 
 func (w *writer) upgrade(scripts []string) error {
@@ -60,8 +60,9 @@ func (w *writer) upgrade(scripts []string) error {
 		}
 	}
 	if from == 1 {
-		if err := w.restage(); err != nil {
-			return fmt.Errorf("upgrading from format 1: %w", err)
+		w.restage()
+		if w.err != nil {
+			return fmt.Errorf("upgrading from format 1: %w", w.err)
 		}
 	}
 	_, err = w.tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))

@@ -110,35 +110,27 @@ func runNumber(ref string) (int64, bool) {
 // unfinished run, and so cannot pass for its result. Otherwise the next run of
 // the name that this DB stores takes the place of the reservation.
 func (d *DB) Reserve(now time.Time, names ...string) error {
-	return d.explain(d.write(func(w *writer) error {
+	return d.explain(d.write(func(w *writer) {
 		for _, name := range names {
-			id, err := w.find(query("run-reserve"), name, timestamp(now))
-			if err != nil {
-				return err
-			}
+			id := w.find(query("run-reserve"), name, timestamp(now))
 			if id != 0 {
 				w.reserved[name] = id
 			}
 		}
-		return nil
 	}))
 }
 
 // Release gives back the names that [DB.Reserve] took and no run has used.
 func (d *DB) Release() error {
-	return d.explain(d.write(func(w *writer) error {
+	return d.explain(d.write(func(w *writer) {
 		for name := range w.reserved {
-			_, err := w.release(name)
-			if err != nil {
-				return err
-			}
+			w.release(name)
 		}
-		return nil
 	}))
 }
 
 // release deletes the reservation of a name, and returns its number or 0.
-func (w *writer) release(name string) (int64, error) {
+func (w *writer) release(name string) int64 {
 	id := w.reserved[name]
 	delete(w.reserved, name)
 	return w.find("DELETE FROM run WHERE id = ? RETURNING id", id)

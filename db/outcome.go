@@ -34,19 +34,19 @@ type packedReadings struct {
 
 var kinds = []Kind{Number, Boolean, Bits}
 
-func encodeOutcome(o *Outcome, ids map[string]int64) ([]byte, error) {
-	e := cacheEntry{Wave: o.Wave, Stats: pack(o.Stats, ids), Fired: pack(o.Fired, ids), Failure: o.Failure}
+func encodeOutcome(o *Outcome, idOf func(name string) int64) ([]byte, error) {
+	e := cacheEntry{Wave: o.Wave, Stats: pack(o.Stats, idOf), Fired: pack(o.Fired, idOf), Failure: o.Failure}
 	for _, x := range o.Executables {
-		e.Executables = append(e.Executables, packedExecutable{Name: x.Name, Stage: x.Stage, Wave: x.Wave, Stats: pack(x.Stats, ids)})
+		e.Executables = append(e.Executables, packedExecutable{Name: x.Name, Stage: x.Stage, Wave: x.Wave, Stats: pack(x.Stats, idOf)})
 	}
 	return cbor.Marshal(&e)
 }
 
-func pack(readings []Reading, ids map[string]int64) packedReadings {
+func pack(readings []Reading, idOf func(name string) int64) packedReadings {
 	n := len(readings)
 	p := packedReadings{Names: make([]int64, n), Kinds: make([]byte, n), Values: make([]uint64, n)}
 	for i, r := range readings {
-		p.Names[i] = ids[r.Name]
+		p.Names[i] = idOf(r.Name)
 		p.Kinds[i] = byte(slices.Index(kinds, r.Kind))
 		p.Values[i] = bits.ReverseBytes64(uint64(r.Value))
 	}

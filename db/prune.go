@@ -85,13 +85,10 @@ func (in reader) needed(headers []Header) (map[int64]bool, error) {
 // Prune deletes runs, all or none, and gives back the space that no other run
 // needs. It refuses to delete a baseline.
 func (d *DB) Prune(runs []Header) error {
-	err := d.write(func(w *writer) error {
+	err := d.write(func(w *writer) {
 		for _, h := range runs {
-			if _, err := w.insert("DELETE FROM run WHERE id = ?", h.ID); err != nil {
-				return err
-			}
+			w.exec("DELETE FROM run WHERE id = ?", h.ID)
 		}
-		return nil
 	})
 	if err == nil {
 		err = d.sweep()

@@ -2,7 +2,6 @@ package db
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -120,10 +119,6 @@ func (in reader) takeCompiled(h Header, shaders map[int64]bool) (ids []int64, er
 	if len(slots) == 0 {
 		return nil, nil
 	}
-	list, err := json.Marshal(slices.Sorted(maps.Keys(slots)))
-	if err != nil {
-		return nil, err
-	}
 	err = eachRow(in, query("compiled-in-slots"), func(row *sql.Rows) error {
 		var shader, result int64
 		err := row.Scan(&shader, &result)
@@ -132,7 +127,7 @@ func (in reader) takeCompiled(h Header, shaders map[int64]bool) (ids []int64, er
 			delete(shaders, shader)
 		}
 		return err
-	}, h.ID, string(list))
+	}, h.ID, jsonColumn{slices.Sorted(maps.Keys(slots))})
 	return ids, err
 }
 
@@ -141,11 +136,7 @@ func (in reader) findMiscompiles(ref *Reference, series []Header) error {
 	for _, h := range series {
 		ids = append(ids, h.ID)
 	}
-	list, err := json.Marshal(ids)
-	if err != nil {
-		return err
-	}
-	err = in.QueryRow("SELECT EXISTS (SELECT 1 FROM verdict WHERE run IN (SELECT value FROM json_each(?)))", string(list)).Scan(&ref.Verified)
+	err := in.QueryRow("SELECT EXISTS (SELECT 1 FROM verdict WHERE run IN (SELECT value FROM json_each(?)))", jsonColumn{ids}).Scan(&ref.Verified)
 	if err != nil {
 		return err
 	}
@@ -160,7 +151,7 @@ func (in reader) findMiscompiles(ref *Reference, series []Header) error {
 			ref.fixes = append(ref.fixes, m.Run)
 		}
 		return err
-	}, string(list))
+	}, jsonColumn{ids})
 }
 
 // runs returns the numbers of the runs that the reference draws on.

@@ -2,7 +2,6 @@ package db
 
 import (
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -14,9 +13,9 @@ import (
 // One shader may be there under two such names, and chunks go by the ids of
 // shaders, so the rows cannot be renamed: each run that has one is stored again.
 // The next [DB.Prune] sweeps up the old rows.
-func (w *writer) restage() error {
+func (w *writer) restage() {
 	renamed := map[string]string{}
-	err := eachRow(w.tx, "SELECT DISTINCT stage FROM shader", func(row *sql.Rows) error {
+	w.each("SELECT DISTINCT stage FROM shader", func(row *sql.Rows) error {
 		var old string
 		err := row.Scan(&old)
 		if stage := StageOf(old, 0); stage != old {
@@ -24,31 +23,20 @@ func (w *writer) restage() error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	list, err := json.Marshal(renamed)
-	if err != nil {
-		return err
-	}
-	headers, err := collect(w.tx, query("runs-near-stages"), func(h *Header) []any { return []any{&h.ID, &h.Shaders} }, string(list), slotSize)
-	if err != nil {
-		return err
-	}
+	headers, err := collect(w.tx, query("runs-near-stages"), func(h *Header) []any { return []any{&h.ID, &h.Shaders} }, jsonColumn{renamed}, slotSize)
+	w.fail(err)
 	s := newStorer(w)
 	for _, h := range headers {
-		if err := s.restageRun(h, renamed); err != nil {
-			return fmt.Errorf("run %d: %w", h.ID, err)
+		r, err := reader{w.tx}.load(h)
+		if err != nil {
+			w.fail(fmt.Errorf("run %d: %w", h.ID, err))
+			return
 		}
+		s.restageRun(r, renamed)
 	}
-	return nil
 }
 
-func (s *storer) restageRun(h Header, renamed map[string]string) error {
-	r, err := reader{s.tx}.load(h)
-	if err != nil {
-		return err
-	}
+func (s *storer) restageRun(r *Run, renamed map[string]string) {
 	taken := map[Shader]bool{}
 	intersections := map[Shader]int{} // by pipeline
 	for _, result := range r.Results {
@@ -76,14 +64,10 @@ func (s *storer) restageRun(h Header, renamed map[string]string) error {
 		result.Shader = first.Numbered(ordinal)
 		result.Executable = respelt.Replace(old.Stage)
 		taken[result.Shader] = true
-		if _, err := s.insert(query("listing-move"), r.ID, old.App, old.Name, old.Stage, result.Shader.Name, stage); err != nil {
-			return err
-		}
+		s.exec(query("listing-move"), r.ID, old.App, old.Name, old.Stage, result.Shader.Name, stage)
 	}
-	if _, err := s.insert("DELETE FROM run_chunk WHERE run = ?", r.ID); err != nil {
-		return err
-	}
-	return s.storeResults(r)
+	s.exec("DELETE FROM run_chunk WHERE run = ?", r.ID)
+	s.storeResults(r)
 }
 
 // respelt recovers the names that RADV, ANV and NVK gave.

@@ -3,7 +3,6 @@ package db
 import (
 	"cmp"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -137,28 +136,16 @@ func (d *DB) Begin(runs ...*Run) error {
 			return fmt.Errorf("a run cannot be named %q: choose a name that is neither empty nor a number", r.Name)
 		}
 	}
-	return d.explain(d.write(func(w *writer) error {
+	return d.explain(d.write(func(w *writer) {
 		for _, r := range runs {
-			if err := w.begin(r); err != nil {
-				return err
-			}
+			w.begin(r)
 		}
-		return nil
 	}))
 }
 
-func (w *writer) begin(r *Run) error {
-	corpus, err := json.Marshal(append([]string{}, r.Corpus...))
-	if err != nil {
-		return err
-	}
-	number, err := w.release(r.Name)
-	if err != nil {
-		return err
-	}
-	r.ID, err = w.find(query("run-begin"), number, r.Name, timestamp(r.Started), r.Config, r.Definition, r.Compiler,
-		r.Revision, r.Chip, string(corpus), r.Origin, r.Shard.Index, r.Shard.Count, r.Shard.Corpus, r.Comparison)
-	return err
+func (w *writer) begin(r *Run) {
+	r.ID = w.find(query("run-begin"), w.release(r.Name), r.Name, timestamp(r.Started), r.Config, r.Definition, r.Compiler, r.Revision,
+		r.Chip, jsonColumn{append([]string{}, r.Corpus...)}, r.Origin, r.Shard.Index, r.Shard.Count, r.Shard.Corpus, r.Comparison)
 }
 
 // Runs lists the runs, oldest first.
@@ -195,17 +182,16 @@ func scanEntry(row *sql.Rows) (entry, error) {
 		h        entry
 		started  string
 		finished sql.NullString
-		corpus   []byte
 		seconds  sql.NullFloat64
 	)
 	err := row.Scan(&h.ID, &h.Name, &started, &finished, &h.Config, &h.Definition,
-		&h.Compiler, &h.Revision, &h.Chip, &corpus, &h.Origin, &h.Shaders, &h.Failed, &seconds,
+		&h.Compiler, &h.Revision, &h.Chip, jsonColumn{&h.Corpus}, &h.Origin, &h.Shaders, &h.Failed, &seconds,
 		&h.uid, &h.Shard.Index, &h.Shard.Count, &h.Shard.Corpus, &h.Comparison)
 	if err != nil {
 		return h, err
 	}
 	h.CPUTime = time.Duration(seconds.Float64 * float64(time.Second))
-	err = errors.Join(json.Unmarshal(corpus, &h.Corpus), h.Started.UnmarshalText([]byte(started)))
+	err = h.Started.UnmarshalText([]byte(started))
 	if finished.Valid {
 		err = errors.Join(err, h.Finished.UnmarshalText([]byte(finished.String)))
 	}

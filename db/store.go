@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,14 +21,15 @@ const slotSize = 16
 // their Shaders and Failed. A run is stored once. It is finished if its
 // Finished time is set.
 func (d *DB) Store(runs ...*Run) error {
-	return d.explain(d.write(func(w *writer) error {
+	return d.explain(d.write(func(w *writer) {
 		s := newStorer(w)
 		for _, r := range runs {
-			if err := s.storeRun(r); err != nil {
-				return fmt.Errorf("storing run %q: %w", r.Name, err)
+			s.storeRun(r)
+			if w.err != nil {
+				w.err = fmt.Errorf("storing run %q: %w", r.Name, w.err)
+				return
 			}
 		}
-		return nil
 	}))
 }
 
@@ -51,27 +51,32 @@ type member struct {
 	shader int64
 }
 
-func (s *storer) storeRun(r *Run) error {
-	if err := s.storeResults(r); err != nil {
-		return err
+func (s *storer) storeRun(r *Run) {
+	s.storeResults(r)
+	s.storeVerdicts(r)
+	s.storeTimings(r)
+	for i, st := range r.Statistics {
+		s.exec("INSERT INTO statistic VALUES (?, ?, ?, ?, ?, ?)", r.ID, i, st.Name, st.Heading, st.Kind, st.Better)
 	}
-	err := s.storeVerdicts(r)
-	if err != nil {
-		return err
+	for _, f := range r.Fired {
+		s.exec("INSERT INTO fired VALUES (?, ?, ?, ?)", r.ID, f.Name, f.Times, f.Shaders)
 	}
-	return s.storeSummary(r)
+	for i, message := range r.Warnings {
+		s.exec("INSERT INTO warning VALUES (?, ?, ?)", r.ID, i, message)
+	}
+	for i, c := range r.Counterexamples {
+		s.exec("INSERT INTO counterexample VALUES (?, ?, ?, ?, ?, ?, ?)", r.ID, i, c.Rule, c.Place, c.Inputs, c.Want, c.Got)
+	}
+	seconds := sql.NullFloat64{Float64: r.CPUTime.Seconds(), Valid: r.CPUTime != 0}
+	s.exec(query("run-end"), r.ID, timestamp(r.Finished), r.Shaders, r.Failed, seconds)
 }
 
-func (s *storer) storeResults(r *Run) error {
+func (s *storer) storeResults(r *Run) {
 	r.Shaders, r.Failed = len(r.Results), 0
 	members := make([]member, len(r.Results))
 	for i := range r.Results {
 		result := &r.Results[i]
-		id, err := s.shaderID(result.Shader)
-		if err != nil {
-			return err
-		}
-		members[i] = member{result, id}
+		members[i] = member{result, s.shaderID(result.Shader)}
 		if result.Failure != nil {
 			r.Failed++
 		}
@@ -82,85 +87,49 @@ func (s *storer) storeResults(r *Run) error {
 		slot, n := members[0].shader/slotSize, 1
 		for ; n < len(members) && members[n].shader/slotSize == slot; n++ {
 			if members[n].shader == members[n-1].shader {
-				return fmt.Errorf("it has two results for %s", members[n].Shader)
+				s.fail(fmt.Errorf("it has two results for %s", members[n].Shader))
+				return
 			}
 		}
-		chunk, err := s.chunkID(r.Statistics, members[:n])
-		if err != nil {
-			return err
-		}
-		if _, err := s.insert("INSERT INTO run_chunk VALUES (?, ?, ?)", r.ID, slot, chunk); err != nil {
-			return err
-		}
+		s.exec("INSERT INTO run_chunk VALUES (?, ?, ?)", r.ID, slot, s.chunkID(r.Statistics, members[:n]))
 		members = members[n:]
 	}
-	return nil
 }
 
-// storeSummary writes what belongs to the run and not to one of its shaders.
-func (s *storer) storeSummary(r *Run) error {
-	for i, st := range r.Statistics {
-		if _, err := s.insert("INSERT INTO statistic VALUES (?, ?, ?, ?, ?, ?)", r.ID, i, st.Name, st.Heading, st.Kind, st.Better); err != nil {
-			return err
-		}
-	}
-	for _, f := range r.Fired {
-		if _, err := s.insert("INSERT INTO fired VALUES (?, ?, ?, ?)", r.ID, f.Name, f.Times, f.Shaders); err != nil {
-			return err
-		}
-	}
-	for i, message := range r.Warnings {
-		if _, err := s.insert("INSERT INTO warning VALUES (?, ?, ?)", r.ID, i, message); err != nil {
-			return err
-		}
-	}
-	err := cmp.Or(s.storeCounterexamples(r), s.storeTimings(r))
-	if err != nil {
-		return err
-	}
-	seconds := sql.NullFloat64{Float64: r.CPUTime.Seconds(), Valid: r.CPUTime != 0}
-	_, err = s.tx.Exec(query("run-end"), r.ID, timestamp(r.Finished), r.Shaders, r.Failed, seconds)
-	return err
-}
-
-func (s *storer) shaderID(shader Shader) (int64, error) {
+func (s *storer) shaderID(shader Shader) int64 {
 	if !s.apps[shader.App] {
 		s.apps[shader.App] = true
-		err := eachRow(s.tx, "SELECT id, name, stage FROM shader WHERE app = ?", func(row *sql.Rows) error {
+		s.each("SELECT id, name, stage FROM shader WHERE app = ?", func(row *sql.Rows) error {
 			known := Shader{App: shader.App}
 			var id int64
 			err := row.Scan(&id, &known.Name, &known.Stage)
 			s.shaders[known] = id
 			return err
 		}, shader.App)
-		if err != nil {
-			return 0, err
-		}
 	}
-	if id, ok := s.shaders[shader]; ok {
-		return id, nil
+	id, ok := s.shaders[shader]
+	if !ok {
+		id = s.exec("INSERT INTO shader (app, name, stage) VALUES (?, ?, ?)", shader.App, shader.Name, shader.Stage)
+		s.shaders[shader] = id
 	}
-	id, err := s.insert("INSERT INTO shader (app, name, stage) VALUES (?, ?, ?)", shader.App, shader.Name, shader.Stage)
-	s.shaders[shader] = id
-	return id, err
+	return id
 }
 
 // failureID is NULL for a nil failure.
-func (s *storer) failureID(f *Failure) (sql.NullInt64, error) {
+func (s *storer) failureID(f *Failure) sql.NullInt64 {
 	if f == nil {
-		return sql.NullInt64{}, nil
+		return sql.NullInt64{}
 	}
 	id, ok := s.failures[*f]
-	var err error
 	if !ok {
-		digest := digestOf(appendFailure(nil, f))
-		id, err = s.find("SELECT id FROM failure WHERE digest = ?", digest)
-		if err == nil && id == 0 {
-			id, err = s.insert("INSERT INTO failure (digest, kind, detail, trace) VALUES (?, ?, ?, ?)", digest, f.Kind, f.Detail, f.Trace)
+		digest := digestOf(appendTexts(nil, f.Kind, f.Detail, f.Trace))
+		id = s.find("SELECT id FROM failure WHERE digest = ?", digest)
+		if id == 0 {
+			id = s.exec("INSERT INTO failure (digest, kind, detail, trace) VALUES (?, ?, ?, ?)", digest, f.Kind, f.Detail, f.Trace)
 		}
 		s.failures[*f] = id
 	}
-	return sql.NullInt64{Int64: id, Valid: true}, err
+	return sql.NullInt64{Int64: id, Valid: true}
 }
 
 // A resultRow is a row of the result table.
@@ -173,11 +142,12 @@ type resultRow struct {
 	failure sql.NullInt64
 }
 
-func (s *storer) resultRow(statistics []Statistic, m member) (resultRow, error) {
+func (s *storer) resultRow(statistics []Statistic, m member) resultRow {
 	if len(m.Values) > len(statistics) {
-		return resultRow{}, fmt.Errorf("%s has %d values for %d statistics", m.Shader, len(m.Values), len(statistics))
+		s.fail(fmt.Errorf("%s has %d values for %d statistics", m.Shader, len(m.Values), len(statistics)))
+		return resultRow{}
 	}
-	failure, err := s.failureID(m.Failure)
+	failure := s.failureID(m.Failure)
 	row := resultRow{shader: m.shader, wave: m.Wave, failure: failure}
 	if m.Source != (Digest{}) {
 		row.source = m.Source[:]
@@ -186,81 +156,58 @@ func (s *storer) resultRow(statistics []Statistic, m member) (resultRow, error) 
 	for _, n := range [...]int64{m.shader, int64(m.Wave), failure.Int64} {
 		content = binary.AppendVarint(content, n)
 	}
-	content = appendText(content, m.Schedule)
+	content = appendTexts(content, m.Schedule)
 	start := len(content)
 	content = appendValues(content, statistics, m.Values)
 	row.vals = content[start:]
 	row.digest = digestOf(append(content, m.Executable...))
-	return row, err
+	return row
 }
 
 // chunkID returns the chunk that holds the results of one slot. Its digest is
 // made from theirs, so a slot in which nothing changed costs one look-up.
-func (s *storer) chunkID(statistics []Statistic, members []member) (int64, error) {
+func (s *storer) chunkID(statistics []Statistic, members []member) int64 {
 	rows := make([]resultRow, len(members))
 	var digests []byte
 	for i, m := range members {
-		var err error
-		rows[i], err = s.resultRow(statistics, m)
-		if err != nil {
-			return 0, err
-		}
+		rows[i] = s.resultRow(statistics, m)
 		digests = append(digests, rows[i].digest...)
 	}
 	digest := digestOf(digests)
-	if id, err := s.find("SELECT id FROM chunk WHERE digest = ?", digest); err != nil || id != 0 {
-		return id, err
+	id := s.find("SELECT id FROM chunk WHERE digest = ?", digest)
+	if id != 0 {
+		return id
 	}
-
-	ids, err := s.knownResults(rows)
-	if err != nil {
-		return 0, err
-	}
+	ids := s.knownResults(rows)
 	for i, r := range rows {
-		if ids[i] != 0 {
-			continue
-		}
-		ids[i], err = s.insert("INSERT INTO result (digest, shader, source, wave, vals, failure, schedule, executable) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-			r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure, members[i].Schedule, members[i].Executable)
-		if err != nil {
-			return 0, err
+		if ids[i] == 0 {
+			ids[i] = s.exec("INSERT INTO result (digest, shader, source, wave, vals, failure, schedule, executable) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+				r.digest, r.shader, r.source, r.wave, string(r.vals), r.failure, members[i].Schedule, members[i].Executable)
 		}
 	}
-	list, err := json.Marshal(ids)
-	if err != nil {
-		return 0, err
-	}
-	return s.insert("INSERT INTO chunk (digest, results) VALUES (?, ?)", digest, string(list))
+	return s.exec("INSERT INTO chunk (digest, results) VALUES (?, ?)", digest, jsonColumn{ids})
 }
 
 var resultsByDigest = "SELECT id, digest FROM result WHERE digest IN (?" + strings.Repeat(", ?", slotSize-1) + ")"
 
 // knownResults returns the ids of a slot's rows, with 0 for each that is new. A
 // query costs several times what a look-up does, so it makes one for them all.
-func (s *storer) knownResults(rows []resultRow) ([]int64, error) {
-	statement, err := s.prepare(resultsByDigest)
-	if err != nil {
-		return nil, err
-	}
+func (s *storer) knownResults(rows []resultRow) []int64 {
 	digests := make([]any, slotSize) // the rest are NULL
 	for i, r := range rows {
 		digests[i] = r.digest
 	}
-	found, err := statement.Query(digests...)
-	if err != nil {
-		return nil, err
-	}
-	defer found.Close()
 	ids := make([]int64, len(rows))
-	for found.Next() {
+	s.each(resultsByDigest, func(row *sql.Rows) error {
 		var id int64
 		var digest sql.RawBytes
-		if err := found.Scan(&id, &digest); err != nil {
-			return nil, err
+		err := row.Scan(&id, &digest)
+		if err == nil {
+			ids[slices.IndexFunc(rows, func(r resultRow) bool { return bytes.Equal(r.digest, digest) })] = id
 		}
-		ids[slices.IndexFunc(rows, func(r resultRow) bool { return bytes.Equal(r.digest, digest) })] = id
-	}
-	return ids, found.Err()
+		return err
+	}, digests...)
+	return ids
 }
 
 func digestOf(content []byte) []byte {
@@ -268,13 +215,10 @@ func digestOf(content []byte) []byte {
 	return sum[:len(Digest{})]
 }
 
-func appendFailure(b []byte, f *Failure) []byte {
-	for _, s := range [...]string{f.Kind, f.Detail, f.Trace} {
-		b = appendText(b, s)
+// appendTexts appends each with its length, so that no other texts give the same bytes.
+func appendTexts(b []byte, texts ...string) []byte {
+	for _, s := range texts {
+		b = append(binary.AppendUvarint(b, uint64(len(s))), s...)
 	}
 	return b
-}
-
-func appendText(b []byte, s string) []byte {
-	return append(binary.AppendUvarint(b, uint64(len(s))), s...)
 }

@@ -2,9 +2,6 @@ package db
 
 import (
 	"cmp"
-	"database/sql"
-	"encoding/json"
-	"errors"
 	"slices"
 )
 
@@ -96,32 +93,17 @@ func condense(timings []Timing) []Timing {
 	return kept
 }
 
-func (s *storer) storeTimings(r *Run) error {
+func (s *storer) storeTimings(r *Run) {
 	r.Timings = condense(r.Timings)
 	for _, t := range r.Timings {
-		seconds, err1 := json.Marshal(t.Seconds)
-		work, err2 := json.Marshal(t.Work)
-		if err := errors.Join(err1, err2); err != nil {
-			return err
-		}
-		if _, err := s.insert("INSERT INTO timing VALUES (?, ?, ?, ?, ?, ?)", r.ID, t.Kind, t.Name, t.Inputs, string(seconds), string(work)); err != nil {
-			return err
-		}
+		s.exec("INSERT INTO timing VALUES (?, ?, ?, ?, ?, ?)", r.ID, t.Kind, t.Name, t.Inputs, jsonColumn{t.Seconds}, jsonColumn{t.Work})
 	}
-	return nil
 }
 
 func (in reader) loadTimings(r *Run) error {
-	err := eachRow(in, "SELECT kind, name, inputs, seconds, work FROM timing WHERE run = ?", func(row *sql.Rows) error {
-		var t Timing
-		var seconds, work []byte
-		if err := row.Scan(&t.Kind, &t.Name, &t.Inputs, &seconds, &work); err != nil {
-			return err
-		}
-		err := errors.Join(json.Unmarshal(seconds, &t.Seconds), json.Unmarshal(work, &t.Work))
-		r.Timings = append(r.Timings, t)
-		return err
+	timings, err := collect(in, "SELECT kind, name, inputs, seconds, work FROM timing WHERE run = ?", func(t *Timing) []any {
+		return []any{&t.Kind, &t.Name, &t.Inputs, jsonColumn{&t.Seconds}, jsonColumn{&t.Work}}
 	}, r.ID)
-	r.Timings = condense(r.Timings)
+	r.Timings = condense(timings)
 	return err
 }

@@ -40,19 +40,15 @@ func wrongRules(c *compare.Comparison) (lines []string) {
 }
 
 type jsonCounterexample struct {
-	Side   string `json:"side"`
-	Rule   string `json:"rule"`
-	Place  string `json:"place"`
-	Inputs string `json:"inputs"`
-	Want   string `json:"want"`
-	Got    string `json:"got"`
+	Side string `json:"side"`
+	db.Counterexample
 }
 
 func jsonCounterexamples(c *compare.Comparison) []jsonCounterexample {
 	all := []jsonCounterexample{}
 	for _, side := range c.Sides() {
 		for _, e := range side.Run.Counterexamples {
-			all = append(all, jsonCounterexample{side.Name, e.Rule, e.Place, e.Inputs, e.Want, e.Got})
+			all = append(all, jsonCounterexample{side.Name, e})
 		}
 	}
 	return all
