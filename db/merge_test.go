@@ -44,7 +44,7 @@ func TestMergeJoinsShards(t *testing.T) {
 	if r.Shaders != 3 || r.Failed != 1 || r.Shard != (Shard{}) || r.CPUTime != 4500*time.Millisecond || len(r.Warnings) != 2 {
 		t.Errorf("got %+v and warnings %q", r.Header, r.Warnings)
 	}
-	occupancy := position(r.Statistics, "Occupancy")
+	occupancy := Position(r.Statistics, "Occupancy")
 	if a, b := r.Results[0].Value(occupancy), r.Results[1].Value(occupancy); a.Float() != 0.75 || b.Float() != -2 {
 		t.Errorf("Occupancy is %v and %v", a.Float(), b.Float())
 	}

@@ -1,9 +1,9 @@
 package db
 
 import (
-	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
@@ -12,23 +12,12 @@ import (
 // applicationID marks a SQLite file as ours. It spells "SHST".
 const applicationID = 0x53485354
 
-//go:embed migrations/*.sql
-var migrationFiles embed.FS
-
 // migrations returns the scripts in the order of their file names. A database
 // whose user_version is n has had the first n.
-func migrations() []string {
-	files, err := migrationFiles.ReadDir("migrations")
-	if err != nil {
-		panic(err)
-	}
-	scripts := make([]string, len(files))
-	for i, f := range files {
-		text, err := migrationFiles.ReadFile("migrations/" + f.Name())
-		if err != nil {
-			panic(err)
-		}
-		scripts[i] = string(text)
+func migrations() (scripts []string) {
+	paths, _ := fs.Glob(sqlFiles, "migrations/*.sql") // only a bad pattern is an error
+	for _, path := range paths {
+		scripts = append(scripts, readSQL(path))
 	}
 	return scripts
 }

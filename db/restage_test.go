@@ -43,7 +43,7 @@ func TestFormat1GetsStages(t *testing.T) {
 		r := load(t, d, name)
 		var got []string
 		for _, result := range r.Results {
-			instrs := result.Value(position(r.Statistics, "Instrs")).Float()
+			instrs := result.Value(Position(r.Statistics, "Instrs")).Float()
 			got = append(got, fmt.Sprintf("%s/%s %s %v", result.Shader.Name, result.Shader.Stage, result.Executable, instrs))
 		}
 		if !slices.Equal(got, want) {

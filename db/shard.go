@@ -98,16 +98,12 @@ func allStatistics(runs []*Run) []Statistic {
 	var all []Statistic
 	for _, r := range runs {
 		for _, s := range r.Statistics {
-			if position(all, s.Name) < 0 {
+			if Position(all, s.Name) < 0 {
 				all = append(all, s)
 			}
 		}
 	}
 	return slices.SortedFunc(slices.Values(all), Statistic.Compare)
-}
-
-func position(statistics []Statistic, name string) int {
-	return slices.IndexFunc(statistics, func(s Statistic) bool { return s.Name == name })
 }
 
 // Rearrange gives the run other statistics, or the same in another order. The
@@ -125,7 +121,7 @@ func (r *Run) resultsWith(statistics []Statistic) []Result {
 	}
 	from := make([]int, len(statistics))
 	for i, s := range statistics {
-		from[i] = position(r.Statistics, s.Name)
+		from[i] = Position(r.Statistics, s.Name)
 	}
 	results := slices.Clone(r.Results)
 	for i := range results {

@@ -8,13 +8,15 @@ import (
 	"encoding/json"
 )
 
-//go:embed queries/*.sql
-var queries embed.FS
+//go:embed queries/*.sql migrations/*.sql
+var sqlFiles embed.FS
 
 // query returns the text of queries/NAME.sql. Statements of one line are
 // written where they are used.
-func query(name string) string {
-	text, err := queries.ReadFile("queries/" + name + ".sql")
+func query(name string) string { return readSQL("queries/" + name + ".sql") }
+
+func readSQL(path string) string {
+	text, err := sqlFiles.ReadFile(path)
 	if err != nil {
 		panic(err)
 	}

@@ -163,3 +163,8 @@ func Identity(name string) string {
 	lower := strings.ToLower(s.Name)
 	return cmp.Or(renamed[lower], lower)
 }
+
+// Position returns the index of the statistic that has a name, or -1.
+func Position(statistics []Statistic, name string) int {
+	return slices.IndexFunc(statistics, func(s Statistic) bool { return s.Name == name })
+}

@@ -22,6 +22,8 @@ type Search struct {
 	Config    string // as it would follow "git:REV,"
 	// IsBad judges a commit's run against the good one's.
 	IsBad func(good, r *db.Run) (bool, error)
+	// Changed lists the shaders that are affected, lost or gained.
+	Changed func(good, bad *db.Run) []db.Shader
 }
 
 // A Commit is a revision as a log shows it.
@@ -48,7 +50,10 @@ func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
 	if err := b.runEnds(ctx, p); err != nil {
 		return nil, err
 	}
-	b.differing = differing(b.good, b.bad)
+	b.differing = map[pipeline]bool{}
+	for _, changed := range s.Changed(b.good, b.bad) {
+		b.differing[pipelineOf(changed.App, changed.Name)] = true
+	}
 	b.corpus = &corpus.Corpus{Shaders: slices.DeleteFunc(slices.Clone(p.Corpus.Shaders), func(s corpus.Shader) bool {
 		return !b.differing[pipelineOf(s.App, s.Name)]
 	})}
@@ -205,47 +210,6 @@ func (b *bisection) checkOrder(ctx context.Context, dir string) (err error) {
 		err = fmt.Errorf("%s is not an ancestor of %s: give the older, good revision first", b.Good, b.Bad)
 	}
 	return err
-}
-
-// differing returns the pipelines that do not have the same results in two runs.
-func differing(a, b *db.Run) map[pipeline]bool {
-	unmatched := make(map[db.Shader]*db.Result, len(a.Results))
-	for i := range a.Results {
-		unmatched[a.Results[i].Shader] = &a.Results[i]
-	}
-	found := map[pipeline]bool{}
-	columns := columnsOf(a, b)
-	for i := range b.Results {
-		s := b.Results[i].Shader
-		if r := unmatched[s]; r != nil && same(r, &b.Results[i], columns) {
-			delete(unmatched, s)
-		} else {
-			found[pipelineOf(s.App, s.Name)] = true
-		}
-	}
-	for s := range unmatched {
-		found[pipelineOf(s.App, s.Name)] = true
-	}
-	return found
-}
-
-// columnsOf returns where a has each statistic of b, or -1. A driver's hash of its
-// input counts as absent, since it changes with every build.
-func columnsOf(a, b *db.Run) []int {
-	columns := make([]int, len(b.Statistics))
-	for i, s := range b.Statistics {
-		columns[i] = slices.IndexFunc(a.Statistics, func(t db.Statistic) bool { return t.Name == s.Name && t.Name != "Driver pipeline hash" })
-	}
-	return columns
-}
-
-func same(a, b *db.Result, columns []int) bool {
-	for i, j := range columns {
-		if j >= 0 && a.Value(j) != b.Value(i) {
-			return false
-		}
-	}
-	return (a.Failure == nil) == (b.Failure == nil)
 }
 
 // try returns a commit's run of the whole corpus, so that a limit on a total

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports"
 )
 
 // fakePenalty names the variable that makes the fake compiler's code for the entry
@@ -72,7 +73,8 @@ func instrs(r *db.Run) (total float64) {
 
 // bisect finds the commit that adds more than one instruction.
 func (p *project) bisect(good, bad string) (*Culprit, error) {
-	return Bisect(p.Context(), p.db, p.Plan, Search{Good: good, Bad: bad, IsBad: func(good, r *db.Run) (bool, error) {
+	changed := func(good, bad *db.Run) []db.Shader { return reports.Compare(good, bad).Changed() }
+	return Bisect(p.Context(), p.db, p.Plan, Search{Good: good, Bad: bad, Changed: changed, IsBad: func(good, r *db.Run) (bool, error) {
 		return instrs(r) > instrs(good)+1, nil
 	}})
 }

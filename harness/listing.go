@@ -125,7 +125,7 @@ func (rc *Recompiler) list(ctx context.Context, r *db.Run, shaders []db.Shader, 
 
 // sameCode compares the hash of some code with that of a result, if both are known.
 func sameCode(r *db.Run, result *db.Result, stats []db.Reading) (same, known bool) {
-	recorded := result.Value(slices.IndexFunc(r.Statistics, func(s db.Statistic) bool { return s.Name == "Hash" }))
+	recorded := result.Value(db.Position(r.Statistics, "Hash"))
 	i := slices.IndexFunc(stats, func(s db.Reading) bool { return s.Name == "Hash" })
 	known = i >= 0 && recorded != db.Missing
 	return known && stats[i].Value == recorded, known

@@ -14,7 +14,7 @@ import (
 )
 
 // A Lister returns a listing for each of some shaders that compiled in a run, as
-// harness.Lister does. With passes, they have more than the assembly.
+// harness.Recompiler does. With passes, they have more than the assembly.
 type Lister func(r *db.Run, shaders []db.Shader, passes bool) ([]db.Listing, error)
 
 // A DiffStyle says how to show the code of a shader.
@@ -30,10 +30,7 @@ func (c *Comparison) Diff(w io.Writer, list Lister, shader string, style DiffSty
 	if style.IR && (e.Old.IR == "" || e.New.IR == "") {
 		return fmt.Errorf("there is no IR for %s: %s", e.Shader(), cmp.Or(e.Missing(), "its compiler gives none"))
 	}
-	return buffered(w, func(w *bufio.Writer) error {
-		layout.Diff(w, c.c, e, style)
-		return nil
-	})
+	return buffered(w, func(w *bufio.Writer) { layout.Diff(w, c.c, e, style) })
 }
 
 // Explain writes which pass made the difference in a shader, which is named as
@@ -43,7 +40,7 @@ func (c *Comparison) Explain(w io.Writer, list Lister, shader string) error {
 	if err != nil {
 		return err
 	}
-	return buffered(w, func(w *bufio.Writer) error { return layout.Explain(w, c.c, e) })
+	return buffered(w, func(w *bufio.Writer) { layout.Explain(w, c.c, e) })
 }
 
 // Causes groups the affected shaders by how their instructions changed, and
@@ -67,7 +64,7 @@ func (c *Comparison) Causes(w io.Writer, list Lister, n int, colour bool) error 
 	if causes.Unlisted > 0 && len(causes.Groups) == 0 {
 		return errors.New("there is no code for the affected shaders: " + causes.Missing)
 	}
-	return buffered(w, func(w *bufio.Writer) error { return layout.Causes(w, c.c, causes, smallest, colour) })
+	return buffered(w, func(w *bufio.Writer) { layout.Causes(w, c.c, causes, smallest, colour) })
 }
 
 // example returns a shader that has its assembly on both sides.

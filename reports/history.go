@@ -64,17 +64,15 @@ func (h *History) Write(w io.Writer, format string) error {
 	if h.App != "" && !slices.ContainsFunc(h.h.Lines, func(l *trend.Line) bool { return l.App == h.App }) {
 		return fmt.Errorf("series %q has no app %q", h.h.Series, h.App)
 	}
-	return buffered(w, func(w *bufio.Writer) error {
-		switch format {
-		case "table":
-			return layout.HistoryTable(w, h.h, h.App)
-		case "markdown":
-			return layout.HistoryMarkdown(w, h.h, h.App)
-		case "json":
-			return json.NewEncoder(w).Encode(h.h)
-		case "html":
-			return dashboard.Write(w, h.h, layout.HistoryVerdicts(h.h), h.Link)
-		}
-		return fmt.Errorf("unknown format %q: choose one of table, markdown, json, html", format)
-	})
+	switch format {
+	case "table":
+		return buffered(w, func(w *bufio.Writer) { layout.HistoryTable(w, h.h, h.App) })
+	case "markdown":
+		return buffered(w, func(w *bufio.Writer) { layout.HistoryMarkdown(w, h.h, h.App) })
+	case "json":
+		return json.NewEncoder(w).Encode(h.h)
+	case "html":
+		return dashboard.Write(w, h.h, layout.HistoryVerdicts(h.h), h.Link)
+	}
+	return fmt.Errorf("unknown format %q: choose one of table, markdown, json, html", format)
 }

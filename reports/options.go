@@ -60,8 +60,5 @@ func ListExtremes(w io.Writer, r *db.Run, d Details) error {
 	if r.File { // as the script would have been given
 		name = compare.ScriptName
 	}
-	return buffered(w, func(w *bufio.Writer) error {
-		layout.Extremes(w, r, &d, name)
-		return nil
-	})
+	return buffered(w, func(w *bufio.Writer) { layout.Extremes(w, r, &d, name) })
 }

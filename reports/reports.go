@@ -118,7 +118,9 @@ func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) 
 			return notices, err
 		}
 	}
-	return notices, buffered(w, func(w *bufio.Writer) error { return format.write(w, r) })
+	b := bufio.NewWriter(w)
+	err = format.write(b, r)
+	return notices, cmp.Or(err, b.Flush())
 }
 
 // Export writes a run as fossilize-replay's CSV, sorted and without the
@@ -133,33 +135,24 @@ func Export(w io.Writer, r *db.Run) error {
 
 // ListRuns writes a table of runs.
 func ListRuns(w io.Writer, runs []db.Header) error {
-	return buffered(w, func(w *bufio.Writer) error { return layout.Runs(w, runs) })
+	return buffered(w, func(w *bufio.Writer) { layout.Runs(w, runs) })
 }
 
 // ListFailures writes the shaders of a run that failed, grouped by cause, and
 // the input that could not be read.
 func ListFailures(w io.Writer, r *db.Run) error {
-	return buffered(w, func(w *bufio.Writer) error {
-		layout.Failures(w, r)
-		return nil
-	})
+	return buffered(w, func(w *bufio.Writer) { layout.Failures(w, r) })
 }
 
 // ListCounterexamples writes the cases that show rules of a run to be wrong, if any.
 func ListCounterexamples(w io.Writer, r *db.Run) error {
-	return buffered(w, func(w *bufio.Writer) error {
-		layout.Counterexamples(w, r)
-		return nil
-	})
+	return buffered(w, func(w *bufio.Writer) { layout.Counterexamples(w, r) })
 }
 
 // ListVerdicts writes what executing the shaders of a run showed, the
 // miscompiles first.
 func ListVerdicts(w io.Writer, r *db.Run) error {
-	return buffered(w, func(w *bufio.Writer) error {
-		layout.Verdicts(w, r)
-		return nil
-	})
+	return buffered(w, func(w *bufio.Writer) { layout.Verdicts(w, r) })
 }
 
 // Printable escapes whatever in s a terminal would not show as text, line
@@ -167,10 +160,8 @@ func ListVerdicts(w io.Writer, r *db.Run) error {
 func Printable(s string) string { return layout.Printable(s) }
 
 // buffered lets a layout ignore write errors: the buffer keeps the first.
-func buffered(w io.Writer, write func(*bufio.Writer) error) error {
+func buffered(w io.Writer, write func(*bufio.Writer)) error {
 	b := bufio.NewWriter(w)
-	if err := write(b); err != nil {
-		return err
-	}
+	write(b)
 	return b.Flush()
 }

@@ -21,5 +21,5 @@ func Sweep(w io.Writer, base *db.Run, others []*db.Run, f Format) error {
 	for _, r := range others {
 		all = append(all, Compare(base, r).c)
 	}
-	return buffered(w, func(w *bufio.Writer) error { return layout.Sweep(w, all, name == "markdown", f.Colour) })
+	return buffered(w, func(w *bufio.Writer) { layout.Sweep(w, all, name == "markdown", f.Colour) })
 }

@@ -27,12 +27,12 @@ func ListTimes(w io.Writer, before, r *db.Run) error {
 			return fmt.Errorf("run %q was not timed: make one with --repeats", r.Name)
 		}
 	}
-	return buffered(w, func(w *bufio.Writer) error {
+	return buffered(w, func(w *bufio.Writer) {
 		var changes []trend.TimeChange
 		if before != nil {
 			changes = trend.CompareTimes(before.Timings, r.Timings)
 			fmt.Fprintln(w, layout.TimeSummary(changes))
 		}
-		return layout.Times(w, r, changes)
+		layout.Times(w, r, changes)
 	})
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -29,7 +29,7 @@ The revisions are those of the checkout that you are in, or with a driver's
 ` + pathHelp,
 		Example: `  shaderstat bisect v1.0 HEAD --fail-on 'Instrs>0.5%'
   shaderstat bisect mesa-24.0.0 main --config radv-build.toml --fail-on 'SpillVGPRs>0' ~/fossils`,
-		Args: func(cmd *cobra.Command, args []string) error { return arguments(max(2, len(args)))(cmd, args) },
+		Args: argumentRange(2, math.MaxInt),
 	}
 	cmd.Flags().SortFlags = false
 	limits := cmd.Flags().StringArray("fail-on", nil, "a commit is bad past any of the `LIMITS`, such as 'Instrs>0.5%,lost' or @FILE")
@@ -41,7 +41,7 @@ The revisions are those of the checkout that you are in, or with a driver's
 			return usageError(cmd, errors.New("--fail-on must say what is bad"))
 		}
 		gate, err := reports.ParseGate(*limits...)
-		if err := cmp.Or(err, work.check()); err != nil {
+		if err != nil {
 			return err
 		}
 		j, err := work.start(cmd.Context(), args[2:], "")
@@ -53,6 +53,7 @@ The revisions are those of the checkout that you are in, or with a driver's
 		bar.follow(&j.plan)
 		culprit, err := harness.Bisect(j.ctx, j.db, j.plan, harness.Search{
 			Good: args[0], Bad: args[1], Config: *config,
+			Changed: func(good, bad *db.Run) []db.Shader { return reports.Compare(good, bad).Changed() },
 			IsBad: func(good, r *db.Run) (bool, error) {
 				breaches, err := reports.Compare(good, r).Judge(gate)
 				return len(breaches) > 0, err

@@ -35,12 +35,12 @@ it is the working tree, built, which can also be written "git:.".
 	report := addReportFlags(cmd)
 	beforeName := flags.String("before-name", "before", "the `NAME` of the first run")
 	afterName := flags.String("after-name", "after", "the `NAME` of the second run")
-	keep := addKeepFlag(cmd)
 	work := addCorpusFlags(cmd)
+	work.addKeepFlag(cmd)
 	work.addClusterFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := cmp.Or(report.check(), work.check()); err != nil {
+		if err := report.check(); err != nil {
 			return err
 		}
 		if flags.Changed("experiment") && (flags.Changed("before") || flags.Changed("after")) {
@@ -65,29 +65,25 @@ it is the working tree, built, which can also be written "git:.".
 		if err != nil {
 			return err
 		}
-		j, err := work.start(cmd.Context(), paths, "", harness.Side{Name: *beforeName, Config: e.Before}, harness.Side{Name: *afterName, Config: e.After})
+		j, err := work.compile(cmd.Context(), paths, "", harness.Side{Name: *beforeName, Config: e.Before}, harness.Side{Name: *afterName, Config: e.After})
 		if err != nil {
 			return err
 		}
 		defer j.close()
-		runs, err := j.compileAndKeep(*keep)
-		if err != nil {
-			return err
-		}
 		// The report has a comparison of its own: of a selection, and with the verdicts.
 		var unverified, changed error
 		if *verify {
-			c := reports.Compare(runs[0], runs[1])
-			err = j.verify(runs, c.Changed())
+			c := reports.Compare(j.runs[0], j.runs[1])
+			err = j.verify(j.runs, c.Changed())
 			if err != nil {
 				return err
 			}
 			unverified = c.CheckVerified()
 		}
 		if *identical {
-			changed = reports.Compare(runs[0], runs[1]).CheckIdentical()
+			changed = reports.Compare(j.runs[0], j.runs[1]).CheckIdentical()
 		}
-		return errors.Join(report.print(lister(j.ctx, j.recompiler()), runs[0], runs[1]), unverified, changed)
+		return errors.Join(report.print(lister(j.ctx, j.recompiler()), j.runs[0], j.runs[1]), unverified, changed)
 	}
 	return cmd
 }

@@ -44,25 +44,18 @@ func newTerminal(t *testing.T, n int) *terminal {
 	// With -trimpath, builds in different folders share Go's cache.
 	term := &terminal{T: t, dir: t.TempDir(), env: []string{"SHADERSTAT_CACHE=" + t.TempDir(), "GOFLAGS=-trimpath"}}
 	c, err := corpus.Open()
-	term.check(err)
+	must(term, err)
 	for i := 0; i < len(c.Shaders); i += n {
 		in, err := c.Shaders[i].Load()
-		term.check(err)
+		must(term, err)
 		term.write(fmt.Sprintf("corpus/%s/%d.spv", c.Shaders[i].App, i), string(in.Module.SPIRV))
 	}
 	return term
 }
 
-func (t *terminal) check(err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (t *terminal) write(path, text string) {
 	path = filepath.Join(t.dir, path)
-	t.check(errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)))
+	must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)))
 }
 
 // edit replaces the first match of old in a file.
@@ -98,7 +91,7 @@ func (t *terminal) copyProject() {
 	_, missing := exec.LookPath("git")
 	testenv.Require(t, missing)
 	root := os.DirFS(filepath.Join("..", ".."))
-	t.check(fs.WalkDir(root, ".", func(path string, d fs.DirEntry, err error) error {
+	must(t, fs.WalkDir(root, ".", func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -135,7 +128,7 @@ func TestKills(t *testing.T) {
 		line := fmt.Sprintf("shaderstat run --db %d.db corpus", i/2)
 		cmd := term.command(line)
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		term.check(cmd.Start())
+		must(term, cmd.Start())
 		time.Sleep(rand.N(length))
 		victim := cmd.Process.Pid * (1 - 2*rand.N(2)) // alone, or with its workers
 		_ = syscall.Kill(victim, syscall.SIGKILL)     // it may have finished
@@ -156,10 +149,10 @@ func TestKills(t *testing.T) {
 // inspect checks a database and its finished runs, and counts the others.
 func (t *terminal) inspect(name, export string) (unfinished int) {
 	d, err := db.Create(filepath.Join(t.dir, name))
-	t.check(err)
+	must(t, err)
 	defer d.Close()
 	runs, err := d.Runs()
-	t.check(err)
+	must(t, err)
 	for _, h := range runs {
 		out, err := t.command(fmt.Sprintf("shaderstat export %d --db %s", h.ID, name)).Output()
 		if h.Finished.IsZero() {
@@ -184,7 +177,7 @@ func TestProcessesShareADatabase(t *testing.T) {
 		runs.Go(term.command(fmt.Sprintf("shaderstat run --db all.db --shard %d/4 corpus", i)).Run)
 	}
 	runs.Go(term.command("shaderstat run --db all.db --name whole corpus").Run)
-	term.check(runs.Wait())
+	must(term, runs.Wait())
 	term.run("shaderstat merge --db all.db all.db")
 	if term.run("shaderstat export default --db all.db") != term.run("shaderstat export whole --db all.db") {
 		t.Error("the merged shards differ from the whole run")

@@ -19,9 +19,7 @@ group with its smallest example, and sum the change per opcode.
 ` + shaderHelp + "\n\n" + runHelp + "\n\n" + codeHelp,
 		Example: `  shaderstat explain before after
   shaderstat explain before after 44517d93e149b398/fs`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			return arguments(min(max(len(args), 2), 3))(cmd, args)
-		},
+		Args: argumentRange(2, 3),
 	}
 	cmd.Flags().SortFlags = false
 	causes := cmd.Flags().Uint16("causes", 5, "show the `N` largest groups")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports"
 )
 
@@ -22,13 +23,7 @@ verdicts come last, in rows that the script passes over.
   report-fossil.py before.csv after.csv`,
 		Args: arguments(1),
 	}
-	path := addDBFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, refs []string) error {
-		runs, err := loadRuns(*path, refs)
-		if err != nil {
-			return err
-		}
+	return runOnRuns(cmd, func(runs []*db.Run) error {
 		return reports.Export(os.Stdout, runs[0])
-	}
-	return cmd
+	})
 }

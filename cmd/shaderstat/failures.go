@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports"
 )
 
@@ -21,13 +22,7 @@ Then list the input that could not be read.
   shaderstat failures 7`,
 		Args: arguments(1),
 	}
-	path := addDBFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, refs []string) error {
-		runs, err := loadRuns(*path, refs)
-		if err != nil {
-			return err
-		}
+	return runOnRuns(cmd, func(runs []*db.Run) error {
 		return reports.ListFailures(os.Stdout, runs[0])
-	}
-	return cmd
+	})
 }

@@ -35,6 +35,33 @@ func addDBFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("db", "shaderstat.db", "the database `FILE`")
 }
 
+// runOnDB gives a command the flag --db, and runs it on that database, which must exist.
+func runOnDB(cmd *cobra.Command, run func(d *db.DB, args []string) error) *cobra.Command {
+	path := addDBFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		d, err := db.Open(*path)
+		if err != nil {
+			return err
+		}
+		defer d.Close()
+		return run(d, args)
+	}
+	return cmd
+}
+
+// runOnRuns is like runOnDB, for a command whose arguments are runs or result files.
+func runOnRuns(cmd *cobra.Command, run func([]*db.Run) error) *cobra.Command {
+	path := addDBFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, refs []string) error {
+		runs, err := loadRuns(*path, refs)
+		if err != nil {
+			return err
+		}
+		return run(runs)
+	}
+	return cmd
+}
+
 // corpusFlags are those of the commands that compile a corpus.
 type corpusFlags struct {
 	db        *string
@@ -45,12 +72,14 @@ type corpusFlags struct {
 
 	// Only some of the commands have these.
 	repeats uint8
+	keep    bool // the listings
 	shard   db.Shard
 	cluster *clusterFlags
 }
 
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
 	f := &corpusFlags{db: addDBFlag(cmd)}
+	cmd.PreRunE = func(*cobra.Command, []string) error { return f.check() }
 	cmd.Flags().IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "compile in `N` worker processes, and keep to about that many cores")
 	cmd.Flags().DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "give up on a shader after this `TIME`")
 	cmd.Flags().Int64Var(&f.memoryMiB, "memory", harness.DefaultMemory>>20, "give up on a shader that needs more `MiB`")

@@ -103,7 +103,7 @@ func (h *history) change() {
 	case n == len(contents) && name != anchor:
 		h.Logf("%s is removed", name)
 		delete(h.corpus, name)
-		h.check(os.RemoveAll(filepath.Join(h.dir, "corpus", name)))
+		must(h, os.RemoveAll(filepath.Join(h.dir, "corpus", name)))
 	}
 }
 
@@ -159,9 +159,9 @@ func (h *history) merge() {
 // interrupt leaves what a kill does, and then repeats the command.
 func (h *history) interrupt() {
 	d, err := db.Open(filepath.Join(h.dir, "shaderstat.db"))
-	h.check(err)
-	h.check(d.Begin(&db.Run{Header: db.Header{Name: "nightly", Started: time.Now()}}))
-	h.check(d.Close())
+	must(h, err)
+	must(h, d.Begin(&db.Run{Header: db.Header{Name: "nightly", Started: time.Now()}}))
+	must(h, d.Close())
 	line := []string{"nightly --stored", "report nightly nightly", "export nightly", "pin nightly"}[h.random.IntN(4)]
 	out, err := h.command("shaderstat " + line).CombinedOutput()
 	if err == nil || !strings.Contains(string(out), "did not finish") {

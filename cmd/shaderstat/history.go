@@ -20,29 +20,22 @@ a corpus that grows moves nothing.`,
 		Example: `  shaderstat history
   shaderstat history wave32 --last 90 --app forward
   shaderstat history --format html > dashboard.html`,
-		Args: func(cmd *cobra.Command, args []string) error { return arguments(min(1, len(args)))(cmd, args) },
+		Args: argumentRange(0, 1),
 	}
 	window := addWindowFlags(cmd)
 	format := cmd.Flags().String("format", "table", "print as `F`: table, markdown, json or html")
 	app := cmd.Flags().String("app", "", "show one `APP` in the table or the markdown")
-	path := addDBFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	return runOnDB(cmd, func(d *db.DB, args []string) error {
 		if len(args) > 0 {
 			window.Series = args[0]
 		}
-		d, err := db.Open(*path)
-		if err != nil {
-			return err
-		}
-		defer d.Close()
 		h, err := reports.Follow(d, *window)
 		if err != nil {
 			return err
 		}
 		h.App = *app
 		return h.Write(os.Stdout, *format)
-	}
-	return cmd
+	})
 }
 
 func addWindowFlags(cmd *cobra.Command) *reports.Window {

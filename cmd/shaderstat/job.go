@@ -22,6 +22,7 @@ type job struct {
 	stop context.CancelFunc
 	db   *db.DB
 	plan harness.Plan
+	runs []*db.Run // one for each side, once they are compiled
 }
 
 // start opens the corpus and the database. If only is not empty, it names the
@@ -46,6 +47,22 @@ func (f *corpusFlags) start(ctx context.Context, paths []string, only string, si
 	}
 	j.watch(ctx)
 	return j, nil
+}
+
+// compile starts a job, and makes its runs.
+func (f *corpusFlags) compile(ctx context.Context, paths []string, only string, sides ...harness.Side) (*job, error) {
+	j, err := f.start(ctx, paths, only, sides...)
+	if err != nil {
+		return nil, err
+	}
+	err = j.compile()
+	if err == nil && f.keep {
+		err = j.keepListings()
+	}
+	if err != nil {
+		j.close()
+	}
+	return j, err
 }
 
 // open makes no database for a corpus that cannot be read. In one that exists, it
@@ -95,20 +112,20 @@ func (j *job) close() {
 	j.db.Close()
 }
 
-func (j *job) compile() ([]*db.Run, error) {
+func (j *job) compile() error {
 	start, bar := time.Now(), &progress{label: "Compiling"}
 	bar.follow(&j.plan)
 	s, err := harness.Run(j.ctx, j.db, j.plan)
 	bar.clear()
 	if errors.Is(err, context.Canceled) {
 		if s == nil {
-			return nil, errInterrupted
+			return errInterrupted
 		}
-		return nil, fmt.Errorf("%w with %d of %s done; they are kept, and the same command carries on from there",
+		return fmt.Errorf("%w with %d of %s done; they are kept, and the same command carries on from there",
 			errInterrupted, s.Compiled+s.Cached, shaders(s.Shaders))
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, notice := range s.Notices {
 		notify("warning: %s", notice)
@@ -123,8 +140,8 @@ func (j *job) compile() ([]*db.Run, error) {
 	default:
 		notify("Compiled %s in %.1f s.", shaders(s.Compiled), seconds)
 	}
-	j.plan.Sides = s.Sides
-	return s.Runs, nil
+	j.plan.Sides, j.runs = s.Sides, s.Runs
+	return nil
 }
 
 // recompiler is for the runs that the job has made.

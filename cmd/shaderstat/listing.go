@@ -81,25 +81,20 @@ func lister(ctx context.Context, rc *harness.Recompiler) reports.Lister {
 	}
 }
 
-func addKeepFlag(cmd *cobra.Command) *bool {
-	return cmd.Flags().Bool("keep-listings", false, "store all code, for diff and explain after the sources or the compiler change")
+func (f *corpusFlags) addKeepFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.keep, "keep-listings", false, "store all code, for diff and explain after the sources or the compiler change")
 }
 
-// compileAndKeep compiles, and then keeps the listings if it is asked to.
-func (j *job) compileAndKeep(keep bool) ([]*db.Run, error) {
-	runs, err := j.compile()
-	if err != nil || !keep {
-		return runs, err
-	}
-	for _, r := range runs {
+func (j *job) keepListings() error {
+	for _, r := range j.runs {
 		kept, err := j.recompiler().Keep(j.ctx, r)
 		if errors.Is(err, context.Canceled) {
-			err = fmt.Errorf("%w while keeping listings; the runs are stored", errInterrupted)
+			return fmt.Errorf("%w while keeping listings; the runs are stored", errInterrupted)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 		notify("Kept the listings of %s of run %d.", shaders(kept), r.ID)
 	}
-	return runs, nil
+	return nil
 }

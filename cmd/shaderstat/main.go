@@ -83,13 +83,15 @@ func usageError(cmd *cobra.Command, err error) error {
 }
 
 // arguments requires exactly n arguments.
-func arguments(n int) cobra.PositionalArgs {
+func arguments(n int) cobra.PositionalArgs { return argumentRange(n, n) }
+
+func argumentRange(fewest, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
-		case len(args) < n:
+		case len(args) < fewest:
 			return usageError(cmd, errors.New("too few arguments"))
-		case len(args) > n:
-			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[n]))
+		case len(args) > most:
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[most]))
 		}
 		return nil
 	}

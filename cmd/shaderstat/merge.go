@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +19,7 @@ is one from another compiler, configuration or corpus. Merging twice changes
 nothing.`,
 		Example: `  shaderstat merge shard-*.db
   shaderstat merge --db team.db laptop.db`,
-		Args: func(cmd *cobra.Command, args []string) error { return arguments(max(1, len(args)))(cmd, args) },
+		Args: argumentRange(1, math.MaxInt),
 	}
 	path := addDBFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {

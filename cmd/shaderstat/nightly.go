@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -44,23 +43,30 @@ miscompile fails every night until it is fixed.
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		gate, err := reports.ParseGate(*limits...)
-		if err := cmp.Or(err, window.Check(), work.check()); err != nil {
+		if err := cmp.Or(err, window.Check()); err != nil {
 			return err
 		}
 		if *stored && (len(paths) > 0 || flags.Changed("config") || flags.Changed("slurm")) {
 			return errors.New("--stored compiles nothing: leave out the paths, --config and --slurm")
 		}
+		config, err := harness.ParseConfig(*configText)
+		if err != nil {
+			return err
+		}
 		var j *job
-		var run int64
 		if *stored {
 			j, err = work.reopen(cmd.Context())
 		} else {
-			j, run, err = addToSeries(cmd.Context(), work, window.Series, *configText, paths)
+			j, err = work.compile(cmd.Context(), paths, "", harness.Side{Name: window.Series, Config: config})
 		}
 		if err != nil {
 			return err
 		}
 		defer j.close()
+		var run int64 // the latest
+		if !*stored {
+			run = j.runs[0].ID
+		}
 		night, err := reports.LoadNight(j.db, window.Series, run)
 		if err != nil {
 			return err
@@ -91,24 +97,6 @@ miscompile fails every night until it is fixed.
 		return reports.CheckLimits(review.Breaches)
 	}
 	return cmd
-}
-
-// addToSeries returns the job still open, and the number of its run.
-func addToSeries(ctx context.Context, work *corpusFlags, series, configText string, paths []string) (*job, int64, error) {
-	config, err := harness.ParseConfig(configText)
-	if err != nil {
-		return nil, 0, err
-	}
-	j, err := work.start(ctx, paths, "", harness.Side{Name: series, Config: config})
-	if err != nil {
-		return nil, 0, err
-	}
-	runs, err := j.compile()
-	if err != nil {
-		j.close()
-		return nil, 0, err
-	}
-	return j, runs[0].ID, nil
 }
 
 // verifyNight passes over a run that cannot be verified, unless the user required it.

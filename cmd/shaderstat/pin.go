@@ -22,18 +22,11 @@ one is pinned, a series has its first run as the baseline.
 		Args: arguments(1),
 	}
 	series := cmd.Flags().String("series", "", "the `NAME` of the series (default: the run's own)")
-	path := addDBFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, refs []string) error {
-		d, err := db.Open(*path)
-		if err != nil {
-			return err
-		}
-		defer d.Close()
+	return runOnDB(cmd, func(d *db.DB, refs []string) error {
 		h, err := d.Pin(*series, refs[0])
 		if err == nil {
 			_, err = fmt.Printf("Run %d is the baseline of %q.\n", h.ID, cmp.Or(*series, h.Name))
 		}
 		return err
-	}
-	return cmd
+	})
 }

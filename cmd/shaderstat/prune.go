@@ -29,16 +29,13 @@ miscompile. So are unfinished runs of the last day, which may still be going.`,
 	latest := flags.Uint16("keep", 0, "keep the latest `N` finished runs of each name")
 	days := flags.Uint16("keep-days", 0, "keep the runs of the last `N` days")
 	dry := flags.Bool("dry-run", false, "only list what would be deleted")
-	path := addDBFlag(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error {
+	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if *latest == 0 && *days == 0 {
 			return usageError(cmd, errors.New("say what to keep: --keep or --keep-days, with at least 1"))
 		}
-		d, err := db.Open(*path)
-		if err != nil {
-			return err
-		}
-		defer d.Close()
+		return nil
+	}
+	return runOnDB(cmd, func(d *db.DB, _ []string) error {
 		expired, err := d.Expired(db.Retention{Latest: int(*latest), Age: time.Duration(*days) * 24 * time.Hour}, time.Now())
 		if err != nil {
 			return err
@@ -57,6 +54,5 @@ miscompile. So are unfinished runs of the last day, which may still be going.`,
 		}
 		fmt.Printf("%s %s:\n", verb, runCount(len(expired)))
 		return reports.ListRuns(os.Stdout, expired)
-	}
-	return cmd
+	})
 }

@@ -27,16 +27,13 @@ to the compiler's source, make one run before it and one after, then "report".
 	configText := cmd.Flags().String("config", "default", "the configuration `C`")
 	name := cmd.Flags().String("name", "", "the `NAME` of the run (default: the configuration)")
 	shard := cmd.Flags().String("shard", "", "compile only shard `I/N`, counted from 1, into shard-I-of-N.db unless --db names a file")
-	keep := addKeepFlag(cmd)
 	work := addCorpusFlags(cmd)
+	work.addKeepFlag(cmd)
 	cmd.Flags().Uint8Var(&work.repeats, "repeats", 0, "also measure compile time, `N` times over")
 	work.addClusterFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("shard", "slurm")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := work.check(); err != nil {
-			return err
-		}
 		config, err := harness.ParseConfig(*configText)
 		if err != nil {
 			return err
@@ -53,16 +50,12 @@ to the compiler's source, make one run before it and one after, then "report".
 				*work.db = fmt.Sprintf("shard-%d-of-%d.db", work.shard.Index, work.shard.Count)
 			}
 		}
-		j, err := work.start(cmd.Context(), paths, "", harness.Side{Name: *name, Config: config})
+		j, err := work.compile(cmd.Context(), paths, "", harness.Side{Name: *name, Config: config})
 		if err != nil {
 			return err
 		}
 		defer j.close()
-		runs, err := j.compileAndKeep(*keep)
-		if err != nil {
-			return err
-		}
-		r := runs[0]
+		r := j.runs[0]
 		err = reports.ListCounterexamples(os.Stdout, r)
 		if err != nil {
 			return err

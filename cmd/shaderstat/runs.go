@@ -17,18 +17,11 @@ func runsCommand() *cobra.Command {
   shaderstat runs --db nightly.db`,
 		Args: arguments(0),
 	}
-	path := addDBFlag(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error {
-		d, err := db.Open(*path)
-		if err != nil {
-			return err
-		}
-		defer d.Close()
+	return runOnDB(cmd, func(d *db.DB, _ []string) error {
 		runs, err := d.Runs()
 		if err != nil {
 			return err
 		}
 		return reports.ListRuns(os.Stdout, runs)
-	}
-	return cmd
+	})
 }

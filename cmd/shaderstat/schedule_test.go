@@ -13,7 +13,7 @@ import (
 // exampleLines returns what a pattern's group matches in a file of docs/examples/nightly.
 func (t *terminal) exampleLines(name, pattern string) (lines []string) {
 	text, err := os.ReadFile(filepath.Join("..", "..", "docs", "examples", "nightly", name))
-	t.check(err)
+	must(t, err)
 	for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1) {
 		lines = append(lines, m[1])
 	}
@@ -38,9 +38,9 @@ func TestSystemdExample(t *testing.T) {
 	// The revision's shaderstat is a program that becomes this one.
 	launcher, err := os.ReadFile(filepath.Join("..", "..", "harness", "testdata", "launcher.go"))
 	term := newTerminal(t, 100)
-	term.check(err)
+	must(term, err)
 	program, err := exec.LookPath("shaderstat")
-	term.check(err)
+	must(term, err)
 	term.env = append(term.env, "SHADERSTAT_TEST_PROGRAM="+program)
 	term.write("go.mod", "module project\n\ngo 1.26\n")
 	term.write("cmd/shaderstat/main.go", string(launcher))

@@ -37,20 +37,16 @@ diff and explain.
 			return fmt.Errorf("a sweep has no format %q: choose table or markdown", *formatName)
 		}
 		sides, err := harness.Sweep(*option)
-		if err := errors.Join(err, work.check()); err != nil {
+		if err != nil {
 			return err
 		}
-		j, err := work.start(cmd.Context(), paths, "", sides...)
+		j, err := work.compile(cmd.Context(), paths, "", sides...)
 		if err != nil {
 			return err
 		}
 		defer j.close()
-		runs, err := j.compile()
-		if err != nil {
-			return err
-		}
 		format.Colour = wantsColour()
-		return reports.Sweep(os.Stdout, runs[0], runs[1:], format)
+		return reports.Sweep(os.Stdout, j.runs[0], j.runs[1:], format)
 	}
 	return cmd
 }

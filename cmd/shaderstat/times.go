@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports"
 )
 
@@ -20,18 +21,12 @@ made with --repeats, as those of "nightly" are.
 		Example: `  shaderstat run --name main --config git:main --repeats 5
   shaderstat run --name mine --repeats 5
   shaderstat times main mine`,
-		Args: func(cmd *cobra.Command, args []string) error { return arguments(min(max(1, len(args)), 2))(cmd, args) },
+		Args: argumentRange(1, 2),
 	}
-	path := addDBFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, refs []string) error {
-		runs, err := loadRuns(*path, refs)
-		if err != nil {
-			return err
-		}
+	return runOnRuns(cmd, func(runs []*db.Run) error {
 		if len(runs) == 1 {
 			return reports.ListTimes(os.Stdout, nil, runs[0])
 		}
 		return reports.ListTimes(os.Stdout, runs[0], runs[1])
-	}
-	return cmd
+	})
 }

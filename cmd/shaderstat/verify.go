@@ -36,9 +36,6 @@ of a driver or a command cannot be executed.`,
 	work := addCorpusFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := work.check(); err != nil {
-			return err
-		}
 		config, err := harness.ParseConfig(*configText)
 		if err != nil {
 			return err
@@ -50,22 +47,18 @@ of a driver or a command cannot be executed.`,
 		if cmd.Flags().Changed("seed") {
 			seeds = append(seeds, *seed)
 		}
-		j, err := work.start(cmd.Context(), paths, *shader, harness.Side{Name: *name, Config: config})
+		j, err := work.compile(cmd.Context(), paths, *shader, harness.Side{Name: *name, Config: config})
 		if err != nil {
 			return err
 		}
 		defer j.close()
-		runs, err := j.compile()
-		if err != nil {
+		if err := j.verify(j.runs, j.runs[0].Names(), seeds...); err != nil {
 			return err
 		}
-		if err := j.verify(runs, runs[0].Names(), seeds...); err != nil {
+		if err := reports.ListVerdicts(os.Stdout, j.runs[0]); err != nil {
 			return err
 		}
-		if err := reports.ListVerdicts(os.Stdout, runs[0]); err != nil {
-			return err
-		}
-		return cmp.Or(reports.CheckMiscompiles(runs...), reports.CheckVerified(runs[0]))
+		return cmp.Or(reports.CheckMiscompiles(j.runs...), reports.CheckVerified(j.runs[0]))
 	}
 	return cmd
 }

@@ -119,7 +119,7 @@ func (t *tally) values(readings []db.Reading) []db.Value {
 				s.Better = db.Neither
 			}
 			// A statistic may go by its name and by its heading.
-			i = slices.IndexFunc(t.columns, func(c db.Statistic) bool { return c.Name == s.Name })
+			i = db.Position(t.columns, s.Name)
 			if i < 0 {
 				i, t.columns = len(t.columns), append(t.columns, s)
 			}

@@ -4,6 +4,7 @@ package identity
 import (
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,16 +53,15 @@ func read(path, content string) (*Executable, error) {
 		return nil, err
 	}
 	defer f.Close()
-	e := &Executable{path: path}
-	e.info, err = f.Stat()
+	info, err := f.Stat()
 	if err != nil {
 		return nil, err
 	}
-	e.Hash, err = hashContent(f, e.info.Size())
-	if err != nil {
-		return nil, err
-	}
-	return e, nil
+	// Go's build ID would cost nothing to read, but a linker flag can set it to
+	// anything, and it stays the same when a program is patched.
+	h := sha256.New()
+	_, err = io.Copy(h, f)
+	return &Executable{[sha256.Size]byte(h.Sum(nil)), path, info}, err
 }
 
 // Command returns a command that runs this very build. People rebuild while a

@@ -50,3 +50,14 @@ func writeTree(hash io.Writer, path string, inside []fs.FileInfo) error {
 	}
 	return nil
 }
+
+// WriteFile writes to a hash what tells a file from other builds of it: its content.
+// Its size and time would not do, since packaging and copying may preserve both.
+func WriteFile(hash io.Writer, path string) error {
+	e, err := At(path)
+	if err != nil {
+		return err
+	}
+	_, err = hash.Write(e.Hash[:])
+	return err
+}

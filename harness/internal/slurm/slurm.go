@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -171,7 +172,7 @@ func command(ctx context.Context, input, name string, args ...string) (string, e
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
-	cmd.Env = slices.DeleteFunc(os.Environ(), hidesTasks)
+	cmd.Env = slices.DeleteFunc(os.Environ(), hidesTasks.MatchString)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of Ctrl-C's reach
 	out, err := cmd.Output()
 	if err != nil {
@@ -180,15 +181,8 @@ func command(ctx context.Context, input, name string, args ...string) (string, e
 	return strings.TrimSpace(string(out)), nil
 }
 
-// hidesTasks reports whether a setting of the environment would hide our own tasks
+// hidesTasks matches the settings of the environment that would hide our own tasks
 // from us. Those of squeue and scancel are a user's filters and layouts. Of
 // sbatch's, which say where and how to run, two would make it block and would
 // take a task's errors out of its log.
-func hidesTasks(setting string) bool {
-	for _, prefix := range []string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ERROR="} {
-		if strings.HasPrefix(setting, prefix) {
-			return true
-		}
-	}
-	return false
-}
+var hidesTasks = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_WAIT=|SBATCH_ERROR=)`)

@@ -35,12 +35,9 @@ type Result struct {
 
 // Do serves a request. Whatever happens to the worker is a transient failure in an
 // outcome; an error means that ctx has ended or that no worker would start.
-func (c *Client) Do(ctx context.Context, req Request) (Result, error) {
-	r, err := c.try(ctx, req)
-	if err != nil {
-		return Result{}, err
-	}
-	return c.settle(ctx, req, r)
+func (c *Client) Do(ctx context.Context, req Request) (result Result, err error) {
+	err = c.DoEach(ctx, []Request{req}, func(_ int, r Result) { result = r })
+	return result, err
 }
 
 // DoEach is like [Client.Do] on each request in turn, but the worker does not wait

@@ -101,11 +101,11 @@ type Group struct {
 
 // A Total sums one statistic over the shaders of a group that have it on both sides.
 type Total struct {
-	Shaders  int
-	All      Change // over every shader
-	Affected Change // over the affected ones, even where this statistic is the same
-	Helped   Part
-	Hurt     Part
+	Shaders  int    `json:"-"`
+	All      Change `json:"all"`      // over every shader
+	Affected Change `json:"affected"` // over the affected ones, even where this statistic is the same
+	Helped   Part   `json:"helped"`
+	Hurt     Part   `json:"hurt"`
 }
 
 // Moved reports whether any shader was helped or hurt, though they may cancel.
@@ -113,7 +113,8 @@ func (t *Total) Moved() bool { return t.Helped.Shaders+t.Hurt.Shaders > 0 }
 
 // A Change is a number before and after.
 type Change struct {
-	Before, After float64
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
 }
 
 func (c *Change) add(before, after float64) {
@@ -132,8 +133,8 @@ func (c Change) Ratio() float64 { return c.After/c.Before - 1 }
 
 // A Part is the helped or the hurt shaders of a total.
 type Part struct {
-	Shaders int
-	Delta   float64 // the sum of after minus before
+	Shaders int     `json:"shaders"`
+	Delta   float64 `json:"delta"` // the sum of after minus before
 }
 
 // Of returns what a total would have become had only this part changed.

@@ -50,7 +50,8 @@ type Spread struct {
 
 // An Interval is a range of numbers.
 type Interval struct {
-	Low, High float64
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 func (i Interval) spansZero() bool { return i.Low < 0 && i.High > 0 }

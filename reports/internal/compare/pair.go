@@ -55,17 +55,13 @@ const InputHash = "Driver pipeline hash"
 // counterpart returns the position in others of one of own, or -1. It has the same
 // name, or one that Mesa has had for it in another version.
 func counterpart(s db.Statistic, own, others []db.Statistic) int {
-	if i := position(others, s.Name); i >= 0 {
+	if i := db.Position(others, s.Name); i >= 0 {
 		return i
 	}
 	identity := db.Identity(s.Name)
 	return slices.IndexFunc(others, func(t db.Statistic) bool {
-		return position(own, t.Name) < 0 && db.Identity(t.Name) == identity
+		return db.Position(own, t.Name) < 0 && db.Identity(t.Name) == identity
 	})
-}
-
-func position(statistics []db.Statistic, name string) int {
-	return slices.IndexFunc(statistics, func(s db.Statistic) bool { return s.Name == name })
 }
 
 // pairStatistics matches the runs' statistics.

@@ -15,7 +15,7 @@ const SourceHash = "Source hash"
 type sourceColumns struct{ source, input int }
 
 func sourceColumnsOf(r *db.Run) sourceColumns {
-	return sourceColumns{position(r.Statistics, SourceHash), position(r.Statistics, InputHash)}
+	return sourceColumns{db.Position(r.Statistics, SourceHash), db.Position(r.Statistics, InputHash)}
 }
 
 // hashes returns ours and the driver's of a result's input, or zero for one that

@@ -30,8 +30,8 @@ type Summary struct {
 
 // A Share is what some apps or shaders make of a statistic's movement.
 type Share struct {
-	Names    []string
-	Fraction float64
+	Names    []string `json:"names"`
+	Fraction float64  `json:"fraction"`
 }
 
 // Summaries returns one summary for each of c.Statistics. Mesa's formats have no

@@ -2,28 +2,26 @@
 package dashboard
 
 import (
-	"embed"
+	_ "embed"
 	"html/template"
 	"io"
 
 	"github.com/shaderstat/shaderstat/reports/internal/trend"
 )
 
-//go:embed dashboard.html dashboard.css dashboard.js
-var files embed.FS
+var (
+	//go:embed dashboard.html
+	markup string
+	//go:embed dashboard.css
+	style string
+	//go:embed dashboard.js
+	script string
+)
 
 // Write writes the page, with a notice under its heading. If link is not nil, it
 // returns the address of a run's full report, or "" if there is none.
 func Write(w io.Writer, h *trend.History, notice string, link func(run int64) string) error {
-	page, err := template.ParseFS(files, "dashboard.html")
-	if err != nil {
-		return err
-	}
-	style, err := files.ReadFile("dashboard.css")
-	if err != nil {
-		return err
-	}
-	script, err := files.ReadFile("dashboard.js")
+	page, err := template.New("dashboard").Parse(markup)
 	if err != nil {
 		return err
 	}

@@ -48,10 +48,8 @@ func CSV(w io.Writer, r *db.Run) error {
 		record = append(record, db.SourceColumn)
 	}
 	width := len(record)
-	out := csv.NewWriter(w)
-	if err := out.Write(record); err != nil {
-		return err
-	}
+	out := csv.NewWriter(w) // which keeps its first error
+	_ = out.Write(record)
 
 	var rows []*db.Result
 	for i := range r.Results {
@@ -75,9 +73,7 @@ func CSV(w io.Writer, r *db.Run) error {
 		if knowsSources {
 			record = append(record, fmt.Sprintf("0x%x", row.Source[:8]))
 		}
-		if err := out.Write(record); err != nil {
-			return err
-		}
+		_ = out.Write(record)
 	}
 	// Mesa's script passes over a row with these three headings, as a repeated header.
 	// One of empty statistics would count there as a shader that compiled, or crash it
@@ -85,10 +81,7 @@ func CSV(w io.Writer, r *db.Run) error {
 	record = make([]string, width)
 	for _, cell := range r.Annotations() {
 		copy(record, []string{"Database", "", "Pipeline hash", "Executable name", cell})
-		err := out.Write(record)
-		if err != nil {
-			return err
-		}
+		_ = out.Write(record)
 	}
 	out.Flush()
 	return out.Error()

@@ -19,7 +19,7 @@ const (
 )
 
 // Explain writes where in the compiler the sides of an example part.
-func Explain(w *bufio.Writer, c *compare.Comparison, e *compare.Example) error {
+func Explain(w *bufio.Writer, c *compare.Comparison, e *compare.Example) {
 	writeShader(w, c, e.Pair)
 	fmt.Fprintf(w, "\n%s\n", firstDifference(e))
 	var grids []titledGrid
@@ -35,20 +35,17 @@ func Explain(w *bufio.Writer, c *compare.Comparison, e *compare.Example) error {
 			titledGrid{"IR instructions and register pressure after each pass that changed something", pipelineGrid(e)})
 	}
 	grids = append(grids, opcodeGrid(listing.Opcodes(e.Old.Assembly), listing.Opcodes(e.New.Assembly), nil))
-	return drawAll(w, grids...)
+	drawAll(w, grids...)
 }
 
 // drawAll writes the grids that have rows.
-func drawAll(w *bufio.Writer, grids ...titledGrid) error {
+func drawAll(w *bufio.Writer, grids ...titledGrid) {
 	for _, g := range grids {
 		if len(g.rows) > 0 {
 			fmt.Fprintf(w, "\n%s:\n", g.title)
-			if err := g.draw(w); err != nil {
-				return err
-			}
+			g.draw(w)
 		}
 	}
-	return nil
 }
 
 func firstDifference(e *compare.Example) string {
@@ -114,7 +111,7 @@ func opcodeGrid(before, after, shaders map[string]int) titledGrid {
 
 // Causes writes the groups of affected shaders that have an example, and counts
 // the others.
-func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, examples []compare.Example, colour bool) error {
+func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, examples []compare.Example, colour bool) {
 	fmt.Fprintln(w, verdict(c))
 	for _, notice := range Notices(c) {
 		fmt.Fprintln(w, notice)
@@ -142,7 +139,7 @@ func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, exam
 	if more := len(causes.Groups) - len(examples); more > 0 {
 		fmt.Fprintf(w, "\nAnd %s in %s, which --causes %d shows.\n", count(rest, "shader"), count(more, "smaller group"), len(causes.Groups))
 	}
-	return drawAll(w, opcodeGrid(causes.Before, causes.After, causes.Shaders))
+	drawAll(w, opcodeGrid(causes.Before, causes.After, causes.Shaders))
 }
 
 func describe(c listing.Change) string {

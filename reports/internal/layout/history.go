@@ -19,35 +19,25 @@ const (
 
 // HistoryTable writes the trends of an app, or with none of the whole corpus, for
 // a terminal.
-func HistoryTable(w *bufio.Writer, h *trend.History, app string) error {
-	plain := func(s string) string { return s }
-	fmt.Fprintln(w, historyTitle(h, app, Printable))
-	fmt.Fprintln(w, HistoryVerdicts(h))
-	if err := trendGrid(h, app, plain).draw(w); err != nil {
-		return err
-	}
-	g, rest := findingGrid(h, app, plain)
-	if len(g.rows) > 0 {
-		fmt.Fprintln(w, "\nSteps and drifts, the latest first:")
-		if err := g.draw(w); err != nil {
-			return err
-		}
-	}
-	fmt.Fprint(w, rest)
-	return nil
+func HistoryTable(w *bufio.Writer, h *trend.History, app string) {
+	fmt.Fprintf(w, "%s\n%s\n", historyTitle(h, app, Printable), HistoryVerdicts(h))
+	writeTrends(w, h, app, func(s string) string { return s }, func(g grid) { g.draw(w) })
 }
 
 // HistoryMarkdown is [HistoryTable] for a web page.
-func HistoryMarkdown(w *bufio.Writer, h *trend.History, app string) error {
+func HistoryMarkdown(w *bufio.Writer, h *trend.History, app string) {
 	fmt.Fprintf(w, "## %s\n\n%s\n", historyTitle(h, app, code), HistoryVerdicts(h))
-	trendGrid(h, app, code).markdown(w)
-	g, rest := findingGrid(h, app, code)
+	writeTrends(w, h, app, code, func(g grid) { g.markdown(w) })
+}
+
+func writeTrends(w *bufio.Writer, h *trend.History, app string, quote func(string) string, write func(grid)) {
+	write(trendGrid(h, app, quote))
+	g, rest := findingGrid(h, app, quote)
 	if len(g.rows) > 0 {
 		fmt.Fprintln(w, "\nSteps and drifts, the latest first:")
-		g.markdown(w)
+		write(g)
 	}
 	fmt.Fprint(w, rest)
-	return nil
 }
 
 func historyTitle(h *trend.History, app string, quote func(string) string) string {
@@ -92,16 +82,9 @@ func trendGrid(h *trend.History, app string, quote func(string) string) grid {
 		if l.Statistic == trend.CompileTime {
 			latest = compileSeconds(l.Levels[last])
 		}
-		g.rows = append(g.rows, []string{quote(l.Statistic), sparkline(l), latest, levelChange(l.Change(max(0, last-1), last)), levelChange(l.Change(0, last))})
+		g.rows = append(g.rows, []string{quote(l.Statistic), sparkline(l), latest, relative(l.Change(max(0, last-1), last)), relative(l.Change(0, last))})
 	}
 	return g
-}
-
-func levelChange(c compare.Change) string {
-	if c.After == 0 && !c.Same() {
-		return "-100.00%"
-	}
-	return percent(c)
 }
 
 // sparkline spans the line's own range, which for a time is at least a fifth of
@@ -139,7 +122,7 @@ func findingGrid(h *trend.History, app string, quote func(string) string) (g gri
 		}
 		g.rows = append(g.rows, []string{
 			fmt.Sprintf("%d to %d", from.Run, to.Run), revisions, f.Kind, quote(f.Statistic), subjectName(f.Subject, quote),
-			judgement, levelChange(compare.Change{Before: f.Before, After: f.After}),
+			judgement, relative(compare.Change{Before: f.Before, After: f.After}),
 		})
 	}
 	if n := len(g.rows); n == 0 {

@@ -12,7 +12,7 @@ import (
 )
 
 // jsonVersion rises when a field is removed or changes its meaning.
-// docs/json.md describes every field.
+// docs/json.md describes every field, and some are those of types in package compare.
 const jsonVersion = 1
 
 type jsonReport struct {
@@ -65,55 +65,28 @@ type jsonCounts struct {
 	Gained   int `json:"gained"`
 }
 
-type jsonChange struct {
-	Before float64 `json:"before"`
-	After  float64 `json:"after"`
-}
-
-type jsonPart struct {
-	Shaders int     `json:"shaders"`
-	Delta   float64 `json:"delta"`
-}
-
-type jsonTotal struct {
-	All      jsonChange `json:"all"`
-	Affected jsonChange `json:"affected"`
-	Helped   jsonPart   `json:"helped"`
-	Hurt     jsonPart   `json:"hurt"`
-}
-
 type jsonStatistic struct {
 	Name   string       `json:"name"`
 	Better db.Direction `json:"better"`
-	jsonTotal
-	PerShader      *jsonAverages `json:"per_shader"`
-	LeadingApp     *jsonShare    `json:"leading_app"`
-	LeadingShaders *jsonShare    `json:"leading_shaders"`
+	compare.Total
+	PerShader      *jsonAverages  `json:"per_shader"`
+	LeadingApp     *compare.Share `json:"leading_app"`
+	LeadingShaders *compare.Share `json:"leading_shaders"`
 }
 
 type jsonAverages struct {
-	Shaders    int           `json:"shaders"`
-	Geomean    float64       `json:"geomean"`
-	Median     float64       `json:"median"`
-	Interval   *jsonInterval `json:"interval"`
-	GeomeanAll float64       `json:"geomean_all"`
-}
-
-type jsonInterval struct {
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-}
-
-type jsonShare struct {
-	Names    []string `json:"names"`
-	Fraction float64  `json:"fraction"`
+	Shaders    int               `json:"shaders"`
+	Geomean    float64           `json:"geomean"`
+	Median     float64           `json:"median"`
+	Interval   *compare.Interval `json:"interval"`
+	GeomeanAll float64           `json:"geomean_all"`
 }
 
 type jsonGroup struct {
-	Name     string               `json:"name"`
-	Shared   int                  `json:"shared"`
-	Affected int                  `json:"affected"`
-	Totals   map[string]jsonTotal `json:"totals"`
+	Name     string                   `json:"name"`
+	Shared   int                      `json:"shared"`
+	Affected int                      `json:"affected"`
+	Totals   map[string]compare.Total `json:"totals"`
 }
 
 type jsonFiring struct {
@@ -123,11 +96,11 @@ type jsonFiring struct {
 }
 
 type jsonShader struct {
-	App     string                `json:"app"`
-	Name    string                `json:"name"`
-	Stage   string                `json:"stage"`
-	Reason  string                `json:"reason,omitempty"`
-	Changes map[string]jsonChange `json:"changes,omitzero"`
+	App     string                    `json:"app"`
+	Name    string                    `json:"name"`
+	Stage   string                    `json:"stage"`
+	Reason  string                    `json:"reason,omitempty"`
+	Changes map[string]compare.Change `json:"changes,omitzero"`
 }
 
 type jsonMiscompile struct {
@@ -186,15 +159,11 @@ func newJSONShader(s db.Shader, reason string) jsonShader {
 	return jsonShader{App: s.App, Name: s.Name, Stage: s.Stage, Reason: reason}
 }
 
-func newJSONTotal(t *compare.Total) jsonTotal {
-	return jsonTotal{jsonChange(t.All), jsonChange(t.Affected), jsonPart(t.Helped), jsonPart(t.Hurt)}
-}
-
 func newJSONGroup(c *compare.Comparison, g compare.Group) jsonGroup {
-	totals := map[string]jsonTotal{}
+	totals := map[string]compare.Total{}
 	for i := range g.Totals {
 		if g.Totals[i].Moved() {
-			totals[c.Statistics[i].Name] = newJSONTotal(&g.Totals[i])
+			totals[c.Statistics[i].Name] = g.Totals[i]
 		}
 	}
 	return jsonGroup{g.Name, g.Shaders, g.Affected, totals}
@@ -204,11 +173,11 @@ func jsonStatistics(c *compare.Comparison) []jsonStatistic {
 	list := make([]jsonStatistic, len(c.Statistics))
 	for i, s := range c.Summaries() {
 		list[i] = jsonStatistic{
-			Name: c.Statistics[i].Name, Better: c.Statistics[i].Better, jsonTotal: newJSONTotal(&c.All.Totals[i]),
-			LeadingApp: (*jsonShare)(s.App), LeadingShaders: (*jsonShare)(s.Shaders),
+			Name: c.Statistics[i].Name, Better: c.Statistics[i].Better, Total: c.All.Totals[i],
+			LeadingApp: s.App, LeadingShaders: s.Shaders,
 		}
 		if s.Sample > 0 {
-			list[i].PerShader = &jsonAverages{s.Sample, s.Geomean, s.Median, (*jsonInterval)(s.Interval), s.Overall}
+			list[i].PerShader = &jsonAverages{s.Sample, s.Geomean, s.Median, s.Interval, s.Overall}
 		}
 	}
 	return list
@@ -216,10 +185,10 @@ func jsonStatistics(c *compare.Comparison) []jsonStatistic {
 
 func jsonAffected(c *compare.Comparison, p compare.Pair) jsonShader {
 	shader := newJSONShader(p.Shader(), "")
-	shader.Changes = map[string]jsonChange{}
+	shader.Changes = map[string]compare.Change{}
 	for i := range c.Statistics {
 		if before, after, ok := c.Statistics[i].Values(p); ok && before != after {
-			shader.Changes[c.Statistics[i].Name] = jsonChange{before, after}
+			shader.Changes[c.Statistics[i].Name] = compare.Change{Before: before, After: after}
 		}
 	}
 	return shader

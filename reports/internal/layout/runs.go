@@ -8,10 +8,10 @@ import (
 )
 
 // Runs writes a table of runs.
-func Runs(w *bufio.Writer, runs []db.Header) error {
+func Runs(w *bufio.Writer, runs []db.Header) {
 	if len(runs) == 0 {
 		fmt.Fprintln(w, "No runs.")
-		return nil
+		return
 	}
 	g := grid{header: []string{"Run", "Name", "Started", "Configuration", "Revision", "Corpus", "Shaders", "Failed"}, left: 6}
 	for _, h := range runs {
@@ -27,5 +27,5 @@ func Runs(w *bufio.Writer, runs []db.Header) error {
 			shortHash(h.Revision), corpusName(&h), fmt.Sprint(h.Shaders), fmt.Sprint(h.Failed),
 		})
 	}
-	return g.draw(w)
+	g.draw(w)
 }

@@ -90,16 +90,12 @@ func statisticGrid(c *compare.Comparison, statistics []int) grid {
 	return g
 }
 
-// movement is like percent, but tells changes that cancel from none at all, and
-// calls a fall to zero what it is.
+// movement is like relative, but tells changes that cancel from none at all.
 func movement(t *compare.Total) string {
-	switch {
-	case t.Moved() && t.All.Same():
+	if t.Moved() && t.All.Same() {
 		return "0.00%"
-	case t.Moved() && t.All.After == 0:
-		return "-100.00%"
 	}
-	return percent(t.All)
+	return relative(t.All)
 }
 
 // unchanged names the statistics that statisticGrid leaves out.

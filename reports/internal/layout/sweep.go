@@ -9,7 +9,7 @@ import (
 )
 
 // Sweep writes comparisons that share their first run, a column for each.
-func Sweep(w *bufio.Writer, all []*compare.Comparison, markdown, colour bool) error {
+func Sweep(w *bufio.Writer, all []*compare.Comparison, markdown, colour bool) {
 	const caption = "Change of each total against %s, with the shaders helped/hurt:\n"
 	g, base := sweepGrid(all), all[0].Before.Config
 	if markdown {
@@ -20,13 +20,12 @@ func Sweep(w *bufio.Writer, all []*compare.Comparison, markdown, colour bool) er
 		}
 		g.markdown(w)
 		fmt.Fprintf(w, "\n%s\n", Unverified)
-		return nil
+		return
 	}
 	fmt.Fprintf(w, caption, Printable(base))
 	g.colour = colour
-	err := g.draw(w)
+	g.draw(w)
 	fmt.Fprintln(w, Unverified)
-	return err
 }
 
 var sweepCounts = []struct {

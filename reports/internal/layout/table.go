@@ -31,9 +31,7 @@ func Table(w *bufio.Writer, r *Report) error {
 		fmt.Fprintln(w, notice)
 	}
 
-	if err := writeGrids(w, r); err != nil {
-		return err
-	}
+	writeGrids(w, r)
 	list := func(title string, pairs []compare.Pair) {
 		if len(pairs) > 0 {
 			fmt.Fprintf(w, "\n%s:\n  %s\n", title, strings.Join(oneSided(pairs), "\n  "))
@@ -48,32 +46,26 @@ func Table(w *bufio.Writer, r *Report) error {
 	return nil
 }
 
-func writeGrids(w *bufio.Writer, r *Report) error {
+func writeGrids(w *bufio.Writer, r *Report) {
 	c := r.Comparison
-	draw := func(title string, g grid) error {
+	draw := func(title string, g grid) {
 		g.colour = r.Colour
-		return drawAll(w, titledGrid{title, g})
+		drawAll(w, titledGrid{title, g})
 	}
 	if moved := c.Moved(); len(moved) > 0 {
-		if err := draw("Totals over all "+count(c.All.Shaders, "shader"), statisticGrid(c, moved)); err != nil {
-			return err
-		}
+		draw("Totals over all "+count(c.All.Shaders, "shader"), statisticGrid(c, moved))
 		if names := unchanged(c); names != "" {
 			fmt.Fprintln(w, wrap("Unchanged: "+Printable(names)+".", 80))
 		}
 	}
-	if err := draw(averagesTitle, averageGrid(c)); err != nil {
-		return err
-	}
+	draw(averagesTitle, averageGrid(c))
 	for _, line := range first(concentrations(c, Printable), 5) {
 		fmt.Fprintln(w, line)
 	}
 	if g := groupGrid(c, "App", c.Apps); !r.Details.HideTable {
-		if err := draw(fmt.Sprintf("Apps that changed (%d of %d)", len(g.rows), len(c.Apps)), g); err != nil {
-			return err
-		}
+		draw(fmt.Sprintf("Apps that changed (%d of %d)", len(g.rows), len(c.Apps)), g)
 	}
-	return draw(firingGrid(c))
+	draw(firingGrid(c))
 }
 
 // wrap breaks text at spaces into lines of about the given width.

@@ -15,8 +15,8 @@
 package layout
 
 import (
+	"bufio"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -116,8 +116,8 @@ type grid struct {
 	colour bool
 }
 
-// draw writes the grid for a terminal.
-func (g grid) draw(w io.Writer) error {
+// draw writes the grid for a terminal. Only writing can fail, and w keeps that error.
+func (g grid) draw(w *bufio.Writer) {
 	align := make([]tw.Align, len(g.header))
 	for i := range align {
 		align[i] = tw.AlignRight
@@ -136,11 +136,9 @@ func (g grid) draw(w io.Writer) error {
 		for j := range row {
 			row[j] = g.tones[place{i, j}].paint(row[j], g.colour)
 		}
-		if err := t.Append(row); err != nil {
-			return err
-		}
+		_ = t.Append(row)
 	}
-	return t.Render()
+	_ = t.Render()
 }
 
 // mapped never returns nil, so an empty list is [] in JSON.

@@ -9,7 +9,7 @@ import (
 )
 
 // Times writes where a run's compile time went, with its changes if there are any.
-func Times(w *bufio.Writer, r *db.Run, changes []trend.TimeChange) error {
+func Times(w *bufio.Writer, r *db.Run, changes []trend.TimeChange) {
 	total := trend.Total(r.Timings)
 	fmt.Fprintf(w, "Run %d compiles in %s of processor time, the median of %s.\n", r.ID, compileSeconds(total.Median()), count(len(total.Seconds), "repeat"))
 	bySubject := map[trend.Subject]trend.TimeChange{}
@@ -38,12 +38,9 @@ func Times(w *bufio.Writer, r *db.Run, changes []trend.TimeChange) error {
 			g.rows = append(g.rows, row)
 		}
 		if len(g.rows) > 0 {
-			if err := g.draw(w); err != nil {
-				return err
-			}
+			g.draw(w)
 		}
 	}
-	return nil
 }
 
 // TimeSummary says in a sentence whether compile time changed.
