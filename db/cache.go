@@ -74,7 +74,7 @@ func (d *DB) trimCache(keep []Digest, entries int) error {
 		for _, compiler := range keep {
 			w.find(query("cache-use"), compiler[:])
 		}
-		w.script(query("cache-trim"), len(keep), entries)
+		w.exec(query("cache-trim"), len(keep), entries)
 	})
 }
 

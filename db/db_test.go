@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
@@ -213,12 +215,8 @@ func TestConcurrentWriters(t *testing.T) {
 }
 
 func TestViewsInSQLite3(t *testing.T) {
-	if _, err := exec.LookPath("sqlite3"); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
-	}
+	_, missing := exec.LookPath("sqlite3")
+	testenv.Require(t, missing)
 	d := create(t)
 	before, after := sample("before"), sample("after")
 	before.Results[0].Shader.App, after.Results[0].Shader.App = "a", "a"

@@ -77,13 +77,6 @@ func (w *writer) exec(statement string, args ...any) (id int64) {
 	return id
 }
 
-// script runs several statements.
-func (w *writer) script(statements string, args ...any) {
-	if w.err == nil {
-		_, w.err = w.tx.Exec(statements, args...)
-	}
-}
-
 // each calls f on each row of a query.
 func (w *writer) each(statement string, f func(*sql.Rows) error, args ...any) {
 	if s := w.prepare(statement); s != nil {

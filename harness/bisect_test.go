@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 	"github.com/shaderstat/shaderstat/reports"
 )
 
@@ -25,9 +26,8 @@ type project struct {
 
 // newProject makes a commit for each penalty. One of "broken" does not build.
 func newProject(b *bench, penalties ...string) *project {
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
-		b.Skip("git is not installed")
-	}
+	_, missing := exec.LookPath("git")
+	testenv.Require(b, missing)
 	launcher, err := os.ReadFile(filepath.Join("testdata", "launcher.go"))
 	must(b.T, err)
 	self, err := os.Executable()

@@ -8,7 +8,6 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
-	"github.com/shaderstat/shaderstat/reports/internal/layout"
 )
 
 // A CheckError is a check that the results did not pass. One that had nothing to
@@ -28,7 +27,7 @@ func CheckLimits(breaches []string) error {
 // CheckMiscompiles fails if a miscompile or a wrong rule is known in any of some runs.
 func CheckMiscompiles(runs ...*db.Run) error {
 	if n := Miscompiles(runs...); n > 0 {
-		return CheckError(layout.Shaders(n) + " miscompiled")
+		return CheckError(Count(n, "shader") + " miscompiled")
 	}
 	for _, r := range runs {
 		if len(r.Counterexamples) > 0 {
@@ -75,7 +74,7 @@ func (c *Comparison) noneChecked(pairs []compare.Pair) bool {
 }
 
 func uncheckedChanges(n int) string {
-	return layout.Shaders(n) + " changed, and none could be checked"
+	return Count(n, "shader") + " changed, and none could be checked"
 }
 
 // CheckIdentical fails if a shader is affected, lost or gained, or if there was no
@@ -84,7 +83,7 @@ func (c *Comparison) CheckIdentical() error {
 	changed := c.Changed()
 	switch {
 	case len(changed) > 0:
-		text := fmt.Sprintf("--expect-identical: %s changed:", layout.Shaders(len(changed)))
+		text := fmt.Sprintf("--expect-identical: %s changed:", Count(len(changed), "shader"))
 		var names strings.Builder
 		for _, s := range changed {
 			names.WriteString("\n  " + Printable(s.String()))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/testenv"
 	"github.com/shaderstat/shaderstat/reports"
 )
 
@@ -44,9 +45,8 @@ func threeNights(t *testing.T) *reports.History {
 }
 
 func TestDashboardInChromium(t *testing.T) {
-	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("chromium is not installed")
-	}
+	_, missing := exec.LookPath("chromium")
+	testenv.Require(t, missing)
 	h, dir := threeNights(t), t.TempDir()
 	h.Link = func(run int64) string { return map[int64]string{3: "run-3.html"}[run] }
 	var page bytes.Buffer

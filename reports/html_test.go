@@ -12,15 +12,14 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 // openPage shows a page in Chromium, which can reach no host.
 func openPage(t *testing.T, page string) context.Context {
 	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
-	must(t, err)
+	testenv.Require(t, err)
 	path := filepath.Join(t.TempDir(), "report.html")
 	must(t, os.WriteFile(path, []byte(page), 0o666))
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),

@@ -155,6 +155,9 @@ func ListVerdicts(w io.Writer, r *db.Run) error {
 	return buffered(w, func(w *bufio.Writer) { layout.Verdicts(w, r) })
 }
 
+// Count writes a number of things, given the noun for one.
+func Count(n int, noun string) string { return layout.Count(n, noun) }
+
 // Printable escapes whatever in s a terminal would not show as text, line
 // breaks included.
 func Printable(s string) string { return layout.Printable(s) }

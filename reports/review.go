@@ -40,7 +40,7 @@ func (n *Night) Review(g Gate, timeGate bool) (*Review, error) {
 
 	faults := n.faults(previous.comparison)
 	if miscompiles := Miscompiles(n.Run); miscompiles > 0 {
-		r.Breaches = append(r.Breaches, layout.Shaders(miscompiles)+" miscompiled")
+		r.Breaches = append(r.Breaches, Count(miscompiles, "shader")+" miscompiled")
 	}
 	for _, c := range n.Run.Counterexamples {
 		r.Breaches = append(r.Breaches, wrongRule(c))
@@ -86,7 +86,7 @@ func (n *Night) faults(previous *Comparison) (lines []string) {
 	standing := slices.DeleteFunc(slices.Clone(n.reference.Miscompiles), func(m db.Miscompile) bool { return !unchecked[m.Shader] })
 	if len(standing) > 0 {
 		lines = append(lines, fmt.Sprintf("%s miscompiled earlier and not shown to be fixed: `shaderstat failures %d` describes one",
-			layout.Shaders(len(standing)), standing[0].Run))
+			Count(len(standing), "shader"), standing[0].Run))
 	}
 	return lines
 }

@@ -40,7 +40,7 @@ func importCommand() *cobra.Command {
 		if err := harness.Import(d, r); err != nil {
 			return err
 		}
-		_, err = fmt.Printf("Stored run %d (%s): %s.\n", r.ID, reports.Printable(r.Name), shaders(r.Shaders))
+		_, err = fmt.Printf("Stored run %d (%s): %s.\n", r.ID, reports.Printable(r.Name), reports.Count(r.Shaders, "shader"))
 		return err
 	}
 	return cmd

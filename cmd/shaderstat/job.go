@@ -122,7 +122,7 @@ func (j *job) compile() error {
 			return errInterrupted
 		}
 		return fmt.Errorf("%w with %d of %s done; they are kept, and the same command carries on from there",
-			errInterrupted, s.Compiled+s.Cached, shaders(s.Shaders))
+			errInterrupted, s.Compiled+s.Cached, reports.Count(s.Shaders, "shader"))
 	}
 	if err != nil {
 		return err
@@ -132,13 +132,13 @@ func (j *job) compile() error {
 	}
 	switch seconds := time.Since(start).Seconds(); {
 	case s.Compiled == 0 && j.plan.Repeats > 0:
-		notify("Timed %s in %.1f s; their results came from the cache.", shaders(s.Cached), seconds)
+		notify("Timed %s in %.1f s; their results came from the cache.", reports.Count(s.Cached, "shader"), seconds)
 	case s.Compiled == 0:
-		notify("Compiled nothing: all results for %s came from the cache.", shaders(s.Cached))
+		notify("Compiled nothing: all results for %s came from the cache.", reports.Count(s.Cached, "shader"))
 	case s.Cached > 0:
-		notify("Compiled %s in %.1f s; %d more came from the cache.", shaders(s.Compiled), seconds, s.Cached)
+		notify("Compiled %s in %.1f s; %d more came from the cache.", reports.Count(s.Compiled, "shader"), seconds, s.Cached)
 	default:
-		notify("Compiled %s in %.1f s.", shaders(s.Compiled), seconds)
+		notify("Compiled %s in %.1f s.", reports.Count(s.Compiled, "shader"), seconds)
 	}
 	j.plan.Sides, j.runs = s.Sides, s.Runs
 	return nil
@@ -163,7 +163,7 @@ func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) (err e
 			return err
 		}
 	}
-	notify("Executed %s in %.1f s.", shaders(len(wanted)), time.Since(start).Seconds())
+	notify("Executed %s in %.1f s.", reports.Count(len(wanted), "shader"), time.Since(start).Seconds())
 	return nil
 }
 
@@ -177,11 +177,4 @@ func openCorpus(reader corpus.Reader, paths ...string) (*corpus.Corpus, error) {
 		notify("warning: %s", reports.Printable(p.String()))
 	}
 	return c, nil
-}
-
-func shaders(n int) string {
-	if n == 1 {
-		return "1 shader"
-	}
-	return fmt.Sprintf("%d shaders", n)
 }

@@ -94,7 +94,7 @@ func (j *job) keepListings() error {
 		if err != nil {
 			return err
 		}
-		notify("Kept the listings of %s of run %d.", shaders(kept), r.ID)
+		notify("Kept the listings of %s of run %d.", reports.Count(kept, "shader"), r.ID)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports"
 )
 
 func mergeCommand() *cobra.Command {
@@ -42,17 +43,10 @@ nothing.`,
 			return err
 		}
 		if m.Unfinished > 0 {
-			notify("Left out %s that did not finish.", runCount(m.Unfinished))
+			notify("Left out %s that did not finish.", reports.Count(m.Unfinished, "run"))
 		}
-		_, err = fmt.Printf("Added %s; %d already there.\n", runCount(m.Added), len(m.Runs)-m.Added)
+		_, err = fmt.Printf("Added %s; %d already there.\n", reports.Count(m.Added, "run"), len(m.Runs)-m.Added)
 		return err
 	}
 	return cmd
-}
-
-func runCount(n int) string {
-	if n == 1 {
-		return "1 run"
-	}
-	return fmt.Sprintf("%d runs", n)
 }

@@ -52,7 +52,7 @@ miscompile. So are unfinished runs of the last day, which may still be going.`,
 				return err
 			}
 		}
-		fmt.Printf("%s %s:\n", verb, runCount(len(expired)))
+		fmt.Printf("%s %s:\n", verb, reports.Count(len(expired), "run"))
 		return reports.ListRuns(os.Stdout, expired)
 	})
 }

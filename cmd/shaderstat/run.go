@@ -60,7 +60,7 @@ to the compiler's source, make one run before it and one after, then "report".
 		if err != nil {
 			return err
 		}
-		line := fmt.Sprintf("Stored run %d (%s): %s, %d failed.", r.ID, reports.Printable(r.Name), shaders(r.Shaders), r.Failed)
+		line := fmt.Sprintf("Stored run %d (%s): %s, %d failed.", r.ID, reports.Printable(r.Name), reports.Count(r.Shaders, "shader"), r.Failed)
 		if r.Failed > 0 {
 			line += fmt.Sprintf(" `shaderstat failures %d` says why.", r.ID)
 		}

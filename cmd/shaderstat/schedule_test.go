@@ -8,13 +8,14 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
 // exampleLines returns what a pattern's group matches in a file of docs/examples/nightly.
 func (t *terminal) exampleLines(name, pattern string) (lines []string) {
-	text, err := os.ReadFile(filepath.Join("..", "..", "docs", "examples", "nightly", name))
-	must(t, err)
-	for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1) {
+	text := read(t, example(t, "nightly/"+name))
+	for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
 		lines = append(lines, m[1])
 	}
 	return lines
@@ -32,18 +33,16 @@ func TestShardedCIExample(t *testing.T) {
 }
 
 func TestSystemdExample(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("git is not installed")
-	}
+	_, missing := exec.LookPath("git")
+	testenv.Require(t, missing)
 	// The revision's shaderstat is a program that becomes this one.
-	launcher, err := os.ReadFile(filepath.Join("..", "..", "harness", "testdata", "launcher.go"))
+	launcher := read(t, filepath.Join("..", "..", "harness", "testdata", "launcher.go"))
 	term := newTerminal(t, 100)
-	must(term, err)
 	program, err := exec.LookPath("shaderstat")
 	must(term, err)
 	term.env = append(term.env, "SHADERSTAT_TEST_PROGRAM="+program)
 	term.write("go.mod", "module project\n\ngo 1.26\n")
-	term.write("cmd/shaderstat/main.go", string(launcher))
+	term.write("cmd/shaderstat/main.go", launcher)
 	term.write("cmd/shaderstat/penalty.txt", "")
 	term.run("git init")
 	term.commit("Start")

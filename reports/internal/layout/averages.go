@@ -77,7 +77,7 @@ func silent(c *compare.Comparison) []string {
 	if c.Silent == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("The code of %s changed with no statistic moving.", count(c.Silent, "shader"))}
+	return []string{fmt.Sprintf("The code of %s changed with no statistic moving.", Count(c.Silent, "shader"))}
 }
 
 // headline is the whole report in a line: a judgement, and its grounds.

@@ -21,12 +21,12 @@ func Breach(b gate.Breach) string {
 	for _, c := range first(b.Cases, named) {
 		text := fmt.Sprintf("%s -> %s (%s)", number(c.Before), number(c.After), relative(c.Change))
 		if b.Shaders != nil {
-			text = count(int(c.After), "shader")
+			text = Count(int(c.After), "shader")
 		}
 		cases = append(cases, strings.TrimSpace(c.Name+" "+text))
 	}
 	if more := len(b.Cases) - named; more > 0 {
-		cases = append(cases, "and "+count(more, "more "+string(b.Limit.Scope)))
+		cases = append(cases, "and "+Count(more, "more "+string(b.Limit.Scope)))
 	}
 	line += ": " + strings.Join(cases, ", ")
 	if b.Shaders != nil && b.Limit.Scope == gate.Total {

@@ -31,7 +31,7 @@ func Diff(w *bufio.Writer, c *compare.Comparison, e *compare.Example, style Diff
 		fmt.Fprintln(w, "Both sides are the same.")
 		return
 	}
-	fmt.Fprintf(w, "%s removed and %d added", count(d.Removed, "line"), d.Added)
+	fmt.Fprintf(w, "%s removed and %d added", Count(d.Removed, "line"), d.Added)
 	if d.Renumbered > 0 {
 		fmt.Fprintf(w, "; %d more differ only in registers or labels, which --exact shows", d.Renumbered)
 	}

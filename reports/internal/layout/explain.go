@@ -117,13 +117,13 @@ func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, exam
 		fmt.Fprintln(w, notice)
 	}
 	if causes.Unlisted > 0 {
-		fmt.Fprintf(w, "There is no code for %s: %s.\n", count(causes.Unlisted, "shader"), Printable(causes.Missing))
+		fmt.Fprintf(w, "There is no code for %s: %s.\n", Count(causes.Unlisted, "shader"), Printable(causes.Missing))
 	}
 	rest := c.All.Affected - causes.Unlisted
 	for i, e := range examples {
 		g := causes.Groups[i]
 		rest -= len(g.Members)
-		fmt.Fprintf(w, "\n%d. %s (%.0f%%): %s\n", i+1, count(len(g.Members), "shader"), float64(len(g.Members))*100/float64(c.All.Affected), describe(g.Change))
+		fmt.Fprintf(w, "\n%d. %s (%.0f%%): %s\n", i+1, Count(len(g.Members), "shader"), float64(len(g.Members))*100/float64(c.All.Affected), describe(g.Change))
 		if len(g.Sum) > 0 {
 			sums := mapped(g.Sum.Largest(), func(op string) string { return fmt.Sprintf("%+d %s", g.Sum[op], op) })
 			fmt.Fprintf(w, "   In all: %s\n", some(sums, 4))
@@ -133,11 +133,11 @@ func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, exam
 		lines := first(hunkLines(hunks[max(slices.IndexFunc(hunks, g.ShowsIn), 0):]), causeDiff)
 		writeUnified(w, "     ", lines, colour)
 		if more := len(hunkLines(hunks)) - len(lines); more > 0 {
-			fmt.Fprintf(w, "   %s: %s\n", count(more, "more line"), diffCommand(c, e.Pair))
+			fmt.Fprintf(w, "   %s: %s\n", Count(more, "more line"), diffCommand(c, e.Pair))
 		}
 	}
 	if more := len(causes.Groups) - len(examples); more > 0 {
-		fmt.Fprintf(w, "\nAnd %s in %s, which --causes %d shows.\n", count(rest, "shader"), count(more, "smaller group"), len(causes.Groups))
+		fmt.Fprintf(w, "\nAnd %s in %s, which --causes %d shows.\n", Count(rest, "shader"), Count(more, "smaller group"), len(causes.Groups))
 	}
 	drawAll(w, opcodeGrid(causes.Before, causes.After, causes.Shaders))
 }

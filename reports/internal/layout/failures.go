@@ -28,7 +28,7 @@ func Failures(w *bufio.Writer, r *db.Run) {
 	if r.File {
 		name = r.Name
 	}
-	fmt.Fprintf(w, "%s: %d of %s failed.\n", Printable(name), r.Failed, count(r.Shaders, "shader"))
+	fmt.Fprintf(w, "%s: %d of %s failed.\n", Printable(name), r.Failed, Count(r.Shaders, "shader"))
 	if r.Finished.IsZero() {
 		fmt.Fprintln(w, "The run is UNFINISHED: it has only some of its shaders.")
 	}
@@ -39,14 +39,14 @@ func Failures(w *bufio.Writer, r *db.Run) {
 		fmt.Fprintf(w, "\n%s\n", strings.Join(miscompile("under "+r.Config, v), "\n"))
 	}
 	for _, c := range causes {
-		fmt.Fprintf(w, "\n%s (%s)\n", Printable(c), count(len(groups[c]), "shader"))
+		fmt.Fprintf(w, "\n%s (%s)\n", Printable(c), Count(len(groups[c]), "shader"))
 		for _, result := range groups[c] {
 			fmt.Fprintf(w, "  %s\n", Printable(result.Shader.String()))
 		}
 		traces(w, groups[c])
 	}
 	if len(r.Warnings) > 0 {
-		fmt.Fprintf(w, "\nInput that could not be read (%s)\n", count(len(r.Warnings), "warning"))
+		fmt.Fprintf(w, "\nInput that could not be read (%s)\n", Count(len(r.Warnings), "warning"))
 		for _, message := range r.Warnings {
 			fmt.Fprintf(w, "  %s\n", Printable(message))
 		}

@@ -46,7 +46,7 @@ func historyTitle(h *trend.History, app string, quote func(string) string) strin
 		title += ", app " + quote(app)
 	}
 	const day = "2006-01-02"
-	return fmt.Sprintf("%s: %s from %s to %s", title, count(len(h.Runs), "run"),
+	return fmt.Sprintf("%s: %s from %s to %s", title, Count(len(h.Runs), "run"),
 		h.Runs[0].Started.Local().Format(day), h.Runs[len(h.Runs)-1].Started.Local().Format(day))
 }
 
@@ -56,7 +56,7 @@ func HistoryVerdicts(h *trend.History) string {
 	verified := 0
 	for _, p := range slices.Backward(h.Runs) {
 		if p.Miscompiled > 0 {
-			wrong = append(wrong, fmt.Sprintf("run %d (%s)", p.Run, count(p.Miscompiled, "shader")))
+			wrong = append(wrong, fmt.Sprintf("run %d (%s)", p.Run, Count(p.Miscompiled, "shader")))
 		}
 		if p.Verified > 0 {
 			verified++
@@ -66,7 +66,7 @@ func HistoryVerdicts(h *trend.History) string {
 	case len(wrong) > 0:
 		return fmt.Sprintf("MISCOMPILED in %s: a gain there may be wrong code.", some(wrong, 5))
 	case verified > 0:
-		return fmt.Sprintf("Shaders were verified in %s, and none was miscompiled.", count(verified, "run"))
+		return fmt.Sprintf("Shaders were verified in %s, and none was miscompiled.", Count(verified, "run"))
 	}
 	return Unverified
 }

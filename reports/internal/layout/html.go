@@ -81,7 +81,7 @@ func HTML(w *bufio.Writer, r *Report) error {
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
 		Before: Printable(c.Before.Config), After: Printable(c.After.Config),
 		Notes:  slices.Concat(Notices(c), silent(c), first(concentrations(c, Printable), 2)),
-		Totals: statisticGrid(c, c.Moved()).html("Totals over all " + count(c.All.Shaders, "shader")),
+		Totals: statisticGrid(c, c.Moved()).html("Totals over all " + Count(c.All.Shaders, "shader")),
 	}
 	p.Judgement, p.Grounds = headline(r, Printable)
 	p.Problems = mapped(problems(r), shortened)
@@ -153,7 +153,7 @@ func newHTMLData(r *Report) htmlData {
 		}
 		lines := unified(listing.Compare(e.Old.Assembly, e.New.Assembly, false), 3)
 		if more := len(lines) - htmlDiff; more > 0 {
-			lines = append(lines[:htmlDiff], "@@ "+count(more, "more line")+" left out @@")
+			lines = append(lines[:htmlDiff], "@@ "+Count(more, "more line")+" left out @@")
 		}
 		d.Diffs[i] = append([]string{}, lines...)
 	}

@@ -131,9 +131,9 @@ func (m *comment) opening() {
 	if len(moved) == 0 {
 		m.paragraph("%s: no statistic moved.", caption)
 	} else {
-		caption += ", totals over all " + count(c.All.Shaders, "shader")
+		caption += ", totals over all " + Count(c.All.Shaders, "shader")
 		if len(moved) > openStatistics {
-			caption += " (" + count(len(moved)-openStatistics, "more statistic") + " below)"
+			caption += " (" + Count(len(moved)-openStatistics, "more statistic") + " below)"
 		}
 		m.paragraph("%s:", caption)
 		statisticGrid(c, first(moved, openStatistics)).quoted(statisticName).markdown(m.w)
@@ -218,7 +218,7 @@ func (m *comment) diffs() {
 		lines, n := unified(listing.Compare(e.Old.Assembly, e.New.Assembly, false), 2), min(markdownDiff, m.rows)
 		fenced(m.w, "diff", mapped(first(lines, n), func(line string) string { return clip(line, 200) }))
 		if len(lines) > n {
-			m.paragraph("%s left out: %s shows them.", count(len(lines)-n, "more line"), code(diffCommand(m.Comparison, e.Pair)))
+			m.paragraph("%s left out: %s shows them.", Count(len(lines)-n, "more line"), code(diffCommand(m.Comparison, e.Pair)))
 		}
 	}
 }

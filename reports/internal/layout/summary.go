@@ -33,10 +33,10 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 	}
 	if b.Failed+a.Failed > 0 {
 		lines = append(lines, fmt.Sprintf("%s failed to compile before, and %d after: %s says why.",
-			count(b.Failed, "shader"), a.Failed, worse(b.Failed, a.Failed)))
+			Count(b.Failed, "shader"), a.Failed, worse(b.Failed, a.Failed)))
 	}
 	if len(c.Lost)+len(c.Gained) > 0 {
-		lines = append(lines, fmt.Sprintf("%s lost and %d gained, which the totals leave out.", count(len(c.Lost), "shader"), len(c.Gained)))
+		lines = append(lines, fmt.Sprintf("%s lost and %d gained, which the totals leave out.", Count(len(c.Lost), "shader"), len(c.Gained)))
 	}
 	// A file's warnings are given as it is read.
 	stored := func(r *db.Run) int {
@@ -47,17 +47,17 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 	}
 	if n := max(stored(b), stored(a)); n > 0 {
 		lines = append(lines, fmt.Sprintf("Some input could not be read: %s lists %s.",
-			worse(stored(b), stored(a)), count(n, "warning")))
+			worse(stored(b), stored(a)), Count(n, "warning")))
 	}
 	if len(c.Edited) > 0 {
-		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", count(len(c.Edited), "shader")))
+		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", Count(len(c.Edited), "shader")))
 	}
 	if c.Newcomers > 0 {
-		lines = append(lines, fmt.Sprintf("The baseline has no statistics for %s, so each is compared with its first result since.", count(c.Newcomers, "shader")))
+		lines = append(lines, fmt.Sprintf("The baseline has no statistics for %s, so each is compared with its first result since.", Count(c.Newcomers, "shader")))
 	}
 	for _, s := range first(c.OneSided, 5) {
 		lines = append(lines, fmt.Sprintf("%s is on one side only in %s, such as %s, which its totals leave out.",
-			known(s.Name, quote), count(len(s.Shaders), "shader"), quote(s.Shaders[0].Shader().String())))
+			known(s.Name, quote), Count(len(s.Shaders), "shader"), quote(s.Shaders[0].Shader().String())))
 	}
 	if len(c.Unpaired) > 0 && c.All.Shaders > 0 {
 		lines = append(lines, fmt.Sprintf("Only one run has %s, which the report leaves out.", some(mapped(c.Unpaired, quote), 20)))
@@ -72,7 +72,7 @@ func verdict(c *compare.Comparison) string {
 	if c.All.Shaders == 0 {
 		return "No shader compiled on both sides."
 	}
-	return fmt.Sprintf("%d of %s affected (%s).", c.All.Affected, count(c.All.Shaders, "shader"), share(&c.All))
+	return fmt.Sprintf("%d of %s affected (%s).", c.All.Affected, Count(c.All.Shaders, "shader"), share(&c.All))
 }
 
 // statisticGrid has a row for each of some statistics, summed over all shared

@@ -53,7 +53,7 @@ func writeGrids(w *bufio.Writer, r *Report) {
 		drawAll(w, titledGrid{title, g})
 	}
 	if moved := c.Moved(); len(moved) > 0 {
-		draw("Totals over all "+count(c.All.Shaders, "shader"), statisticGrid(c, moved))
+		draw("Totals over all "+Count(c.All.Shaders, "shader"), statisticGrid(c, moved))
 		if names := unchanged(c); names != "" {
 			fmt.Fprintln(w, wrap("Unchanged: "+Printable(names)+".", 80))
 		}

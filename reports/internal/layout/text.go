@@ -92,16 +92,13 @@ func share(g *compare.Group) string {
 	return fmt.Sprintf("%.2f%%", float64(g.Affected)/float64(max(g.Shaders, 1))*100)
 }
 
-// count writes a number of things, given the noun for one.
-func count(n int, noun string) string {
+// Count writes a number of things, given the noun for one.
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
-
-// Shaders writes a number of shaders.
-func Shaders(n int) string { return count(n, "shader") }
 
 // A grid is a table of plain text.
 type grid struct {

@@ -11,7 +11,7 @@ import (
 // Times writes where a run's compile time went, with its changes if there are any.
 func Times(w *bufio.Writer, r *db.Run, changes []trend.TimeChange) {
 	total := trend.Total(r.Timings)
-	fmt.Fprintf(w, "Run %d compiles in %s of processor time, the median of %s.\n", r.ID, compileSeconds(total.Median()), count(len(total.Seconds), "repeat"))
+	fmt.Fprintf(w, "Run %d compiles in %s of processor time, the median of %s.\n", r.ID, compileSeconds(total.Median()), Count(len(total.Seconds), "repeat"))
 	bySubject := map[trend.Subject]trend.TimeChange{}
 	for _, c := range changes {
 		bySubject[c.Subject] = c

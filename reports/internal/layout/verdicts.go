@@ -20,12 +20,12 @@ func Verdicts(w *bufio.Writer, r *db.Run) {
 	for _, m := range v.Miscompiles {
 		fmt.Fprintf(w, "%s\n\n", strings.Join(miscompile("under "+r.Config, m), "\n"))
 	}
-	fmt.Fprintf(w, "Verified %s under %s: %s\n", count(v.Shaders, "shader"), Printable(r.Config), verdictCounts(&v))
+	fmt.Fprintf(w, "Verified %s under %s: %s\n", Count(v.Shaders, "shader"), Printable(r.Config), verdictCounts(&v))
 	if r.Failed > 0 {
-		fmt.Fprintf(w, "%s failed to compile: `shaderstat failures %d` says why.\n", count(r.Failed, "shader"), r.ID)
+		fmt.Fprintf(w, "%s failed to compile: `shaderstat failures %d` says why.\n", Count(r.Failed, "shader"), r.ID)
 	}
 	for _, reason := range v.Reasons {
-		fmt.Fprintf(w, "\nNot checked: %s (%s)\n", Printable(reason.Text), count(len(reason.Shaders), "shader"))
+		fmt.Fprintf(w, "\nNot checked: %s (%s)\n", Printable(reason.Text), Count(len(reason.Shaders), "shader"))
 		for _, s := range reason.Shaders[:min(len(reason.Shaders), examples)] {
 			fmt.Fprintf(w, "  %s\n", Printable(s.String()))
 		}
@@ -99,9 +99,9 @@ func verificationNotices(c *compare.Comparison, quote func(string) string) (line
 		if v.Shaders == 0 {
 			continue
 		}
-		lines = append(lines, fmt.Sprintf("Verified %s %s: %s", count(v.Shaders, "shader"), side.Name, verdictCounts(v)))
+		lines = append(lines, fmt.Sprintf("Verified %s %s: %s", Count(v.Shaders, "shader"), side.Name, verdictCounts(v)))
 		for _, r := range v.Reasons[:min(len(v.Reasons), reasons)] {
-			lines = append(lines, fmt.Sprintf("Not checked %s: %s (%s).", side.Name, quote(r.Text), count(len(r.Shaders), "shader")))
+			lines = append(lines, fmt.Sprintf("Not checked %s: %s (%s).", side.Name, quote(r.Text), Count(len(r.Shaders), "shader")))
 		}
 	}
 	switch {
