@@ -83,12 +83,11 @@ func (c *Comparison) CheckIdentical() error {
 	changed := c.Changed()
 	switch {
 	case len(changed) > 0:
-		text := fmt.Sprintf("--expect-identical: %s changed:", Count(len(changed), "shader"))
-		var names strings.Builder
-		for _, s := range changed {
-			names.WriteString("\n  " + Printable(s.String()))
+		names := make([]string, len(changed))
+		for i, s := range changed {
+			names[i] = Printable(s.String())
 		}
-		return CheckError(text + names.String())
+		return CheckError("--expect-identical: " + Count(len(changed), "shader") + " changed:\n  " + strings.Join(names, "\n  "))
 	case c.c.All.Shaders == 0:
 		return CheckError("--expect-identical: " + compare.NothingShared)
 	}

@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -27,6 +28,7 @@ type Batch struct {
 	sources  []source
 	sourceOf map[db.Digest]int
 	tallies  []*tally // one for each distinct configuration
+	tallyOf  map[db.Digest]*tally
 	notices  []string
 }
 
@@ -42,7 +44,7 @@ type Compiler struct {
 
 // New returns a batch without runs.
 func New(c *corpus.Corpus, with Compiler) *Batch {
-	b := &Batch{corpus: c, compiler: with, sourceOf: make(map[db.Digest]int, len(c.Shaders))}
+	b := &Batch{corpus: c, compiler: with, sourceOf: make(map[db.Digest]int, len(c.Shaders)), tallyOf: map[db.Digest]*tally{}}
 	b.divide(with.Pool.Setup.Driver != nil)
 	return b
 }
@@ -70,32 +72,22 @@ func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
 
 	sum := sha256.Sum256([]byte(h.Compiler + h.Definition + b.compiler.Environment))
 	key := db.Digest(sum[:])
-	t := b.tally(key)
+	t := b.tallyOf[key]
 	if t == nil {
 		t = newTally(key, embedded.Settings, len(b.sources))
 		b.tallies = append(b.tallies, t)
+		b.tallyOf[key] = t
 	}
 	t.runs = append(t.runs, run)
 	return run
 }
 
-func (b *Batch) tally(key db.Digest) *tally {
-	if i := slices.IndexFunc(b.tallies, func(t *tally) bool { return t.key == key }); i >= 0 {
-		return b.tallies[i]
-	}
-	return nil
-}
-
 // Recall takes what it can from the cache, and returns how many shaders need no
 // compiling as a result.
 func (b *Batch) Recall(d *db.DB) (int, error) {
-	var keys []db.Digest
-	for _, t := range b.tallies {
-		keys = append(keys, t.key)
-	}
-	err := d.Cached(keys, func(o *db.Outcome) {
+	err := d.Cached(slices.Collect(maps.Keys(b.tallyOf)), func(o *db.Outcome) {
 		if i, ok := b.sourceOf[o.Source]; ok {
-			t := b.tally(o.Compiler)
+			t := b.tallyOf[o.Compiler]
 			t.add(i, b.sources[i].shaders, o)
 			t.untimed = true
 		}

@@ -31,11 +31,10 @@ type experimentFile struct {
 var experimentKeys = []string{"description", "before", "after"}
 
 // experimentNames lists the shipped experiments in alphabetical order.
-func experimentNames() []string {
+func experimentNames() (names []string) {
 	files, _ := shipped.ReadDir("experiments") // the embed directive guarantees it
-	names := make([]string, len(files))
-	for i, f := range files {
-		names[i] = strings.TrimSuffix(f.Name(), ".toml")
+	for _, f := range files {
+		names = append(names, strings.TrimSuffix(f.Name(), ".toml"))
 	}
 	return names
 }

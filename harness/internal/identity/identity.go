@@ -2,6 +2,7 @@
 package identity
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -108,9 +109,7 @@ func Revision() string {
 			}
 		}
 	}
-	if revision == "" {
-		revision = publishedRevision()
-	}
+	revision = cmp.Or(revision, publishedRevision())
 	if revision == "" {
 		revision, dirty = checkoutRevision()
 	}

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"runtime/debug"
 
 	"golang.org/x/mod/module"
@@ -20,9 +21,6 @@ func Release() string {
 // publishedRevision is for builds that have no checkout. `go install` of an
 // untagged commit puts its hash in the module's version.
 func publishedRevision() string {
-	if releaseRevision != "" {
-		return releaseRevision
-	}
 	revision, _ := module.PseudoVersionRev(Release())
-	return revision
+	return cmp.Or(releaseRevision, revision)
 }
