@@ -26,12 +26,6 @@ func (Config) target() *mir.Target { return rdna.Navi21 }
 // Chip names the target, as the heading of a commit-message block does.
 func (c Config) Chip() string { return c.target().Heading }
 
-// A RuleFile is the text of a file of algebraic rules.
-type RuleFile struct {
-	Name string // for messages
-	Text []byte
-}
-
 // An Option is a choice that a [Config] can make.
 type Option struct {
 	Name    string
@@ -66,35 +60,6 @@ func Passes() (list []Pass) {
 	return list
 }
 
-// A Counterexample is a case in which a rule changes the result.
-type Counterexample struct {
-	Rule      string // its name, or else its text
-	Place     string // FILE:LINE
-	Inputs    string // the values of its variables
-	Want, Got string // the values of its pattern and of its replacement
-}
-
-// Check tries each rule of the file on seeded random and edge values, and returns
-// a counterexample for each that it shows to be wrong, and the place of each that
-// applies to none of the values.
-func (f RuleFile) Check() (wrong []Counterexample, untried []string, err error) {
-	parsed, err := opt.ParseRules(f.Name, f.Text)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, r := range parsed {
-		c, trials := rules.Check(r)
-		place := fmt.Sprintf("%s:%d", r.File, r.Line)
-		switch {
-		case c != nil:
-			wrong = append(wrong, Counterexample{r.Name, place, c.Values, c.Want, c.Got})
-		case trials == 0:
-			untried = append(untried, place)
-		}
-	}
-	return wrong, untried, nil
-}
-
 // New checks a configuration and parses its rule files. An unknown option,
 // value, pass or rule is an error that suggests the nearest known one.
 func New(c Config) (*Compiler, error) {
@@ -116,7 +81,7 @@ func New(c Config) (*Compiler, error) {
 		if err := canDisable(name); err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(rdna.Phases[:], func(p rdna.Phase) bool { return p.Name == name }); i >= 0 {
+		if i := phaseIndex(name); i >= 0 {
 			backEnd.Disabled[i] = true
 		} else {
 			disable = append(disable, name)
@@ -128,6 +93,11 @@ func New(c Config) (*Compiler, error) {
 	}
 	hardware := spirv.Hardware{WaveSize: set.WaveSize(), Features: backEnd.Target.Features}
 	return &Compiler{config, backEnd, &linker{hardware: hardware}}, nil
+}
+
+// phaseIndex returns that of a phase of the back end, or -1.
+func phaseIndex(name string) int {
+	return slices.IndexFunc(rdna.Phases[:], func(p rdna.Phase) bool { return p.Name == name })
 }
 
 // canDisable says why a name is not that of an optional pass. It leaves rules to

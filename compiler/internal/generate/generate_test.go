@@ -8,6 +8,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/generate"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/reduce"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
@@ -50,7 +51,7 @@ func TestProgramsSurviveOptimisation(t *testing.T) {
 		case r.Status == verdict.Miscompiled && t.Failed():
 			t.Errorf("program %d: %s", seed, r)
 		case r.Status == verdict.Miscompiled:
-			t.Errorf("program %d: %s\n%s", seed, r, generate.Reduce(s, miscompiledBy(config)))
+			t.Errorf("program %d: %s\n%s", seed, r, reduce.Shader(t.Context(), s, miscompiledBy(config)))
 		}
 	}
 	t.Logf("%d of %d programs ok; %d of %d results compared", ok, *programs, total.Compared, total.Results)
@@ -101,7 +102,7 @@ func TestReduceIsolatesWrongRule(t *testing.T) {
 	fails := miscompiledBy(testcorpus.Config(t, nil, wrong...))
 	for seed := range uint64(100) {
 		if s := generate.Program(seed); s.Size() < 600 && fails(s) {
-			if small := generate.Reduce(s, fails); !fails(small) || small.Size() > 40 {
+			if small := reduce.Shader(t.Context(), s, fails); !fails(small) || small.Size() > 40 {
 				t.Errorf("program %d was reduced only to\n%s", seed, small)
 			}
 			return

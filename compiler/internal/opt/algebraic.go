@@ -21,6 +21,7 @@ const maxRewrites = 2000
 //	(a * 1.0) + -0.0    becomes    a
 func algebraic(c *context, automaton *rules.Automaton) bool {
 	m := rules.NewMatcher(c.Shader)
+	m.Spent = c.spent
 	progress := false
 	var work []*ir.Value
 	var settled map[*rules.Rule]int

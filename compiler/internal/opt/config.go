@@ -117,6 +117,12 @@ func ParseRules(name string, text []byte) ([]*rules.Rule, error) {
 	return rules.Parse(name, text, vocabulary)
 }
 
+// SurveyRules reads a rule file, and says of each rule whether it loads.
+func SurveyRules(name string, text []byte) []rules.Entry { return rules.Survey(name, text, vocabulary) }
+
+// ParsePattern reads the left side of a rule.
+func ParsePattern(text string) (*rules.Rule, error) { return rules.ParsePattern(text, vocabulary) }
+
 //go:embed rules/*.rules
 var ruleFiles embed.FS
 
@@ -135,6 +141,17 @@ var builtinRules = sync.OnceValues(func() (all []*rules.Rule, err error) {
 	})
 	return all, err
 })
+
+// Rules returns the names of those that some stage uses, in order.
+func (c *Config) Rules() (names []string) {
+	for _, active := range c.rules {
+		for _, r := range active.list {
+			names = append(names, r.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // Without returns a configuration that differs from c by lacking a rule.
 func (c *Config) Without(rule *rules.Rule) *Config {

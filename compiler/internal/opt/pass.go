@@ -2,6 +2,7 @@ package opt
 
 import (
 	"slices"
+	"time"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
@@ -38,6 +39,7 @@ func (s setting) equal(t setting) bool {
 type context struct {
 	*ir.Shader
 	applied map[*rules.Rule]int
+	spent   map[*rules.Rule]time.Duration // nil unless the rules are timed
 }
 
 func required(name string, run func(*context) bool, doc string) *Pass {

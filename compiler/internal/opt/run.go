@@ -3,6 +3,7 @@ package opt
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -36,7 +37,7 @@ type runner struct {
 
 func newRunner(s *ir.Shader, config *Config) *runner {
 	result := &Result{Shader: s, Passes: map[*Pass]int{}, Rules: map[*rules.Rule]int{}}
-	return &runner{context: context{s, result.Rules}, Config: config, result: result, compacted: s.NumValues(), idle: map[*Pass]bool{}}
+	return &runner{context: context{Shader: s, applied: result.Rules}, Config: config, result: result, compacted: s.NumValues(), idle: map[*Pass]bool{}}
 }
 
 // Run optimises s under each configuration, and consumes it. The steps before
@@ -53,6 +54,26 @@ func Trace(s *ir.Shader, config *Config, observe Observer) *Result {
 	c.observe = observe
 	c.runShared(pipeline, []*Config{config}, map[*Config]*Result{})
 	return c.result
+}
+
+// A Profile has the time that each pass and each rule took. A pass's includes
+// that of its rules.
+type Profile struct {
+	Passes map[*Pass]time.Duration
+	Rules  map[*rules.Rule]time.Duration
+}
+
+// Profiled is [Run] for one configuration, with a clock.
+func Profiled(s *ir.Shader, config *Config) (*Result, Profile) {
+	profile := Profile{map[*Pass]time.Duration{}, map[*rules.Rule]time.Duration{}}
+	c, last := newRunner(s, config), time.Now()
+	c.spent = profile.Rules
+	c.observe = func(p *Pass, _ bool, _ *Result) {
+		profile.Passes[p] += time.Since(last)
+		last = time.Now()
+	}
+	c.runShared(pipeline, []*Config{config}, map[*Config]*Result{})
+	return c.result, profile
 }
 
 func (c *runner) runShared(steps []step, configs []*Config, results map[*Config]*Result) {
@@ -138,4 +159,13 @@ func (c *runner) runPass(p *Pass) bool {
 		c.observe(p, progress, c.result)
 	}
 	return progress
+}
+
+// ToSSA replaces the variables of s with values as far as it can, and returns s.
+func ToSSA(s *ir.Shader) *ir.Shader {
+	c := &context{Shader: s}
+	for _, run := range []func(*context) bool{varsToSSA, simplifyPhis, copyProp, dce} {
+		run(c)
+	}
+	return s
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/options"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
+	"github.com/shaderstat/shaderstat/compiler/internal/reduce"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
@@ -87,7 +88,7 @@ func TestGeneratedPrograms(t *testing.T) {
 			t.Errorf("program %d: %v %s", seed, err, r)
 			continue
 		case err != nil || r.Status == verdict.Miscompiled:
-			t.Errorf("program %d: %v %s\nReduced, for testdata:\n%s", seed, err, r, generate.Reduce(source, s.fails))
+			t.Errorf("program %d: %v %s\nReduced, for testdata:\n%s", seed, err, r, reduce.Shader(t.Context(), source, s.fails))
 			continue
 		case !s.target.SDWA && strings.Contains(p.Listing(), "_sdwa"):
 			t.Errorf("program %d uses SDWA, which its chip lacks:\n%s", seed, p.Listing())

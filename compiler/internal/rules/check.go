@@ -61,9 +61,6 @@ func (c *Counterexample) obscurity() int {
 	return len(c.Values) + 100*(strings.Count(c.Values, "NaN")+strings.Count(c.Values, "Inf"))
 }
 
-// structural conditions say when a rule pays, and nothing about a value.
-var structural = []string{"is_const", "is_not_const", "is_not_fsign", "is_used_once", "is_only_used_by_fadd"}
-
 // onValues returns a copy of r without structural conditions, so that constants
 // can stand for all its variables.
 func (r *Rule) onValues() *Rule {
@@ -71,7 +68,7 @@ func (r *Rule) onValues() *Rule {
 	relaxed.pattern = slices.Clone(r.pattern)
 	for i := range relaxed.pattern {
 		n := &relaxed.pattern[i]
-		n.conds = slices.DeleteFunc(slices.Clone(n.conds), func(c condition) bool { return slices.Contains(structural, c.name) })
+		n.conds = slices.DeleteFunc(slices.Clone(n.conds), func(c condition) bool { return c.isStructural })
 	}
 	return &relaxed
 }

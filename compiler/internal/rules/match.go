@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"time"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/ranges"
 )
@@ -11,6 +14,9 @@ const maxNodes = 32
 
 // A Matcher applies rules to the values of one shader.
 type Matcher struct {
+	// Spent, unless it is nil, gets the time that trying and building each rule takes.
+	Spent map[*Rule]time.Duration
+
 	shader *ir.Shader
 	ranges *ranges.Analysis
 	rule   *Rule
@@ -29,7 +35,10 @@ func (m *Matcher) Match(a *Automaton, v *ir.Value) *Rule {
 	for _, b := range a.roots[v.Op] {
 		for fitting := b.start.accept(v, ^ruleSet(0)); fitting != 0; {
 			m.rule, fitting = b.first(fitting)
-			if m.matchFrom(0) {
+			start := m.start()
+			matches := m.matchFrom(0)
+			m.charge(start)
+			if matches {
 				return m.rule
 			}
 		}
@@ -37,12 +46,35 @@ func (m *Matcher) Match(a *Automaton, v *ir.Value) *Rule {
 	return nil
 }
 
+func (m *Matcher) start() (now time.Time) {
+	if m.Spent != nil {
+		now = time.Now()
+	}
+	return now
+}
+
+func (m *Matcher) charge(start time.Time) {
+	if m.Spent != nil {
+		m.Spent[m.rule] += time.Since(start)
+	}
+}
+
+// Operations returns those of the latest match, operands first.
+func (m *Matcher) Operations() (values []*ir.Value) {
+	for i, n := range slices.Backward(m.rule.pattern) {
+		if len(n.args) > 0 && !slices.Contains(values, m.values[i]) {
+			values = append(values, m.values[i])
+		}
+	}
+	return values
+}
+
 // matchFrom matches the pattern's nodes from i on. In preorder, a node's value
 // has been chosen by its parent, and all that it is compared with comes before
 // it, so going back to try the other order of two operands undoes nothing.
 func (m *Matcher) matchFrom(i int) bool {
 	if i == len(m.rule.pattern) {
-		return true
+		return !slices.ContainsFunc(m.rule.distinct, func(pair [2]int) bool { return same(m.values[pair[0]], m.values[pair[1]]) })
 	}
 	n, v := &m.rule.pattern[i], m.values[i]
 	if !m.matchNode(n, v) {
@@ -73,7 +105,7 @@ func (m *Matcher) matchNode(n *node, v *ir.Value) bool {
 		x, fits := n.literal.bits(v.Type.Bits)
 		return fits && v.Imm == x
 	case ir.OpInvalid:
-		if first := m.values[n.same]; first != v && (!first.IsConst() || !v.Is(first.Imm)) {
+		if !same(m.values[n.same], v) {
 			return false
 		}
 	}
@@ -84,6 +116,8 @@ func (m *Matcher) matchNode(n *node, v *ir.Value) bool {
 	}
 	return true
 }
+
+func same(v, w *ir.Value) bool { return v == w || v.IsConst() && w.Is(v.Imm) }
 
 func (m *Matcher) size(n *node) uint8 {
 	if n.bits != 0 {
@@ -96,6 +130,7 @@ func (m *Matcher) size(n *node) uint8 {
 // and returns it. Operations on constants are folded. If any matched operation
 // was exact, the new ones are.
 func (m *Matcher) Build() *ir.Value {
+	defer m.charge(m.start())
 	b := m.shader.At(ir.Before(m.values[0]))
 	for i := range m.rule.pattern {
 		b.Exact = b.Exact || len(m.rule.pattern[i].args) > 0 && m.values[i].Exact
@@ -117,6 +152,7 @@ func (m *Matcher) build(b *ir.Builder, n *node) *ir.Value {
 		args[i] = m.build(b, &m.rule.replacement[arg])
 	}
 	v := b.Emit(n.op, t, ir.Attr{}, args[:len(n.args)]...)
+	v.Exact = v.Exact || n.exact
 	if x, ok := v.Fold(); ok {
 		v.Remove()
 		return b.Const(t, x)

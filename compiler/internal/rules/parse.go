@@ -10,6 +10,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/nirrules"
 	"github.com/shaderstat/shaderstat/compiler/internal/spelling"
 )
 
@@ -24,21 +25,55 @@ type Vocabulary struct {
 // An Error is a mistake in a rule file.
 type Error struct {
 	File         string
-	Line, Column int
+	Line, Column int // the column is zero for a whole rule
 	Message      string
 }
 
 func (e *Error) Error() string {
+	if e.Column == 0 {
+		return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+	}
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
 
-// Parse reads a rule file. The error is an [*Error].
+// Parse reads a rule file, in either syntax. The error is an [*Error].
 func Parse(file string, data []byte, words Vocabulary) ([]*Rule, error) {
-	p := &parser{file: file, words: words, tokens: scan(decode(data)), set: words.Sets[0]}
+	text := decode(data)
+	if !nirrules.Is(text) {
+		return parseText(file, text, words)
+	}
+	var rules []*Rule
+	for _, e := range Survey(file, data, words) {
+		if e.Err != nil {
+			return nil, e.Err
+		}
+		rules = append(rules, e.Rule)
+	}
+	return rules, nil
+}
+
+func parseText(file, text string, words Vocabulary) ([]*Rule, error) {
+	p := &parser{file: file, words: words, tokens: scan(text), set: words.Sets[0]}
 	if err := p.parse(); err != nil {
 		return nil, &p.mistake
 	}
 	return p.rules, nil
+}
+
+// ParsePattern reads the left side of a rule, in either syntax.
+func ParsePattern(text string, words Vocabulary) (*Rule, error) {
+	whole := text + " => 0"
+	if nirrules.Is(text) {
+		whole = "(" + text + ", 0)"
+	}
+	rules, err := Parse("the pattern", []byte(whole), words)
+	if err != nil {
+		return nil, err
+	}
+	if len(rules) != 1 {
+		return nil, &Error{"the pattern", 1, 1, "expected one expression, such as (fadd (fmul a b) c)"}
+	}
+	return rules[0], nil
 }
 
 type parser struct {
@@ -112,6 +147,9 @@ func (p *parser) acceptBelow(text string) bool {
 
 func (p *parser) oneOf(what string, known []string) string {
 	t := p.next()
+	if ours := nirrules.Spelling(t.text); ours != "" && !slices.Contains(known, t.text) {
+		p.failAt(t.line, t.column, fmt.Sprintf("%s is NIR's name: write %s, or give the whole file in NIR's tuples", t, ours))
+	}
 	if !slices.Contains(known, t.text) {
 		p.failAt(t.line, t.column, fmt.Sprintf("unknown %s %s; %s", what, t, spelling.Suggest(t.text, known)))
 	}
@@ -139,7 +177,11 @@ func (p *parser) rule() *Rule {
 		r.Name = spell(p.tokens[start:p.pos])
 	}
 	for more := p.acceptBelow("when"); more; more = p.accept(",") {
-		r.When = append(r.When, p.clause())
+		if first := r.variable(p.peek().text); first >= 0 {
+			r.distinct = append(r.distinct, [2]int{first, p.otherVariable(r)})
+		} else {
+			r.When = append(r.When, p.clause())
+		}
 	}
 	p.resolve(r)
 	return r
@@ -160,6 +202,22 @@ func spell(tokens []token) string {
 		last = t
 	}
 	return text.String()
+}
+
+// variable returns the first node of the pattern that has a name, or -1.
+func (r *Rule) variable(name string) int {
+	return slices.IndexFunc(r.pattern, func(n node) bool { return n.op == ir.OpInvalid && n.name == name })
+}
+
+// otherVariable reads a clause such as a != b, and returns the node of b.
+func (p *parser) otherVariable(r *Rule) int {
+	p.next()
+	p.expect("!=")
+	t := p.next()
+	if r.variable(t.text) < 0 {
+		p.failAt(t.line, t.column, "the pattern has no variable "+t.String())
+	}
+	return r.variable(t.text)
 }
 
 func (p *parser) clause() Clause {
@@ -187,6 +245,7 @@ func (p *parser) expression(nodes *[]node, inPattern bool) int {
 	*nodes = append(*nodes, n)
 	switch {
 	case t.text == "(":
+		n.exact = !inPattern && p.accept("!")
 		n.op, _ = ir.ParseOp(p.oneOf("operation", aluNames))
 	case t.text == "true":
 		n.op, n.bits, n.literal.int = ir.OpConst, 1, 1
@@ -206,7 +265,9 @@ func (p *parser) expression(nodes *[]node, inPattern bool) int {
 			p.failAt(colon.line, colon.column, "only a pattern's variables and operations take conditions")
 		}
 		name := p.oneOf("condition", conditionNames)
-		n.conds = append(n.conds, condition{name, conditions[name]})
+		c := conditions[name]
+		c.name = name
+		n.conds = append(n.conds, c)
 	}
 	if t.text == "(" {
 		for !p.acceptBelow(")") {

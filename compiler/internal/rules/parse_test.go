@@ -62,9 +62,10 @@ func TestAnyEditorsFileReadsAlike(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(sample))
 	f.Add([]byte("(select@32 a:is_not_const true -1.5) => (u2u@32 (b2i@8 a))"))
+	f.Add([]byte("late_optimizations = [(('~fsub@32', '#a(is_odd)', 1 << 3), ('!fneg', a), 'a != b')]"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		_, err := Parse("fuzz", text, words)
-		if mistake, ok := errors.AsType[*Error](err); err != nil && (!ok || mistake.Line < 1 || mistake.Column < 1) {
+		if mistake, ok := errors.AsType[*Error](err); err != nil && (!ok || mistake.Line < 1) {
 			t.Errorf("an error with no position: %v", err)
 		}
 	})

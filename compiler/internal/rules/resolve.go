@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 )
@@ -27,7 +26,7 @@ func (p *parser) resolve(r *Rule) {
 			s.operation(i, first)
 			continue
 		}
-		n.same = slices.IndexFunc(r.pattern, func(m node) bool { return m.name == n.name })
+		n.same = r.variable(n.name)
 		if n.same < 0 {
 			p.failAt(n.line, n.column, fmt.Sprintf("the pattern has no variable %q", n.name))
 		}

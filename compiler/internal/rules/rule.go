@@ -23,6 +23,8 @@ type Rule struct {
 
 	// pattern and replacement list their nodes in preorder.
 	pattern, replacement []node
+	// distinct lists pairs of pattern nodes that must match different values.
+	distinct [][2]int
 }
 
 // A Clause asks that the stage or an option has one of some values.
@@ -42,6 +44,7 @@ type node struct {
 	name    string
 	literal literal
 	conds   []condition
+	exact   bool // of an operation that is built
 	// same is the pattern node that first names a variable.
 	same int
 	// bits is the node's size. If zero, it is that of pattern node sizeOf.

@@ -1,6 +1,8 @@
-package generate
+// Package reduce makes a shader smaller while it keeps some property.
+package reduce
 
 import (
+	"context"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -9,25 +11,25 @@ import (
 // An edit simplifies one value, and reports whether it could.
 type edit func(s *ir.Shader, v *ir.Value) bool
 
-// Reduce returns a shader that is as small as it can find for which fails still
+// Shader returns one that is as small as it can find before ctx ends, and for which fails still
 // holds. s is not changed. Candidates are valid IR, but may loop for ever or
 // depend on undefined values, so fails must reject those. It may consume them.
-func Reduce(s *ir.Shader, fails func(*ir.Shader) bool) *ir.Shader {
+func Shader(ctx context.Context, s *ir.Shader, fails func(*ir.Shader) bool) *ir.Shader {
 	for size := -1; size != s.Size(); {
 		size = s.Size()
 		for span := size; span > 0; span /= 2 {
-			s = reduceWith(s, fails, erase, span)
+			s = reduceWith(ctx, s, fails, erase, span)
 		}
 		for _, e := range []edit{removeLoop, keepSide(0), keepSide(1), forward(0), forward(1)} {
-			s = reduceWith(s, fails, e, 1)
+			s = reduceWith(ctx, s, fails, e, 1)
 		}
 	}
 	return s
 }
 
 // reduceWith tries an edit on each run of span values, from the last to the first.
-func reduceWith(s *ir.Shader, fails func(*ir.Shader) bool, e edit, span int) *ir.Shader {
-	for end := s.Size(); end > 0; end = min(end-span, s.Size()) {
+func reduceWith(ctx context.Context, s *ir.Shader, fails func(*ir.Shader) bool, e edit, span int) *ir.Shader {
+	for end := s.Size(); end > 0 && ctx.Err() == nil; end = min(end-span, s.Size()) {
 		candidate, changed := s.Clone(), false
 		for _, v := range slices.Collect(candidate.Values())[max(end-span, 0):end] {
 			changed = e(candidate, v) || changed
