@@ -7,17 +7,25 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // A Listing is the code of one shader in one run, as far as it can be had.
 type Listing struct {
 	Assembly string   `json:"assembly"`
-	IR       string   `json:"ir,omitempty"` // as the back end received it
+	IR       string   `json:"ir,omitempty"`    // as the back end received it
+	Forms    []Form   `json:"forms,omitempty"` // of a driver, in its order, but for the assembly
 	Steps    []Step   `json:"steps,omitempty"`
 	Phases   []Step   `json:"phases,omitempty"` // of the back end
 	Fired    []Firing `json:"fired,omitempty"`
 	// Missing says why a part that was asked for is empty.
 	Missing string `json:"-"`
+}
+
+// A Form is a shader at some point in a driver's compiler, such as NIR.
+type Form struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // A Step describes the IR as one run of a pass left it.
@@ -64,4 +72,14 @@ func (d *DB) Listing(run int64, s Shader) (l Listing, found bool, err error) {
 		return nil
 	}, run, s.App, s.Name, s.Stage)
 	return l, found, d.explain(err)
+}
+
+// Form returns the text of the first form with some text in its name, in any case.
+func (l *Listing) Form(name string) string {
+	for _, f := range l.Forms {
+		if strings.Contains(strings.ToLower(f.Name), strings.ToLower(name)) {
+			return f.Text
+		}
+	}
+	return ""
 }

@@ -46,7 +46,7 @@ func (in reader) load(h Header) (*Run, error) {
 
 // loadSummary reads what belongs to a run and not to its shaders, but for the timings.
 func (in reader) loadSummary(r *Run) error {
-	var errs [4]error
+	var errs [5]error
 	r.Statistics, errs[0] = collect(in, "SELECT name, heading, kind, better FROM statistic WHERE run = ? ORDER BY position",
 		func(s *Statistic) []any { return []any{&s.Name, &s.Heading, &s.Kind, &s.Better} }, r.ID)
 	r.Fired, errs[1] = collect(in, "SELECT name, times, shaders FROM fired WHERE run = ? ORDER BY name",
@@ -55,6 +55,8 @@ func (in reader) loadSummary(r *Run) error {
 		func(c *Counterexample) []any { return []any{&c.Rule, &c.Place, &c.Inputs, &c.Want, &c.Got} }, r.ID)
 	r.Warnings, errs[3] = collect(in, "SELECT message FROM warning WHERE run = ? ORDER BY position",
 		func(message *string) []any { return []any{message} }, r.ID)
+	r.OwnRules, errs[4] = collect(in, "SELECT name, fired_in FROM own_rule WHERE run = ? ORDER BY position",
+		func(o *OwnRule) []any { return []any{&o.Name, (*jsonShaders)(&o.FiredIn)} }, r.ID)
 	return cmp.Or(errs[:]...)
 }
 

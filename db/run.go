@@ -18,6 +18,8 @@ type Run struct {
 	Warnings   []string  // about input that could not be read
 	Verdicts   []Verdict // for the shaders that were executed
 	Timings    []Timing  // none unless compile time was measured
+	// OwnRules are those of its configuration's files.
+	OwnRules []OwnRule
 	// Counterexamples show rules of its configuration to be wrong.
 	Counterexamples []Counterexample
 }

@@ -70,6 +70,12 @@ func Join(shards ...*Run) *Run {
 		r.Results = append(r.Results, s.resultsWith(r.Statistics)...)
 		r.Verdicts = append(r.Verdicts, s.Verdicts...)
 		r.Timings = append(r.Timings, s.Timings...)
+		for i, rule := range s.OwnRules {
+			if i == len(r.OwnRules) {
+				r.OwnRules = append(r.OwnRules, OwnRule{Name: rule.Name})
+			}
+			r.OwnRules[i].FiredIn = append(r.OwnRules[i].FiredIn, rule.FiredIn...)
+		}
 		for _, f := range s.Fired {
 			fired[f.Name] = Firing{f.Name, fired[f.Name].Times + f.Times, fired[f.Name].Shaders + f.Shaders}
 		}

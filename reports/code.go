@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
@@ -27,8 +28,8 @@ func (c *Comparison) Diff(w io.Writer, list Lister, shader string, style DiffSty
 	if err != nil {
 		return err
 	}
-	if style.IR && (e.Old.IR == "" || e.New.IR == "") {
-		return fmt.Errorf("there is no IR for %s: %s", e.Shader(), cmp.Or(e.Missing(), "its compiler gives none"))
+	if style.Text(&e.Old) == "" || style.Text(&e.New) == "" {
+		return fmt.Errorf("there is no %s for %s: %s", strings.ToUpper(style.Form), e.Shader(), cmp.Or(e.Missing(), "its compiler gives none"))
 	}
 	return buffered(w, func(w *bufio.Writer) { layout.Diff(w, c.c, e, style) })
 }
@@ -67,19 +68,28 @@ func (c *Comparison) Causes(w io.Writer, list Lister, n int, colour bool) error 
 	return buffered(w, func(w *bufio.Writer) { layout.Causes(w, c.c, causes, smallest, colour) })
 }
 
-// example returns a shader that has its assembly on both sides.
-func (c *Comparison) example(list Lister, shader string) (*compare.Example, error) {
+// shared finds a shader that compiled on both sides.
+func (c *Comparison) shared(shader string) (compare.Pair, error) {
 	p, err := c.c.Lookup(shader, Printable)
 	if err != nil {
-		return nil, err
+		return p, err
 	}
 	for i, r := range [...]*db.Result{p.Before, p.After} {
 		switch side := c.c.Sides()[i].Name; {
 		case r == nil:
-			return nil, fmt.Errorf("%s is not in the run %s", p.Shader(), side)
+			return p, fmt.Errorf("%s is not in the run %s", p.Shader(), side)
 		case r.Failure != nil:
-			return nil, fmt.Errorf("%s failed to compile %s: %s: %s", p.Shader(), side, r.Failure.Kind, r.Failure.Detail)
+			return p, fmt.Errorf("%s failed to compile %s: %s: %s", p.Shader(), side, r.Failure.Kind, r.Failure.Detail)
 		}
+	}
+	return p, nil
+}
+
+// example returns a shader that has its assembly on both sides.
+func (c *Comparison) example(list Lister, shader string) (*compare.Example, error) {
+	p, err := c.shared(shader)
+	if err != nil {
+		return nil, err
 	}
 	examples, err := c.fetch(list, []compare.Pair{p}, true)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +30,7 @@ as the same.
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	emit := flags.String("emit", "asm", "`WHAT` to compare: asm or ir")
+	emit := flags.String("emit", "asm", "`WHAT` to compare: asm, ir, or for RADV nir or aco")
 	columns := flags.BoolP("side-by-side", "y", false, "print two columns")
 	width := flags.Uint16P("width", "W", 0, "the `N` characters that two columns take (default: the terminal's)")
 	context := flags.UintP("context", "U", 3, "show `N` unchanged lines around each change")
@@ -37,10 +38,10 @@ as the same.
 	code := addCodeFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *emit != "asm" && *emit != "ir" {
-			return fmt.Errorf("cannot emit %q: choose asm or ir", *emit)
+		if !slices.Contains([]string{"asm", "ir", "nir", "aco"}, *emit) {
+			return fmt.Errorf("cannot emit %q: choose asm, ir, nir or aco", *emit)
 		}
-		style := reports.DiffStyle{IR: *emit == "ir", Exact: *exact, Context: int(min(*context, 1<<30)), Colour: wantsColour()}
+		style := reports.DiffStyle{Form: *emit, Exact: *exact, Context: int(min(*context, 1<<30)), Colour: wantsColour()}
 		if *columns || *width > 0 {
 			style.Width = cmp.Or(int(*width), terminalWidth())
 		}

@@ -78,7 +78,14 @@ type corpusFlags struct {
 }
 
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
-	f := &corpusFlags{db: addDBFlag(cmd)}
+	f := addWorkerFlags(cmd)
+	f.db = addDBFlag(cmd)
+	return f
+}
+
+// addWorkerFlags is for a command that stores nothing.
+func addWorkerFlags(cmd *cobra.Command) *corpusFlags {
+	f := new(corpusFlags)
 	cmd.PreRunE = func(*cobra.Command, []string) error { return f.check() }
 	cmd.Flags().IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "compile in `N` worker processes, and keep to about that many cores")
 	cmd.Flags().DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "give up on a shader after this `TIME`")

@@ -34,24 +34,34 @@ func addCodeFlags(cmd *cobra.Command) *codeFlags {
 
 // list returns a lister that opens nothing until it is called. Call close afterwards.
 func (f *codeFlags) list(cmd *cobra.Command) reports.Lister {
-	return func(r *db.Run, shaders []db.Shader, passes bool) (_ []db.Listing, err error) {
+	return func(r *db.Run, shaders []db.Shader, passes bool) ([]db.Listing, error) {
+		rc, err := f.recompiler(r)
+		if err != nil {
+			return nil, err
+		}
+		return rc.List(cmd.Context(), r, shaders, passes)
+	}
+}
+
+// recompiler opens what it takes to compile some runs again. Call close afterwards.
+func (f *codeFlags) recompiler(runs ...*db.Run) (rc *harness.Recompiler, err error) {
+	for _, r := range runs {
 		if r.File {
 			return nil, fmt.Errorf("%s is a result file, which has no code: give a run that shaderstat compiled", r.Name)
 		}
-		if rc := &f.opened; rc.DB == nil {
-			rc.Workers.Count, rc.Notify = int(f.jobs), func(message string) { notify("%s", message) }
-			if len(f.corpus) > 0 {
-				rc.Corpus, err = openCorpus(corpus.Reader{}, f.corpus...)
-			}
-			if err == nil {
-				rc.DB, err = db.Open(*f.db)
-			}
-			if err != nil {
-				return nil, err
-			}
-		}
-		return f.opened.List(cmd.Context(), r, shaders, passes)
 	}
+	rc = &f.opened
+	if rc.DB != nil {
+		return rc, nil
+	}
+	rc.Workers.Count, rc.Notify = int(f.jobs), func(message string) { notify("%s", message) }
+	if len(f.corpus) > 0 {
+		rc.Corpus, err = openCorpus(corpus.Reader{}, f.corpus...)
+	}
+	if err == nil {
+		rc.DB, err = db.Open(*f.db)
+	}
+	return rc, err
 }
 
 func (f *codeFlags) close() {

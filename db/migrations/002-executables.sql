@@ -54,3 +54,12 @@ CREATE TABLE counterexample (
 
 CREATE VIEW counterexamples AS
 SELECT run, rule, place, inputs, want, got FROM counterexample;
+
+-- A rule from a file of the run's configuration.
+CREATE TABLE own_rule (
+    run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    name     TEXT NOT NULL,
+    fired_in TEXT NOT NULL, -- a JSON array of shaders, or null
+    PRIMARY KEY (run, position)
+) STRICT, WITHOUT ROWID;

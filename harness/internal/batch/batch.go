@@ -111,6 +111,7 @@ func (b *Batch) Finish(now time.Time) []string {
 		all.Rearrange(slices.SortedFunc(slices.Values(t.columns), db.Statistic.Compare))
 		for _, run := range t.runs {
 			run.Statistics, run.Fired, run.Results = all.Statistics, t.firings(), all.Results
+			run.OwnRules = t.ownRules(b.units)
 			if whole {
 				run.Finished = now
 			}

@@ -1,12 +1,14 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/vulkan"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
+	"github.com/shaderstat/shaderstat/internal/survey"
 )
 
 // A Wanted is an executable to list.
@@ -16,15 +18,9 @@ type Wanted struct {
 	Ordinal int // among the executables of that stage; see [db.Ordinals]
 }
 
-// A Listed is the code that a worker gave, with its statistics.
-type Listed struct {
-	db.Listing
-	Stats []db.Reading
-}
-
 // List compiles shaders under the pool's one configuration, for their code.
-func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]Listed, error) {
-	listed := make([]Listed, len(wanted))
+func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]survey.Sample, error) {
+	listed := make([]survey.Sample, len(wanted))
 	return listed, p.each(ctx, len(wanted), func(ctx context.Context, client *worker.Client, i int) error {
 		src := newSource(wanted[i].Shader, p.Setup.Driver != nil)
 		source, err := src.load()
@@ -36,24 +32,31 @@ func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]Listed,
 		if err != nil {
 			return err
 		}
-		switch o := r.Outcomes[0]; {
-		case o.Failure != nil:
-			listed[i].Missing = "it no longer compiles: " + o.Failure.Kind + ": " + o.Failure.Detail
-			return nil
-		case o.Listing != nil:
-			listed[i] = Listed{*o.Listing, o.Stats}
-		default:
-			listed[i] = wanted[i].among(o.Executables)
-		}
-		if listed[i].Assembly == "" {
+		listed[i] = wanted[i].sample(&r.Outcomes[0])
+		if listed[i].Assembly == "" && listed[i].Missing == "" {
 			listed[i].Missing = "its compiler gives no assembly"
 		}
 		return nil
 	})
 }
 
+// sample takes the wanted executable from an outcome.
+func (w Wanted) sample(o *worker.Outcome) (s survey.Sample) {
+	switch {
+	case o.Failure != nil:
+		s.Missing = "it no longer compiles: " + o.Failure.Kind + ": " + o.Failure.Detail
+	case o.Executables != nil:
+		s = w.among(o.Executables)
+	case o.Listing != nil:
+		s.Listing, s.Stats = *o.Listing, o.Stats
+	default:
+		s.Stats = o.Stats
+	}
+	return s
+}
+
 // among finds the executable in a pipeline. Its IR is the first that the driver has.
-func (w Wanted) among(executables []vulkan.Executable) (l Listed) {
+func (w Wanted) among(executables []vulkan.Executable) (l survey.Sample) {
 	var stages []string
 	for _, e := range executables {
 		stages = append(stages, e.Stage)
@@ -66,8 +69,9 @@ func (w Wanted) among(executables []vulkan.Executable) (l Listed) {
 		for _, text := range e.Listings {
 			if text.IsAssembly() {
 				l.Assembly = text.Text
-			} else if l.IR == "" {
-				l.IR = text.Text
+			} else {
+				l.IR = cmp.Or(l.IR, text.Text)
+				l.Forms = append(l.Forms, db.Form(text))
 			}
 		}
 		l.Stats = e.Stats

@@ -1,13 +1,16 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
 )
@@ -37,6 +40,38 @@ func (p Pool) each(ctx context.Context, n int, task func(ctx context.Context, cl
 		})
 	}
 	return workers.Wait()
+}
+
+// Survey sends a request for each distinct input of some shaders, the largest
+// first. It visits the outcome of each shader, one at a time.
+func (p Pool) Survey(ctx context.Context, shaders []*corpus.Shader, request func(worker.Source) worker.Request, visit func(*corpus.Shader, *worker.Outcome)) error {
+	alike := map[corpus.Digest][]*corpus.Shader{}
+	var distinct []*corpus.Shader
+	for _, s := range shaders {
+		if alike[s.Digest] == nil {
+			distinct = append(distinct, s)
+		}
+		alike[s.Digest] = append(alike[s.Digest], s)
+	}
+	slices.SortStableFunc(distinct, func(a, b *corpus.Shader) int { return cmp.Compare(b.Size, a.Size) })
+
+	var mu sync.Mutex
+	done := 0
+	return p.each(ctx, len(distinct), func(ctx context.Context, client *worker.Client, i int) error {
+		in, err := distinct[i].Load()
+		result, err := perform(ctx, client, request(worker.Source{Input: in}), err)
+		if err != nil {
+			return err
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for _, s := range alike[distinct[i].Digest] {
+			visit(s, &result.Outcomes[0])
+		}
+		done++
+		p.report(done, len(distinct))
+		return nil
+	})
 }
 
 func (p Pool) report(done, total int) {

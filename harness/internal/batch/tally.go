@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shaderstat/shaderstat/compiler"
@@ -21,6 +22,8 @@ type tally struct {
 	columns []db.Statistic // what the entries' values are, in order of arrival
 	column  map[string]int
 	fired   map[string]*db.Firing
+	// own has the names of the rules in the configuration's files.
+	own []string
 
 	time time.Duration
 	// untimed is set once an outcome comes from the cache or from work shared
@@ -30,9 +33,10 @@ type tally struct {
 
 // An entry is the outcome of a source.
 type entry struct {
-	done    bool
-	rows    []row
-	failure *db.Failure
+	ownRules []string // that fired
+	done     bool
+	rows     []row
+	failure  *db.Failure
 }
 
 // A row is one executable.
@@ -77,7 +81,11 @@ func sourceOf(shaders []corpus.Shader, stage string) db.Digest {
 }
 
 func newTally(key db.Digest, settings compiler.Config, sources int) *tally {
-	return &tally{key: key, settings: settings, entries: make([]entry, sources), column: map[string]int{}, fired: map[string]*db.Firing{}}
+	var own []string
+	for _, file := range settings.Rules {
+		own = append(own, file.Names()...)
+	}
+	return &tally{own: own, key: key, settings: settings, entries: make([]entry, sources), column: map[string]int{}, fired: map[string]*db.Firing{}}
 }
 
 // add records the outcome of a source that some number of shaders have.
@@ -94,9 +102,10 @@ func (t *tally) add(source, shaders int, o *db.Outcome) {
 	if e.failure == nil && e.rows == nil {
 		e.rows = []row{{wave: o.Wave, values: t.values(o.Stats)}}
 	}
-	t.entries[source] = e
-
 	for _, r := range o.Fired {
+		if name, isRule := strings.CutPrefix(r.Name, "rule "); isRule && slices.Contains(t.own, name) {
+			e.ownRules = append(e.ownRules, name)
+		}
 		f := t.fired[r.Name]
 		if f == nil {
 			f = &db.Firing{Name: r.Name}
@@ -105,6 +114,7 @@ func (t *tally) add(source, shaders int, o *db.Outcome) {
 		f.Times += int64(r.Value.Float()) * int64(shaders)
 		f.Shaders += shaders
 	}
+	t.entries[source] = e
 }
 
 // values puts readings in their columns, which it adds as needed.
@@ -139,4 +149,21 @@ func (t *tally) firings() []db.Firing {
 		all = append(all, *t.fired[name])
 	}
 	return all
+}
+
+// ownRules says in which shaders each rule of the configuration's files fired.
+func (t *tally) ownRules(units []unit) (rules []db.OwnRule) {
+	for _, name := range t.own {
+		if slices.ContainsFunc(rules, func(r db.OwnRule) bool { return r.Name == name }) {
+			continue
+		}
+		r := db.OwnRule{Name: name}
+		for _, u := range units {
+			if slices.Contains(t.entries[u.source].ownRules, name) {
+				r.FiredIn = append(r.FiredIn, NameOf(&u.shaders[0]))
+			}
+		}
+		rules = append(rules, r)
+	}
+	return rules
 }

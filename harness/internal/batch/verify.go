@@ -1,10 +1,7 @@
 package batch
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"sync"
 
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
@@ -16,43 +13,21 @@ import (
 // Shaders with the same input are executed once. One that costs a worker its life
 // is not checked.
 func (p Pool) Verify(ctx context.Context, shaders []*corpus.Shader, seeds []uint64) ([]db.Verdict, error) {
-	found := map[corpus.Digest]*verdict.Verdict{}
-	var distinct []*corpus.Shader
-	for _, s := range shaders {
-		if found[s.Digest] == nil {
-			found[s.Digest] = new(verdict.Verdict)
-			distinct = append(distinct, s)
-		}
-	}
-	slices.SortStableFunc(distinct, func(a, b *corpus.Shader) int { return cmp.Compare(b.Size, a.Size) })
-
-	var mu sync.Mutex
-	done := 0
-	err := p.each(ctx, len(distinct), func(ctx context.Context, client *worker.Client, i int) error {
-		s := distinct[i]
-		in, err := s.Load()
-		result, err := perform(ctx, client, worker.Verify{Source: worker.Source{Input: in}, Seeds: seeds}, err)
-		if err != nil {
-			return err
-		}
-		*found[s.Digest] = verdictOf(result.Outcomes[0])
-		mu.Lock()
-		defer mu.Unlock()
-		done++
-		p.report(done, len(distinct))
-		return nil
-	})
+	found := map[*corpus.Shader]verdict.Verdict{}
+	err := p.Survey(ctx, shaders,
+		func(s worker.Source) worker.Request { return worker.Verify{Source: s, Seeds: seeds} },
+		func(s *corpus.Shader, o *worker.Outcome) { found[s] = verdictOf(o) })
 	if err != nil {
 		return nil, err
 	}
 	verdicts := make([]db.Verdict, len(shaders))
 	for i, s := range shaders {
-		verdicts[i] = db.Verdict{Shader: NameOf(s), Verdict: *found[s.Digest]}
+		verdicts[i] = db.Verdict{Shader: NameOf(s), Verdict: found[s]}
 	}
 	return verdicts, nil
 }
 
-func verdictOf(o worker.Outcome) verdict.Verdict {
+func verdictOf(o *worker.Outcome) verdict.Verdict {
 	if o.Failure != nil {
 		return verdict.Unchecked(o.Failure.Kind + ": " + o.Failure.Detail)
 	}

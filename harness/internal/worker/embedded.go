@@ -18,6 +18,7 @@ func embedded(setup Setup) (Backend, error) {
 			return nil, err
 		}
 	}
+	ablators := map[compiler.Part]*compiler.Ablator{}
 	return func(r Request) []Outcome {
 		in := *r.input()
 		switch r := r.(type) {
@@ -29,6 +30,13 @@ func embedded(setup Setup) (Backend, error) {
 			return []Outcome{trace(compilers[0], in)}
 		case Verify:
 			return []Outcome{verify(compilers[0], in, r.Seeds)}
+		case Grep:
+			return []Outcome{grep(compilers[0], in, r.Pattern)}
+		case Ablate:
+			if ablators[r.Part] == nil {
+				ablators[r.Part], _ = compiler.NewAblator(setup.Configs[0], r.Part) // New took it
+			}
+			return []Outcome{ablate(ablators[r.Part], in)}
 		}
 		return compileEach(compilers, in, r.(Compile).Configs)
 	}, nil
@@ -52,6 +60,38 @@ func verify(c *compiler.Compiler, s shader.Input, seeds []uint64) Outcome {
 		return outcomeOf(compiler.Outcome{Err: err})
 	}
 	return Outcome{Verdict: *v}
+}
+
+func grep(c *compiler.Compiler, s shader.Input, text string) Outcome {
+	p, err := c.Compile(s)
+	var pattern *compiler.Pattern
+	if err == nil && text != "" {
+		pattern, err = compiler.ParsePattern(text)
+	}
+	o := outcomeOf(compiler.Outcome{Program: p, Err: err})
+	switch {
+	case err != nil:
+	case pattern == nil:
+		o.Matches = p.Shapes()
+	default:
+		o.Matches = []compiler.Match{p.Grep(pattern)}
+	}
+	return o
+}
+
+func ablate(a *compiler.Ablator, s shader.Input) Outcome {
+	result := a.Ablate(s)
+	o := outcomeOf(result.Whole)
+	if o.Failure != nil {
+		return o
+	}
+	o.Passes, o.Without = result.Time, map[string]Outcome{}
+	o.Passes[""] = result.Total
+	for name, without := range result.Without {
+		outcome := outcomeOf(without)
+		o.Without[name] = Outcome{Stats: outcome.Stats, Failure: outcome.Failure}
+	}
+	return o
 }
 
 func outcomeOf(o compiler.Outcome) Outcome {

@@ -84,10 +84,14 @@ type Outcome struct {
 	Passes map[string]time.Duration // for a Time
 	// Executables stand in place of Wave and Stats for a driver.
 	Executables []vulkan.Executable
-	Driver      vulkan.Identity // for an Identify
-	Listing     *db.Listing     // for a List or a Trace, unless there are Executables
-	Verdict     verdict.Verdict // for a Verify
-	Failure     *db.Failure
+	Driver      vulkan.Identity  // for an Identify
+	Listing     *db.Listing      // for a List or a Trace, unless there are Executables
+	Verdict     verdict.Verdict  // for a Verify
+	Matches     []compiler.Match // for a Grep
+	// Without has, for an Ablate, the outcome without each pass or rule that did
+	// something. Passes then has the time of each, and under "" that of the whole.
+	Without map[string]Outcome
+	Failure *db.Failure
 	// Transient marks a failure that may not happen another time.
 	Transient bool
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/gob"
 	"reflect"
 
+	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
@@ -31,11 +32,21 @@ type (
 		Source
 		Seeds []uint64 // none for the compiler's own choice
 	}
+	// Ablate asks the embedded compiler what leaving out each pass or rule does.
+	Ablate struct {
+		Source
+		Part compiler.Part
+	}
+	// Grep asks it where a pattern occurs, or if that is empty which shapes do.
+	Grep struct {
+		Source
+		Pattern string
+	}
 	// Identify asks which driver a worker has.
 	Identify struct{}
 )
 
-var requestTypes = []Request{Compile{}, Time{}, List{}, Trace{}, Verify{}, Identify{}}
+var requestTypes = []Request{Compile{}, Time{}, List{}, Trace{}, Verify{}, Ablate{}, Grep{}, Identify{}}
 
 func init() {
 	for _, r := range requestTypes {

@@ -41,3 +41,41 @@ func firings(before, after []db.Firing) []Firing {
 	})
 	return changed
 }
+
+// An OwnRule is a user's rule, and what became of the shared shaders in which it fired.
+type OwnRule struct {
+	Name  string
+	Side  string
+	Fired int
+	// Helped and Hurt go by the number of instructions. Where several rules fire
+	// in a shader, it counts for each.
+	Helped, Hurt int
+}
+
+// OwnRules returns those that only one side has.
+func (c *Comparison) OwnRules() (rules []OwnRule) {
+	sides, instrs := c.Sides(), c.Find("Instrs")
+	for i, side := range sides {
+		for _, own := range side.Run.OwnRules {
+			if slices.ContainsFunc(sides[1-i].Run.OwnRules, func(r db.OwnRule) bool { return r.Name == own.Name }) {
+				continue
+			}
+			r, fired := OwnRule{Name: own.Name, Side: side.Name, Fired: len(own.FiredIn)}, map[db.Shader]bool{}
+			for _, s := range own.FiredIn {
+				fired[s] = true
+			}
+			for _, p := range c.Affected {
+				if instrs < 0 || !fired[p.Shader()] {
+					continue
+				}
+				if before, after, _ := c.Statistics[instrs].Values(p); after < before {
+					r.Helped++
+				} else if after > before {
+					r.Hurt++
+				}
+			}
+			rules = append(rules, r)
+		}
+	}
+	return rules
+}

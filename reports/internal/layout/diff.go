@@ -12,19 +12,27 @@ import (
 
 // A DiffStyle says how to show the code of a shader.
 type DiffStyle struct {
-	IR      bool // in place of the assembly
-	Exact   bool // whether other numbers for registers and labels are a change
-	Context int  // unchanged lines around each change
-	Width   int  // of two columns side by side; 0 gives a unified diff
+	Form    string // "asm", "ir", or a part of the name of one of a driver's
+	Exact   bool   // whether other numbers for registers and labels are a change
+	Context int    // unchanged lines around each change
+	Width   int    // of two columns side by side; 0 gives a unified diff
 	Colour  bool
+}
+
+// Text returns the form of a listing that is to be shown, if it has that.
+func (s DiffStyle) Text(l *db.Listing) string {
+	switch s.Form {
+	case "", "asm":
+		return l.Assembly
+	case "ir":
+		return l.IR
+	}
+	return l.Form(s.Form)
 }
 
 // Diff writes the difference between the sides of an example.
 func Diff(w *bufio.Writer, c *compare.Comparison, e *compare.Example, style DiffStyle) {
-	before, after := e.Old.Assembly, e.New.Assembly
-	if style.IR {
-		before, after = e.Old.IR, e.New.IR
-	}
+	before, after := style.Text(&e.Old), style.Text(&e.New)
 	d := listing.Compare(before, after, style.Exact)
 	writeShader(w, c, e.Pair)
 	if d.Removed+d.Added == 0 {

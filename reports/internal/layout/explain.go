@@ -21,7 +21,7 @@ const (
 // Explain writes where in the compiler the sides of an example part.
 func Explain(w *bufio.Writer, c *compare.Comparison, e *compare.Example) {
 	writeShader(w, c, e.Pair)
-	fmt.Fprintf(w, "\n%s\n", firstDifference(e))
+	fmt.Fprintf(w, "\n%s%s\n", onset(e), firstDifference(e))
 	var grids []titledGrid
 	if e.HasPasses() {
 		g := grid{header: []string{"Pass or rule", "Before", "After"}, left: 1}
@@ -31,8 +31,8 @@ func Explain(w *bufio.Writer, c *compare.Comparison, e *compare.Example) {
 		if len(g.rows) == 0 {
 			fmt.Fprintln(w, "Every pass and rule fired as often on both sides.")
 		}
-		grids = append(grids, titledGrid{"Passes and rules that fired differently", g},
-			titledGrid{"IR instructions and register pressure after each pass that changed something", pipelineGrid(e)})
+		grids = append(grids, titledGrid{"Instructions and register pressure, where the gap between the sides changes", pipelineGrid(e)},
+			titledGrid{"Passes and rules that fired differently", g})
 	}
 	grids = append(grids, opcodeGrid(listing.Opcodes(e.Old.Assembly), listing.Opcodes(e.New.Assembly), nil))
 	drawAll(w, grids...)
@@ -48,7 +48,54 @@ func drawAll(w *bufio.Writer, grids ...titledGrid) {
 	}
 }
 
+// measures are what can be followed through the passes.
+var measures = []struct {
+	noun string
+	of   listing.Measure
+}{{"instruction", listing.Instructions}, {"register", listing.Pressure}}
+
+// onset has a line for each measure in which the sides end apart.
+func onset(e *compare.Example) (lines string) {
+	if !e.HasPasses() {
+		return ""
+	}
+	p := listing.Trace(&e.Old, &e.New)
+	for _, m := range measures {
+		if at := p.Onset(m.of); at >= 0 {
+			gap, what, comparative := p.Gaps(m.of)[len(p.Stages)-1], "cost", "more"
+			if gap < 0 {
+				gap, what, comparative = -gap, "gain", "fewer"
+			}
+			lines += fmt.Sprintf("The %s appears at %s: it ends as %s %s.\n", what, Printable(p.Stages[at].Pass), Count(gap, m.noun), comparative)
+		}
+	}
+	return lines
+}
+
+// firstForm says in which of its forms a driver's shader first differs.
+func firstForm(e *compare.Example) string {
+	var same []string
+	cause := listing.Parting(&e.Old, &e.New)
+	for _, form := range e.Old.Forms {
+		if form.Name == cause {
+			break
+		}
+		same = append(same, Printable(form.Name))
+	}
+	text := "First difference: " + Printable(cmp.Or(cause, "the assembly")) + "."
+	if cause == "" && e.Old.Assembly == e.New.Assembly {
+		text = "No difference in the assembly."
+	}
+	if len(same) > 0 {
+		text += " The same on both sides: " + strings.Join(same, ", ") + "."
+	}
+	return text
+}
+
 func firstDifference(e *compare.Example) string {
+	if len(e.Old.Forms) > 0 && len(e.New.Forms) > 0 {
+		return firstForm(e)
+	}
 	if !e.HasPasses() {
 		return "The passes cannot be compared: " + Printable(cmp.Or(e.Missing(), "only the embedded compiler shows them")) + "."
 	}
@@ -78,6 +125,7 @@ func pipelineGrid(e *compare.Example) grid {
 		return strconv.Itoa(s.Instructions), strconv.Itoa(s.Pressure)
 	}
 	p := listing.Trace(&e.Old, &e.New)
+	instructions, pressure := p.Gaps(listing.Instructions), p.Gaps(listing.Pressure)
 	for i, s := range p.Stages {
 		row := []string{s.Pass, "", "", "", ""}
 		row[1], row[3] = figures(s.Before)
@@ -85,7 +133,13 @@ func pipelineGrid(e *compare.Example) grid {
 		if i == p.First {
 			row[0] += " <- first difference"
 		}
-		if s.Changed {
+		for _, m := range measures {
+			if i == p.Onset(m.of) {
+				row[0] += " <- " + m.noun + "s"
+			}
+		}
+		moves := i > 0 && (instructions[i] != instructions[i-1] || pressure[i] != pressure[i-1])
+		if p.First >= 0 && i >= p.First && moves || row[0] != s.Pass {
 			g.rows = append(g.rows, row)
 		}
 	}
@@ -152,7 +206,7 @@ func describe(c listing.Change) string {
 	}
 	switch {
 	case c.Incidental:
-		return "only copies and waits changed"
+		return "only copies, waits and the width of masks changed"
 	case parts == nil:
 		return "the same opcodes, in another order or with other operands"
 	}

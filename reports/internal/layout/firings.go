@@ -24,3 +24,21 @@ func firingGrid(c *compare.Comparison) (title string, g grid) {
 	}
 	return title, g
 }
+
+// ownRuleGrid has a row for each of the user's rules.
+func ownRuleGrid(c *compare.Comparison) (title string, g grid) {
+	g = grid{header: []string{"Rule", "Side", "Fired in", "Instrs helped", "Instrs hurt"}, left: 2}
+	idle := 0
+	for _, r := range c.OwnRules() {
+		row := []string{r.Name, r.Side, Count(r.Fired, "shader"), fmt.Sprint(r.Helped), fmt.Sprint(r.Hurt)}
+		if r.Fired == 0 {
+			row = []string{r.Name, r.Side, "never fired", "", ""}
+			idle++
+		}
+		g.rows = append(g.rows, row)
+	}
+	if idle > 0 {
+		return fmt.Sprintf("Your rules (%d never fired)", idle), g
+	}
+	return "Your rules", g
+}

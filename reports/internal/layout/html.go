@@ -86,10 +86,12 @@ func HTML(w *bufio.Writer, r *Report) error {
 	p.Judgement, p.Grounds = headline(r, Printable)
 	p.Problems = mapped(problems(r), shortened)
 	firings, firingRows := firingGrid(c)
+	ownRules, ownRuleRows := ownRuleGrid(c)
 	p.Tables = slices.DeleteFunc([]htmlTable{
 		averageGrid(c).html(averagesTitle),
 		groupGrid(c, "App", c.Apps).html("Apps that changed"),
 		groupGrid(c, "Stage", c.Stages()).html("Stages that changed"),
+		ownRuleRows.html(ownRules),
 		firingRows.html(firings),
 		runGrid(c).html("Runs"),
 	}, func(t htmlTable) bool { return len(t.Rows) == 0 })

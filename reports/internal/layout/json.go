@@ -27,6 +27,7 @@ type jsonReport struct {
 	Apps        []jsonGroup      `json:"apps"`
 	Stages      []jsonGroup      `json:"stages"`
 	Firings     []jsonFiring     `json:"firings"`
+	OwnRules    []jsonOwnRule    `json:"own_rules,omitempty"`
 	Miscompiles []jsonMiscompile `json:"miscompiles"`
 	NewFailures []jsonShader     `json:"new_failures"`
 	Lost        []jsonShader     `json:"lost"`
@@ -89,6 +90,14 @@ type jsonGroup struct {
 	Totals   map[string]compare.Total `json:"totals"`
 }
 
+type jsonOwnRule struct {
+	Name   string `json:"name"`
+	Side   string `json:"side"`
+	Fired  int    `json:"fired"`
+	Helped int    `json:"helped"`
+	Hurt   int    `json:"hurt"`
+}
+
 type jsonFiring struct {
 	Name   string `json:"name"`
 	Before int64  `json:"before"`
@@ -122,6 +131,7 @@ func JSON(w *bufio.Writer, r *Report) error {
 		Counts:     jsonCounts{c.All.Shaders, c.All.Affected, c.Silent, len(c.Edited), len(c.Lost), len(c.Gained)},
 		Statistics: jsonStatistics(c), Apps: mapped(c.Apps, group), Stages: mapped(c.Stages(), group),
 		Firings:     mapped(c.Firings, func(f compare.Firing) jsonFiring { return jsonFiring{f.Name, f.Before.Times, f.After.Times} }),
+		OwnRules:    mapped(c.OwnRules(), func(r compare.OwnRule) jsonOwnRule { return jsonOwnRule(r) }),
 		Miscompiles: []jsonMiscompile{}, Counterexamples: jsonCounterexamples(c),
 		NewFailures: mapped(c.NewFailures, oneSided), Lost: mapped(c.Lost, oneSided), Gained: mapped(c.Gained, oneSided),
 		Edited:   mapped(c.Edited, func(p compare.Pair) jsonShader { return newJSONShader(p.Shader(), "") }),

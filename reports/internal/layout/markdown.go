@@ -173,6 +173,9 @@ func (m *comment) folds() {
 	if len(m.Examples) > 0 {
 		m.fold("Code of the smallest examples", m.diffs)
 	}
+	if title, g := ownRuleGrid(c); len(g.rows) > 0 {
+		m.fold(title, func() { m.table(g, code) })
+	}
 	if title, g := firingGrid(c); len(g.rows) > 0 {
 		m.fold(title, func() { m.table(g, code) })
 	}

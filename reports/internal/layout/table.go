@@ -65,6 +65,7 @@ func writeGrids(w *bufio.Writer, r *Report) {
 	if g := groupGrid(c, "App", c.Apps); !r.Details.HideTable {
 		draw(fmt.Sprintf("Apps that changed (%d of %d)", len(g.rows), len(c.Apps)), g)
 	}
+	draw(ownRuleGrid(c))
 	draw(firingGrid(c))
 }
 

@@ -14,13 +14,17 @@ type Delta map[string]int
 
 var mnemonic = regexp.MustCompile(`^[a-z][\w.]*$`)
 
+var encodings = strings.NewReplacer("_e32", "", "_e64", "", "v_dual_", "v_")
+
 // Opcodes counts the instructions of a listing, whatever their encodings.
 func Opcodes(assembly string) map[string]int {
 	counts := map[string]int{}
 	for line := range strings.Lines(assembly) {
-		for word := range strings.FieldsSeq(line) {
-			counts[strings.TrimSuffix(strings.TrimSuffix(word, "_e32"), "_e64")]++
-			break
+		for half := range strings.SplitSeq(line, "::") { // a VOPD has two
+			for word := range strings.FieldsSeq(half) {
+				counts[encodings.Replace(word)]++
+				break
+			}
 		}
 	}
 	maps.DeleteFunc(counts, func(word string, _ int) bool { return !mnemonic.MatchString(word) })
@@ -40,6 +44,21 @@ func Subtract(before, after map[string]int) Delta {
 	return d
 }
 
+// withoutWidths returns d, less the scalar operations that only changed between 32
+// and 64 bits, as those on lane masks do with the size of a wave.
+func (d Delta) withoutWidths() Delta {
+	rest := maps.Clone(d)
+	for wide, n := range d {
+		narrow := strings.TrimSuffix(wide, "64") + "32"
+		if strings.HasPrefix(wide, "s_") && n*d[narrow] < 0 {
+			swapped := min(max(n, -n), max(d[narrow], -d[narrow])) * cmp.Compare(n, 0)
+			rest[wide], rest[narrow] = n-swapped, d[narrow]+swapped
+		}
+	}
+	maps.DeleteFunc(rest, func(_ string, n int) bool { return n == 0 })
+	return rest
+}
+
 // incidental matches the copies, waits and padding that follow from any change.
 var incidental = regexp.MustCompile(`^(s_waitcnt|s_nop|v_nop|s_clause|s_delay|s_code_end|s_inst_prefetch|[sv]_movk?_|v_swap_|nop|mov)`)
 
@@ -47,7 +66,7 @@ var incidental = regexp.MustCompile(`^(s_waitcnt|s_nop|v_nop|s_clause|s_delay|s_
 // became commoner. Either may be empty.
 type Change struct {
 	Fewer, More string
-	// Incidental is set, in place of those, if only copies and waits changed.
+	// Incidental is set, in place of those, if only copies, waits and widths changed.
 	// The zero Change is that of the same instructions in another arrangement.
 	Incidental bool
 }
@@ -77,7 +96,6 @@ func (d Delta) essence() (c Change) {
 			c.More = op
 		}
 	}
-	c.Incidental = len(d) > 0 && c == Change{}
 	return c
 }
 
@@ -95,8 +113,11 @@ type Cause struct {
 func Group(deltas []Delta) (causes []Cause) {
 	holders := map[Change][]int{}
 	essences := make([]Change, len(deltas))
+	deltas = slices.Clone(deltas)
 	for i, d := range deltas {
-		essences[i] = d.essence()
+		deltas[i] = d.withoutWidths()
+		essences[i] = deltas[i].essence()
+		essences[i].Incidental = len(d) > 0 && essences[i].Fewer+essences[i].More == ""
 		holders[essences[i]] = nil
 	}
 	for c := range holders {

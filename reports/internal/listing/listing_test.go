@@ -2,6 +2,7 @@ package listing
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -82,5 +83,35 @@ func TestThousandsOfShadersHaveFiveCauses(t *testing.T) {
 	}
 	if want := []string{"old0 new0 1600", "old1 new1 1200", "old2 new2 800", "old3 new3 300", "old4 new4 100"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestBothHalvesOfAVOPDCount(t *testing.T) {
+	got := Opcodes("\tv_dual_mul_f32 v0, v1, v2 :: v_dual_mov_b32 v3, 0\n\tv_mul_f32_e32 v4, v0, v3\n")
+	if want := map[string]int{"v_mul_f32": 2, "v_mov_b32": 1}; !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAChangeOfWidthIsNoCause(t *testing.T) {
+	causes := Group([]Delta{
+		{"s_wqm_b64": -3, "s_wqm_b32": 3},
+		{"s_and_b64": -9, "s_and_b32": 8, "v_fma_f32": 2},
+	})
+	got := []Change{causes[0].Change, causes[1].Change}
+	if want := []Change{{Incidental: true}, {Fewer: "s_and_b64", More: "v_fma_f32"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTheOnsetIsWhereTheLastingGapOpensMost(t *testing.T) {
+	var before, after []db.Step
+	for i, gap := range []int{0, 9, 0, 1, 6, 7} {
+		before = append(before, db.Step{Pass: fmt.Sprint(i), Instructions: 10})
+		after = append(after, db.Step{Pass: fmt.Sprint(i), Instructions: 10 + gap})
+	}
+	p := Trace(&db.Listing{Steps: before}, &db.Listing{Steps: after})
+	if p.Onset(Instructions) != 4 || p.Onset(Pressure) != -1 {
+		t.Errorf("the onsets are %d and %d", p.Onset(Instructions), p.Onset(Pressure))
 	}
 }

@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/db"
@@ -78,4 +79,71 @@ func next(before, after []db.Step) (onBefore, onAfter bool) {
 	}
 	extra := left(before, before[0].Pass) > left(after, before[0].Pass)
 	return extra, !extra
+}
+
+// Parting names where two listings part: a pass or a phase of the embedded compiler,
+// or the first of a driver's forms that differs in more than its numbering. It is
+// empty if they are the same, or do not say.
+func Parting(before, after *db.Listing) string {
+	if len(before.Steps) > 0 && len(after.Steps) > 0 {
+		if p := Trace(before, after); p.First >= 0 {
+			return p.Stages[p.First].Pass
+		}
+		return ""
+	}
+	for _, form := range before.Forms {
+		if d := Compare(form.Text, after.Form(form.Name), false); after.Form(form.Name) != "" && d.Removed+d.Added > d.Renumbered {
+			return form.Name
+		}
+	}
+	return ""
+}
+
+// A Measure is a figure of a step, or zero if it has none.
+type Measure func(*db.Step) int
+
+// The measures.
+var (
+	Instructions Measure = func(s *db.Step) int { return s.Instructions }
+	Pressure     Measure = func(s *db.Step) int { return s.Pressure }
+)
+
+// Gaps returns, for each stage, how much more the side after has of a measure.
+func (p Pipeline) Gaps(measure Measure) []int {
+	gaps := make([]int, len(p.Stages))
+	var before, after int
+	for i, s := range p.Stages {
+		if s.Before != nil {
+			before = cmp.Or(measure(s.Before), before)
+		}
+		if s.After != nil {
+			after = cmp.Or(measure(s.After), after)
+		}
+		gaps[i] = after - before
+	}
+	return gaps
+}
+
+// Onset returns the stage at which the gap that the sides end with opens most, of
+// those after which it never closes again. It is -1 if they end without a gap.
+func (p Pipeline) Onset(measure Measure) int {
+	gaps := p.Gaps(measure)
+	// Selection emits much that the next phase removes.
+	if p.BackEnd+1 < len(gaps) {
+		gaps[p.BackEnd] = gaps[p.BackEnd+1]
+	}
+	onset, widest := -1, 0
+	for i := len(gaps) - 1; i >= 0; i-- {
+		sign, earlier := cmp.Compare(gaps[len(gaps)-1], 0), 0
+		if gaps[i]*sign <= 0 {
+			break
+		}
+		if i > 0 {
+			earlier = max(gaps[i-1]*sign, 0)
+		}
+		if opening := gaps[i]*sign - earlier; opening >= widest {
+			onset, widest = i, opening
+		}
+	}
+	return onset
 }
