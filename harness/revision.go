@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/shaderstat/shaderstat/harness/internal/build"
@@ -50,7 +49,6 @@ func (b builder) buildCompiler(ctx context.Context, r config.Revision) (p config
 	}
 	p.Embedded = r.Embedded
 	if edited != "" {
-		request.Starting = func() { b.notify.printf("Building the working tree.") }
 		p.Path, err = request.WorkingTree(ctx, edited)
 		return p, request.Commit + config.Dirty, err
 	}
@@ -63,18 +61,27 @@ func (b builder) buildDriver(ctx context.Context, r config.DriverRevision) (d co
 	if err != nil {
 		return d, "", err
 	}
+	commit = request.Commit
 	if edited != "" {
-		return d, "", errors.New("a driver is built only from a commit: commit the changes, or build it and name its manifest")
+		commit += config.Dirty
+		request.Files, err = request.Repository.Snapshot(ctx, edited, request.Commit)
+		if err != nil {
+			return d, "", err
+		}
+		defer request.Discard()
 	}
 	d = r.Driver
-	d.ICD, err = request.Driver(ctx, r.Source.Command, r.Source.Inputs, r.Source.ICD)
-	return d, request.Commit, err
+	d.ICD, err = request.Driver(ctx, build.Recipe{
+		Command: r.Source.Command, Inputs: r.Source.Inputs, Manifest: r.Source.ICD, Companions: config.ShimPaths,
+	})
+	return d, commit, err
 }
 
 // request finds a revision in the checkout that a folder is in. If that is the
 // working tree and has uncommitted changes, edited is its root.
 func (b builder) request(ctx context.Context, dir, revision string) (r build.Request, edited string, err error) {
 	r.NoCache = b.noCache
+	r.Notify = func(message string) { b.notify.printf("%s", message) }
 	r.Repository, err = git.Open(ctx, dir)
 	if err != nil {
 		return r, "", err
@@ -89,7 +96,15 @@ func (b builder) request(ctx context.Context, dir, revision string) (r build.Req
 		}
 		revision = "HEAD"
 	}
-	r.Commit, err = git.Resolve(ctx, dir, revision)
-	r.Starting = func() { b.notify.printf("Building %.12s.", r.Commit) }
+	commit, err := git.Resolve(ctx, dir, revision)
+	if err != nil {
+		return r, "", err
+	}
+	r.Files, err = r.Repository.FilesOf(ctx, commit)
+	r.Starting = func() { b.notify.printf("Building %.12s.", commit) }
+	if edited != "" {
+		r.Edited = true
+		r.Starting = func() { b.notify.printf("Building the working tree.") }
+	}
 	return r, edited, err
 }

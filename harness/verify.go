@@ -84,7 +84,7 @@ func (rc *Recompiler) verifiers(ctx context.Context, r *db.Run) (pool batch.Pool
 // pinnedConfig returns a run's configuration with the commit in place of a name
 // for it, which may move on.
 func pinnedConfig(r *db.Run) string {
-	if !strings.HasPrefix(r.Config, "git:") || strings.HasSuffix(r.Revision, config.Dirty) {
+	if !config.NamesRevision(r.Config) || strings.HasSuffix(r.Revision, config.Dirty) {
 		return r.Config
 	}
 	pinned := fmt.Sprintf("git:%.12s", r.Revision)

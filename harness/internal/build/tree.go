@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,9 +21,6 @@ func (r Request) WorkingTree(ctx context.Context, root string) (string, error) {
 	defer os.RemoveAll(drafts)
 	draft := filepath.Join(drafts, "shaderstat")
 	err = r.compile(ctx, root, draft)
-	if errors.Is(err, ErrBroken) {
-		return "", fmt.Errorf("with its uncommitted changes, %w", err)
-	}
 	if err != nil {
 		return "", err
 	}
@@ -32,8 +28,13 @@ func (r Request) WorkingTree(ctx context.Context, root string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.Commit, r.Starting = fmt.Sprintf("%x", built.Hash), func() {}
-	dir, err := r.cached(ctx, "trees", []string{r.Repository.Dir}, 4, func(dir string) error {
+	s, err := r.openShelf(ctx, "trees", 4)
+	if err != nil {
+		return "", err
+	}
+	defer s.close(ctx)
+	r.Tree, r.Starting = fmt.Sprintf("%x", built.Hash), func() {}
+	dir, err := r.cached(s, func(dir string) error {
 		return built.CopyTo(filepath.Join(dir, "shaderstat"))
 	})
 	return filepath.Join(dir, "shaderstat"), err

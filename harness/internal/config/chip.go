@@ -20,6 +20,13 @@ const (
 	familyVariable = "RADV_FORCE_FAMILY"
 )
 
+// ShimPaths lists where a driver's shim may be: a package has it beside the driver,
+// and a build tree in src/amd/drm-shim.
+func ShimPaths(library string) []string {
+	dir := filepath.Dir(library)
+	return []string{filepath.Join(dir, shimName), filepath.Join(dir, "..", "drm-shim", shimName)}
+}
+
 // checkChip refuses variables that would choose another chip.
 func (d Driver) checkChip() error {
 	for _, name := range []string{chipVariable, familyVariable} {
@@ -41,9 +48,7 @@ func (v *Vulkan) preloadShim(env map[string]string) (string, error) {
 	if !strings.HasPrefix(filepath.Base(library), "libvulkan_radeon") {
 		return "", fmt.Errorf("chip is for RADV, and this driver is %s: give it LD_PRELOAD and the variable that its own drm-shim reads", library)
 	}
-	dir := filepath.Dir(library)
-	// A package has it beside the driver, and a build tree in src/amd/drm-shim.
-	shim, found := firstFile(filepath.Join(dir, shimName), filepath.Join(dir, "..", "drm-shim", shimName))
+	shim, found := firstFile(ShimPaths(library)...)
 	if !found {
 		return "", fmt.Errorf(`chip=%s needs the %s that goes with %s, and there is none.
   In a build of Mesa, add -Dtools=drm-shim to meson's options.

@@ -36,6 +36,8 @@ func parseKind(text string) (Kind, error) {
 		return Embedded{}, nil
 	case strings.HasPrefix(text, "git:"):
 		return parseRevision(strings.TrimPrefix(text, "git:"))
+	case namesWorktree(text):
+		return parseRevision(WorkingTree + strings.TrimPrefix(text, worktree))
 	case text == "vulkan", strings.HasPrefix(text, "vulkan:"), strings.HasPrefix(text, "vulkan,"):
 		return parseDriver(text)
 	case strings.EqualFold(filepath.Ext(text), ".toml"), isFile(text):
@@ -45,7 +47,7 @@ func parseKind(text string) (Kind, error) {
 	case slices.Contains(experimentNames(), text):
 		return nil, errors.New("that is an experiment, a pair of configurations: pass it to `compare --experiment`")
 	}
-	return nil, errors.New("write default, a list such as wave=32,dot=any, git:REV, vulkan:ICD.json, or the path of a .toml file")
+	return nil, errors.New("write default, a list such as wave=32,dot=any, git:REV, worktree, vulkan:ICD.json, or the path of a .toml file")
 }
 
 func optionNames() []string {

@@ -61,7 +61,7 @@ func Recorded(h *db.Header) (*Config, error) {
 		c.Kind = Driver{*d.Vulkan, d.Env}
 	case d.Command != nil:
 		c.Kind = Command{*d.Command, d.Env}
-	case !strings.HasPrefix(h.Config, "git:"):
+	case !NamesRevision(h.Config):
 		c.Kind = e
 	case strings.HasSuffix(h.Revision, Dirty):
 		c.Kind = Revision{e, WorkingTree}

@@ -12,7 +12,16 @@ const (
 	WorkingTree = "."
 	// Dirty follows the commit of a run that had uncommitted changes.
 	Dirty = "-dirty"
+	// worktree is another way to write "git:.".
+	worktree = "worktree"
 )
+
+func namesWorktree(text string) bool {
+	return text == worktree || strings.HasPrefix(text, worktree+",")
+}
+
+// NamesRevision reports whether a configuration, as written, begins with a revision.
+func NamesRevision(text string) bool { return strings.HasPrefix(text, "git:") || namesWorktree(text) }
 
 // A Source says how to build a driver.
 type Source struct {

@@ -1,5 +1,6 @@
 // Package git reads a repository's history, and checks its commits out
-// elsewhere. It never writes to the repository.
+// elsewhere. Only [Repository.Reword] writes to the repository, and nothing writes
+// to its checkout.
 package git
 
 import (
@@ -90,31 +91,6 @@ func (r *Repository) Suspects(ctx context.Context, bad string, good []string) ([
 	return hashes, err
 }
 
-// Checkout makes a folder hold a commit and nothing else. The caller must be
-// the folder's only user. It borrows the repository's objects, since `git
-// worktree` would leave a record there.
-func (r *Repository) Checkout(ctx context.Context, commit, dir string) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	// A process that was killed may have left its locks in the old one.
-	if err := os.RemoveAll(filepath.Join(dir, ".git")); err != nil {
-		return err
-	}
-	if _, err := run(ctx, dir, "init", "--quiet", "--template="); err != nil {
-		return err
-	}
-	alternates := filepath.Join(dir, ".git", "objects", "info", "alternates")
-	if err := os.WriteFile(alternates, []byte(filepath.Join(r.Dir, "objects")+"\n"), 0o666); err != nil {
-		return err
-	}
-	if _, err := run(ctx, dir, "-c", "core.hooksPath="+os.DevNull, "checkout", "--quiet", "--force", "--detach", commit); err != nil {
-		return err
-	}
-	_, err := run(ctx, dir, "clean", "--quiet", "-ffdx")
-	return err
-}
-
 // redirecting matches the variables with which a hook or an alias would turn
 // git back to the user's checkout.
 var redirecting = regexp.MustCompile(`^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)=`)
@@ -122,13 +98,31 @@ var redirecting = regexp.MustCompile(`^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|
 // Environment returns ours, made fit for commands in another checkout.
 func Environment() []string { return slices.DeleteFunc(os.Environ(), redirecting.MatchString) }
 
-func run(ctx context.Context, dir string, args ...string) (string, error) {
+// A call is a way to run git.
+type call struct {
+	dir   string
+	env   []string // beyond [Environment]
+	input string
+}
+
+// output returns all that git prints.
+func (c call) output(ctx context.Context, args ...string) (string, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
-	cmd.Env, cmd.Stderr = Environment(), &stderr
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", c.dir}, args...)...)
+	cmd.Env, cmd.Stdin, cmd.Stderr = append(Environment(), c.env...), strings.NewReader(c.input), &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error())))
 	}
-	return strings.TrimSpace(string(out)), nil
+	return string(out), nil
+}
+
+// run returns what git prints, without the space around it.
+func (c call) run(ctx context.Context, args ...string) (string, error) {
+	out, err := c.output(ctx, args...)
+	return strings.TrimSpace(out), err
+}
+
+func run(ctx context.Context, dir string, args ...string) (string, error) {
+	return call{dir: dir}.run(ctx, args...)
 }
