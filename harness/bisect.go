@@ -46,7 +46,7 @@ type Culprit struct {
 // that forks from a bad commit before the good end is judged only where it
 // merges. The plan's sides are ignored.
 func Bisect(ctx context.Context, d *db.DB, p Plan, s Search) (*Culprit, error) {
-	b := &bisection{Search: s, db: d, builder: builder{p.Recompile, p.Notify}, workers: p.Workers}
+	b := &bisection{Search: s, db: d, builder: builder{noCache: p.Recompile, notify: p.Notify}, workers: p.Workers}
 	if err := b.runEnds(ctx, p); err != nil {
 		return nil, err
 	}

@@ -13,9 +13,16 @@ import (
 type builder struct {
 	noCache bool
 	notify  Notifier
+	drivers map[string]builtDriver // by their source, if not nil
 }
 
+// A builtDriver is the manifest that was made of a commit.
+type builtDriver struct{ manifest, commit string }
+
+// buildSides builds a driver once for all its chips, so that an edit or a commit
+// that is made meanwhile cannot come between them.
 func (b builder) buildSides(ctx context.Context, sides []Side) (built []Side, err error) {
+	b.drivers = map[string]builtDriver{}
 	for _, side := range sides {
 		side.Config, err = b.build(ctx, side.Config)
 		if err != nil {
@@ -57,24 +64,35 @@ func (b builder) buildCompiler(ctx context.Context, r config.Revision) (p config
 }
 
 func (b builder) buildDriver(ctx context.Context, r config.DriverRevision) (d config.Driver, commit string, err error) {
-	request, edited, err := b.request(ctx, r.Source.Repository, r.Source.Revision)
-	if err != nil {
-		return d, "", err
+	key := fmt.Sprintf("%q", r.Source)
+	built, found := b.drivers[key]
+	if !found {
+		built, err = b.buildSource(ctx, r.Source)
 	}
-	commit = request.Commit
+	if err == nil && b.drivers != nil {
+		b.drivers[key] = built
+	}
+	d = r.Driver
+	d.ICD = built.manifest
+	return d, built.commit, err
+}
+
+func (b builder) buildSource(ctx context.Context, s config.Source) (built builtDriver, err error) {
+	request, edited, err := b.request(ctx, s.Repository, s.Revision)
+	if err != nil {
+		return built, err
+	}
+	built.commit = request.Commit
 	if edited != "" {
-		commit += config.Dirty
+		built.commit += config.Dirty
 		request.Files, err = request.Repository.Snapshot(ctx, edited, request.Commit)
 		if err != nil {
-			return d, "", err
+			return built, err
 		}
 		defer request.Discard()
 	}
-	d = r.Driver
-	d.ICD, err = request.Driver(ctx, build.Recipe{
-		Command: r.Source.Command, Inputs: r.Source.Inputs, Manifest: r.Source.ICD, Companions: config.ShimPaths,
-	})
-	return d, commit, err
+	built.manifest, err = request.Driver(ctx, build.Recipe{Command: s.Command, Inputs: s.Inputs, Manifest: s.ICD, Companions: config.ShimPaths})
+	return built, err
 }
 
 // request finds a revision in the checkout that a folder is in. If that is the

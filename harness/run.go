@@ -86,7 +86,7 @@ func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
 		j.Paths = append(j.Paths, abs)
 	}
 	var err error
-	j.Sides, err = builder{p.Recompile, p.Notify}.buildSides(ctx, p.Sides)
+	j.Sides, err = builder{noCache: p.Recompile, notify: p.Notify}.buildSides(ctx, p.Sides)
 	if err != nil {
 		return nil, err
 	}

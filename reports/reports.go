@@ -101,8 +101,9 @@ func ParseFormat(name string) (Format, error) {
 // such as how many shaders failed; that is returned as notices, a line each,
 // for the caller to show.
 func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) {
-	format, details := formats[f.index], &f.Details
-	if err := cmp.Or(f.Check(), details.Check(c.c.Before, c.c.After)); err != nil {
+	format := formats[f.index]
+	r, err := c.report(f)
+	if err != nil {
 		return nil, err
 	}
 	if format.fixed {
@@ -111,16 +112,22 @@ func (c *Comparison) Write(w io.Writer, f Format) (notices []string, err error) 
 	if c.c.After.Origin != db.Compiled { // a script prints nothing more for a file
 		notices = slices.DeleteFunc(notices, func(notice string) bool { return notice == layout.Unverified })
 	}
-	r := &layout.Report{Comparison: c.c, Details: details, Colour: f.Colour, Breaches: c.breaches}
-	if f.Code != nil && c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
-		r.Examples, err = c.fetch(f.Code, c.c.Choose(format.sample), false)
-		if err != nil {
-			return notices, err
-		}
-	}
 	b := bufio.NewWriter(w)
 	err = format.write(b, r)
 	return notices, cmp.Or(err, b.Flush())
+}
+
+// report gathers what a format shows.
+func (c *Comparison) report(f Format) (*layout.Report, error) {
+	err := cmp.Or(f.Check(), f.Details.Check(c.c.Before, c.c.After))
+	if err != nil {
+		return nil, err
+	}
+	r := &layout.Report{Comparison: c.c, Details: &f.Details, Colour: f.Colour, Breaches: c.breaches}
+	if f.Code != nil && c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
+		r.Examples, err = c.fetch(f.Code, c.c.Choose(formats[f.index].sample), false)
+	}
+	return r, err
 }
 
 // Export writes a run as fossilize-replay's CSV, sorted and without the

@@ -18,11 +18,12 @@ func compareCommand() *cobra.Command {
 difference. What the cache already has is not compiled again.
 
 A side that is left out is "default". If the other is a revision such as git:HEAD,
-it is the working tree, built, which can also be written "git:.".
+it is the working tree, built, which can also be written "worktree" or "git:.".
 
 ` + pathHelp + "\n\n" + configHelp,
 		Example: `  shaderstat compare --experiment dot-reassociation
   shaderstat compare --after wave=32 ~/fossils
+  shaderstat compare --before git:HEAD,radv-build.toml --after worktree,radv-build.toml --chips navi21,navi31 ~/fossils
   shaderstat compare --before dot=any --after tuned.toml --format markdown game.foz`,
 	}
 	flags := cmd.Flags()
@@ -30,6 +31,7 @@ it is the working tree, built, which can also be written "git:.".
 	before := flags.String("before", "", "the configuration `C` before")
 	after := flags.String("after", "", "the configuration `C` after")
 	experiment := flags.String("experiment", "", "take both from an experiment's `NAME` or file")
+	chips := addChipsFlag(cmd, chipsHelp)
 	verify := flags.Bool("verify", false, "execute the shaders that changed, on both sides, and check their results")
 	identical := flags.Bool("expect-identical", false, "exit with status 1, and name the shaders, if any code changed")
 	report := addReportFlags(cmd)
@@ -65,14 +67,18 @@ it is the working tree, built, which can also be written "git:.".
 		if err != nil {
 			return err
 		}
-		j, err := work.compile(cmd.Context(), paths, "", harness.Side{Name: *beforeName, Config: e.Before}, harness.Side{Name: *afterName, Config: e.After})
+		sides, err := harness.OnChips(chips.names, harness.Side{Name: *beforeName, Config: e.Before}, harness.Side{Name: *afterName, Config: e.After})
+		if err != nil {
+			return err
+		}
+		j, err := work.compile(cmd.Context(), paths, "", sides...)
 		if err != nil {
 			return err
 		}
 		defer j.close()
 		// The report has a comparison of its own: of a selection, and with the verdicts.
 		var unverified, changed error
-		if *verify {
+		if *verify { // the embedded compiler has one chip
 			c := reports.Compare(j.runs[0], j.runs[1])
 			err = j.verify(j.runs, c.Changed())
 			if err != nil {
@@ -81,9 +87,9 @@ it is the working tree, built, which can also be written "git:.".
 			unverified = c.CheckVerified()
 		}
 		if *identical {
-			changed = reports.Compare(j.runs[0], j.runs[1]).CheckIdentical()
+			changed = chips.each(func(i int, _ string) error { return reports.Compare(j.runs[2*i], j.runs[2*i+1]).CheckIdentical() })
 		}
-		return errors.Join(report.print(lister(j.ctx, j.recompiler()), j.runs[0], j.runs[1]), unverified, changed)
+		return errors.Join(report.printOn(chips, lister(j.ctx, j.recompiler()), j.runs), unverified, changed)
 	}
 	return cmd
 }

@@ -92,7 +92,7 @@ func optionNames() (names []string) {
 }
 
 func settings() []string {
-	words := []string{"default", "vulkan", "git:HEAD"}
+	words := []string{"default", "vulkan", "git:HEAD", "worktree"}
 	for _, o := range compiler.Options() {
 		for _, value := range o.Values {
 			words = append(words, o.Name+"="+value)

@@ -19,7 +19,7 @@ built-in corpus is used. APP=PATH puts all of a PATH in one app, and
 {folder}=PATH makes each folder in it an app.`
 
 	configHelp = `A configuration C is "default", a list of settings such as wave=32,dot=any (see
-"shaderstat options"), a revision such as git:HEAD, a driver such as
+"shaderstat options"), a revision such as git:HEAD or worktree, a driver such as
 vulkan:radeon,RADV_DEBUG=nongg, or a TOML file.`
 
 	runHelp = `A run is given by its number, or by a name, which means the latest run that has

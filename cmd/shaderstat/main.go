@@ -61,7 +61,7 @@ failed gate, and 2 for wrong usage or unreadable input.`,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
-		compareCommand(), runCommand(), reportCommand(), diffCommand(), explainCommand(), sweepCommand(),
+		compareCommand(), seriesCommand(), runCommand(), reportCommand(), diffCommand(), explainCommand(), sweepCommand(),
 		reduceCommand(), grepCommand(), rulesCommand(),
 		verifyCommand(), runsCommand(), failuresCommand(),
 		importCommand(), exportCommand(), compileCommand(), corpusCommand(), experimentsCommand(), optionsCommand(),

@@ -32,6 +32,7 @@ miscompile fails every night until it is fixed.
 	}
 	window, flags := addWindowFlags(cmd), cmd.Flags()
 	configText := flags.String("config", "default", "the configuration `C`")
+	chips := addChipsFlag(cmd, "keep a series NAME-CHIP, and a folder of reports, for each chip of a `LIST`")
 	limits := flags.StringArray("fail-on", nil, failOnHelp)
 	timeGate := flags.Bool("fail-on-slowdown", false, "exit with status 1 if compile time rose significantly")
 	verify := flags.Bool("verify", true, "execute the shaders that changed, if the configuration allows it")
@@ -41,23 +42,14 @@ miscompile fails every night until it is fixed.
 	flags.Uint8Var(&work.repeats, "repeats", 5, "measure compile time `N` times over; 0 leaves it out")
 	work.addClusterFlags(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		gate, err := reports.ParseGate(*limits...)
-		if err := cmp.Or(err, window.Check()); err != nil {
-			return err
-		}
-		if *stored && (len(paths) > 0 || flags.Changed("config") || flags.Changed("slurm")) {
-			return errors.New("--stored compiles nothing: leave out the paths, --config and --slurm")
-		}
-		config, err := harness.ParseConfig(*configText)
-		if err != nil {
-			return err
-		}
+	runNight := func(paths []string, side harness.Side, gate reports.Gate, out string) (err error) {
+		window := *window
+		window.Series = side.Name
 		var j *job
 		if *stored {
 			j, err = work.reopen(cmd.Context())
 		} else {
-			j, err = work.compile(cmd.Context(), paths, "", harness.Side{Name: window.Series, Config: config})
+			j, err = work.compile(cmd.Context(), paths, "", side)
 		}
 		if err != nil {
 			return err
@@ -81,22 +73,52 @@ miscompile fails every night until it is fixed.
 		if err != nil {
 			return err
 		}
-		trends, err := reports.Follow(j.db, *window)
+		trends, err := reports.Follow(j.db, window)
 		if err != nil {
 			return err
 		}
 		// The other runs may be of other corpora than the job's.
 		code := lister(j.ctx, &harness.Recompiler{DB: j.db, Workers: work.workers()})
 		printErr := review.Write(os.Stdout, trends)
-		pages, err := review.Pages(trends, code, reports.Published(*out))
-		err = cmp.Or(printErr, err, reports.Publish(*out, pages))
+		pages, err := review.Pages(trends, code, reports.Published(out))
+		err = cmp.Or(printErr, err, reports.Publish(out, pages))
 		if err != nil {
 			return err
 		}
-		notify("The dashboard is %s.", filepath.Join(*out, "index.html"))
+		notify("The dashboard is %s.", filepath.Join(out, "index.html"))
 		return reports.CheckLimits(review.Breaches)
 	}
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		gate, err := reports.ParseGate(*limits...)
+		if err := cmp.Or(err, window.Check()); err != nil {
+			return err
+		}
+		if *stored && (len(paths) > 0 || flags.Changed("config") || flags.Changed("slurm")) {
+			return errors.New("--stored compiles nothing: leave out the paths, --config and --slurm")
+		}
+		config, err := harness.ParseConfig(*configText)
+		if err != nil {
+			return err
+		}
+		sides, err := nightSides(chips.names, harness.Side{Name: window.Series, Config: config}, *stored)
+		if err != nil {
+			return err
+		}
+		return chips.each(func(i int, chip string) error { return runNight(paths, sides[i], gate, filepath.Join(*out, chip)) })
+	}
 	return cmd
+}
+
+// nightSides returns a side for each chip. That of a stored run has only a name.
+func nightSides(chips []string, side harness.Side, stored bool) (sides []harness.Side, err error) {
+	if !stored {
+		return harness.OnChips(chips, side)
+	}
+	for _, chip := range chips {
+		sides = append(sides, harness.Side{Name: harness.NameOnChip(side.Name, chip)})
+	}
+	return sides, nil
 }
 
 // verifyNight passes over a run that cannot be verified, unless the user required it.

@@ -31,11 +31,12 @@ one is enough. The formats are:
   shaderstat report after --worst Latency`,
 	}
 	report, code := addReportFlags(cmd), addCodeFlags(cmd)
+	chips := addChipsFlag(cmd, "compare BEFORE-CHIP with AFTER-CHIP for each chip of a `LIST`")
 	cmd.Args = func(cmd *cobra.Command, refs []string) error {
 		if len(refs) == 1 && len(report.limits) > 0 {
 			return usageError(cmd, errors.New("--fail-on limits a change, so it needs two runs"))
 		}
-		if len(refs) == 1 && report.wantsExtremes() {
+		if len(refs) == 1 && report.wantsExtremes() && !chips.given() {
 			return nil
 		}
 		return arguments(2)(cmd, refs)
@@ -44,12 +45,12 @@ one is enough. The formats are:
 		if err := report.check(); err != nil {
 			return err
 		}
-		runs, err := loadRuns(*code.db, refs)
+		runs, err := chips.load(*code.db, refs)
 		if err != nil {
 			return err
 		}
 		defer code.close()
-		return report.print(code.list(cmd), runs...)
+		return report.printOn(chips, code.list(cmd), runs)
 	}
 	return cmd
 }

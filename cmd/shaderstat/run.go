@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 
@@ -26,6 +27,7 @@ to the compiler's source, make one run before it and one after, then "report".
 	cmd.Flags().SortFlags = false
 	configText := cmd.Flags().String("config", "default", "the configuration `C`")
 	name := cmd.Flags().String("name", "", "the `NAME` of the run (default: the configuration)")
+	chips := addChipsFlag(cmd, "store a run NAME-CHIP for each chip of a `LIST`, such as navi21,navi31")
 	shard := cmd.Flags().String("shard", "", "compile only shard `I/N`, counted from 1, into shard-I-of-N.db unless --db names a file")
 	work := addCorpusFlags(cmd)
 	work.addKeepFlag(cmd)
@@ -50,25 +52,33 @@ to the compiler's source, make one run before it and one after, then "report".
 				*work.db = fmt.Sprintf("shard-%d-of-%d.db", work.shard.Index, work.shard.Count)
 			}
 		}
-		j, err := work.compile(cmd.Context(), paths, "", harness.Side{Name: *name, Config: config})
+		sides, err := harness.OnChips(chips.names, harness.Side{Name: *name, Config: config})
 		if err != nil {
 			return err
 		}
-		defer j.close()
-		r := j.runs[0]
-		err = reports.ListCounterexamples(os.Stdout, r)
-		if err != nil {
-			return err
-		}
-		line := fmt.Sprintf("Stored run %d (%s): %s, %d failed.", r.ID, reports.Printable(r.Name), reports.Count(r.Shaders, "shader"), r.Failed)
-		if r.Failed > 0 {
-			line += fmt.Sprintf(" `shaderstat failures %d` says why.", r.ID)
-		}
-		if r.Shard.Count > 0 {
-			line += fmt.Sprintf(" It is shard %s, in %s.", r.Shard, reports.Printable(*work.db))
-		}
-		_, err = fmt.Println(line)
-		return err
+		return chips.each(func(i int, _ string) error { return storeRun(cmd.Context(), work, paths, sides[i]) })
 	}
 	return cmd
+}
+
+func storeRun(ctx context.Context, work *corpusFlags, paths []string, side harness.Side) error {
+	j, err := work.compile(ctx, paths, "", side)
+	if err != nil {
+		return err
+	}
+	defer j.close()
+	r := j.runs[0]
+	err = reports.ListCounterexamples(os.Stdout, r)
+	if err != nil {
+		return err
+	}
+	line := fmt.Sprintf("Stored run %d (%s): %s, %d failed.", r.ID, reports.Printable(r.Name), reports.Count(r.Shaders, "shader"), r.Failed)
+	if r.Failed > 0 {
+		line += fmt.Sprintf(" `shaderstat failures %d` says why.", r.ID)
+	}
+	if r.Shard.Count > 0 {
+		line += fmt.Sprintf(" It is shard %s, in %s.", r.Shard, reports.Printable(*work.db))
+	}
+	_, err = fmt.Println(line)
+	return err
 }

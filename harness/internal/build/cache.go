@@ -16,6 +16,8 @@ const (
 	cacheVariable = "SHADERSTAT_CACHE"
 	// stamp is the file that marks a build as whole. Its time is the last use.
 	stamp = "built"
+	// logSuffix ends the name of a file that has the output of a failed build.
+	logSuffix = ".log"
 	// inUse is how long after its last use a build may still have workers.
 	inUse = 24 * time.Hour
 )
@@ -97,7 +99,7 @@ func (s *shelf) close(ctx context.Context) {
 }
 
 // evict removes the builds in a folder that are not in use, and not among the
-// most recently used.
+// most recently used; and the logs that are as old.
 func evict(parent string, keep int, now time.Time) error {
 	entries, err := os.ReadDir(parent)
 	if err != nil {
@@ -110,7 +112,11 @@ func evict(parent string, keep int, now time.Time) error {
 	var builds []build
 	for _, e := range entries {
 		dir := filepath.Join(parent, e.Name())
-		if info, err := os.Stat(filepath.Join(dir, stamp)); err == nil {
+		if isOldLog(e, now) {
+			os.Remove(dir)
+		}
+		info, err := os.Stat(filepath.Join(dir, stamp))
+		if err == nil {
 			builds = append(builds, build{dir, info.ModTime()})
 		}
 	}
@@ -127,4 +133,9 @@ func evict(parent string, keep int, now time.Time) error {
 		}
 	}
 	return nil
+}
+
+func isOldLog(e os.DirEntry, now time.Time) bool {
+	info, err := e.Info()
+	return err == nil && filepath.Ext(e.Name()) == logSuffix && now.Sub(info.ModTime()) >= inUse
 }

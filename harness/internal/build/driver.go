@@ -123,7 +123,7 @@ func (b driverBuild) buildShared(ctx context.Context, tree sharedTree, fromScrat
 func (b driverBuild) runCommand(ctx context.Context, dir string) error {
 	return b.run(ctx, step{
 		dir: dir, args: b.Command, env: []string{noRevision},
-		lock: b.shelf.lock, log: filepath.Join(b.shelf.dir, fmt.Sprintf("failed-%.12s.log", b.Tree)),
+		lock: b.shelf.lock, log: filepath.Join(b.shelf.dir, fmt.Sprintf("%.12s%s", b.Tree, logSuffix)),
 	})
 }
 

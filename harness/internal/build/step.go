@@ -40,6 +40,7 @@ func (r Request) run(ctx context.Context, s step) error {
 		return cmp.Or(ctx.Err(), err)
 	}
 	all := cmp.Or(strings.TrimSpace(string(output)), err.Error())
+	all = strings.ReplaceAll(all, s.dir+"/", "") // the user knows the files by their place in the checkout
 	shown := excerpt(all)
 	if s.log != "" && shown != all {
 		err = os.WriteFile(s.log, output, 0o666)

@@ -40,6 +40,8 @@ func parseKind(text string) (Kind, error) {
 		return parseRevision(WorkingTree + strings.TrimPrefix(text, worktree))
 	case text == "vulkan", strings.HasPrefix(text, "vulkan:"), strings.HasPrefix(text, "vulkan,"):
 		return parseDriver(text)
+	case fileOnChip.MatchString(text) && !isFile(text):
+		return parseFileOnChip(text)
 	case strings.EqualFold(filepath.Ext(text), ".toml"), isFile(text):
 		return readConfigFile(text)
 	case strings.Contains(text, "="):

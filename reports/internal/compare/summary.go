@@ -141,6 +141,23 @@ func sorted(groups map[string]*Group) (list []Group) {
 // headlines are the statistics that a reviewer looks at first, in that order.
 var headlines = []string{"Instrs", "MaxWaves", "SpillVGPRs", "Latency", "InvThroughput", "VGPRs", "SpillSGPRs", "CodeSize", "Scratch"}
 
+// Leading names up to n statistics that moved in any of some comparisons, the most
+// telling first.
+func Leading(all []*Comparison, n int) (names []string) {
+	for _, c := range all {
+		for _, i := range c.Moved() {
+			if !slices.Contains(names, c.Statistics[i].Name) {
+				names = append(names, c.Statistics[i].Name)
+			}
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return names[:min(n, len(names))]
+}
+
+// rank is a statistic's place among the headlines. As unsigned, an index of -1 is the last.
+func rank(name string) uint { return uint(slices.Index(headlines, name)) }
+
 // Moved returns the indices of the statistics that moved, the most telling first.
 func (c *Comparison) Moved() (moved []int) {
 	for i := range c.Statistics {
@@ -148,8 +165,7 @@ func (c *Comparison) Moved() (moved []int) {
 			moved = append(moved, i)
 		}
 	}
-	// As unsigned, an index of -1 is the last.
-	place := func(i int) uint { return uint(slices.Index(headlines, c.Statistics[i].Name)) }
+	place := func(i int) uint { return rank(c.Statistics[i].Name) }
 	slices.SortStableFunc(moved, func(i, j int) int { return cmp.Compare(place(i), place(j)) })
 	return moved
 }

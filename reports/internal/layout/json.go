@@ -122,6 +122,14 @@ type jsonMiscompile struct {
 
 // JSON writes the whole comparison for programs.
 func JSON(w *bufio.Writer, r *Report) error {
+	text, err := json.Marshal(newJSONReport(r))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, text)
+}
+
+func newJSONReport(r *Report) jsonReport {
 	c := r.Comparison
 	oneSided := func(p compare.Pair) jsonShader { return newJSONShader(p.Shader(), reason(p)) }
 	group := func(g compare.Group) jsonGroup { return newJSONGroup(c, g) }
@@ -142,11 +150,11 @@ func JSON(w *bufio.Writer, r *Report) error {
 			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Output, v.Pass, v.Command})
 		}
 	}
-	text, err := json.Marshal(doc)
-	if err != nil {
-		return err
-	}
-	// Package json leaves some characters that a terminal acts on.
+	return doc
+}
+
+// writeJSON escapes the characters that package json leaves, and that a terminal acts on.
+func writeJSON(w *bufio.Writer, text []byte) error {
 	for _, r := range string(text) {
 		if strconv.IsGraphic(r) {
 			_, _ = w.WriteRune(r) // w keeps the error

@@ -11,6 +11,13 @@ import (
 
 // Table writes the report for a terminal.
 func Table(w *bufio.Writer, r *Report) error {
+	tableBody(w, r)
+	fmt.Fprintln(w, strings.Join(commitLines(r.Comparison), "\n"))
+	return nil
+}
+
+// tableBody writes all but the block for a commit message.
+func tableBody(w *bufio.Writer, r *Report) {
 	c, d := r.Comparison, r.Details
 	side := func(label string, r *db.Run) {
 		if !r.Stored() {
@@ -42,8 +49,6 @@ func Table(w *bufio.Writer, r *Report) error {
 	fmt.Fprintln(w)
 	writeChanges(w, c, d, OwnName)
 	Extremes(w, c.Before, d, OwnName)
-	fmt.Fprintln(w, strings.Join(commitLines(c), "\n"))
-	return nil
 }
 
 func writeGrids(w *bufio.Writer, r *Report) {

@@ -1,0 +1,57 @@
+package layout
+
+import (
+	"bufio"
+	_ "embed"
+	"html/template"
+)
+
+//go:embed page/series.html
+var seriesTemplate string
+
+type seriesPage struct {
+	Style    template.CSS
+	Title    string
+	Notes    []string
+	Overview htmlTable
+	Steps    []seriesSection
+	Reports  []framedPage
+}
+
+type seriesSection struct {
+	titledList
+	Problems []titledList
+}
+
+// A framedPage is a whole report, shown within another.
+type framedPage struct {
+	Title, HTML string
+}
+
+// SeriesHTML writes a page that needs no other file. It has the page of the total on each chip.
+func SeriesHTML(w *bufio.Writer, s *Series) error {
+	t, err := template.ParseFS(pageFiles, "page/report.html")
+	if err != nil {
+		return err
+	}
+	t, err = t.New("series").Parse(seriesTemplate)
+	if err != nil {
+		return err
+	}
+	first := s.Total.Chips[0]
+	p := seriesPage{
+		Style: template.CSS(pageStyle), Title: Printable(first.Before.Config + " → " + first.After.Config),
+		Notes: s.Notices(), Overview: s.grid(verbatim).html(seriesCaption),
+	}
+	for _, step := range s.steps() {
+		p.Steps = append(p.Steps, seriesSection{titledList{step.heading(), step.text()}, mapped(step.problems(), shortened)})
+	}
+	for _, chip := range s.Total.Chips {
+		text, err := rendered(HTML, chip.Report)
+		if err != nil {
+			return err
+		}
+		p.Reports = append(p.Reports, framedPage{chip.detailTitle(), text})
+	}
+	return t.Execute(w, p)
+}
