@@ -98,6 +98,9 @@ func dial(path, parameters string) (*sql.DB, error) {
 	return sql.Open("sqlite3", "file:"+file+"?_busy_timeout=120000&_cache_size=-32768&_mutex=no&"+parameters)
 }
 
+// DefaultPath is the database of a command that names none.
+const DefaultPath = "shaderstat.db"
+
 // Path returns the path that the database was opened with.
 func (d *DB) Path() string { return d.path }
 

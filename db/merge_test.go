@@ -11,6 +11,7 @@ func load(t *testing.T, d *DB, ref string) *Run {
 	t.Helper()
 	r, err := d.Load(ref)
 	must(t, err)
+	r.Database = "" // so that those of two databases compare
 	return r
 }
 

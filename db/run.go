@@ -35,7 +35,8 @@ func (r *Run) Names() []Shader {
 
 // A Header says what a run is, without its results.
 type Header struct {
-	ID       int64 // its number, once it is stored
+	ID       int64  // its number, once it is stored
+	Database string // the path that its database was opened with
 	Name     string
 	Started  time.Time
 	Finished time.Time // zero unless every shader has its result
@@ -44,6 +45,8 @@ type Header struct {
 	Definition string   // what Config stood for, in full
 	Compiler   string   // the compiler's identity
 	Revision   string   // its git revision, if known
+	Subject    string   // of that commit, if it was built from one
+	Driver     string   // its name and version, if a driver compiled it
 	Chip       string   // what it compiled for, if known
 	Corpus     []string // paths; none for the built-in corpus
 	Origin     Origin
@@ -140,6 +143,7 @@ func (d *DB) Begin(runs ...*Run) error {
 	}
 	return d.explain(d.write(func(w *writer) {
 		for _, r := range runs {
+			r.Database = d.path
 			w.begin(r)
 		}
 	}))
@@ -147,7 +151,7 @@ func (d *DB) Begin(runs ...*Run) error {
 
 func (w *writer) begin(r *Run) {
 	r.ID = w.find(query("run-begin"), w.release(r.Name), r.Name, timestamp(r.Started), r.Config, r.Definition, r.Compiler, r.Revision,
-		r.Chip, jsonColumn{append([]string{}, r.Corpus...)}, r.Origin, r.Shard.Index, r.Shard.Count, r.Shard.Corpus, r.Comparison)
+		r.Chip, jsonColumn{append([]string{}, r.Corpus...)}, r.Origin, r.Shard.Index, r.Shard.Count, r.Shard.Corpus, r.Comparison, r.Subject, r.Driver)
 }
 
 // Runs lists the runs, oldest first.
@@ -170,6 +174,7 @@ func (d *DB) entries() ([]entry, error) {
 	var entries []entry
 	err := eachRow(d.sql, query("run-list"), func(row *sql.Rows) error {
 		e, err := scanEntry(row)
+		e.Database = d.path
 		entries = append(entries, e)
 		return err
 	})
@@ -188,7 +193,7 @@ func scanEntry(row *sql.Rows) (entry, error) {
 	)
 	err := row.Scan(&h.ID, &h.Name, &started, &finished, &h.Config, &h.Definition,
 		&h.Compiler, &h.Revision, &h.Chip, jsonColumn{&h.Corpus}, &h.Origin, &h.Shaders, &h.Failed, &seconds,
-		&h.uid, &h.Shard.Index, &h.Shard.Count, &h.Shard.Corpus, &h.Comparison)
+		&h.uid, &h.Shard.Index, &h.Shard.Count, &h.Shard.Corpus, &h.Comparison, &h.Subject, &h.Driver)
 	if err != nil {
 		return h, err
 	}

@@ -41,7 +41,7 @@ func assign(ctx context.Context, c *corpus.Corpus, sides []Side, common db.Heade
 		h := common
 		h.Name = side.Name
 		if _, ours := side.Config.Kind.(config.Embedded); !ours {
-			h.Revision = side.Config.Commit
+			h.Revision, h.Subject = side.Config.Commit, side.Config.Subject
 		}
 		runs = append(runs, b.Add(h, side.Config))
 	}

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/harness/internal/build"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
@@ -40,8 +41,10 @@ func (b builder) build(ctx context.Context, c *Config) (*Config, error) {
 	switch k := c.Kind.(type) {
 	case config.Revision:
 		built.Kind, built.Commit, err = b.buildCompiler(ctx, k)
+		built.Subject = git.Subject(ctx, ".", strings.TrimSuffix(built.Commit, config.Dirty))
 	case config.DriverRevision:
 		built.Kind, built.Commit, err = b.buildDriver(ctx, k)
+		built.Subject = git.Subject(ctx, k.Source.Repository, strings.TrimSuffix(built.Commit, config.Dirty))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("configuration %q: %w", c, err)

@@ -69,6 +69,7 @@ func (w Workers) openDriver(ctx context.Context, self *identity.Executable, d co
 		err = fmt.Errorf("chip=%s gives no device (docs/drivers.md has the chips, such as navi21 and navi31, and what the shim needs): %w", d.Chip, err)
 	}
 	c.Build, c.Chip, setup.Build = []byte(driver.Build), driver.Device, driver.Build
+	c.DriverVersion = driver.Version
 	return c, err
 }
 

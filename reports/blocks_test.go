@@ -97,7 +97,8 @@ func TestMiscompileHeadsEveryFormat(t *testing.T) {
 	}}
 	for _, f := range formats {
 		text, _ := report(t, before, after, f.name)
-		const want = "MISCOMPILED before (dot=any): bloom/a/fs\n  output: colour 0.x, lane 3\n  want:   1\n  got:    2\n" +
+		const want = "MISCOMPILED before (dot=any): bloom/a/fs\n  change: unknown: the shader was not checked on the other side\n" +
+			"  output: colour 0.x, lane 3\n  want:   1\n  got:    2\n" +
 			"  seed:   7\n  pass:   algebraic\n  rules:  wrong\n  repeat: shaderstat verify --seed 7\n"
 		var ok bool
 		switch f.name {

@@ -7,6 +7,7 @@ import (
 
 // A Gate is a set of limits on a comparison. The zero Gate has none.
 type Gate struct {
+	lists  []string // as they were written
 	limits []gate.Limit
 }
 
@@ -20,6 +21,7 @@ func ParseGate(lists ...string) (g Gate, err error) {
 		}
 		g.limits = append(g.limits, limits...)
 	}
+	g.lists = lists
 	return g, nil
 }
 
@@ -35,6 +37,6 @@ func (c *Comparison) Judge(g Gate) (breaches []string, err error) {
 	for _, b := range found {
 		breaches = append(breaches, layout.Breach(b))
 	}
-	c.breaches = breaches
+	c.breaches, c.c.Limits = breaches, g.lists
 	return breaches, err
 }

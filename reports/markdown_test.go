@@ -58,7 +58,7 @@ func TestMarkdownRendersAsMeant(t *testing.T) {
 		}
 		text, listed := withCode(t, before, after, "markdown")
 		open, _, _ := strings.Cut(text, "<details>\n")
-		if len(text) > 65536 || strings.Count(open, "\n") > 50 || listed != 6 || !strings.HasPrefix(text, "**Shaders lost or failing: ") {
+		if len(text) > 65536 || strings.Count(open, "\n") > 50 || listed != 12 || !strings.HasPrefix(text, "**Shaders lost or failing: ") {
 			t.Errorf("%d bytes, %d unfolded lines and %d listings, starting with %.40q", len(text), strings.Count(open, "\n"), listed, text)
 		}
 		if cut := strings.Contains(text, "more left out"); cut != (size.shaders > 12) {

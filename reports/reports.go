@@ -31,6 +31,9 @@ func Compare(before, after *db.Run) *Comparison {
 	return &Comparison{c: compare.New(compare.Align(before, after))}
 }
 
+// Narrowed records the selection that the runs came from, which reports then state.
+func (c *Comparison) Narrowed(s Selection) { c.c.Selection = s }
+
 // CheckPaired fails if the runs have no shader or no statistic in common, and
 // names the likely cause.
 func (c *Comparison) CheckPaired() error { return c.c.CheckPaired() }

@@ -58,7 +58,7 @@ func (n *Night) Review(g Gate, timeGate bool) (*Review, error) {
 		if v.other.ID != n.Run.ID {
 			breaches = append(breaches, v.judgeTime(n.Run, timeGate)...)
 		}
-		v.comparison.breaches = slices.Concat(faults, breaches)
+		v.comparison.breaches, v.comparison.c.Limits = slices.Concat(faults, breaches), g.lists
 		for _, b := range breaches {
 			r.Breaches = append(r.Breaches, fmt.Sprintf("against the %s: %s", v.role, b))
 		}
@@ -85,8 +85,8 @@ func (n *Night) faults(previous *Comparison) (lines []string) {
 	}
 	standing := slices.DeleteFunc(slices.Clone(n.reference.Miscompiles), func(m db.Miscompile) bool { return !unchecked[m.Shader] })
 	if len(standing) > 0 {
-		lines = append(lines, fmt.Sprintf("%s miscompiled earlier and not shown to be fixed: `shaderstat failures %d` describes one",
-			Count(len(standing), "shader"), standing[0].Run))
+		lines = append(lines, fmt.Sprintf("%s miscompiled earlier and not shown to be fixed: %s describes one",
+			Count(len(standing), "shader"), layout.FailuresCommand(n.Run.Database, standing[0].Run)))
 	}
 	return lines
 }

@@ -32,7 +32,7 @@ compressed with gzip or zstd, and - is the standard input.`
 )
 
 func addDBFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("db", "shaderstat.db", "the database `FILE`")
+	return cmd.Flags().String("db", db.DefaultPath, "the database `FILE`")
 }
 
 // runOnDB gives a command the flag --db, and runs it on that database, which must exist.

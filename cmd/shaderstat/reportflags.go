@@ -116,6 +116,7 @@ func (f *reportFlags) print(code reports.Lister, runs ...*db.Run) error {
 	}
 	format.Code, format.Colour = code, wantsColour()
 	c := reports.Compare(runs[0], runs[1])
+	c.Narrowed(f.selection)
 	breaches, err := c.Judge(f.gate)
 	if err != nil {
 		return err

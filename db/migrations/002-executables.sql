@@ -63,3 +63,16 @@ CREATE TABLE own_rule (
     fired_in TEXT NOT NULL, -- a JSON array of shaders, or null
     PRIMARY KEY (run, position)
 ) STRICT, WITHOUT ROWID;
+
+-- The subject of the run's commit, and its driver's name and version, or ''.
+ALTER TABLE run ADD COLUMN subject TEXT NOT NULL DEFAULT '';
+ALTER TABLE run ADD COLUMN driver TEXT NOT NULL DEFAULT '';
+
+-- A night that made no run, as when its revision did not build.
+CREATE TABLE missed_night (
+    series  TEXT NOT NULL,
+    started TEXT NOT NULL,
+    after   INTEGER NOT NULL, -- the highest number that a finished run had by then
+    config  TEXT NOT NULL,
+    cause   TEXT NOT NULL
+) STRICT;

@@ -1,4 +1,4 @@
 INSERT INTO run (id, name, started, config, definition, compiler, revision, chip, corpus, origin,
-                 shard, shards, shard_of, comparison)
-VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                 shard, shards, shard_of, comparison, subject, driver)
+VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 RETURNING id;

@@ -2,6 +2,7 @@ package vk
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/internal/vkstate"
 )
@@ -43,4 +44,15 @@ func (d *Device) Query(command string, sType uint32) Block {
 func (d *Device) SubgroupSize() uint32 {
 	const subgroupProperties = 1000094000
 	return d.Query(GetProperties, subgroupProperties).U32(HeaderSize)
+}
+
+// DriverVersion returns what the driver calls itself, such as "radv Mesa 25.0.7",
+// or "" if it is too old to say.
+func (d *Device) DriverVersion() string {
+	const driverProperties, nameOffset, infoOffset = 1000196000, HeaderSize + 4, HeaderSize + 260
+	answer := d.Query(GetProperties, driverProperties)
+	if answer[nameOffset] == 0xff {
+		return ""
+	}
+	return strings.TrimSpace(answer.Text(nameOffset) + " " + answer.Text(infoOffset))
 }

@@ -34,8 +34,9 @@ type Batch struct {
 
 // A Compiler is some workers, and what identifies the results that they give.
 type Compiler struct {
-	Build []byte // a hash of its files
-	Chip  string
+	Build         []byte // a hash of its files
+	Chip          string
+	DriverVersion string // if it is a driver
 	// Environment is whatever else its results may depend on. Only a hash of it
 	// is stored.
 	Environment string
@@ -64,6 +65,7 @@ func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
 	embedded, _ := c.Embedded()
 	b.notices = append(b.notices, embedded.Notices...)
 	h.Config, h.Definition, h.Chip = c.Label, c.Definition(), b.compiler.Chip
+	h.Driver = b.compiler.DriverVersion
 	h.Compiler = b.compiler.Identity(embedded.Settings)
 	run := &db.Run{Header: h, Counterexamples: embedded.Counterexamples}
 	for _, p := range b.corpus.Problems {

@@ -12,9 +12,10 @@ import (
 
 // A Config says what compiles a corpus.
 type Config struct {
-	Label  string // as the user wrote it
-	Kind   Kind
-	Commit string // that it has been built from, if any
+	Label   string // as the user wrote it
+	Kind    Kind
+	Commit  string // that it has been built from, if any
+	Subject string // of that commit
 }
 
 // A Kind is one of the types below. Building turns a [Revision] into a [Program],

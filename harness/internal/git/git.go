@@ -68,6 +68,13 @@ func (r *Repository) Describe(ctx context.Context, hash string) (Commit, []strin
 	return Commit{hash, f[0], f[1], f[2]}, strings.Fields(f[3]), nil
 }
 
+// Subject returns that of a commit in the checkout that holds a folder, or "" if
+// there is no such commit.
+func Subject(ctx context.Context, dir, hash string) string {
+	subject, _ := run(ctx, dir, "log", "-1", "--no-show-signature", "--format=%s", hash, "--")
+	return subject
+}
+
 // IsAncestor reports whether one commit leads to another.
 func (r *Repository) IsAncestor(ctx context.Context, older, newer string) bool {
 	_, err := run(ctx, r.Dir, "merge-base", "--is-ancestor", older, newer)

@@ -15,8 +15,9 @@ import (
 
 // An Identity says which driver and device a process has.
 type Identity struct {
-	Device string
-	Build  string // a hash of the device's name, the libraries and their settings
+	Device  string
+	Version string // the driver's name and version, as it gives them
+	Build   string // a hash of the device's name, the libraries and their settings
 }
 
 // Identify finds the device, without the cost of opening it. Unless shim is
@@ -43,7 +44,7 @@ func (d *Driver) Identify(shim string) (Identity, error) {
 			return Identity{}, fmt.Errorf("identifying the driver: %w", err)
 		}
 	}
-	return Identity{device.Name, fmt.Sprintf("%x", h.Sum(nil))}, nil
+	return Identity{device.Name, device.DriverVersion(), fmt.Sprintf("%x", h.Sum(nil))}, nil
 }
 
 func containsFile(files []string, path string) bool {

@@ -46,6 +46,14 @@ type Comparison struct {
 	// Firings are the passes and rules that fired differently.
 	Firings []Firing
 
+	// Waves counts the shared shaders whose wave size differs.
+	Waves []WaveChange
+
+	// Selection is what narrowed the runs, and Limits are the lists of the gate that
+	// judged them. A report states both, so that it can be made again.
+	Selection Selection
+	Limits    []string
+
 	hashes    []Statistic
 	sources   [2]sourceColumns
 	verified  [2]Verification
@@ -195,6 +203,7 @@ func (c *Comparison) include(app *Group, p Pair) {
 	if affected {
 		c.Affected = append(c.Affected, p)
 	}
+	c.noteWave(p)
 	edited, known := c.compareSources(p)
 	if known {
 		c.KnownSources++

@@ -25,7 +25,7 @@ func TestShadersAreClassified(t *testing.T) {
 		"gained":   {names(c.Gained), "added fixed"},
 		"failed":   {names(c.NewFailures), "crashes"},
 		"edited":   {names(c.Edited), "c"},
-		"sampled":  {names(c.Choose(Sample{2, Percentage})), "b a"},
+		"sampled":  {names(c.Choose(Sample{1, Percentage})), "b a c"},
 	} {
 		if test[0] != test[1] {
 			t.Errorf("the %s are %q, want %q", class, test[0], test[1])

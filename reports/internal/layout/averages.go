@@ -24,7 +24,7 @@ func averageGrid(c *compare.Comparison) grid {
 		interval := "too few"
 		if in := s.Interval; in != nil {
 			interval = signed(in.Low) + " to " + signed(in.High)
-			if in.Low*in.High > 0 {
+			if in.Low*in.High > 0 && c.Comparable(i) {
 				g.tint(2, toneOf(&c.Statistics[i], compare.Change{After: s.Geomean}))
 			}
 		}
@@ -78,45 +78,4 @@ func silent(c *compare.Comparison) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("The code of %s changed with no statistic moving.", Count(c.Silent, "shader"))}
-}
-
-// headline is the whole report in a line: a judgement, and its grounds.
-func headline(r *Report, quote func(string) string) (judgement, grounds string) {
-	totals := map[tone][]string{}
-	for _, i := range r.Moved() {
-		s, t := &r.Statistics[i], &r.All.Totals[i]
-		totals[toneOf(s, t.All)] = append(totals[toneOf(s, t.All)], known(s.Name, quote)+" "+movement(t))
-	}
-	switch sides := r.Sides(); {
-	case len(sides[1].Verified.Miscompiles) > 0:
-		return "Miscompiled: " + verdict(r.Comparison), " The statistics of wrong code mean nothing."
-	case len(r.After.Counterexamples) > 0:
-		return "Wrong rule: " + verdict(r.Comparison), " The statistics of wrong code mean nothing."
-	case len(r.Breaches) > 0:
-		judgement = "Gate failed: "
-	case len(sides[0].Verified.Miscompiles) > 0:
-		judgement = "Miscompiled before: "
-	case len(r.Before.Counterexamples) > 0:
-		judgement = "Wrong rule before: "
-	case len(r.Lost)+len(r.NewFailures) > 0:
-		judgement = "Shaders lost or failing: "
-	case r.All.Shaders == 0:
-	case r.All.Affected == 0:
-		judgement = "No change: "
-	case len(totals[better]) > 0 && len(totals[worse]) > 0:
-		judgement = "Mixed: "
-	case len(totals[better]) > 0:
-		judgement = "Better: "
-	case len(totals[worse]) > 0:
-		judgement = "Worse: "
-	default:
-		judgement = "Same totals: "
-	}
-	if list := totals[better]; len(list) > 0 {
-		grounds += " Better in " + some(list, 2) + "."
-	}
-	if list := totals[worse]; len(list) > 0 {
-		grounds += " Worse in " + some(list, 2) + "."
-	}
-	return judgement + verdict(r.Comparison), grounds
 }

@@ -57,7 +57,7 @@ func Diff(w *bufio.Writer, c *compare.Comparison, e *compare.Example, style Diff
 func runLabel(r *db.Run) string { return Printable(fmt.Sprintf("%s (run %d)", r.Config, r.ID)) }
 
 func diffCommand(c *compare.Comparison, p compare.Pair) string {
-	return command("diff", reference(c.Before), reference(c.After), p.Shader().String())
+	return command(append(diffWords(c), p.Shader().String())...)
 }
 
 // writeShader names a shader, and says how its statistics moved.

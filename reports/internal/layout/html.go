@@ -10,7 +10,6 @@ import (
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
-	"github.com/shaderstat/shaderstat/reports/internal/listing"
 )
 
 const (
@@ -35,7 +34,7 @@ type htmlPage struct {
 	Before, After      string
 	Judgement, Grounds string
 	Notes              []string
-	Problems           []titledList
+	Problems, Rules    []titledList
 	Totals             htmlTable
 	Tables             []htmlTable
 	Texts              []titledList
@@ -79,8 +78,9 @@ func HTML(w *bufio.Writer, r *Report) error {
 	}
 	p := htmlPage{
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
-		Before: Printable(c.Before.Config), After: Printable(c.After.Config),
-		Notes:  slices.Concat(Notices(c), silent(c), first(concentrations(c, Printable), 2)),
+		Before: Printable(pinned(c.Before)), After: Printable(pinned(c.After)),
+		Notes:  slices.Concat(Notices(c), silent(c), first(concentrations(c, Printable), 2), provenances(c, Printable)),
+		Rules:  mapped(ruleLists(c), shortened),
 		Totals: statisticGrid(c, c.Moved()).html("Totals over all " + Count(c.All.Shaders, "shader")),
 	}
 	p.Judgement, p.Grounds = headline(r, Printable)
@@ -96,7 +96,6 @@ func HTML(w *bufio.Writer, r *Report) error {
 		runGrid(c).html("Runs"),
 	}, func(t htmlTable) bool { return len(t.Rows) == 0 })
 	p.Texts = slices.DeleteFunc([]titledList{
-		{"Miscompiles in detail", miscompiles(c)},
 		shortened(titledList{"Gained", reasons(c.Gained)}),
 		{"What makes most of the change", concentrations(c, Printable)},
 		{"For the commit message", commitLines(c)},
@@ -132,8 +131,8 @@ func newHTMLData(r *Report) htmlData {
 		Shaders: mapped(r.Affected, func(p compare.Pair) string { return Printable(p.Shader().String()) }),
 		Diffs:   map[int][]string{}, Missing: map[int]string{},
 	}
-	if r.Before.Origin == db.Compiled && r.After.Origin == db.Compiled {
-		d.Command = command("diff", reference(r.Before), reference(r.After))
+	if r.hasCode() {
+		d.Command = command(diffWords(r.Comparison)...)
 	}
 	d.Statistics = mapped(r.Moved(), func(i int) htmlColumn {
 		s := &r.Statistics[i]
@@ -153,7 +152,7 @@ func newHTMLData(r *Report) htmlData {
 			d.Missing[i] = Printable(e.Missing())
 			continue
 		}
-		lines := unified(listing.Compare(e.Old.Assembly, e.New.Assembly, false), 3)
+		lines := exampleDiff(&e, 3)
 		if more := len(lines) - htmlDiff; more > 0 {
 			lines = append(lines[:htmlDiff], "@@ "+Count(more, "more line")+" left out @@")
 		}

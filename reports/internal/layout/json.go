@@ -44,6 +44,8 @@ type jsonRun struct {
 	Config   string       `json:"config"`
 	Compiler string       `json:"compiler"`
 	Revision string       `json:"revision"`
+	Subject  string       `json:"subject"`
+	Driver   string       `json:"driver"`
 	Corpus   []string     `json:"corpus"`
 	Finished bool         `json:"finished"`
 	Shaders  int          `json:"shaders"`
@@ -114,10 +116,11 @@ type jsonShader struct {
 
 type jsonMiscompile struct {
 	jsonShader
-	Side   string `json:"side"`
-	Output string `json:"output"`
-	Pass   string `json:"pass"`
-	Repeat string `json:"repeat"`
+	Side   string         `json:"side"`
+	Effect compare.Effect `json:"effect"`
+	Output string         `json:"output"`
+	Pass   string         `json:"pass"`
+	Repeat string         `json:"repeat"`
 }
 
 // JSON writes the whole comparison for programs.
@@ -145,9 +148,9 @@ func newJSONReport(r *Report) jsonReport {
 		Edited:   mapped(c.Edited, func(p compare.Pair) jsonShader { return newJSONShader(p.Shader(), "") }),
 		Affected: mapped(c.Affected, func(p compare.Pair) jsonShader { return jsonAffected(c, p) }),
 	}
-	for _, side := range c.Sides() {
-		for _, v := range side.Verified.Miscompiles {
-			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Output, v.Pass, v.Command})
+	for i, side := range c.Sides() {
+		for _, v := range c.Miscompiles(i) {
+			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Effect, v.Output, v.Pass, v.Command})
 		}
 	}
 	return doc
@@ -170,7 +173,7 @@ func writeJSON(w *bufio.Writer, text []byte) error {
 func newJSONRun(side compare.Side) jsonRun {
 	r, v := side.Run, &side.Verified
 	verdicts := jsonVerdicts{v.Correct, len(v.Miscompiles), v.NotChecked}
-	return jsonRun{r.ID, r.Name, r.Config, r.Compiler, r.Revision, append([]string{}, r.Corpus...), !r.Finished.IsZero(), r.Shaders, r.Failed, verdicts}
+	return jsonRun{r.ID, r.Name, r.Config, r.Compiler, r.Revision, r.Subject, r.Driver, append([]string{}, r.Corpus...), !r.Finished.IsZero(), r.Shaders, r.Failed, verdicts}
 }
 
 func newJSONShader(s db.Shader, reason string) jsonShader {

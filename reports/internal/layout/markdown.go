@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
-	"github.com/shaderstat/shaderstat/reports/internal/listing"
 )
 
 const (
@@ -19,10 +18,12 @@ const (
 	openStatistics = 8
 	openProblems   = 3
 	openCommit     = 28
+	openRules      = 8 // lines
 
-	markdownRows   = 200 // of a folded table or list, if they fit
-	markdownRanked = 10
-	markdownDiff   = 40 // lines
+	markdownRows         = 200 // of a folded table or list, if they fit
+	markdownRanked       = 10  // shaders, in the most telling statistics
+	markdownRankedOthers = 3
+	markdownDiff         = 30 // lines
 )
 
 // Markdown writes the report for a merge request. Its folded tables are
@@ -64,10 +65,11 @@ func (m *comment) leftOut(n int) {
 	}
 }
 
-// block writes up to n lines of text.
-func (m *comment) block(lines []string, n int) {
-	fenced(m.w, "text", mapped(first(lines, n), func(line string) string { return clip(line, 300) }))
-	m.leftOut(len(lines) - n)
+// block writes up to n items of text, each of which may have several lines.
+func (m *comment) block(items []string, n int) {
+	lines := strings.Split(strings.Join(first(items, n), "\n"), "\n")
+	fenced(m.w, "text", mapped(lines, func(line string) string { return clip(line, 300) }))
+	m.leftOut(len(items) - n)
 }
 
 // table writes up to m.rows rows.
@@ -94,15 +96,16 @@ func (m *comment) fold(title string, content func()) {
 // problems returns lists of what went wrong, the gravest first.
 func problems(r *Report) (lists []titledList) {
 	var wrong []string
-	for _, side := range r.Sides() {
-		for _, v := range side.Verified.Miscompiles {
-			wrong = append(wrong, miscompile(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), v)[0])
+	sides := r.Sides()
+	for i, side := range slices.Backward(sides[:]) {
+		for _, m := range r.Miscompiles(i) {
+			wrong = append(wrong, strings.Join(miscompileOn(side, m), "\n"))
 		}
 	}
 	absent := slices.DeleteFunc(slices.Clone(r.Lost), func(p compare.Pair) bool { return p.After != nil })
 	return slices.DeleteFunc([]titledList{
 		{"Wrong rules", wrongRules(r.Comparison)}, {"Miscompiles", wrong},
-		{"Limits passed", r.Breaches}, {"New failures", reasons(r.NewFailures)}, {"Lost from the corpus", reasons(absent)},
+		{"Limits exceeded", r.Breaches}, {"New failures", reasons(r.NewFailures)}, {"Lost from the corpus", reasons(absent)},
 	}, func(l titledList) bool { return len(l.Lines) == 0 })
 }
 
@@ -116,6 +119,9 @@ func (m *comment) opening() {
 	c := m.Comparison
 	judgement, grounds := headline(m.Report, code)
 	fmt.Fprintf(m.w, "**%s**%s\n", judgement, grounds)
+	if m.Title != "" {
+		m.paragraph("%s.", m.Title)
+	}
 	for _, list := range problems(m.Report) {
 		title := fmt.Sprintf("**%s (%d)**", list.Title, len(list.Lines))
 		if len(list.Lines) > openProblems {
@@ -124,10 +130,14 @@ func (m *comment) opening() {
 		m.paragraph("%s:", title)
 		m.block(first(list.Lines, openProblems), openProblems)
 	}
-	m.bullets(slices.Concat(notices(c, code), silent(c), first(concentrations(c, code), 1)), 16)
+	m.bullets(slices.Concat(notices(c, code), silent(c), first(concentrations(c, code), 1), provenances(c, code)), 20)
+	for _, rules := range first(ruleLists(c), 2) {
+		m.paragraph("%s:", rules.Title)
+		fenced(m.w, "text", mapped(excerpt(rules.Lines, openRules), func(line string) string { return clip(line, 300) }))
+	}
 
-	caption := fmt.Sprintf("%s → %s", code(c.Before.Config), code(c.After.Config))
-	moved := c.Moved()
+	caption := fmt.Sprintf("%s → %s", code(pinned(c.Before)), code(pinned(c.After)))
+	moved := c.Notable()
 	if len(moved) == 0 {
 		m.paragraph("%s: no statistic moved.", caption)
 	} else {
@@ -143,15 +153,12 @@ func (m *comment) opening() {
 
 func (m *comment) folds() {
 	c := m.Comparison
-	if lines := miscompiles(c); len(lines) > 0 {
-		m.fold("Miscompiles in detail", func() { m.block(lines[:len(lines)-1], m.rows) })
-	}
 	for _, list := range append(problems(m.Report), titledList{"Gained", reasons(c.Gained)}) {
 		if len(list.Lines) > openProblems || list.Title == "Gained" && len(list.Lines) > 0 {
 			m.fold(fmt.Sprintf("%s (%d)", list.Title, len(list.Lines)), func() { m.block(list.Lines, min(m.rows, 50)) })
 		}
 	}
-	if moved := c.Moved(); len(moved) > openStatistics {
+	if moved := c.Notable(); len(moved) > openStatistics {
 		m.fold("The other statistics", func() { m.table(statisticGrid(c, moved[openStatistics:]), statisticName) })
 	}
 	if g := averageGrid(c); len(g.rows) > 0 {
@@ -168,16 +175,24 @@ func (m *comment) folds() {
 				m.paragraph("%s:", g.title)
 				m.table(g.grid, code)
 			}
+			if m.hasCode() {
+				m.paragraph("%s prints the code of any of them.", code(command(append(diffWords(c), "SHADER")...)))
+			}
 		})
 	}
 	if len(m.Examples) > 0 {
-		m.fold("Code of the smallest examples", m.diffs)
+		m.fold("Code of the worst, the best and the smallest", m.diffs)
 	}
 	if title, g := ownRuleGrid(c); len(g.rows) > 0 {
 		m.fold(title, func() { m.table(g, code) })
 	}
 	if title, g := firingGrid(c); len(g.rows) > 0 {
 		m.fold(title, func() { m.table(g, code) })
+	}
+	for _, rules := range ruleLists(c) {
+		if len(rules.Lines) > openRules || len(ruleLists(c)) > 2 {
+			m.fold(rules.Title, func() { m.block(rules.Lines, m.rows) })
+		}
 	}
 	m.fold("Configurations, and how to repeat this", m.runs)
 }
@@ -193,32 +208,40 @@ func (m *comment) groups(kind string, groups []compare.Group) {
 	}
 }
 
-// rankedGrids has the extremes of the most telling statistics.
+// rankedGrids has the extremes of each statistic that moved, and more of the most telling.
 func rankedGrids(c *compare.Comparison) (grids []titledGrid) {
-	for _, i := range first(c.Moved(), 3) {
-		helped, hurt := c.Rank(i, compare.Percentage)
-		for side, moves := range [...][]compare.Move{helped, hurt} {
+	for place, i := range c.Moved() {
+		n := markdownRanked
+		if place >= 3 {
+			n = markdownRankedOthers
+		}
+		helped, hurt := c.Top(i, n)
+		add := func(word string, moves []compare.Move, all int) {
 			g := grid{header: []string{"Shader", "Before", "After", "Change"}, left: 1}
-			for _, m := range first(moves, markdownRanked) {
+			for _, m := range moves {
 				g.rows = append(g.rows, []string{m.Shader().String(), number(m.Change.Before), number(m.Change.After), relative(m.Change)})
 			}
-			if len(moves) > 0 {
-				title := fmt.Sprintf("Most %s in %s (%d of %d)", [...]string{"helped", "hurt"}[side], statisticName(c.Statistics[i].Name), len(g.rows), len(moves))
+			if all > 0 {
+				title := fmt.Sprintf("Most %s in %s (%d of %d)", word, statisticName(c.Statistics[i].Name), len(moves), all)
 				grids = append(grids, titledGrid{title, g})
 			}
 		}
+		add("hurt", hurt, c.All.Totals[i].Hurt.Shaders)
+		add("helped", helped, c.All.Totals[i].Helped.Shaders)
 	}
 	return grids
 }
 
 func (m *comment) diffs() {
+	m.paragraph("%s", renumberedCaveat)
+	distinctions := distinctions(m.Comparison, code)
 	for _, e := range m.Examples {
-		m.paragraph("%s: %s", code(e.Shader().String()), some(moves(m.Comparison, e.Pair, code), 4))
+		m.paragraph("%s%s: %s", code(e.Shader().String()), distinctions[e.Pair], some(moves(m.Comparison, e.Pair, code), 6))
 		if !e.HasCode() {
 			m.paragraph("No code: %s", code(e.Missing()))
 			continue
 		}
-		lines, n := unified(listing.Compare(e.Old.Assembly, e.New.Assembly, false), 2), min(markdownDiff, m.rows)
+		lines, n := exampleDiff(&e, 2), min(markdownDiff, m.rows)
 		fenced(m.w, "diff", mapped(first(lines, n), func(line string) string { return clip(line, 200) }))
 		if len(lines) > n {
 			m.paragraph("%s left out: %s shows them.", Count(len(lines)-n, "more line"), code(diffCommand(m.Comparison, e.Pair)))
@@ -230,7 +253,8 @@ func (m *comment) runs() {
 	runGrid(m.Comparison).quoted(code).markdown(m.w)
 	var definitions []string
 	for _, side := range m.Sides() {
-		if d := side.Run.Definition; d != "" {
+		_, d := compare.Definition(side.Run)
+		if d != "" {
 			definitions = append(definitions, clip(Printable(side.Name+": "+d), 10*m.rows))
 		}
 	}

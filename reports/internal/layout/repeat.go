@@ -15,8 +15,12 @@ func repeatCommands(c *compare.Comparison) (lines []string) {
 	b, a := c.Before, c.After
 	// Runs with one configuration differ in something that compare cannot vary.
 	sameInput := slices.Equal(b.Corpus, a.Corpus) && len(c.Edited) == 0
-	if b.Origin == db.Compiled && a.Origin == db.Compiled && sameInput && (b.Config != a.Config || b.Compiler == a.Compiler) {
-		return []string{command(append([]string{"compare", "--before", b.Config, "--after", a.Config}, a.Corpus...)...)}
+	if b.Origin == db.Compiled && a.Origin == db.Compiled && sameInput && (pinned(b) != pinned(a) || b.Compiler == a.Compiler) {
+		words := []string{"compare", "--before", pinned(b), "--after", pinned(a)}
+		if len(b.Verdicts)+len(a.Verdicts) > 0 {
+			words = append(words, "--verify")
+		}
+		return []string{command(slices.Concat(words, reportFlags(c), a.Corpus)...)}
 	}
 	report := []string{"report"}
 	for _, side := range c.Sides() {
@@ -25,13 +29,60 @@ func repeatCommands(c *compare.Comparison) (lines []string) {
 			report = append(report, reference(r))
 			continue
 		}
-		line := command(append([]string{"run", "--name", side.Name, "--config", r.Config}, r.Corpus...)...)
+		verb := "run"
+		if len(r.Verdicts) > 0 {
+			verb = "verify"
+		}
+		line := command(slices.Concat([]string{verb, "--name", side.Name, "--config", pinned(r)}, databaseFlag(r), r.Corpus)...)
 		if r.Revision != "" {
 			line += " # built from " + Printable(shortHash(r.Revision))
 		}
 		lines, report = append(lines, line), append(report, side.Name)
 	}
-	return append(lines, command(report...))
+	return append(lines, command(append(report, reportFlags(c)...)...))
+}
+
+// reportFlags returns the flags that chose a comparison's database, narrowed it and judged it.
+func reportFlags(c *compare.Comparison) []string {
+	s := &c.Selection
+	flags := slices.Concat(databaseFlag(c.Before, c.After), listFlag("--apps", s.Apps), listFlag("--stats", s.Statistics),
+		listFlag("--more-is-better", s.MoreIsBetter), listFlag("--less-is-better", s.LessIsBetter))
+	if s.Stage != "" {
+		flags = append(flags, "--stage", s.Stage)
+	}
+	for _, list := range c.Limits {
+		flags = append(flags, "--fail-on", list)
+	}
+	return flags
+}
+
+// listFlag has one word, so that it cannot take those that follow. Its list is a line of CSV.
+func listFlag(name string, items []string) []string {
+	if len(items) == 0 {
+		return nil
+	}
+	field := func(item string) string {
+		if strings.ContainsAny(item, `,"`) {
+			return `"` + strings.ReplaceAll(item, `"`, `""`) + `"`
+		}
+		return item
+	}
+	return []string{name + "=" + strings.Join(mapped(items, field), ",")}
+}
+
+// databaseFlag names the database of some runs, unless it is the usual one.
+func databaseFlag(runs ...*db.Run) []string {
+	for _, r := range runs {
+		if r.Database != "" && r.Database != db.DefaultPath {
+			return []string{"--db", r.Database}
+		}
+	}
+	return nil
+}
+
+// diffWords are those of the command that shows a shader's code, less the shader.
+func diffWords(c *compare.Comparison) []string {
+	return slices.Concat([]string{"diff"}, databaseFlag(c.Before, c.After), []string{reference(c.Before), reference(c.After)})
 }
 
 // reference returns what a command takes for a run: its number, or its file.

@@ -17,7 +17,7 @@ func Notices(c *compare.Comparison) []string { return notices(c, Printable) }
 
 // notices applies quote to text that is not ours.
 func notices(c *compare.Comparison, quote func(string) string) []string {
-	lines := verificationNotices(c, quote)
+	lines := slices.Concat(waveNotice(c), narrowing(&c.Selection, quote), verificationNotices(c, quote))
 	b, a := c.Before, c.After
 	for _, r := range [...]*db.Run{b, a} {
 		if r.Finished.IsZero() {
@@ -66,7 +66,14 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 }
 
 // failuresCommand returns the command that lists a run's failures, in backticks.
-func failuresCommand(r *db.Run) string { return code(command("failures", reference(r))) }
+func failuresCommand(r *db.Run) string {
+	return code(command(slices.Concat([]string{"failures", reference(r)}, databaseFlag(r))...))
+}
+
+// FailuresCommand is failuresCommand for a stored run that is not at hand.
+func FailuresCommand(database string, run int64) string {
+	return failuresCommand(&db.Run{Header: db.Header{ID: run, Database: database}})
+}
 
 func verdict(c *compare.Comparison) string {
 	if c.All.Shaders == 0 {
@@ -81,7 +88,9 @@ func statisticGrid(c *compare.Comparison, statistics []int) grid {
 	g := grid{header: []string{"Statistic", "Before", "After", "Change", "Split (helped, hurt)", "Helped", "Hurt"}, left: 1}
 	for _, i := range slices.Sorted(slices.Values(statistics)) {
 		s, t := &c.Statistics[i], &c.All.Totals[i]
-		g.tint(3, toneOf(s, t.All))
+		if c.Comparable(i) {
+			g.tint(3, toneOf(s, t.All))
+		}
 		g.rows = append(g.rows, []string{
 			s.Name, number(t.All.Before), number(t.All.After), movement(t), split(t, t.All),
 			strconv.Itoa(t.Helped.Shaders), strconv.Itoa(t.Hurt.Shaders),
@@ -126,7 +135,9 @@ func groupGrid(c *compare.Comparison, kind string, groups []compare.Group) grid 
 		}
 		row := []string{group.Name, fmt.Sprintf("%d/%d", group.Affected, group.Shaders)}
 		for _, i := range columns {
-			g.tint(len(row), toneOf(&c.Statistics[i], group.Totals[i].All))
+			if c.Comparable(i) {
+				g.tint(len(row), toneOf(&c.Statistics[i], group.Totals[i].All))
+			}
 			row = append(row, movement(&group.Totals[i]))
 		}
 		g.rows = append(g.rows, row)

@@ -29,11 +29,18 @@ func tableBody(w *bufio.Writer, r *Report) {
 			fmt.Fprintf(w, ", compiler %s", Printable(shortHash(r.Compiler)))
 		}
 		fmt.Fprintln(w, ")")
+		if text := provenance(r, Printable); text != "" {
+			fmt.Fprintf(w, "%-7s %s\n", "", text)
+		}
 	}
 	writeMiscompiles(w, c)
 	side("Before:", c.Before)
 	side("After:", c.After)
+	writeRules(w, c)
 	fmt.Fprintf(w, "\n%s\n", verdict(c))
+	if wrong := miscompileSummary(c); wrong != "" {
+		fmt.Fprintln(w, "Miscompiled: "+wrong)
+	}
 	for _, notice := range append(Notices(c), silent(c)...) {
 		fmt.Fprintln(w, notice)
 	}
@@ -49,6 +56,12 @@ func tableBody(w *bufio.Writer, r *Report) {
 	fmt.Fprintln(w)
 	writeChanges(w, c, d, OwnName)
 	Extremes(w, c.Before, d, OwnName)
+}
+
+func writeRules(w *bufio.Writer, c *compare.Comparison) {
+	for _, rules := range ruleLists(c) {
+		fmt.Fprintf(w, "%s:\n  %s\n", rules.Title, strings.Join(excerpt(rules.Lines, openRules), "\n  "))
+	}
 }
 
 func writeGrids(w *bufio.Writer, r *Report) {

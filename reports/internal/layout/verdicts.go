@@ -3,6 +3,7 @@ package layout
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
@@ -22,7 +23,7 @@ func Verdicts(w *bufio.Writer, r *db.Run) {
 	}
 	fmt.Fprintf(w, "Verified %s under %s: %s\n", Count(v.Shaders, "shader"), Printable(r.Config), verdictCounts(&v))
 	if r.Failed > 0 {
-		fmt.Fprintf(w, "%s failed to compile: `shaderstat failures %d` says why.\n", Count(r.Failed, "shader"), r.ID)
+		fmt.Fprintf(w, "%s failed to compile: %s says why.\n", Count(r.Failed, "shader"), failuresCommand(r))
 	}
 	for _, reason := range v.Reasons {
 		fmt.Fprintf(w, "\nNot checked: %s (%s)\n", Printable(reason.Text), Count(len(reason.Shaders), "shader"))
@@ -63,12 +64,25 @@ func miscompile(where string, v *db.Verdict) []string {
 	return mapped(lines, Printable)
 }
 
+var effectWords = map[compare.Effect]string{
+	compare.Introduced:    "introduces it: the shader was right before",
+	compare.Fixed:         "fixes it: the shader is right after",
+	compare.Remains:       "leaves it: the shader is wrong on both sides",
+	compare.UnknownEffect: "unknown: the shader was not checked on the other side",
+}
+
+// miscompileOn describes a miscompile of one side of a comparison.
+func miscompileOn(side compare.Side, m compare.Miscompile) []string {
+	lines := miscompile(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), m.Verdict)
+	return slices.Insert(lines, 1, "  change: "+effectWords[m.Effect])
+}
+
 // miscompiles returns the lines that describe them, if any.
 func miscompiles(c *compare.Comparison) (lines []string) {
-	for _, side := range c.Sides() {
-		all := side.Verified.Miscompiles
-		for _, v := range all[:min(len(all), miscompileLimit)] {
-			lines = append(append(lines, miscompile(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), v)...), "")
+	for i, side := range c.Sides() {
+		all := c.Miscompiles(i)
+		for _, m := range first(all, miscompileLimit) {
+			lines = append(append(lines, miscompileOn(side, m)...), "")
 		}
 		if more := len(all) - miscompileLimit; more > 0 {
 			lines = append(lines, fmt.Sprintf("And %d more miscompiled %s: %s lists them.", more, side.Name, failuresCommand(side.Run)), "")
