@@ -99,7 +99,7 @@ func TestMiscompileHeadsEveryFormat(t *testing.T) {
 		text, _ := report(t, before, after, f.name)
 		const want = "MISCOMPILED before (dot=any): bloom/a/fs\n  change: unknown: the shader was not checked on the other side\n" +
 			"  output: colour 0.x, lane 3\n  want:   1\n  got:    2\n" +
-			"  seed:   7\n  pass:   algebraic\n  rules:  wrong\n  repeat: shaderstat verify --seed 7\n"
+			"  seed:   7\n  pass:   algebraic\n  rules:  wrong\n  repeat: shaderstat verify --seed 7"
 		var ok bool
 		switch f.name {
 		case "markdown":

@@ -3,16 +3,12 @@ package layout
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
 // This file says what a report measured.
-
-// moment writes a time as all reports do, whatever the zone of the machine.
-func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 
 // pinned returns a run's configuration with the commit in place of a name for it,
 // which may move on.
