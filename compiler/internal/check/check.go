@@ -7,12 +7,14 @@ package check
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
+	"github.com/shaderstat/shaderstat/compiler/internal/steer"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
@@ -47,6 +49,11 @@ const (
 	expansion, maxExpansion = 20, 2000
 
 	maxSeeds = 8 * device.Profiles
+	// The seeds after steeredSeeds name the runs of the search for more blocks.
+	steeredSeeds        = 1000
+	stepsPerInstruction = 100
+	// smallShader is the size below which compiling takes little less time.
+	smallShader = 100
 )
 
 // A Report is what a check found.
@@ -84,18 +91,58 @@ func Run(s Subject, o Options) Report {
 			c.report.Blocks++
 		}
 	}
-	seeds := slices.Values(o.Seeds)
-	if o.Seeds == nil {
-		seeds = c.defaultSeeds
-	}
-	for seed := range seeds {
-		if m := c.try(seed); m != nil {
+	for seed, world := range c.worlds(o.Seeds) {
+		if m := c.try(world); m != nil {
 			m.Status, m.Seed, m.Blocks, m.BlocksRun = verdict.Miscompiled, seed, c.report.Blocks, c.report.BlocksRun
 			c.report.Verdict = *m
 			return c.report
 		}
 	}
 	return c.conclude()
+}
+
+// worlds yields the inputs of some seeds. If there are none, it yields those of the
+// default ones, and then steered ones for the blocks that have not been entered.
+func (c *checker) worlds(seeds []uint64) iter.Seq2[uint64, *device.World] {
+	return func(yield func(uint64, *device.World) bool) {
+		chosen := slices.Values(seeds)
+		if seeds == nil {
+			chosen = c.defaultSeeds
+		}
+		for seed := range chosen {
+			if !yield(seed, c.world(seed)) {
+				return
+			}
+		}
+		if seeds != nil || c.finished == 0 || c.report.BlocksRun == c.report.Blocks {
+			return
+		}
+		for find := range c.search() {
+			isNew := false
+			for id, covered := range find.Covered {
+				isNew = isNew || covered && !c.covered[id]
+			}
+			if isNew && !yield(steeredSeeds+uint64(find.Number), find.World) {
+				return
+			}
+		}
+	}
+}
+
+// search may take steps in proportion to the shader's size, as compiling takes time.
+func (c *checker) search() iter.Seq[steer.Find] {
+	return steer.Search(c.Final, c.final, stepsPerInstruction*max(c.Final.Size(), smallShader), c.stepLimit)
+}
+
+func (c *checker) world(seed uint64) *device.World {
+	if seed > steeredSeeds {
+		for find := range c.search() {
+			if steeredSeeds+uint64(find.Number) == seed {
+				return find.World
+			}
+		}
+	}
+	return device.New(&c.Source.Interface, seed)
 }
 
 // defaultSeeds yields a seed for each distribution, and more while no result
@@ -142,9 +189,8 @@ func (c *checker) conclude() Report {
 	return r
 }
 
-// try runs everything on one seed.
-func (c *checker) try(seed uint64) *verdict.Verdict {
-	world := device.New(&c.Source.Interface, seed)
+// try runs everything in one world.
+func (c *checker) try(world *device.World) *verdict.Verdict {
 	source, err := c.source.Run(world, interp.Options{StepLimit: c.stepLimit, Bound: true})
 	c.steps += source.Steps
 	if err != nil {

@@ -27,6 +27,9 @@ func (l *Launch) Element(in *ir.Input, lane int) uint32 {
 // Vertex returns one channel of vertex data, converted to 32 bits. index is from
 // [Launch.Element], and offset is the channel's own.
 func (w *World) Vertex(binding, index, offset uint32, n ir.Numeric) uint32 {
+	if bits, overridden := w.overrides[VertexPlace(binding, offset)]; overridden {
+		return uint32(bits)
+	}
 	h := w.values.hash(forVertices, uint64(binding), uint64(index), uint64(offset), uint64(n))
 	var x float64
 	switch n {
@@ -49,6 +52,9 @@ type Attribute struct{ P0, P10, P20 uint32 }
 
 // Attribute returns the fragment input at a slot.
 func (w *World) Attribute(primitive uint8, slot uint32) Attribute {
+	if bits, overridden := w.overrides[VaryingPlace(slot)]; overridden {
+		return Attribute{P0: uint32(bits)}
+	}
 	h := w.values.hash(forAttributes, uint64(primitive), uint64(slot))
 	if in := w.iface.Input(slot / 4); in != nil && (in.Kind == ir.Int || in.Kind == ir.Uint) {
 		return Attribute{uint32(w.values.scalar(h, in.Kind, 32)), uint32(mix(h, 1)), uint32(mix(h, 2))}

@@ -132,6 +132,8 @@ func (w *World) launchFragments() *Launch {
 	return l
 }
 
+var dispatchSize = [3]uint64{3, 2, 4} // in workgroups
+
 // launchWorkgroups runs the first workgroup, which bounds checks let through,
 // and another, whose ID is not zero. Of large workgroups it runs either.
 func (w *World) launchWorkgroups() {
@@ -142,7 +144,7 @@ func (w *World) launchWorkgroups() {
 		ids = ids[:1]
 	}
 	for _, id := range ids {
-		w.Workgroups = append(w.Workgroups, w.Workgroup(id, [3]uint64{3, 2, 4}))
+		w.Workgroups = append(w.Workgroups, w.Workgroup(id, dispatchSize))
 	}
 }
 

@@ -25,6 +25,9 @@ const (
 	Image
 	GlobalMemory
 	PushConstants
+	Varyings
+	Vertices
+	WorkgroupIDs
 )
 
 // A Key names a memory.

@@ -33,9 +33,10 @@ type World struct {
 	// Workgroups lists the waves to run. Outside compute shaders it has one wave.
 	Workgroups [][]*Launch
 
-	iface    *ir.Interface
-	values   values
-	memories map[Key]*Memory
+	iface     *ir.Interface
+	values    values
+	overrides Overrides
+	memories  map[Key]*Memory
 }
 
 // New returns the world that a seed gives a shader.
@@ -47,7 +48,7 @@ func New(iface *ir.Interface, seed uint64) *World {
 
 // Fresh returns the world as it was made, for another run.
 func (w *World) Fresh() *World {
-	return &World{Workgroups: w.Workgroups, iface: w.iface, values: w.values, memories: map[Key]*Memory{}}
+	return &World{Workgroups: w.Workgroups, iface: w.iface, values: w.values, overrides: w.overrides, memories: map[Key]*Memory{}}
 }
 
 // A Result is what a run produced, besides its writes to the [World].
@@ -89,6 +90,7 @@ func (w *World) Memory(key Key) *Memory {
 	m := w.memories[key]
 	if m == nil {
 		m = w.newMemory(key)
+		w.override(key, m)
 		w.memories[key] = m
 	}
 	return m

@@ -14,6 +14,9 @@ type Options struct {
 	// Bound makes inexact float operations add the error that rewriting them
 	// may cause. Without it, a tolerance is zero or [Undefined].
 	Bound bool
+	// NotTaken, unless it is nil, has the run traced. It is told of each list that
+	// some lanes pass by because of the inputs, and what would take them there.
+	NotTaken func(*ir.List, Decision)
 }
 
 // A Run is the outcome of executing a shader.

@@ -29,6 +29,10 @@ type wave struct {
 	interval uint32
 	loop     *loopState
 	pause    func(struct{}) bool
+
+	// terms has one for each register, and is nil unless the run is traced.
+	terms    []*Term
+	decision *Decision
 }
 
 type loopState struct {
@@ -55,6 +59,9 @@ func (w *wave) run(pause func(struct{}) bool) {
 	}
 	defer p.files.Put(file)
 	w.registers, w.pause = *file, pause
+	if w.options.NotTaken != nil {
+		w.terms = make([]*Term, p.numRegisters)
+	}
 	w.startInterval()
 	w.list(&p.shader.Body, w.running)
 	w.result.Live = w.live
@@ -120,7 +127,13 @@ func (w *wave) block(b *ir.Block, mask uint64) uint64 {
 	w.Covered[b.ID] = true
 	for _, v := range w.program.blocks[b.ID] {
 		w.Steps++
-		w.execute(v)
+		if w.terms != nil && v.Type != ir.Void {
+			origins := w.origins(v)
+			w.execute(v)
+			w.record(v, &origins)
+		} else {
+			w.execute(v)
+		}
 		if w.exec == 0 {
 			break
 		}
@@ -136,6 +149,9 @@ func (w *wave) block(b *ir.Block, mask uint64) uint64 {
 func (w *wave) enter(to, from *ir.Block, mask uint64) {
 	if mask == 0 || !to.HasPhis() {
 		return
+	}
+	if w.terms != nil {
+		w.recordPhis(to, from)
 	}
 	// Phis read together, and at a loop's header may read each other.
 	n := 0
@@ -179,9 +195,13 @@ func (w *wave) branch(c *ir.Construct, mask uint64) uint64 {
 	if u.lanes != 0 {
 		u = w.branchOnUnknown(c, u)
 	}
-	then := w.list(&c.Then, holds)
+	var condition *Term
+	if w.terms != nil {
+		condition = w.term(c.Cond(), 0)
+	}
+	then := w.side(c, condition, true, holds)
 	w.enter(c.After, c.Then.Last, then)
-	otherwise := w.list(&c.Else, mask&^holds)
+	otherwise := w.side(c, condition, false, mask&^holds)
 	w.enter(c.After, c.Else.Last, otherwise)
 	w.taintResults(c, u)
 	return then | otherwise
