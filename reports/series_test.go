@@ -1,0 +1,66 @@
+package reports
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/verdict"
+	"github.com/shaderstat/shaderstat/reports/internal/testruns"
+)
+
+// threeRuns are a base, a commit that changes the shader a, and one that changes b.
+func threeRuns() (runs []*db.Run) {
+	for i, instrs := range [][2]float64{{100, 100}, {90, 100}, {90, 120}} {
+		r := testruns.New(int64(i+1), "default", "Instrs")
+		testruns.Add(r, "game", "a", "fs", instrs[0])
+		testruns.Add(r, "game", "b", "fs", instrs[1])
+		runs = append(runs, r)
+	}
+	return runs
+}
+
+func seriesOf(t *testing.T, runs []*db.Run) *Series {
+	commits := []Commit{{Hash: "first", Subject: "a | b\x1b[2J", Runs: runs[1:2]}, {Hash: "second", Runs: runs[2:]}}
+	s, err := CompareCommits([]string{""}, runs[:1], commits, Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestSeriesWantsVerdictsOnEachCommitsChanges(t *testing.T) {
+	runs := threeRuns()
+	changed := seriesOf(t, runs).Changed(runs[1])
+	if !slices.Equal(changed, runs[1].Names()) {
+		t.Errorf("between two commits, the changed shaders are %v", changed)
+	}
+	for _, r := range runs[1:] {
+		r.Verdicts = []db.Verdict{{Shader: r.Results[0].Shader, Verdict: verdict.Verdict{Status: verdict.Correct}}}
+	}
+	err := seriesOf(t, runs).Check((*Comparison).CheckVerified)
+	if err == nil || err.Error() != "second: --verify: 1 shader changed, and none could be checked" {
+		t.Errorf("with no verdict on b, got %v", err)
+	}
+}
+
+func TestSeriesShowsAMiscompileInEveryFormat(t *testing.T) {
+	runs := threeRuns()
+	runs[1].Verdicts = []db.Verdict{{Shader: runs[1].Results[0].Shader, Verdict: verdict.Verdict{Status: verdict.Miscompiled}}}
+	s := seriesOf(t, runs)
+	err := s.CheckMiscompiles()
+	if err == nil || err.Error() != "first: 1 shader miscompiled" {
+		t.Errorf("got %v", err)
+	}
+	for _, name := range FormatNames() {
+		format, _ := ParseFormat(name)
+		var b strings.Builder
+		_, err := s.Write(&b, format)
+		text := b.String()
+		shown := strings.Contains(text, "MISCOMPILED after (default): game/a/fs") || strings.Contains(text, `"miscompiles":[{"app":"game"`)
+		if err != nil || !shown || strings.Contains(text, "\x1b") {
+			t.Errorf("%s gives %v and:\n%s", name, err, text)
+		}
+	}
+}
