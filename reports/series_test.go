@@ -58,6 +58,9 @@ func TestSeriesShowsAMiscompileInEveryFormat(t *testing.T) {
 		var b strings.Builder
 		_, err := s.Write(&b, format)
 		text := b.String()
+		if name == "markdown" && !strings.Contains(text, "| MISCOMPILED |  |\n| `second` | miscompiled before |  |\n| Total | 2/2 | +5.00% worse |") {
+			t.Errorf("the table has the statistics of wrong code:\n%s", text)
+		}
 		shown := strings.Contains(text, "MISCOMPILED after (default): game/a/fs") || strings.Contains(text, `"miscompiles":[{"app":"game"`)
 		if err != nil || !shown || strings.Contains(text, "\x1b") {
 			t.Errorf("%s gives %v and:\n%s", name, err, text)

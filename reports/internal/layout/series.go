@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -134,7 +135,7 @@ func (s *Series) grid(quote func(string) string) grid {
 		if step == s.Total {
 			name = "Total"
 		}
-		if hasCommits && (step.Failure != "" || step.Unchanged()) {
+		if hasCommits && (step.Failure != "" || step.Unchanged() && len(step.problems()) == 0) {
 			row := make([]string, len(g.header))
 			row[0], row[g.left] = name, "no effect"
 			if step.Failure != "" {
@@ -166,16 +167,28 @@ func (g *grid) addChanges(row []string, c *compare.Comparison, columns []string)
 	if len(c.Gained) > 0 {
 		affected += fmt.Sprintf(", %d gained", len(c.Gained))
 	}
-	row = append(row, affected)
+	// The statistics of wrong code mean nothing.
+	wrong := miscompiledSide(c)
+	row = append(row, cmp.Or(wrong, affected))
 	for _, name := range columns {
 		cell, i := "", c.Find(name)
-		if i >= 0 {
+		if i >= 0 && wrong == "" {
 			cell = movement(&c.All.Totals[i])
 			g.tint(len(row), toneOf(&c.Statistics[i], c.All.Totals[i].All))
 		}
 		row = append(row, cell)
 	}
 	g.rows = append(g.rows, row)
+}
+
+func miscompiledSide(c *compare.Comparison) string {
+	switch sides := c.Sides(); {
+	case len(sides[1].Verified.Miscompiles) > 0:
+		return "MISCOMPILED"
+	case len(sides[0].Verified.Miscompiles) > 0:
+		return "miscompiled before"
+	}
+	return ""
 }
 
 // shorten ends a text of over n characters with an ellipsis.

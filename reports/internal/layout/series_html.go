@@ -4,6 +4,9 @@ import (
 	"bufio"
 	_ "embed"
 	"html/template"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
 )
 
 //go:embed page/series.html
@@ -39,8 +42,9 @@ func SeriesHTML(w *bufio.Writer, s *Series) error {
 		return err
 	}
 	first := s.Total.Chips[0]
+	config := func(r *db.Run) string { return strings.TrimSuffix(r.Config, ",chip="+first.Name) }
 	p := seriesPage{
-		Style: template.CSS(pageStyle), Title: Printable(first.Before.Config + " → " + first.After.Config),
+		Style: template.CSS(pageStyle), Title: Printable(config(first.Before) + " → " + config(first.After)),
 		Notes: s.Notices(), Overview: s.grid(verbatim).html(seriesCaption),
 	}
 	for _, step := range s.steps() {
