@@ -3,10 +3,14 @@ package db
 import (
 	"cmp"
 	"database/sql"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
 )
+
+// ErrNoSeries is in the error for a name that no whole, finished run has.
+var ErrNoSeries = errors.New("there is no series")
 
 // Series lists the whole, finished runs that have a name, oldest first. It is
 // an error if there are none.
@@ -26,7 +30,7 @@ func seriesOf(headers []Header, name string, last int64) ([]Header, error) {
 	end := slices.IndexFunc(runs, func(h Header) bool { return h.ID == last })
 	switch {
 	case len(runs) == 0:
-		return nil, fmt.Errorf("there is no series %q: `shaderstat nightly` starts one, and any name that `shaderstat runs` lists is one", name)
+		return nil, fmt.Errorf("%w %q: `shaderstat nightly` starts one, and any name that `shaderstat runs` lists is one", ErrNoSeries, name)
 	case last == 0:
 		return runs, nil
 	case end < 0:

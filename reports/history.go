@@ -36,11 +36,9 @@ func (w Window) Check() error {
 type History struct {
 	// App, if set, is what the table and markdown show in place of the whole corpus.
 	App string
-	// Link, if set, returns the address of a run's full report for the dashboard,
-	// or "" if there is none.
-	Link func(run int64) string
 
-	h *trend.History
+	h        *trend.History
+	database string
 }
 
 // Follow compares each run of a window with the one before. It reads no other.
@@ -48,7 +46,16 @@ func Follow(d *db.DB, w Window) (*History, error) {
 	if err := w.Check(); err != nil {
 		return nil, err
 	}
+	missed, err := d.MissedNights(w.Series)
+	if err != nil {
+		return nil, err
+	}
 	runs, err := d.Series(w.Series)
+	if errors.Is(err, db.ErrNoSeries) && len(missed) > 0 {
+		h := trend.Empty(w.Series)
+		h.Missed = missed
+		return &History{h: h, database: d.Path()}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +63,9 @@ func Follow(d *db.DB, w Window) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &History{h: h}, nil
+	h.Missed = append(h.Missed, missed...)
+	h.Missed = h.MissedSince(h.Runs[0].Run)
+	return &History{h: h, database: d.Path()}, nil
 }
 
 // Write writes the history as "table", "markdown", "json" or "html".
@@ -68,11 +77,15 @@ func (h *History) Write(w io.Writer, format string) error {
 	case "table":
 		return buffered(w, func(w *bufio.Writer) { layout.HistoryTable(w, h.h, h.App) })
 	case "markdown":
-		return buffered(w, func(w *bufio.Writer) { layout.HistoryMarkdown(w, h.h, h.App) })
+		return buffered(w, func(w *bufio.Writer) { layout.HistoryMarkdown(w, h.h, h.App, nil, nil) })
 	case "json":
 		return json.NewEncoder(w).Encode(h.h)
 	case "html":
-		return dashboard.Write(w, h.h, layout.HistoryVerdicts(h.h), h.Link)
+		return h.dashboard(layout.NewStatus(h.h, nil, nil), nil).Write(w)
 	}
 	return fmt.Errorf("unknown format %q: choose one of table, markdown, json, html", format)
+}
+
+func (h *History) dashboard(status *layout.Status, beside map[string]bool) *dashboard.Page {
+	return &dashboard.Page{History: h.h, Status: status, Command: layout.ReportCommand(h.database), Beside: beside}
 }

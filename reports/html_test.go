@@ -1,39 +1,17 @@
 package reports
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
+	"html"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/shaderstat/shaderstat/internal/testenv"
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/testruns"
 )
 
-// openPage shows a page in Chromium, which can reach no host.
-func openPage(t *testing.T, page string) context.Context {
-	program, err := exec.LookPath("chromium")
-	testenv.Require(t, err)
-	path := filepath.Join(t.TempDir(), "report.html")
-	must(t, os.WriteFile(path, []byte(page), 0o666))
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	must(t, chromedp.Do(ctx, chromedp.Navigate("file://"+path)))
-	return ctx
-}
+const chosenRow = `document.querySelector("[aria-selected=true] a").textContent`
 
 func TestHTMLInBrowser(t *testing.T) {
 	before, after := manyRuns(150_000, func(i int) string {
@@ -43,45 +21,100 @@ func TestHTMLInBrowser(t *testing.T) {
 		return fmt.Sprint("game", i/2000)
 	})
 	page, _ := withCode(t, before, after, "html")
-	ctx := openPage(t, page)
-	want := func(expression, want string) {
-		t.Helper()
-		got, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
-		if err != nil || got != want {
-			t.Errorf("%s is %q (%v), want %q", expression, got, err, want)
-		}
-	}
-	press := func(selector, keys string) {
-		t.Helper()
-		want(fmt.Sprintf("document.querySelector(%q).focus()", selector), "undefined")
-		must(t, chromedp.Do(ctx, chromedp.KeyEvent(keys)))
-	}
-	const chosen = `document.querySelector("[aria-selected=true]").firstChild.textContent`
+	b := openPage(t, page)
 
-	want(`byId("count").textContent`, "150000 of 150000")
-	want(`byId("rows").children.length < 50`, "true")
-	want(chosen, Printable(hostile)+"/s000001/fs") // the most hurt
+	b.want(`byId("count").textContent`, "150000 of 150000")
+	b.want(`byId("rows").children.length < 50`, "true")
+	b.want(chosenRow, Printable(hostile)+"/s000001/fs") // the most hurt
 	for _, plot := range []string{"histogram", "scatter"} {
-		want(`byId("`+plot+`").getContext("2d").getImageData(50, 30, 250, 140).data.some(Boolean)`, "true")
+		b.want(`byId("`+plot+`").getContext("2d").getImageData(50, 30, 250, 140).data.some(Boolean)`, "true")
 	}
 
-	press("#grid", kb.Enter)
-	want(`document.querySelector("dialog[open] .added").textContent`, "+op_new "+Printable(hostile))
-	want(`document.images.length`, "0")
-	must(t, chromedp.Do(ctx, chromedp.KeyEvent(kb.Escape+kb.End)))
-	want(chosen, "game0/s000000/fs") // the most helped
+	b.press("#grid", kb.Enter)
+	b.want(`document.querySelector("dialog[open] .added").textContent`, "+op_new "+Printable(hostile))
+	b.want(`document.images.length`, "0")
+	b.press("", kb.Escape)
+	b.want(`parameter("shader")`, "")
+	b.press("", kb.End)
+	b.want(chosenRow, "game0/s000000/fs") // the most helped
 
-	press("[data-key=before]", kb.Enter)
-	want(chosen, "game74/s149999/fs")
-	press("#filter", "e7/")
-	want(`byId("count").textContent`, "2000 of 150000")
-	press("#show", kb.ArrowDown)
-	want(`byId("count").textContent`, "1000 of 150000")
-	want(`(byId("row-0").click(), byId("shader-note").textContent.split("run: ")[1])`, "shaderstat diff 1 2 'game7/s015998/fs'")
+	b.press("[data-key=before]", kb.Enter)
+	b.want(chosenRow, "game74/s149999/fs")
+	b.press("#filter", "e7/")
+	b.want(`byId("count").textContent`, "2000 of 150000")
+	b.press("#show", kb.ArrowDown)
+	b.want(`byId("count").textContent`, "1000 of 150000")
+	b.do(`byId("row-0").click()`)
+	b.want(`byId("shader-command").textContent`, "shaderstat diff 1 2 'game7/s015998/fs'")
 
 	for scheme, colour := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(18, 22, 27)"} {
-		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-		must(t, err)
-		want(`getComputedStyle(document.body).backgroundColor`, colour)
+		b.emulate(scheme, 1280)
+		b.want(`getComputedStyle(document.body).backgroundColor`, colour)
 	}
+}
+
+// smallPage has the apps game and game2, and the stages fs and vs.
+func smallPage(t *testing.T) string {
+	before, after := manyRuns(12, func(i int) string { return []string{"game", "game2"}[i/6] })
+	testruns.Add(before, "game", "a&b=c#d", "vs", 500, 32)
+	testruns.Add(after, "game", "a&b=c#d", "vs", 500, 16)
+	testruns.Add(before, "game", "crashes", "fs", 1, 1)
+	testruns.Fail(after, "game", "crashes", "fs", db.Failure{Kind: "crash", Detail: hostile})
+	judge(after, "wr")
+	page, _ := withCode(t, before, after, "html")
+	return page
+}
+
+func TestAddressHoldsTheView(t *testing.T) {
+	const view = `[byId("statistic").value, byId("app").value, byId("stage").value, byId("filter").value,
+		document.querySelector("[aria-sort]").textContent, byId("count").textContent, byId("row-0").children[2].textContent,
+		byId("shader").open ? byId("shader-name").textContent : ""].join("|")`
+	steps := []struct{ selector, keys, view string }{
+		{"#grid", kb.Home, "Instrs||||Change|13 of 13|103|"},
+		{"#statistic", kb.ArrowDown, "MaxWaves||||Change|13 of 13|32|"},
+		{"#app", kb.ArrowDown, "MaxWaves|game|||Change|7 of 13|32|"},
+		{"[data-key=before]", kb.Enter, "MaxWaves|game|||Before|7 of 13|32|"},
+		{"#stage", kb.End, "MaxWaves|game|vs||Before|1 of 13|16|"},
+		{"#filter", "a&b", "MaxWaves|game|vs|a&b|Before|1 of 13|16|"},
+		{"#grid", kb.Enter, "MaxWaves|game|vs|a&b|Before|1 of 13|16|game/a&b=c#d/vs"},
+	}
+	b := openPage(t, smallPage(t))
+	for _, step := range steps {
+		b.press(step.selector, step.keys)
+		b.want(view, step.view)
+	}
+	for i := len(steps) - 2; i >= 0; i-- {
+		b.travel(-1)
+		b.want(view, steps[i].view)
+	}
+	for _, step := range steps[1:] {
+		b.travel(+1)
+		b.want(view, step.view)
+	}
+	b.load(b.do(`location.href`))
+	b.want(view, steps[len(steps)-1].view)
+
+	file := "file://" + b.do(`location.pathname`)
+	b.load(file + "#stat=Absent&app=absent&sort=constructor&shader=absent")
+	b.want(view, steps[0].view)
+	b.press("#apps-that-changed .anchor", kb.Enter)
+	b.load(b.do(`location.href`))
+	b.want(`document.activeElement.querySelector("details[open] summary").textContent`, "Apps that changed")
+	b.press(`#apps-that-changed td a[href*="game2"]`, kb.Enter)
+	b.want(`[document.activeElement.id, byId("count").textContent]`, "shaders,6 of 13")
+}
+
+// A report on several chips has each page in a frame.
+func TestPageWorksInAFrame(t *testing.T) {
+	b := openPage(t, `<iframe srcdoc="`+html.EscapeString(smallPage(t))+`"></iframe>`)
+	b.do(`frames[0].document.querySelector("#row-0 a").click()`)
+	b.want(`frames[0].document.querySelector("dialog[open] h2").textContent`, "game/s000001/fs")
+}
+
+func TestPageIsAccessible(t *testing.T) {
+	b := openPage(t, smallPage(t))
+	b.audit()
+	b.press("#grid", kb.Enter)
+	b.want(`byId("shader").open`, "true")
+	b.audit()
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 )
 
 // Write writes both comparisons and the trends for a terminal or a mail.
@@ -70,43 +69,4 @@ func (v *nightComparison) write(w io.Writer, name string, code Lister) error {
 		fmt.Fprintf(w, "\n%s\n", notice)
 	}
 	return err
-}
-
-// A Page is a file for a web server.
-type Page struct {
-	Name string
-	Text []byte
-}
-
-// Pages returns the comparisons as run-N and run-N-baseline, and then the trends
-// as index, each in markdown and in HTML. The trends link to this run's page, and
-// to those of older runs that are among the published names.
-func (r *Review) Pages(trends *History, code Lister, published []string) ([]Page, error) {
-	linked := *trends
-	linked.Link = func(run int64) string {
-		name := fmt.Sprintf("run-%d.html", run)
-		if run != r.run.ID && !slices.Contains(published, name) {
-			return ""
-		}
-		return name
-	}
-	var pages []Page
-	for _, report := range []struct {
-		stem  string
-		write func(w io.Writer, format string) error
-	}{
-		{fmt.Sprintf("run-%d", r.run.ID), func(w io.Writer, format string) error { return r.previous.write(w, format, code) }},
-		{fmt.Sprintf("run-%d-baseline", r.run.ID), func(w io.Writer, format string) error { return r.baseline.write(w, format, code) }},
-		{"index", linked.Write},
-	} {
-		for format, extension := range map[string]string{"markdown": ".md", "html": ".html"} {
-			var text bytes.Buffer
-			err := report.write(&text, format)
-			if err != nil {
-				return nil, err
-			}
-			pages = append(pages, Page{report.stem + extension, text.Bytes()})
-		}
-	}
-	return pages, nil
 }

@@ -23,6 +23,7 @@ import (
 type Comparison struct {
 	c        *compare.Comparison
 	breaches []string
+	role     string // of the run before, if this is a night's
 }
 
 // Compare pairs the shaders of two runs by app, name and stage. The runs must
@@ -126,7 +127,7 @@ func (c *Comparison) report(f Format) (*layout.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &layout.Report{Comparison: c.c, Details: &f.Details, Colour: f.Colour, Breaches: c.breaches}
+	r := &layout.Report{Comparison: c.c, Details: &f.Details, Colour: f.Colour, Breaches: c.breaches, Role: c.role}
 	if f.Code != nil && c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
 		r.Examples, err = c.fetch(f.Code, c.c.Choose(formats[f.index].sample), false)
 	}

@@ -47,6 +47,7 @@ func (n *Night) Review(g Gate, timeGate bool) (*Review, error) {
 	}
 	r.Breaches = append(r.Breaches, faults...)
 	for _, v := range []*nightComparison{previous, baseline} {
+		v.comparison.role = v.role
 		err := v.comparison.CheckPaired()
 		if err != nil {
 			return nil, fmt.Errorf("run %d against the %s, %d: %w; if that is meant, start another --series", n.Run.ID, v.role, v.other.ID, err)
@@ -124,4 +125,15 @@ func (v *nightComparison) judgeTime(run *db.Run, timeGate bool) (breaches []stri
 		breaches = append(breaches, "--fail-on-slowdown cannot be judged, since no app has the same shaders and three --repeats in both runs")
 	}
 	return breaches
+}
+
+// reports returns the two comparisons as a dashboard takes them. A first run has
+// only the one with itself.
+func (r *Review) reports() (all []*layout.Report) {
+	for _, v := range []*nightComparison{r.previous, r.baseline} {
+		if v == r.baseline || v.other.ID != r.run.ID {
+			all = append(all, &layout.Report{Comparison: v.comparison.c, Breaches: v.comparison.breaches, Role: v.role})
+		}
+	}
+	return all
 }

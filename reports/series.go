@@ -81,6 +81,7 @@ func (s *step) compare(chips []string, before, after []*db.Run, selection Select
 			return err
 		}
 		c := Compare(runs[0], runs[1])
+		c.Narrowed(selection)
 		s.comparisons, all = append(s.comparisons, c), append(all, c.c)
 		s.Chips = append(s.Chips, layout.Chip{Name: chip, Report: &layout.Report{Comparison: c.c}})
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -49,14 +50,19 @@ miscompile fails every night until it is fixed.
 		if *stored {
 			j, err = work.reopen(cmd.Context())
 		} else {
-			j, err = work.compile(cmd.Context(), paths, "", side)
+			j, err = work.start(cmd.Context(), paths, "", side)
 		}
 		if err != nil {
 			return err
 		}
 		defer j.close()
+		site := reports.Site(out)
 		var run int64 // the latest
 		if !*stored {
+			err = compileNight(j, side, func() error { return site.Refresh(j.db, window, gate, *timeGate) })
+			if err != nil {
+				return err
+			}
 			run = j.runs[0].ID
 		}
 		night, err := reports.LoadNight(j.db, window.Series, run)
@@ -80,8 +86,7 @@ miscompile fails every night until it is fixed.
 		// The other runs may be of other corpora than the job's.
 		code := lister(j.ctx, &harness.Recompiler{DB: j.db, Workers: work.workers()})
 		printErr := review.Write(os.Stdout, trends)
-		pages, err := review.Pages(trends, code, reports.Published(out))
-		err = cmp.Or(printErr, err, reports.Publish(out, pages))
+		err = cmp.Or(printErr, site.Publish(review, trends, code))
 		if err != nil {
 			return err
 		}
@@ -119,6 +124,21 @@ func nightSides(chips []string, side harness.Side, stored bool) (sides []harness
 		sides = append(sides, harness.Side{Name: harness.NameOnChip(side.Name, chip)})
 	}
 	return sides, nil
+}
+
+// compileNight makes the job's run. If that fails, as when a revision does not build,
+// it records the cause and has it published.
+func compileNight(j *job, side harness.Side, publish func() error) error {
+	started := time.Now()
+	failure := j.compile()
+	if failure == nil || errors.Is(failure, errInterrupted) {
+		return failure
+	}
+	err := j.db.StoreMissedNight(side.Name, started, side.Config.Label, failure.Error())
+	if err != nil {
+		return errors.Join(failure, err)
+	}
+	return errors.Join(failure, publish())
 }
 
 // verifyNight passes over a run that cannot be verified, unless the user required it.

@@ -44,6 +44,16 @@ func (c *Comparison) Notable() (order []int) {
 	return order
 }
 
+// MovedApps returns the apps that have an affected shader, first those in which the
+// most telling statistic moved furthest.
+func (c *Comparison) MovedApps() []Group {
+	apps := slices.DeleteFunc(slices.Clone(c.Apps), func(g Group) bool { return g.Affected == 0 })
+	if moved := c.Moved(); len(moved) > 0 {
+		slices.SortStableFunc(apps, func(a, b Group) int { return cmp.Compare(b.Totals[moved[0]].All.Size(), a.Totals[moved[0]].All.Size()) })
+	}
+	return apps
+}
+
 // Top returns the first n of each list that [Comparison.Rank] has by [Percentage],
 // without sorting the rest.
 func (c *Comparison) Top(i, n int) (helped, hurt []Move) {
@@ -69,4 +79,4 @@ func (c *Comparison) Top(i, n int) (helped, hurt []Move) {
 }
 
 // Precedence is low for the statistics that a reviewer looks at first.
-func Precedence(name string) uint { return uint(slices.Index(headlines, name)) }
+func Precedence(name string) uint { return rank(name) }

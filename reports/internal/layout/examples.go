@@ -10,7 +10,7 @@ import (
 
 const (
 	renumberedMark   = "!"
-	renumberedCaveat = "A line marked ! has other registers or labels before; it is shown as it is after. `diff --exact` shows both."
+	renumberedCaveat = "A line marked ! has other registers or labels before; it is shown as it is after. The diff command shows both with --exact."
 )
 
 // hasCode reports whether the runs are such that `diff` can show their code.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
 	"github.com/shaderstat/shaderstat/reports/internal/trend"
@@ -21,16 +22,25 @@ const (
 // a terminal.
 func HistoryTable(w *bufio.Writer, h *trend.History, app string) {
 	fmt.Fprintf(w, "%s\n%s\n", historyTitle(h, app, Printable), HistoryVerdicts(h))
+	for _, m := range h.Outage() {
+		cause, _, _ := strings.Cut(m.Cause, "\n")
+		fmt.Fprintf(w, "NO RUN on %s: %s\n", moment(m.Started), Printable(cause))
+	}
 	writeTrends(w, h, app, func(s string) string { return s }, func(g grid) { g.draw(w) })
 }
 
-// HistoryMarkdown is [HistoryTable] for a web page.
-func HistoryMarkdown(w *bufio.Writer, h *trend.History, app string) {
-	fmt.Fprintf(w, "## %s\n\n%s\n", historyTitle(h, app, code), HistoryVerdicts(h))
+// HistoryMarkdown is [HistoryTable] for a web page, with the state of the latest night.
+func HistoryMarkdown(w *bufio.Writer, h *trend.History, app string, latest []*Report, breaches []string) {
+	fmt.Fprintf(w, "## %s\n", historyTitle(h, app, code))
+	newStatus(h, latest, breaches, code).markdown(w)
+	fmt.Fprintf(w, "\n%s\n", HistoryVerdicts(h))
 	writeTrends(w, h, app, code, func(g grid) { g.markdown(w) })
 }
 
 func writeTrends(w *bufio.Writer, h *trend.History, app string, quote func(string) string, write func(grid)) {
+	if len(h.Runs) == 0 {
+		return
+	}
 	write(trendGrid(h, app, quote))
 	g, rest := findingGrid(h, app, quote)
 	if len(g.rows) > 0 {
@@ -45,9 +55,12 @@ func historyTitle(h *trend.History, app string, quote func(string) string) strin
 	if app != "" {
 		title += ", app " + quote(app)
 	}
+	if len(h.Runs) == 0 {
+		return title + ": no run yet"
+	}
 	const day = "2006-01-02"
-	return fmt.Sprintf("%s: %s from %s to %s", title, Count(len(h.Runs), "run"),
-		h.Runs[0].Started.Local().Format(day), h.Runs[len(h.Runs)-1].Started.Local().Format(day))
+	return fmt.Sprintf("%s: %s from %s to %s (UTC)", title, Count(len(h.Runs), "run"),
+		h.Runs[0].Started.UTC().Format(day), h.Runs[len(h.Runs)-1].Started.UTC().Format(day))
 }
 
 // HistoryVerdicts says in a sentence what verifying the runs showed.
@@ -105,12 +118,15 @@ func sparkline(l *trend.Line) string {
 
 // findingGrid also returns a paragraph on what the grid lacks, if anything.
 func findingGrid(h *trend.History, app string, quote func(string) string) (g grid, rest string) {
-	g = grid{header: []string{"Runs", "Revisions", "Kind", "Statistic", "In", "Verdict", "Change"}, left: 6}
-	for _, f := range h.Findings {
-		if app != "" && f.App != app && !f.Whole() {
+	g = grid{header: []string{"Runs", "Revisions", "Kind", "Statistic", "In", "Verdict", "Change", "With it"}, left: 6}
+	for _, e := range h.Events {
+		findings := mapped(e.Findings, func(i int) trend.Finding { return h.Findings[i] })
+		findings = slices.DeleteFunc(findings, func(f trend.Finding) bool { return app != "" && f.App != app && !f.Whole() })
+		if len(findings) == 0 {
 			continue
 		}
-		from, to, revisions, judgement := h.Runs[f.From], h.Runs[f.To], "", "better"
+		f := findings[0]
+		from, to, revisions, judgement := h.Runs[e.From], h.Runs[e.To], "", "better"
 		if from.Revision != "" && to.Revision != "" {
 			revisions = quote(shortHash(from.Revision) + ".." + shortHash(to.Revision))
 		}
@@ -121,8 +137,8 @@ func findingGrid(h *trend.History, app string, quote func(string) string) (g gri
 			judgement = "MISCOMPILED"
 		}
 		g.rows = append(g.rows, []string{
-			fmt.Sprintf("%d to %d", from.Run, to.Run), revisions, f.Kind, quote(f.Statistic), subjectName(f.Subject, quote),
-			judgement, relative(compare.Change{Before: f.Before, After: f.After}),
+			fmt.Sprintf("%d to %d", from.Run, to.Run), revisions, e.Kind, quote(f.Statistic), subjectName(f.Subject, quote),
+			judgement, relative(compare.Change{Before: f.Before, After: f.After}), companions(findings[1:]),
 		})
 	}
 	if n := len(g.rows); n == 0 {
@@ -131,6 +147,18 @@ func findingGrid(h *trend.History, app string, quote func(string) string) (g gri
 		g.rows, rest = g.rows[:findingsShown], fmt.Sprintf("\nAnd %d more, which the html and json formats have.\n", n-findingsShown)
 	}
 	return g, rest
+}
+
+// companions counts the other findings of an event.
+func companions(findings []trend.Finding) string {
+	gains := slices.IndexFunc(findings, func(f trend.Finding) bool { return !f.Worse })
+	switch {
+	case len(findings) == 0:
+		return ""
+	case gains < 0:
+		return fmt.Sprintf("%d worse", len(findings))
+	}
+	return fmt.Sprintf("%d worse, %d other", gains, len(findings)-gains)
 }
 
 func subjectName(s trend.Subject, quote func(string) string) string {

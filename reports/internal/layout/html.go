@@ -5,11 +5,10 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/shaderstat/shaderstat/db"
-	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
 const (
@@ -18,13 +17,27 @@ const (
 )
 
 var (
-	//go:embed page/report.html
+	//go:embed page/report.html page/*.js
 	pageFiles embed.FS
 	//go:embed page/report.css
 	pageStyle string
-	//go:embed page/report.js
-	pageScript string
+	// AddressScript keeps the view of a page in its address.
+	//go:embed page/address.js
+	AddressScript string
 )
+
+// pageScript joins the scripts of a report, each after those that it needs.
+func pageScript() (template.JS, error) {
+	script := AddressScript
+	for _, name := range []string{"data", "list", "shader", "plots", "report"} {
+		text, err := pageFiles.ReadFile("page/" + name + ".js")
+		if err != nil {
+			return "", err
+		}
+		script += "\n" + string(text)
+	}
+	return template.JS(script), nil
+}
 
 type htmlPage struct {
 	Style  template.CSS
@@ -32,6 +45,7 @@ type htmlPage struct {
 	Data   htmlData
 
 	Before, After      string
+	Night, Caveat      string
 	Judgement, Grounds string
 	Notes              []string
 	Problems, Rules    []titledList
@@ -50,23 +64,8 @@ type htmlCell struct {
 	Text   string
 	Number bool
 	Tone   tone
-}
-
-// htmlData is what the script reads. Its lists have an item for each affected shader.
-type htmlData struct {
-	Shaders    []string         `json:"shaders"`
-	Statistics []htmlColumn     `json:"statistics"`
-	Diffs      map[int][]string `json:"diffs"`
-	Missing    map[int]string   `json:"missing"` // why a diff could not be made
-	Command    string           `json:"command"` // that shows a diff, less the shader
-}
-
-type htmlColumn struct {
-	Name         string    `json:"name"`
-	MoreIsBetter bool      `json:"moreIsBetter"`
-	Before       []float64 `json:"before"`
-	After        []float64 `json:"after"`
-	Absent       []int     `json:"absent"` // the shaders that lack it on a side
+	Column string // its heading
+	Link   string
 }
 
 // HTML writes a page that needs no other file.
@@ -76,12 +75,16 @@ func HTML(w *bufio.Writer, r *Report) error {
 	if err != nil {
 		return err
 	}
+	script, err := pageScript()
+	if err != nil {
+		return err
+	}
 	p := htmlPage{
-		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
+		Style: template.CSS(pageStyle), Script: script, Night: nightTitle(r, Printable), Caveat: renumberedCaveat,
 		Before: Printable(pinned(c.Before)), After: Printable(pinned(c.After)),
 		Notes:  slices.Concat(Notices(c), silent(c), first(concentrations(c, Printable), 2), provenances(c, Printable)),
 		Rules:  mapped(ruleLists(c), shortened),
-		Totals: statisticGrid(c, c.Moved()).html("Totals over all " + Count(c.All.Shaders, "shader")),
+		Totals: statisticGrid(c, c.Moved()).html("Totals over all " + Count(c.All.Shaders, "shader")).choosing("stat"),
 	}
 	p.Judgement, p.Grounds = headline(r, Printable)
 	p.Problems = mapped(problems(r), shortened)
@@ -89,8 +92,8 @@ func HTML(w *bufio.Writer, r *Report) error {
 	ownRules, ownRuleRows := ownRuleGrid(c)
 	p.Tables = slices.DeleteFunc([]htmlTable{
 		averageGrid(c).html(averagesTitle),
-		groupGrid(c, "App", c.Apps).html("Apps that changed"),
-		groupGrid(c, "Stage", c.Stages()).html("Stages that changed"),
+		groupGrid(c, "App", c.Apps).html("Apps that changed").choosing("app"),
+		groupGrid(c, "Stage", c.Stages()).html("Stages that changed").choosing("stage"),
 		ownRuleRows.html(ownRules),
 		firingRows.html(firings),
 		runGrid(c).html("Runs"),
@@ -115,7 +118,7 @@ func shortened(l titledList) titledList {
 func (g grid) html(title string) htmlTable {
 	cells := func(row int, texts []string) (cells []htmlCell) {
 		for i, text := range texts {
-			cells = append(cells, htmlCell{Printable(text), i >= g.left, g.tones[place{row, i}]})
+			cells = append(cells, htmlCell{Text: Printable(text), Number: i >= g.left, Tone: g.tones[place{row, i}], Column: Printable(g.header[i])})
 		}
 		return cells
 	}
@@ -126,40 +129,31 @@ func (g grid) html(title string) htmlTable {
 	return t
 }
 
-func newHTMLData(r *Report) htmlData {
-	d := htmlData{
-		Shaders: mapped(r.Affected, func(p compare.Pair) string { return Printable(p.Shader().String()) }),
-		Diffs:   map[int][]string{}, Missing: map[int]string{},
-	}
-	if r.hasCode() {
-		d.Command = command(diffWords(r.Comparison)...)
-	}
-	d.Statistics = mapped(r.Moved(), func(i int) htmlColumn {
-		s := &r.Statistics[i]
-		column := htmlColumn{Printable(s.Name), s.Better == db.More, make([]float64, len(r.Affected)), make([]float64, len(r.Affected)), []int{}}
-		for j, p := range r.Affected {
-			if before, after, ok := s.Values(p); ok {
-				column.Before[j], column.After[j] = before, after
-			} else {
-				column.Absent = append(column.Absent, j)
-			}
-		}
-		return column
-	})
-	for _, e := range r.Examples {
-		i := slices.Index(r.Affected, e.Pair)
-		if !e.HasCode() {
-			d.Missing[i] = Printable(e.Missing())
-			continue
-		}
-		lines := exampleDiff(&e, 3)
-		if more := len(lines) - htmlDiff; more > 0 {
-			lines = append(lines[:htmlDiff], "@@ "+Count(more, "more line")+" left out @@")
-		}
-		d.Diffs[i] = append([]string{}, lines...)
-	}
-	return d
-}
-
 // Text joins the lines, for the template.
 func (l titledList) Text() string { return strings.Join(l.Lines, "\n") }
+
+// choosing links the name of each row to the list of shaders, with that as a parameter.
+func (t htmlTable) choosing(parameter string) htmlTable {
+	for _, row := range t.Rows {
+		row[0].Link = listLink(parameter, row[0].Text)
+	}
+	return t
+}
+
+// listLink is the fragment that shows a page's list of shaders with one choice made.
+func listLink(parameter, value string) string {
+	return "#" + url.Values{parameter: {value}, "section": {"shaders"}}.Encode()
+}
+
+// ID names the section in an address.
+func (l titledList) ID() string { return sectionID(l.Title) }
+
+// ID names the section in an address.
+func (t htmlTable) ID() string { return sectionID(t.Title) }
+
+var titleWord = regexp.MustCompile(`[a-z]+`)
+
+// sectionID is the first words of a title, which do not depend on what a report found.
+func sectionID(title string) string {
+	return strings.Join(titleWord.FindAllString(strings.ToLower(title), 3), "-")
+}

@@ -93,6 +93,13 @@ func (m *comment) fold(title string, content func()) {
 	m.paragraph("</details>")
 }
 
+// The titles of the problems that a dashboard links to.
+const (
+	miscompilesTitle = "Miscompiles"
+	failuresTitle    = "New failures"
+	absentTitle      = "Lost from the corpus"
+)
+
 // problems returns lists of what went wrong, the gravest first.
 func problems(r *Report) (lists []titledList) {
 	var wrong []string
@@ -104,8 +111,8 @@ func problems(r *Report) (lists []titledList) {
 	}
 	absent := slices.DeleteFunc(slices.Clone(r.Lost), func(p compare.Pair) bool { return p.After != nil })
 	return slices.DeleteFunc([]titledList{
-		{"Wrong rules", wrongRules(r.Comparison)}, {"Miscompiles", wrong},
-		{"Limits exceeded", r.Breaches}, {"New failures", reasons(r.NewFailures)}, {"Lost from the corpus", reasons(absent)},
+		{"Wrong rules", wrongRules(r.Comparison)}, {miscompilesTitle, wrong},
+		{"Limits exceeded", r.Breaches}, {failuresTitle, reasons(r.NewFailures)}, {absentTitle, reasons(absent)},
 	}, func(l titledList) bool { return len(l.Lines) == 0 })
 }
 
@@ -119,8 +126,8 @@ func (m *comment) opening() {
 	c := m.Comparison
 	judgement, grounds := headline(m.Report, code)
 	fmt.Fprintf(m.w, "**%s**%s\n", judgement, grounds)
-	if m.Title != "" {
-		m.paragraph("%s.", m.Title)
+	if m.Role != "" {
+		m.paragraph("%s.", nightTitle(m.Report, code))
 	}
 	for _, list := range problems(m.Report) {
 		title := fmt.Sprintf("**%s (%d)**", list.Title, len(list.Lines))

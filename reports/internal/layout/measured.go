@@ -3,12 +3,34 @@ package layout
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
 // This file says what a report measured.
+
+// moment writes a time in one zone, whatever that of the machine.
+func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+
+// runName gives the number of a run with its time and its revision.
+func runName(run int64, started time.Time, revision string, quote func(string) string) string {
+	if revision == "" {
+		return fmt.Sprintf("%d (%s)", run, moment(started))
+	}
+	return fmt.Sprintf("%d (%s, %s)", run, moment(started), quote(shortHash(revision)))
+}
+
+// nightTitle says which runs a night's report is of, if it is a night's.
+func nightTitle(r *Report, quote func(string) string) string {
+	if r.Role == "" {
+		return ""
+	}
+	b, a := r.Before, r.After
+	return fmt.Sprintf("Run %s of %s against the %s, %s",
+		runName(a.ID, a.Started, a.Revision, quote), quote(a.Name), r.Role, runName(b.ID, b.Started, b.Revision, quote))
+}
 
 // pinned returns a run's configuration with the commit in place of a name for it,
 // which may move on.

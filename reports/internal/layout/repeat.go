@@ -80,6 +80,11 @@ func databaseFlag(runs ...*db.Run) []string {
 	return nil
 }
 
+// ReportCommand is the command that compares two runs of a database, less their numbers.
+func ReportCommand(database string) string {
+	return command(append([]string{"report"}, databaseFlag(&db.Run{Header: db.Header{Database: database}})...)...)
+}
+
 // diffWords are those of the command that shows a shader's code, less the shader.
 func diffWords(c *compare.Comparison) []string {
 	return slices.Concat([]string{"diff"}, databaseFlag(c.Before, c.After), []string{reference(c.Before), reference(c.After)})

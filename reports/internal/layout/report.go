@@ -5,8 +5,8 @@ import "github.com/shaderstat/shaderstat/reports/internal/compare"
 // A Report is a comparison, with what else a format may show.
 type Report struct {
 	*compare.Comparison
-	// Title says which night this is, if it is one. It is text in any format.
-	Title    string
+	// Role is what the run before is to a night, such as "baseline", if this is one.
+	Role     string
 	Details  *Details
 	Colour   bool
 	Breaches []string // of a gate

@@ -17,12 +17,14 @@ import (
 
 // A History is some runs, and the lines through them.
 type History struct {
-	Version  int       `json:"version"`
-	Series   string    `json:"series"`
-	Runs     []Point   `json:"runs"`
-	Lines    []*Line   `json:"lines"` // those of the whole corpus, then each app's, then each pass's
-	Findings []Finding `json:"findings"`
-	Slowest  []Shader  `json:"slowest"` // in the last run that was timed
+	Version  int              `json:"version"`
+	Series   string           `json:"series"`
+	Runs     []Point          `json:"runs"`
+	Lines    []*Line          `json:"lines"` // those of the whole corpus, then each app's, then each pass's
+	Findings []Finding        `json:"findings"`
+	Events   []Event          `json:"events"`  // the findings, by their likely cause
+	Missed   []db.MissedNight `json:"missed"`  // since the first of the runs
+	Slowest  []Shader         `json:"slowest"` // in the last run that was timed
 }
 
 // A Point is a run, and how it differs from the one before.
@@ -30,6 +32,7 @@ type Point struct {
 	Run      int64     `json:"run"`
 	Started  time.Time `json:"started"`
 	Revision string    `json:"revision"`
+	Subject  string    `json:"subject"` // of that commit
 	Shaders  int       `json:"shaders"`
 	Failed   int       `json:"failed"`
 	Affected int       `json:"affected"`
@@ -87,10 +90,31 @@ func (l *Line) Change(from, to int) compare.Change {
 // Flat reports whether the line never moves.
 func (l *Line) Flat() bool { return slices.Min(l.Levels) == slices.Max(l.Levels) }
 
+// Empty returns the history of a series that has no run.
+func Empty(series string) *History {
+	return &History{
+		Version: 1, Series: series, Runs: []Point{}, Lines: []*Line{}, Findings: []Finding{},
+		Events: []Event{}, Missed: []db.MissedNight{}, Slowest: []Shader{},
+	}
+}
+
+// MissedSince returns the nights that were missed after a run.
+func (h *History) MissedSince(run int64) []db.MissedNight {
+	return slices.DeleteFunc(slices.Clone(h.Missed), func(m db.MissedNight) bool { return m.After < run })
+}
+
+// Outage returns the nights that were missed since the latest run.
+func (h *History) Outage() []db.MissedNight {
+	if len(h.Runs) == 0 {
+		return h.Missed
+	}
+	return h.MissedSince(h.Runs[len(h.Runs)-1].Run)
+}
+
 // New follows runs, of which there must be at least one. A change of a total by
 // the threshold, a ratio, is a finding.
 func New(runs iter.Seq2[*db.Run, error], threshold float64) (*History, error) {
-	b := builder{History: &History{Version: 1, Findings: []Finding{}, Slowest: []Shader{}}, lines: map[Subject]*Line{}, order: map[string]int{}}
+	b := builder{History: Empty(""), lines: map[Subject]*Line{}, order: map[string]int{}}
 	var last *db.Run
 	for r, err := range runs {
 		if err != nil {
@@ -99,7 +123,7 @@ func New(runs iter.Seq2[*db.Run, error], threshold float64) (*History, error) {
 		b.Series = r.Name
 		v := compare.Verified(r)
 		b.Runs = append(b.Runs, Point{
-			Run: r.ID, Started: r.Started, Revision: r.Revision, Shaders: r.Shaders, Failed: r.Failed, Moves: []Move{},
+			Run: r.ID, Started: r.Started.UTC(), Revision: r.Revision, Subject: r.Subject, Shaders: r.Shaders, Failed: r.Failed, Moves: []Move{},
 			Verified: v.Shaders - v.NotChecked, Miscompiled: len(v.Miscompiles),
 		})
 		if last != nil {
@@ -114,6 +138,7 @@ func New(runs iter.Seq2[*db.Run, error], threshold float64) (*History, error) {
 		l.chain(len(b.Runs))
 	}
 	b.findChanges(threshold)
+	b.groupFindings()
 	return b.History, nil
 }
 
