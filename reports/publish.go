@@ -33,23 +33,24 @@ func (s Site) Publish(r *Review, trends *History, code Lister) error {
 	return s.writeDashboard(trends, r.reports(), r.Breaches)
 }
 
-// Refresh writes the dashboard of a series after a night that added no run. The last
-// run that it has, if any, is judged again as by [Night.Review].
+// Refresh writes the dashboard of a series after a night that has no [Review]. The
+// last run, if there is one, is judged again. An error in that is shown and returned.
 func (s Site) Refresh(d *db.DB, w Window, g Gate, timeGate bool) error {
 	trends, err := Follow(d, w)
 	if err != nil {
 		return err
 	}
-	if len(trends.h.Runs) == 0 {
+	runs := trends.h.Runs
+	if len(runs) == 0 {
 		return s.writeDashboard(trends, nil, nil)
 	}
-	night, err := LoadNight(d, w.Series, 0)
+	night, err := LoadNight(d, w.Series, runs[len(runs)-1].Run)
 	if err != nil {
 		return err
 	}
 	r, err := night.Review(g, timeGate)
 	if err != nil {
-		return errors.Join(err, s.writeDashboard(trends, nil, nil))
+		return errors.Join(err, s.writeDashboard(trends, nil, []string{Printable(err.Error())}))
 	}
 	return s.writeDashboard(trends, r.reports(), r.Breaches)
 }

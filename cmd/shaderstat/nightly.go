@@ -57,9 +57,10 @@ miscompile fails every night until it is fixed.
 		}
 		defer j.close()
 		site := reports.Site(out)
+		refresh := func() error { return site.Refresh(j.db, window, gate, *timeGate) }
 		var run int64 // the latest
 		if !*stored {
-			err = compileNight(j, side, func() error { return site.Refresh(j.db, window, gate, *timeGate) })
+			err = compileNight(j, side, refresh)
 			if err != nil {
 				return err
 			}
@@ -77,7 +78,7 @@ miscompile fails every night until it is fixed.
 		}
 		review, err := night.Review(gate, *timeGate)
 		if err != nil {
-			return err
+			return cmp.Or(refresh(), err)
 		}
 		trends, err := reports.Follow(j.db, window)
 		if err != nil {

@@ -35,7 +35,7 @@ function chart(line, title) {
   const points = levels.map((level, i) => {
     const finding = own.find((f) => f.from < i && i <= f.to);
     const change = i ? `, ${percent(levels[i - 1], level)}` : "";
-    const label = `Run ${runs[i].run}, ${day(runs[i])} ${revision(runs[i])}: ${format(level)}${change}`;
+    const label = `Run ${runs[i].run}, ${day(runs[i])} ${revision(runs[i])}`.trim() + `: ${format(level)}${change}`;
     const target = links[i] ? { href: links[i] } : toSection(runs[i]);
     return svg("a", { ...target, "aria-label": label, tabindex: i === runs.length - 1 ? 0 : -1 },
       svg("title", {}, label),

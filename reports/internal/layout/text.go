@@ -6,12 +6,12 @@
 //   - table: MaxWaves, Instrs, VGPRs, SpillVGPRs, Latency and InvThroughput have
 //     first claim on the columns for apps. The passes and rules shown are those
 //     that differ most.
-//   - markdown: three each of miscompiles, limits passed, new failures and lost
+//   - markdown: three each of miscompiles, limits exceeded, new failures and lost
 //     shaders, and the totals of eight statistics. The other statistics, averages,
 //     apps, stages and the most helped and hurt shaders are folded. Only the
 //     examples are compiled again.
-//   - html: the diffs are of the most helped, the most hurt and the smallest
-//     shaders. The page follows the system's light or dark setting.
+//   - html: the diffs are of the extremes of every statistic, of more in the leading
+//     one, and of the smallest shaders. The page follows the system's light or dark setting.
 package layout
 
 import (

@@ -30,5 +30,6 @@ function showShader(shader) {
   byId("shader-caveat").hidden = !lines.some((line) => line.startsWith("!"));
   byId("shader-diff").replaceChildren(...lines.map((line) => element("div", line, classes[line[0]])));
   if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
   byId("shader-diff").scrollTop = 0;
 }
