@@ -43,6 +43,9 @@ func translate(s shader.Input, hardware spirv.Hardware, consumed func(slot uint3
 
 func parseIR(text string, waveSize int) (*ir.Shader, error) {
 	s, err := ir.ParseFor(text, waveSize)
+	if err == nil {
+		err = s.ValidateStage()
+	}
 	if err != nil {
 		return nil, fault.Invalid.Errorf("%v", err)
 	}
