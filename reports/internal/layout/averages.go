@@ -24,8 +24,8 @@ func averageGrid(c *compare.Comparison) grid {
 		interval := "too few"
 		if in := s.Interval; in != nil {
 			interval = signed(in.Low) + " to " + signed(in.High)
-			if in.Low*in.High > 0 && c.Comparable(i) {
-				g.tint(2, toneOf(&c.Statistics[i], compare.Change{After: s.Geomean}))
+			if in.Low*in.High > 0 {
+				g.tint(2, toneIn(c, i, compare.Change{After: s.Geomean}))
 			}
 		}
 		g.rows = append(g.rows, []string{c.Statistics[i].Name, strconv.Itoa(s.Sample), signed(s.Geomean), interval, signed(s.Median), signed(s.Overall)})

@@ -77,7 +77,7 @@ func moves(c *compare.Comparison, p compare.Pair, quote func(string) string) (li
 		s := &c.Statistics[i]
 		if before, after, ok := s.Values(p); ok && before != after {
 			change := compare.Change{Before: before, After: after}
-			lines = append(lines, fmt.Sprintf("%s %s -> %s (%s)", known(s.Name, quote), number(before), number(after), toneOf(s, change).label(relative(change))))
+			lines = append(lines, fmt.Sprintf("%s %s -> %s (%s)", known(s.Name, quote), number(before), number(after), toneIn(c, i, change).label(relative(change))))
 		}
 	}
 	if lines == nil {

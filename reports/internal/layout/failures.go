@@ -36,7 +36,7 @@ func Failures(w *bufio.Writer, r *db.Run) {
 		fmt.Fprintf(w, "\n%s", strings.Join(counterexamples("under "+r.Config, r), "\n"))
 	}
 	for _, v := range compare.Verified(r).Miscompiles {
-		fmt.Fprintf(w, "\n%s\n", strings.Join(miscompile("under "+r.Config, v), "\n"))
+		fmt.Fprintf(w, "\n%s\n", strings.Join(miscompile("under "+r.Config, r, v), "\n"))
 	}
 	for _, c := range causes {
 		fmt.Fprintf(w, "\n%s (%s)\n", Printable(c), Count(len(groups[c]), "shader"))

@@ -150,7 +150,7 @@ func newJSONReport(r *Report) jsonReport {
 	}
 	for i, side := range c.Sides() {
 		for _, v := range c.Miscompiles(i) {
-			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Effect, v.Output, v.Pass, v.Command})
+			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Effect, v.Output, v.Pass, verifyCommand(side.Run, v.Verdict)})
 		}
 	}
 	return doc

@@ -13,6 +13,9 @@ import (
 // repeatCommands returns the lines that make a comparison again.
 func repeatCommands(c *compare.Comparison) (lines []string) {
 	b, a := c.Before, c.After
+	if c.Newcomers > 0 {
+		lines = []string{"# This compiles " + Count(c.Newcomers, "newer shader") + " under the baseline too, where the report has a first result since."}
+	}
 	// Runs with one configuration differ in something that compare cannot vary.
 	sameInput := slices.Equal(b.Corpus, a.Corpus) && len(c.Edited) == 0
 	if b.Origin == db.Compiled && a.Origin == db.Compiled && sameInput && (pinned(b) != pinned(a) || b.Compiler == a.Compiler) {
@@ -20,7 +23,7 @@ func repeatCommands(c *compare.Comparison) (lines []string) {
 		if len(b.Verdicts)+len(a.Verdicts) > 0 {
 			words = append(words, "--verify")
 		}
-		return []string{command(slices.Concat(words, reportFlags(c), a.Corpus)...)}
+		return append(lines, command(slices.Concat(words, reportFlags(c), a.Corpus)...))
 	}
 	report := []string{"report"}
 	for _, side := range c.Sides() {
@@ -80,6 +83,14 @@ func databaseFlag(runs ...*db.Run) []string {
 	return nil
 }
 
+// verifyCommand repeats the check that found a miscompile, in the database of its run.
+func verifyCommand(r *db.Run, v *db.Verdict) string {
+	if v.Command == "" {
+		return ""
+	}
+	return strings.Join(append([]string{v.Command}, mapped(databaseFlag(r), shellWord)...), " ")
+}
+
 // ReportCommand is the command that compares two runs of a database, less their numbers.
 func ReportCommand(database string) string {
 	return command(append([]string{"report"}, databaseFlag(&db.Run{Header: db.Header{Database: database}})...)...)
@@ -102,13 +113,15 @@ func reference(r *db.Run) string {
 var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
 func command(args ...string) string {
-	return "shaderstat " + strings.Join(mapped(args, func(word string) string {
-		word = Printable(word)
-		if plainWord.MatchString(word) {
-			return word
-		}
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}), " ")
+	return "shaderstat " + strings.Join(mapped(args, shellWord), " ")
+}
+
+func shellWord(word string) string {
+	word = Printable(word)
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func runGrid(c *compare.Comparison) grid {

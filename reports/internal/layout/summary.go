@@ -88,9 +88,7 @@ func statisticGrid(c *compare.Comparison, statistics []int) grid {
 	g := grid{header: []string{"Statistic", "Before", "After", "Change", "Split (helped, hurt)", "Helped", "Hurt"}, left: 1}
 	for _, i := range slices.Sorted(slices.Values(statistics)) {
 		s, t := &c.Statistics[i], &c.All.Totals[i]
-		if c.Comparable(i) {
-			g.tint(3, toneOf(s, t.All))
-		}
+		g.tint(3, toneIn(c, i, t.All))
 		g.rows = append(g.rows, []string{
 			s.Name, number(t.All.Before), number(t.All.After), movement(t), split(t, t.All),
 			strconv.Itoa(t.Helped.Shaders), strconv.Itoa(t.Hurt.Shaders),
@@ -135,9 +133,7 @@ func groupGrid(c *compare.Comparison, kind string, groups []compare.Group) grid 
 		}
 		row := []string{group.Name, fmt.Sprintf("%d/%d", group.Affected, group.Shaders)}
 		for _, i := range columns {
-			if c.Comparable(i) {
-				g.tint(len(row), toneOf(&c.Statistics[i], group.Totals[i].All))
-			}
+			g.tint(len(row), toneIn(c, i, group.Totals[i].All))
 			row = append(row, movement(&group.Totals[i]))
 		}
 		g.rows = append(g.rows, row)

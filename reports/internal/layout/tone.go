@@ -21,6 +21,14 @@ func toneOf(s *compare.Statistic, c compare.Change) tone {
 	return worse
 }
 
+// toneIn is that of a change in c.Statistics[i], which has none if it does not compare.
+func toneIn(c *compare.Comparison, i int, change compare.Change) tone {
+	if !c.Comparable(i) {
+		return neutral
+	}
+	return toneOf(&c.Statistics[i], change)
+}
+
 // paint colours text for a terminal, if on is set.
 func (t tone) paint(text string, on bool) string {
 	switch {

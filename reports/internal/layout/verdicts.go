@@ -19,7 +19,7 @@ func Verdicts(w *bufio.Writer, r *db.Run) {
 	Counterexamples(w, r)
 	v := compare.Verified(r)
 	for _, m := range v.Miscompiles {
-		fmt.Fprintf(w, "%s\n\n", strings.Join(miscompile("under "+r.Config, m), "\n"))
+		fmt.Fprintf(w, "%s\n\n", strings.Join(miscompile("under "+r.Config, r, m), "\n"))
 	}
 	fmt.Fprintf(w, "Verified %s under %s: %s\n", Count(v.Shaders, "shader"), Printable(r.Config), verdictCounts(&v))
 	if r.Failed > 0 {
@@ -44,7 +44,7 @@ func verdictCounts(v *compare.Verification) string {
 	return text + "."
 }
 
-func miscompile(where string, v *db.Verdict) []string {
+func miscompile(where string, r *db.Run, v *db.Verdict) []string {
 	lines := []string{fmt.Sprintf("MISCOMPILED %s: %s", where, v.Shader)}
 	field := func(label, text string) {
 		if text != "" {
@@ -60,7 +60,7 @@ func miscompile(where string, v *db.Verdict) []string {
 	field("seed", fmt.Sprint(v.Seed))
 	field("pass", v.Pass)
 	field("rules", strings.Join(v.Rules, ", "))
-	field("repeat", v.Command)
+	field("repeat", verifyCommand(r, v))
 	return mapped(lines, Printable)
 }
 
@@ -73,7 +73,7 @@ var effectWords = map[compare.Effect]string{
 
 // miscompileOn describes a miscompile of one side of a comparison.
 func miscompileOn(side compare.Side, m compare.Miscompile) []string {
-	lines := miscompile(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), m.Verdict)
+	lines := miscompile(fmt.Sprintf("%s (%s)", side.Name, side.Run.Config), side.Run, m.Verdict)
 	return slices.Insert(lines, 1, "  change: "+effectWords[m.Effect])
 }
 
