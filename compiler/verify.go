@@ -23,13 +23,15 @@ func (c *Compiler) Verify(s shader.Input, seeds ...uint64) (*verdict.Verdict, er
 	if err != nil {
 		return nil, err
 	}
-	run := func(b *isa.Binary, seeds []uint64) check.Report {
-		subject := check.Subject{Source: source, Final: p.final, Config: c.config, Machine: emu.New(b, p.final).Run}
+	run := func(m *emu.Machine, seeds []uint64) check.Report {
+		subject := check.Subject{Source: source, Final: p.final, Config: c.config, Machine: m.Run}
 		return check.Run(subject, check.Options{Seeds: seeds})
 	}
-	r := run(&p.machine.Binary, seeds)
+	machine := emu.New(&p.machine.Binary, p.final)
+	r := run(machine, seeds)
+	r.Executed, r.Skipped = machine.Fingerprints()
 	if r.Pass == check.BackEnd {
-		isWrong := func(b *isa.Binary) bool { return run(b, []uint64{r.Seed}).Status == verdict.Miscompiled }
+		isWrong := func(b *isa.Binary) bool { return run(emu.New(b, p.final), []uint64{r.Seed}).Status == verdict.Miscompiled }
 		r.Pass = cmp.Or(rdna.Blame(p.final, c.backEnd, isWrong), r.Pass)
 	}
 	return &r.Verdict, nil

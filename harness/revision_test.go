@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
@@ -49,7 +50,7 @@ func TestRevisionsAreVerifiedByTheirWorkers(t *testing.T) {
 	must(t, err)
 	stored := Recompiler{DB: p.db, Corpus: p.Corpus}
 	for i, want := range []verdict.Status{verdict.Correct, verdict.Miscompiled} {
-		must(t, stored.Verify(t.Context(), s.Runs[i], s.Runs[i].Names()))
+		must(t, stored.Verify(t.Context(), []*db.Run{s.Runs[i]}, s.Runs[i].Names()))
 		r, err := p.db.Read(s.Runs[i].Header)
 		must(t, err)
 		if len(r.Verdicts) != 1 || r.Verdicts[0].Status != want {
@@ -60,12 +61,12 @@ func TestRevisionsAreVerifiedByTheirWorkers(t *testing.T) {
 	// Another edit must not stand in for the one that was measured.
 	p.write("cmd/shaderstat/penalty.txt", "+")
 	after := s.Runs[1]
-	err = stored.Verify(t.Context(), after, after.Names())
+	err = stored.Verify(t.Context(), []*db.Run{after}, after.Names())
 	if !errors.Is(err, ErrUnverifiable) {
 		t.Errorf("after an edit, got %v", err)
 	}
 	stored.Sides, after.Verdicts = s.Sides, nil
-	must(t, stored.Verify(t.Context(), after, after.Names()))
+	must(t, stored.Verify(t.Context(), []*db.Run{after}, after.Names()))
 	if after.Verdicts[0].Status != verdict.Miscompiled {
 		t.Errorf("the plan's own build gives %+v", after.Verdicts)
 	}

@@ -18,21 +18,55 @@ import (
 // executed, or cannot be made again.
 var ErrUnverifiable = config.ErrUnverifiable
 
-// Verify executes those of some shaders that compiled in a run, and gives the
-// verdicts to the run, in the database too unless that is read-only. The inputs
-// are those of the seeds, or the compiler's own choice if there are none.
-// Verdicts are not cached.
-func (rc *Recompiler) Verify(ctx context.Context, r *db.Run, shaders []db.Shader, seeds ...uint64) error {
+// Verify executes those of some shaders that compiled in one run, or in the two of a
+// comparison. It gives the verdicts to the runs, in the database too unless that is
+// read-only. The inputs are those of the seeds, or the compiler's own choice if there
+// are none. Verdicts are not cached.
+func (rc *Recompiler) Verify(ctx context.Context, runs []*db.Run, shaders []db.Shader, seeds ...uint64) (err error) {
+	found := make([][]db.Verdict, len(runs))
+	for i, r := range runs {
+		found[i], err = rc.execute(ctx, r, shaders, seeds)
+		if err != nil {
+			return err
+		}
+	}
+	if len(runs) == 2 {
+		discountMissedChanges(found[0], found[1])
+	}
+	for i, r := range runs {
+		r.Verdicts = append(r.Verdicts, found[i]...)
+		if !rc.DB.ReadOnly() {
+			err = errors.Join(err, rc.DB.StoreVerdicts(r))
+		}
+	}
+	return err
+}
+
+// discountMissedChanges takes back the verdicts on shaders whose change never ran.
+func discountMissedChanges(before, after []db.Verdict) {
+	earlier := map[db.Shader]*verdict.Verdict{}
+	for i := range before {
+		earlier[before[i].Shader] = &before[i].Verdict
+	}
+	for i := range after {
+		if b, a := earlier[after[i].Shader], &after[i].Verdict; b != nil && verdict.MissesChange(b, a) {
+			*b = verdict.Unchecked("no input ran the instructions that changed")
+			*a = *b
+		}
+	}
+}
+
+func (rc *Recompiler) execute(ctx context.Context, r *db.Run, shaders []db.Shader, seeds []uint64) ([]db.Verdict, error) {
 	pool, err := rc.verifiers(ctx, r)
 	var c *corpus.Corpus
 	if err == nil {
 		c, err = rc.corpusOf(r)
 	}
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
 	if err != nil {
-		return fmt.Errorf("run %d %w: %w", r.ID, ErrUnverifiable, err)
+		return nil, fmt.Errorf("run %d %w: %w", r.ID, ErrUnverifiable, err)
 	}
 
 	var sources []*corpus.Shader
@@ -50,7 +84,7 @@ func (rc *Recompiler) Verify(ctx context.Context, r *db.Run, shaders []db.Shader
 	}
 	executed, err := pool.Verify(ctx, sources, seeds)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, v := range executed {
 		if v.Status == verdict.Miscompiled {
@@ -58,11 +92,7 @@ func (rc *Recompiler) Verify(ctx context.Context, r *db.Run, shaders []db.Shader
 		}
 		verdicts = append(verdicts, v)
 	}
-	r.Verdicts = append(r.Verdicts, verdicts...)
-	if rc.DB.ReadOnly() {
-		return nil
-	}
-	return rc.DB.StoreVerdicts(r)
+	return verdicts, nil
 }
 
 // verifiers returns workers of the very compiler that made a run.

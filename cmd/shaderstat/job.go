@@ -149,19 +149,17 @@ func (j *job) recompiler() *harness.Recompiler {
 	return &harness.Recompiler{DB: j.db, Workers: j.plan.Workers, Notify: j.plan.Notify, Corpus: j.plan.Corpus, Sides: j.plan.Sides}
 }
 
-func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) (err error) {
+func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) error {
 	start := time.Now()
-	for _, r := range runs {
-		bar := &progress{label: "Verifying"}
-		bar.follow(&j.plan)
-		err = j.recompiler().Verify(j.ctx, r, wanted, seeds...)
-		bar.clear()
-		if errors.Is(err, context.Canceled) {
-			return fmt.Errorf("%w while verifying; run %d is stored without verdicts", errInterrupted, r.ID)
-		}
-		if err != nil {
-			return err
-		}
+	bar := &progress{label: "Verifying"}
+	bar.follow(&j.plan)
+	err := j.recompiler().Verify(j.ctx, runs, wanted, seeds...)
+	bar.clear()
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("%w while verifying; run %d is stored without verdicts", errInterrupted, runs[len(runs)-1].ID)
+	}
+	if err != nil {
+		return err
 	}
 	notify("Executed %s in %.1f s.", reports.Count(len(wanted), "shader"), time.Since(start).Seconds())
 	return nil

@@ -22,6 +22,10 @@ type Verdict struct {
 	// BlocksRun of the optimised shader's Blocks were run.
 	Blocks    int `json:"blocks,omitempty"`
 	BlocksRun int `json:"blocks_run,omitempty"`
+	// Executed and Skipped are hashes of the machine code that ran, and of the rest.
+	// They are not stored.
+	Executed uint64 `json:"-"`
+	Skipped  uint64 `json:"-"`
 
 	// The rest describes a miscompile: the first wrong output, and the inputs
 	// that show it.
@@ -38,3 +42,9 @@ type Verdict struct {
 
 // Unchecked returns the verdict on a shader that could not be executed.
 func Unchecked(reason string) Verdict { return Verdict{Status: NotChecked, Reason: reason} }
+
+// MissesChange reports whether two versions of a shader are correct only as far as
+// their code is the same.
+func MissesChange(before, after *Verdict) bool {
+	return before.Status == Correct && after.Status == Correct && before.Executed == after.Executed && before.Skipped != after.Skipped
+}

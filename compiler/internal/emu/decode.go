@@ -11,6 +11,7 @@ type instruction struct {
 	op        *isa.Op
 	execute   func(*wave, *instruction)
 	at, words int
+	hadLanes  bool // when some run executed it
 
 	dst     int
 	src     [4]int

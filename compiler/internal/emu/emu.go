@@ -11,6 +11,8 @@ package emu
 
 import (
 	"fmt"
+	"hash"
+	"hash/fnv"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -43,6 +45,29 @@ func New(binary *isa.Binary, shader *ir.Shader) *Machine {
 
 // Reached reports whether any run has executed the instruction at a byte offset.
 func (m *Machine) Reached(offset int) bool { return m.decoded[offset/4] != nil }
+
+// Fingerprints returns a hash of the constant data and the instructions that some run
+// has executed with an active lane, and one of the other instructions. The first is
+// blind to the distances of branches.
+func (m *Machine) Fingerprints() (executed, skipped uint64) {
+	hashes := [2]hash.Hash64{fnv.New64a(), fnv.New64a()}
+	for at := 0; at < len(m.decoded); {
+		in, code := m.decoded[at], m.binary.Code[4*at:]
+		switch {
+		case in == nil || !in.hadLanes:
+			hashes[1].Write(code[:4])
+			at++
+			continue
+		case in.op.Format == isa.SOPP && in.op.Class == isa.ClassBranch:
+			hashes[0].Write(code[2:4])
+		default:
+			hashes[0].Write(code[:4*in.words])
+		}
+		at += in.words
+	}
+	hashes[0].Write(m.binary.Code[m.binary.CodeSize:])
+	return hashes[0].Sum64(), hashes[1].Sum64()
+}
 
 // A run is one dispatch.
 type run struct {
@@ -112,6 +137,7 @@ func (w *wave) runToBarrier() (err error) {
 			w.decoded[w.pc] = w.decode(w.pc)
 		}
 		in = w.decoded[w.pc]
+		in.hadLanes = in.hadLanes || w.exec() != 0
 		w.pc += in.words
 		if in.op == isa.SBarrier {
 			w.shared.arrive(w)
