@@ -37,26 +37,22 @@ func Experiments() ([]*Experiment, error) { return config.Experiments() }
 func LoadExperiment(ref string) (*Experiment, error) { return config.LoadExperiment(ref) }
 
 // ParseSides reads the two configurations of a comparison, of which either may be
-// empty. That means "default"; or the working tree, if the other is a revision of
-// the embedded compiler, since this program may be older than the checkout.
-func ParseSides(before, after string) (*Experiment, error) {
+// empty. That means "default", or the working tree if the other is a revision.
+func ParseSides(before, after string) (_ *Experiment, err error) {
 	var sides [2]*Config
-	absent := "default"
 	for i, text := range []string{before, after} {
 		if text == "" {
-			continue
+			text, err = config.Counterpart(cmp.Or(before, after, "default"))
+			if err != nil {
+				return nil, err
+			}
 		}
-		c, err := ParseConfig(text)
+		sides[i], err = ParseConfig(text)
 		if err != nil {
 			return nil, err
 		}
-		sides[i] = c
-		if _, ok := c.Kind.(config.Revision); ok {
-			absent = "git:" + config.WorkingTree
-		}
 	}
-	c, err := ParseConfig(absent)
-	return &Experiment{Before: cmp.Or(sides[0], c), After: cmp.Or(sides[1], c)}, err
+	return &Experiment{Before: sides[0], After: sides[1]}, nil
 }
 
 // Version returns the release that this program is, and the git commit that it

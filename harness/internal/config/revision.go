@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 )
@@ -22,6 +23,31 @@ func namesWorktree(text string) bool {
 
 // NamesRevision reports whether a configuration, as written, begins with a revision.
 func NamesRevision(text string) bool { return strings.HasPrefix(text, "git:") || namesWorktree(text) }
+
+// Counterpart returns the configuration that another is compared with if none is
+// given. For a revision that is the working tree, since this program may be older
+// than the checkout.
+func Counterpart(text string) (string, error) {
+	kind, err := parseKind(text)
+	if err != nil {
+		return "", fmt.Errorf("configuration %q: %w", text, err)
+	}
+	revision, rest, _ := strings.Cut(text, ",")
+	counterpart, same := "default", false
+	switch k := kind.(type) {
+	case Revision:
+		counterpart = "git:" + WorkingTree
+		same = k.Name == WorkingTree && NamesRevision(text) && cmp.Or(rest, "default") == "default"
+	case DriverRevision:
+		if NamesRevision(text) {
+			counterpart, same = worktree+","+rest, k.Source.Revision == WorkingTree
+		}
+	}
+	if same {
+		return "", fmt.Errorf("%s would be compared with itself: give the other side too, such as %s", text, strings.Replace(text, revision, "git:HEAD", 1))
+	}
+	return counterpart, nil
+}
 
 // A Source says how to build a driver.
 type Source struct {
