@@ -49,6 +49,9 @@ Chips with similar results share a block: docs/series.md has the rule.
 		if err != nil {
 			return err
 		}
+		if flags.Changed("write") && report.selection.Narrows() {
+			return errors.New("a commit's message would not say what --apps, --stage or --stats left out: drop them or --write")
+		}
 		series, err := harness.OpenSeries(cmd.Context(), args[0], *config, chips.names)
 		if err == nil && *verify {
 			err = series.Base.Sides[0].Config.CheckVerifiable()

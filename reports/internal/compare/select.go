@@ -19,6 +19,11 @@ type Selection struct {
 	MoreIsBetter, LessIsBetter []string
 }
 
+// Narrows reports whether the selection may leave out a shader or a statistic.
+func (s *Selection) Narrows() bool {
+	return len(s.Apps) > 0 || len(s.Statistics) > 0 || s.Stage != ""
+}
+
 // Apply returns narrowed copies of runs. It fails on a name that none has.
 func (s *Selection) Apply(runs ...*db.Run) ([]*db.Run, error) {
 	runs = slices.Clone(runs)
