@@ -50,6 +50,9 @@ file. Print the rules that do not load or are wrong, and the share that load.`,
 				say(fmt.Sprintf("wrong: with %s it gives %s, not %s", c.Inputs, c.Got, c.Want))
 			}
 		}
+		if literal+computed == 0 {
+			return fmt.Errorf("%s has no rule", args[0])
+		}
 		fmt.Printf("%d of %d literal rules load (%.1f%%), and %d of those have a counterexample.\n", loaded, literal, 100*float64(loaded)/float64(max(literal, 1)), wrong)
 		if computed > 0 {
 			fmt.Printf("%d more are computed by Python.\n", computed)

@@ -41,21 +41,27 @@ func Is(text string) bool {
 }
 
 // Read finds the rules of a file: the tuples at its top level or in its lists.
-// It passes over any other code.
+// It passes over any other code, unless that looks like a mistyped rule.
 func Read(text string) (rules []Rule) {
 	tokens, late := scan(text), false
+	ruleEnd := 0
 	var open []string // brackets, and before a call's its name
 	for i := 0; i < len(tokens); i++ {
 		word, before := tokens[i].text, ","
-		if i > 0 && tokens[i-1].line == tokens[i].line {
+		if i > ruleEnd && tokens[i-1].line == tokens[i].line {
 			before = tokens[i-1].text
+		}
+		if err := mistyped(tokens[i:], before, open); err != nil {
+			rules = append(rules, Rule{Line: tokens[i].line, Spelling: word, Err: err})
+			continue
 		}
 		switch {
 		case word == "(" && startsRule(tokens[i:], before, open):
 			r, length := readRule(tokens[i:])
 			r.Late = late
 			rules = append(rules, r)
-			i += length - 1
+			ruleEnd = i + length
+			i = ruleEnd - 1
 		case word == "(":
 			open = append(open, before+word)
 		case word == "[", word == "{":
@@ -80,6 +86,25 @@ func startsRule(tokens []token, before string, open []string) bool {
 	}
 	inside := open[len(open)-1]
 	return tokens[1].text == "(" && (inside == "[" || strings.HasSuffix(inside, ".append("))
+}
+
+// mistyped fails if some tokens between rules show that one would be passed over.
+func mistyped(tokens []token, before string, open []string) error {
+	inside := ""
+	if len(open) > 0 {
+		inside = open[len(open)-1]
+	}
+	switch word := tokens[0].text; {
+	case before == "=" && word == ">":
+		return errors.New(`a file of tuples cannot also have rules with "=>"`)
+	case inside == "[" && word == ")":
+		return errors.New(`a "(" is missing`)
+	case inside != "" && inside != "[", len(tokens) < 4:
+		return nil
+	case slices.Contains([]string{"+", "-"}, word) && before == "," && tokens[1].text == "(" && tokens[2].text == "(" && tokens[3].isString():
+		return fmt.Errorf("%q before the rule is the mark of a diff: remove it", word)
+	}
+	return nil
 }
 
 // readRule reads the tuple that some tokens start with, and says how many it has.

@@ -1,6 +1,10 @@
 package nirrules
 
-import "testing"
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
 
 func TestTranslation(t *testing.T) {
 	for tuple, want := range map[string]string{
@@ -17,6 +21,8 @@ func TestTranslation(t *testing.T) {
 		`(('fneg', 'a.x'), a)`:                 `"a.x" is a swizzle or is malformed; the IR is scalar`,
 		`(('extract_u8', a, b), a)`:            "the IR has extract_u8 only with a literal index",
 		`(('bcsel', a, b), a)`:                 "bcsel lacks an operand",
+		`(('fsub', a, b, c), a)`:               "fsub has too many operands",
+		`(('ffma', a, b, c, d), a)`:            "ffma has too many operands",
 		`(('ishl', a, n), a)`:                  `it is not a literal: "n" is unexpected`,
 		`(('iadd', a, 0) a)`:                   `it is not a literal: "a" is unexpected`,
 		`(('iadd', a, 0), a`:                   `a ")" is missing`,
@@ -53,5 +59,20 @@ late_optimizations += [(('iabs', a), a)]
 	}
 	if Is("# it's ('quoted')\n(iadd a 0) => a") {
 		t.Error("a comment was taken for a tuple")
+	}
+}
+
+func TestNoRuleIsPassedOver(t *testing.T) {
+	const first, second = "(('iadd', a, 0), a)", "(('imul', a, 1), a)"
+	for text, want := range map[string]string{
+		first + " " + second:                      "(imul a 1) => a",
+		"[" + first + ",\n" + second[1:] + ",\n]": `a "(" is missing`,
+		first + ",\n+  " + second:                 `"+" before the rule is the mark of a diff: remove it`,
+		first + ",\n(imul a 1) => a":              `a file of tuples cannot also have rules with "=>"`,
+	} {
+		rules := Read(text)
+		if !slices.ContainsFunc(rules, func(r Rule) bool { return r.Text == want || fmt.Sprint(r.Err) == want }) {
+			t.Errorf("%s:\n got %+v\nwant %s", text, rules, want)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -133,7 +134,9 @@ func (t *translator) operation(name, suffix string, args []string, exact bool) s
 	meaning, found := spellings[name]
 	if !found && len(args) == 2 {
 		meaning, found = spellings[name+"["+args[1]+"]"]
-		if !found && spellings[name+"[0]"] != "" {
+		if found {
+			args = args[:1]
+		} else if spellings[name+"[0]"] != "" {
 			return t.refuse("the IR has %s only with a literal index", name)
 		}
 	}
@@ -141,6 +144,10 @@ func (t *translator) operation(name, suffix string, args []string, exact bool) s
 		meaning = "(" + name + " a b c"[:2*min(len(args), 3)] + ")"
 	} else if !found {
 		return t.refuse("the IR has no operation like %s", name)
+	}
+	isLast := func(p string) bool { return int(p[0]-'a') >= len(args)-1 }
+	if len(args) > 0 && !slices.ContainsFunc(parameter.FindAllString(meaning, -1), isLast) {
+		return t.refuse("%s has too many operands", name)
 	}
 	meaning, approximate := strings.CutPrefix(meaning, "~")
 	t.inexact = t.inexact || approximate

@@ -67,7 +67,8 @@ func ParsePattern(text string, words Vocabulary) (*Rule, error) {
 		whole = "(" + text + ", 0)"
 	}
 	rules, err := Parse("the pattern", []byte(whole), words)
-	if err != nil {
+	// The user wrote no arrow, so a mistake must not speak of one.
+	if err != nil && !strings.Contains(err.Error(), `"=>"`) {
 		return nil, err
 	}
 	if len(rules) != 1 {
