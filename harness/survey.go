@@ -53,7 +53,7 @@ func (w Workers) Ablate(ctx context.Context, shaders *corpus.Corpus, c *Config, 
 	if err != nil {
 		return nil, err
 	}
-	a := &survey.Ablation{Part: string(part), Totals: map[string]float64{}}
+	a := &survey.Ablation{Part: string(part), Totals: map[string]float64{}, Counterexamples: embedded.Counterexamples}
 	for _, name := range ablator.Names {
 		a.Worths = append(a.Worths, survey.Worth{Name: name, Raised: map[string]int{}, Lowered: map[string]int{}, Delta: map[string]float64{}})
 	}

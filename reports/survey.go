@@ -14,10 +14,15 @@ import (
 )
 
 // Ablation writes what each pass or rule is worth. The format is "table" or "markdown".
+// It then fails if a rule is wrong.
 func Ablation(w io.Writer, a *survey.Ablation, f Format) error {
-	return buffered(w, func(w *bufio.Writer) {
+	err := buffered(w, func(w *bufio.Writer) {
 		layout.Ablation(w, a, formats[f.index].name == "markdown", f.Colour)
 	})
+	if err == nil && len(a.Counterexamples) > 0 {
+		return CheckError(wrongRule(a.Counterexamples[0]))
+	}
+	return err
 }
 
 // Occurrences writes where a search found its one pattern.

@@ -77,7 +77,7 @@ reduced as SPIR-V, without their pipeline, which needs SPIRV-Tools.
 }
 
 // reducedName gives a name its extension, by which a corpus knows the file. Unless
-// the user chose it, it is one that no file has.
+// the user gave it in full, it is one that no file has.
 func reducedName(chosen, extension string) string {
 	if filepath.Ext(chosen) == extension {
 		return chosen

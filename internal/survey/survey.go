@@ -22,6 +22,8 @@ type Ablation struct {
 	Totals map[string]float64 // by statistic, with nothing left out
 	Time   time.Duration      // of compiling it all
 	Worths []Worth
+	// Counterexamples show rules of the configuration to be wrong.
+	Counterexamples []db.Counterexample
 }
 
 // A Worth is what leaving out a pass or a rule does.

@@ -33,6 +33,13 @@ func Ablation(w *bufio.Writer, a *survey.Ablation, markdown, colour bool) {
 	if markdown {
 		quote = code
 	}
+	wrong := strings.Join(counterexamples("under "+a.Config, &db.Run{Counterexamples: a.Counterexamples}), "\n")
+	if wrong != "" {
+		if markdown {
+			wrong = "    " + strings.ReplaceAll(strings.TrimSpace(wrong), "\n", "\n    ") + "\n"
+		}
+		fmt.Fprintln(w, wrong)
+	}
 	fmt.Fprintf(w, "Change of each total without a %s, over %s.\n", a.Part, coverage(a.Coverage, quote))
 	fmt.Fprintf(w, "Helps and Hurts count the shaders that it makes shorter and longer. Time is its share of compiling.\n")
 	g, idle, futile := worthGrid(a)
