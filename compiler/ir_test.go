@@ -13,9 +13,11 @@ import (
 func TestIRMustSuitItsStage(t *testing.T) {
 	c, _ := compiler.New(compiler.Config{})
 	for text, want := range map[string]string{
-		"shader vs\n%c:1 = const true\ndiscard_if %c":              "discard_if %0: the stage vs has no such thing",
-		"shader cs\n%x = sysval frag_coord_x\nstore_shared %x, %x": "the stage cs has no such thing",
-		"shader cs workgroup=4x0x1":                                "a workgroup has 1 to 1024 invocations",
+		"shader vs\n%c:1 = const true\ndiscard_if %c":                                                        "discard_if %0: the stage vs has no such thing",
+		"shader cs\n%x = sysval frag_coord_x\nstore_shared %x, %x":                                           "the stage cs has no such thing",
+		"shader fs\n%x = const 0\nstore_output %x base=4":                                                    "there is no target 1",
+		"shader fs\nresource @0 image dim=2d\n%x = const 0\n%y:32x4 = image_load %x, %x @0 with=image+coord": "the image needs 2 coordinates",
+		"shader cs workgroup=4x0x1":                                                                          "a workgroup has 1 to 1024 invocations",
 	} {
 		_, err := c.Compile(shader.Input{Module: shader.Module{IR: text}})
 		if err == nil || !strings.HasSuffix(err.Error(), want) {

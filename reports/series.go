@@ -182,6 +182,13 @@ func (s *Series) CheckMiscompiles() error {
 	return nil
 }
 
+// SharesNothing reports whether some comparison has no shader that compiled on both sides.
+func (s *Series) SharesNothing() bool {
+	return slices.ContainsFunc(s.steps(), func(st *step) bool {
+		return slices.ContainsFunc(st.comparisons, func(c *Comparison) bool { return c.c.All.Shaders == 0 })
+	})
+}
+
 // Message returns the message of a commit with its blocks in place of older ones.
 // That of a commit that was skipped stays as it is.
 func (s *Series) Message(commit int, old string) string {

@@ -40,6 +40,9 @@ reduced as SPIR-V, without their pipeline, which needs SPIRV-Tools.
 	cmd.MarkFlagsMutuallyExclusive("hurt", "miscompiled")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if _, err := os.Stat(filepath.Dir(*output) + "/"); err != nil {
+			return fmt.Errorf("--output: %w", err)
+		}
 		c, err := code.compare(args[:2])
 		if err != nil {
 			return err

@@ -73,12 +73,17 @@ Chips with similar results share a block: docs/series.md has the rule.
 			return err
 		}
 		var unverified error
-		if *verify {
+		// Wrong code must not get its statistics into a message.
+		implied := flags.Changed("write") && !flags.Changed("verify") && series.Base.Sides[0].Config.CheckVerifiable() == nil
+		if *verify || implied {
 			unverified = s.verifyChanges()
 		}
 		_, isCheck := errors.AsType[reports.CheckError](unverified)
 		if unverified != nil && !isCheck {
 			return unverified
+		}
+		if implied {
+			unverified = nil
 		}
 		return s.conclude(report, *branch, unverified)
 	}
@@ -162,6 +167,8 @@ func (s seriesJob) conclude(report *reportFlags, branch string, unverified error
 	case branch == "":
 	case miscompiled != nil:
 		notify("The branch %s is not made, since the statistics of wrong code mean nothing.", branch)
+	case compared.SharesNothing():
+		return reports.CheckError("the branch " + branch + " is not made: no shader compiled both before and after some commit")
 	default:
 		err = s.series.Write(s.ctx, branch, compared.Message)
 		if err != nil {

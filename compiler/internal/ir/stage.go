@@ -5,7 +5,8 @@ import "fmt"
 // maxInvocations is the largest workgroup of any chip.
 const maxInvocations = 1024
 
-// ValidateStage checks that a valid shader does only what its stage can. The front
+// ValidateStage checks that a valid shader does only what its stage and its
+// declarations allow. The front
 // end sees to that itself, but people who write IR may not.
 func (s *Shader) ValidateStage() error {
 	size := s.Workgroup
@@ -13,11 +14,25 @@ func (s *Shader) ValidateStage() error {
 		return fmt.Errorf("a workgroup has 1 to %d invocations", maxInvocations)
 	}
 	for v := range s.Values() {
-		if !s.Stage.allows(v) {
-			return fmt.Errorf("%s: the stage %s has no such thing", s.NewPrinter().Value(v), s.Stage)
+		if misfit := s.misfit(v); misfit != "" {
+			return fmt.Errorf("%s: %s", s.NewPrinter().Value(v), misfit)
 		}
 	}
 	return nil
+}
+
+// misfit says how an instruction disagrees with the declarations, if it does.
+func (s *Shader) misfit(v *Value) string {
+	isColour := v.Op == OpStoreOutput && s.Stage == Fragment && v.Base < SlotPosition
+	switch {
+	case !s.Stage.allows(v):
+		return fmt.Sprintf("the stage %s has no such thing", s.Stage)
+	case isColour && !s.Epilog && s.Target(v.Base/4) == nil:
+		return fmt.Sprintf("there is no target %d", v.Base/4)
+	case v.Has(Image) && v.Tex&TexCoord != 0 && int(v.TexArg(TexCoord).Type.Comps) < v.Res.Dim.Axes():
+		return fmt.Sprintf("the image needs %d coordinates", v.Res.Dim.Axes())
+	}
+	return ""
 }
 
 func (s Stage) allows(v *Value) bool {

@@ -85,7 +85,8 @@ func startsRule(tokens []token, before string, open []string) bool {
 		return tokens[1].text == "(" || tokens[1].isString()
 	}
 	inside := open[len(open)-1]
-	return tokens[1].text == "(" && (inside == "[" || strings.HasSuffix(inside, ".append("))
+	inExtension := inside == "((" && len(open) > 1 && strings.HasSuffix(open[len(open)-2], ".extend(")
+	return tokens[1].text == "(" && (inside == "[" || inExtension || strings.HasSuffix(inside, ".append("))
 }
 
 // mistyped fails if some tokens between rules show that one would be passed over.

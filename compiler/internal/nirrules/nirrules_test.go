@@ -76,3 +76,10 @@ func TestNoRuleIsPassedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestAListMayBeExtendedByATuple(t *testing.T) {
+	rules := Read("optimizations.extend(((('iadd', a, 0), a), (('imul', a, 1), a)))")
+	if len(rules) != 2 || rules[1].Text != "(imul a 1) => a" {
+		t.Errorf("got %+v", rules)
+	}
+}
