@@ -31,7 +31,9 @@ func (c *Compiler) Verify(s shader.Input, seeds ...uint64) (*verdict.Verdict, er
 	r := run(machine, seeds)
 	r.Executed, r.Skipped = machine.Fingerprints()
 	if r.Pass == check.BackEnd {
-		isWrong := func(b *isa.Binary) bool { return run(emu.New(b, p.final), []uint64{r.Seed}).Status == verdict.Miscompiled }
+		isWrong := func(b *isa.Binary) bool {
+			return run(emu.New(b, p.final), []uint64{r.Seed}).Status == verdict.Miscompiled
+		}
 		r.Pass = cmp.Or(rdna.Blame(p.final, c.backEnd, isWrong), r.Pass)
 	}
 	return &r.Verdict, nil
