@@ -24,10 +24,10 @@ type part struct {
 	db *DB
 }
 
-// Merge copies the finished runs of other databases, and the baselines of series
-// that have none here. The shards that have one name become one run; of several
-// runs of a shard, the latest counts. Of a run that is already here, only the
-// verdicts are taken.
+// Merge copies the finished runs and the missed nights of other databases, and the
+// baselines of series that have none here. The shards that have one name become one
+// run; of several runs of a shard, the latest counts. Of a run that is already here,
+// only the verdicts are taken.
 //
 // Nothing is written if some shard is missing or does not fit the others. Each
 // run is one transaction, so a merge that is cut short can be repeated.
@@ -71,6 +71,12 @@ func (d *DB) Merge(others ...*DB) (*Merged, error) {
 	})
 	for _, parts := range runs {
 		if err := d.adopt(parts, m); err != nil {
+			return nil, err
+		}
+	}
+	for _, other := range others {
+		err := d.adoptMissedNights(other)
+		if err != nil {
 			return nil, err
 		}
 	}

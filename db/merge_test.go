@@ -126,3 +126,24 @@ func TestMergeCopiesDatabases(t *testing.T) {
 		t.Errorf("merging back: %+v, %v", m, err)
 	}
 }
+
+func TestMergeCarriesMissedNights(t *testing.T) {
+	d, other := create(t), create(t)
+	save(t, d, sample("main"))
+	first, second := sample("nightly"), sample("nightly")
+	first.Started = first.Started.Add(time.Hour)
+	second.Started = first.Started
+	save(t, other, first)
+	must(t, other.StoreMissedNight("nightly", first.Started, "git:main", "no build"))
+	save(t, other, second)
+	must(t, other.StoreMissedNight("nightly", first.Started.Add(time.Hour), "git:main", "no build"))
+	for range 2 {
+		_, err := d.Merge(other)
+		must(t, err)
+		nights, err := d.MissedNights("nightly")
+		must(t, err)
+		if len(nights) != 2 || nights[0].After != 2 || nights[1].After != 3 || nights[1].Cause != "no build" {
+			t.Fatalf("got %+v, want one after run 2 and one after run 3", nights)
+		}
+	}
+}

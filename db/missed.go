@@ -23,7 +23,7 @@ func (d *DB) StoreMissedNight(series string, started time.Time, config, cause st
 
 // MissedNights lists those of a series, oldest first.
 func (d *DB) MissedNights(series string) (nights []MissedNight, err error) {
-	err = eachRow(d.sql, "SELECT started, after, config, cause FROM missed_night WHERE series = ? ORDER BY rowid", func(row *sql.Rows) error {
+	err = eachRow(d.sql, "SELECT started, after, config, cause FROM missed_night WHERE series = ? ORDER BY started, rowid", func(row *sql.Rows) error {
 		var n MissedNight
 		var started string
 		err := row.Scan(&started, &n.After, &n.Config, &n.Cause)
@@ -35,4 +35,16 @@ func (d *DB) MissedNights(series string) (nights []MissedNight, err error) {
 		return err
 	}, series)
 	return nights, d.explain(err)
+}
+
+// adoptMissedNights copies those of another database, whose runs have been merged.
+func (d *DB) adoptMissedNights(other *DB) error {
+	return d.explain(d.write(func(w *writer) {
+		w.fail(eachRow(other.sql, query("missed-all"), func(row *sql.Rows) error {
+			var series, started, config, cause, predecessors string
+			w.fail(row.Scan(&series, &started, &config, &cause, &predecessors))
+			w.exec(query("missed-adopt"), series, started, config, cause, predecessors)
+			return w.err
+		}))
+	}))
 }

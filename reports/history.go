@@ -64,7 +64,7 @@ func Follow(d *db.DB, w Window) (*History, error) {
 		return nil, err
 	}
 	h.Missed = append(h.Missed, missed...)
-	h.Missed = h.MissedSince(h.Runs[0].Run)
+	h.Missed = h.MissedSince(h.Runs[0])
 	return &History{h: h, database: d.Path()}, nil
 }
 

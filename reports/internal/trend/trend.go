@@ -98,9 +98,10 @@ func Empty(series string) *History {
 	}
 }
 
-// MissedSince returns the nights that were missed after a run.
-func (h *History) MissedSince(run int64) []db.MissedNight {
-	return slices.DeleteFunc(slices.Clone(h.Missed), func(m db.MissedNight) bool { return m.After < run })
+// MissedSince returns the nights that were missed after a run. The time counts too,
+// since a merge can give an older run a higher number.
+func (h *History) MissedSince(p Point) []db.MissedNight {
+	return slices.DeleteFunc(slices.Clone(h.Missed), func(m db.MissedNight) bool { return m.After < p.Run || m.Started.Before(p.Started) })
 }
 
 // Outage returns the nights that were missed since the latest run.
@@ -108,7 +109,7 @@ func (h *History) Outage() []db.MissedNight {
 	if len(h.Runs) == 0 {
 		return h.Missed
 	}
-	return h.MissedSince(h.Runs[len(h.Runs)-1].Run)
+	return h.MissedSince(h.Runs[len(h.Runs)-1])
 }
 
 // New follows runs, of which there must be at least one. A change of a total by
