@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/dashboard"
@@ -81,17 +82,26 @@ func (s Site) writeDashboard(trends *History, latest []*layout.Report, breaches 
 		return err
 	}
 	if len(entries) > 1 {
-		html = func(w io.Writer) error { return dashboard.WriteIndex(w, entries) }
-		markdown = func(w io.Writer) error {
-			return buffered(w, func(w *bufio.Writer) { layout.IndexMarkdown(w, entries) })
-		}
+		return s.WriteIndex()
 	}
 	return s.writeBoth("index", markdown, html)
 }
 
-// entries reads what each series in the folder last said of itself.
+// WriteIndex lists the series in the folder and in those of its chips, if there are any.
+func (s Site) WriteIndex() error {
+	entries, err := s.entries()
+	if err != nil || len(entries) == 0 {
+		return err
+	}
+	markdown := func(w io.Writer) error {
+		return buffered(w, func(w *bufio.Writer) { layout.IndexMarkdown(w, entries) })
+	}
+	return s.writeBoth("index", markdown, func(w io.Writer) error { return dashboard.WriteIndex(w, entries) })
+}
+
+// entries reads what each series last said of itself, in the folder or one below it.
 func (s Site) entries() (entries []layout.SeriesEntry, err error) {
-	for _, name := range s.names("series-*.json") {
+	for _, name := range append(s.names("series-*.json"), s.names("*/series-*.json")...) {
 		path := filepath.Join(string(s), name)
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -101,6 +111,10 @@ func (s Site) entries() (entries []layout.SeriesEntry, err error) {
 		err = json.Unmarshal(text, &entry)
 		if err != nil {
 			return nil, fmt.Errorf("%s is damaged, and may be deleted: %w", path, err)
+		}
+		folder, _, isBelow := strings.Cut(name, "/")
+		if isBelow {
+			entry.Folder = folder
 		}
 		entries = append(entries, entry)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -111,9 +112,40 @@ miscompile fails every night until it is fixed.
 		if err != nil {
 			return err
 		}
-		return chips.each(func(i int, chip string) error { return runNight(paths, sides[i], gate, filepath.Join(*out, chip)) })
+		if !chips.given() {
+			return runNight(paths, sides[0], gate, *out)
+		}
+		return nightOnChips(chips, *out, func(i int, folder string) error { return runNight(paths, sides[i], gate, folder) })
 	}
 	return cmd
+}
+
+// nightOnChips runs a night in the folder of each chip, and writes their index. It goes
+// on after an error, so that no chip keeps the verdict of an earlier night.
+func nightOnChips(chips *chipsFlag, out string, night func(i int, folder string) error) error {
+	var broken []error
+	failed := chips.each(func(i int, chip string) error {
+		err := night(i, filepath.Join(out, chip))
+		_, isCheck := errors.AsType[reports.CheckError](err)
+		if err == nil || isCheck || errors.Is(err, errInterrupted) {
+			return err
+		}
+		broken = append(broken, fmt.Errorf("%s: %w", chip, err))
+		return nil
+	})
+	err := reports.Site(out).WriteIndex()
+	if err != nil {
+		broken = append(broken, err)
+	}
+	if len(broken) == 0 {
+		notify("The index of the chips is %s.", filepath.Join(out, "index.html"))
+		return failed
+	}
+	if failed != nil && !errors.Is(failed, errInterrupted) {
+		notify("%v", failed)
+		failed = nil // an error decides the exit status
+	}
+	return errors.Join(append(broken, failed)...)
 }
 
 // nightSides returns a side for each chip. That of a stored run has only a name.

@@ -3,6 +3,7 @@ package layout
 import (
 	"fmt"
 	"io"
+	"net/url"
 	"unicode"
 	"unicode/utf8"
 )
@@ -13,6 +14,16 @@ type SeriesEntry struct {
 	Verdict string `json:"verdict"`
 	Failed  bool   `json:"failed"`
 	When    string `json:"when"`
+	// Folder has the series' pages, if they are not beside the index.
+	Folder string `json:"-"`
+}
+
+// Link is the address of the series' pages from the index, less the extension.
+func (e SeriesEntry) Link() string {
+	if e.Folder == "" {
+		return e.Stem()
+	}
+	return "./" + url.PathEscape(e.Folder) + "/" + e.Stem()
 }
 
 // Stem is the name of the series' pages, less the extension. It is safe in a path
@@ -33,7 +44,7 @@ func (e SeriesEntry) Stem() string {
 func IndexMarkdown(w io.Writer, entries []SeriesEntry) {
 	g := grid{header: []string{"Series", "Verdict", "When"}, left: 3}
 	for _, e := range entries {
-		g.rows = append(g.rows, []string{fmt.Sprintf("[%s](%s.md)", code(e.Series), e.Stem()), e.Verdict, code(e.When)})
+		g.rows = append(g.rows, []string{fmt.Sprintf("[%s](%s.md)", code(e.Series), e.Link()), e.Verdict, code(e.When)})
 	}
 	fmt.Fprintln(w, "## Series")
 	g.markdown(w)
