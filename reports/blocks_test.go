@@ -103,9 +103,9 @@ func TestMiscompileHeadsEveryFormat(t *testing.T) {
 		var ok bool
 		switch f.name {
 		case "markdown":
-			ok = strings.HasPrefix(text, "**Miscompiled before: ") && strings.Contains(text, want)
+			ok = strings.HasPrefix(text, "**Was miscompiled: ") && strings.Contains(text, want)
 		case "html":
-			ok = strings.Contains(text, "<h1>Miscompiled before: ") && strings.Contains(text, want)
+			ok = strings.Contains(text, "<h1>Was miscompiled: ") && strings.Contains(text, want)
 		case "json":
 			ok = strings.Contains(text, `"miscompiles":[{"app":"bloom","name":"a","stage":"fs","side":"before"`)
 		default:

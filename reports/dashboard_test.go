@@ -25,8 +25,7 @@ type nightlyJob struct {
 	day  time.Time
 }
 
-// threeNights ends with one that loses a shader, miscompiles one, and makes an app worse.
-func threeNights(t *testing.T) *nightlyJob {
+func newNightlyJob(t *testing.T) *nightlyJob {
 	j := &nightlyJob{T: t, dir: t.TempDir(), day: time.Date(2026, 3, 1, 23, 0, 0, 0, time.FixedZone("", -5*3600))}
 	var err error
 	j.db, err = db.Create(filepath.Join(t.TempDir(), "test.db"))
@@ -34,6 +33,12 @@ func threeNights(t *testing.T) *nightlyJob {
 	t.Cleanup(func() { j.db.Close() })
 	j.gate, err = ParseGate("Instrs>1%")
 	must(t, err)
+	return j
+}
+
+// threeNights ends with one that loses a shader, miscompiles one, and makes an app worse.
+func threeNights(t *testing.T) *nightlyJob {
+	j := newNightlyJob(t)
 	for _, size := range []float64{100, 100, 120} {
 		j.night("nightly", size)
 	}
@@ -42,8 +47,6 @@ func threeNights(t *testing.T) *nightlyJob {
 
 func (j *nightlyJob) night(series string, size float64) {
 	r := testruns.New(0, "default", "Instrs", "VGPRs", "Latency")
-	r.Name, r.Started, r.Revision, r.Subject = series, j.day, fmt.Sprint("rev", j.day.Day()), "Sink <b>loads"
-	j.day = j.day.AddDate(0, 0, 1)
 	testruns.Add(r, hostileApp, "a", "fs", size, size, size)
 	testruns.Add(r, "steady", "b", "fs", 100, 100, 100)
 	if size == 100 {
@@ -51,6 +54,12 @@ func (j *nightlyJob) night(series string, size float64) {
 	} else {
 		judge(r, "w")
 	}
+	j.publish(series, r)
+}
+
+func (j *nightlyJob) publish(series string, r *db.Run) {
+	r.Name, r.Started, r.Revision, r.Subject = series, j.day, fmt.Sprint("rev", j.day.Day()), "Sink <b>loads"
+	j.day = j.day.AddDate(0, 0, 1)
 	must(j, j.db.Begin(r))
 	must(j, j.db.Store(r))
 	must(j, j.db.StoreVerdicts(r))
@@ -92,6 +101,30 @@ func TestDashboardSaysWhatIsWrong(t *testing.T) {
 	wantText(t, j.read("index.md"), "**The latest night did not build or run.** On 2026-03-06", "2 nights since 2026-03-05", "syntax error", "](run-3.md)")
 	j.night("nightly", 100)
 	wantText(t, j.read("index.md"), "**The latest night failed.** Run 4 ", "miscompiled earlier")
+}
+
+func TestDashboardNamesAnAppsLargestGainAndLoss(t *testing.T) {
+	before := testruns.New(1, "default", "Instrs", "VGPRs", "Copies", "Branches", "Latency")
+	after := testruns.New(2, "default", "Instrs", "VGPRs", "Copies", "Branches", "Latency")
+	testruns.Add(before, "game", "a", "fs", 100, 100, 100, 100, 100)
+	testruns.Add(after, "game", "a", "fs", 101, 102, 103, 104, 50)
+	j := newNightlyJob(t)
+	j.publish("nightly", before)
+	j.publish("nightly", after)
+	wantText(t, j.read("index.md"), "1 of 1 affected, Instrs +1.00%, Branches +4.00%, Latency -50.00%")
+}
+
+func TestAMergedOutageThatIsOverIsNoVerdict(t *testing.T) {
+	old, j := newNightlyJob(t), newNightlyJob(t)
+	old.night("nightly", 100)
+	old.miss("nightly")
+	j.day = old.day
+	j.night("nightly", 100)
+	_, err := j.db.Merge(old.db)
+	must(t, err)
+	must(t, Site(j.dir).Refresh(j.db, Window{"nightly", 30, 0.5}, j.gate, false))
+	wantText(t, j.read("index.md"), "**The latest night passed.** Run 1 ")
+	wantText(t, j.read("index.html"), "syntax error")
 }
 
 func TestSeriesShareAFolder(t *testing.T) {

@@ -67,3 +67,32 @@ func TestSeriesShowsAMiscompileInEveryFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestSeriesPageIsAccessible(t *testing.T) {
+	runs := threeRuns()
+	runs[1].Verdicts = []db.Verdict{{Shader: runs[1].Results[0].Shader, Verdict: verdict.Verdict{Status: verdict.Miscompiled}}}
+	format, err := ParseFormat("html")
+	must(t, err)
+	var page strings.Builder
+	_, err = seriesOf(t, runs).Write(&page, format)
+	must(t, err)
+	b := openPage(t, page.String())
+	b.want(`document.querySelector("iframe").contentDocument.querySelectorAll("h1").length`, "1")
+	b.audit()
+}
+
+func TestSeriesDoesNotJudgeWhatAWaveSizeChanges(t *testing.T) {
+	var runs []*db.Run
+	for i, wave := range []int{64, 32, 32} {
+		r := testruns.New(int64(i+1), "default", "Instrs", "VGPRs")
+		testruns.Add(r, "game", "a", "fs", float64(100+i), float64(100+10*i))
+		r.Results[0].Wave = wave
+		runs = append(runs, r)
+	}
+	format, err := ParseFormat("markdown")
+	must(t, err)
+	var text strings.Builder
+	_, err = seriesOf(t, runs).Write(&text, format)
+	must(t, err)
+	wantText(t, text.String(), "| +0.99% worse | +9.09% worse |", "| Total | 1/1 | +2.00% worse | +20.00% |")
+}

@@ -36,7 +36,7 @@ func judge(r *db.Run, letters string) {
 func TestHeadlineCountsMiscompilesOnEachSide(t *testing.T) {
 	for _, c := range []struct{ before, after, headline string }{
 		{"rrrr", "wrr-", "**Miscompiled: 1 of 3 checked shaders after, and 0 of 4 before. The change introduces 1.**"},
-		{"wrrr", "rrrr", "**Miscompiled before: 1 of 4 checked shaders before, and 0 of 4 after. The change fixes 1.**"},
+		{"wrrr", "rrrr", "**Was miscompiled: 1 of 4 checked shaders before, and 0 of 4 after. The change fixes 1.**"},
 		{"wwr-", "rwww", "The change introduces 1, and fixes 1, and leaves 1 wrong. 1 shader had no check on the other side.**"},
 		{"", "w", "**Miscompiled: 1 of 1 checked shader after; none was checked before.**"},
 	} {

@@ -16,11 +16,13 @@ func (c Change) Size() float64 {
 
 // Largest returns the indices of the comparable statistics whose totals got better,
 // and of those that got worse, each with the largest change first.
-func (c *Comparison) Largest() (better, worse []int) {
+func (c *Comparison) Largest() (better, worse []int) { return c.largestIn(&c.All) }
+
+func (c *Comparison) largestIn(g *Group) (better, worse []int) {
 	moved := c.Moved()
-	slices.SortStableFunc(moved, func(i, j int) int { return cmp.Compare(c.All.Totals[j].All.Size(), c.All.Totals[i].All.Size()) })
+	slices.SortStableFunc(moved, func(i, j int) int { return cmp.Compare(g.Totals[j].All.Size(), g.Totals[i].All.Size()) })
 	for _, i := range moved {
-		switch total := c.All.Totals[i].All; {
+		switch total := g.Totals[i].All; {
 		case total.Same() || !c.Comparable(i):
 		case c.Statistics[i].Helps(total.After - total.Before):
 			better = append(better, i)
@@ -38,6 +40,19 @@ func (c *Comparison) Notable() (order []int) {
 	better, worse := c.Largest()
 	for _, i := range slices.Concat(moved[:min(len(moved), 1)], worse[:min(len(worse), 4)], better[:min(len(better), 3)], moved) {
 		if !slices.Contains(order, i) {
+			order = append(order, i)
+		}
+	}
+	return order
+}
+
+// NotableIn is like [Comparison.Notable] for one app, and begins with the most telling
+// statistic, the app's largest loss and its largest gain.
+func (c *Comparison) NotableIn(app *Group) (order []int) {
+	notable := c.Notable()
+	better, worse := c.largestIn(app)
+	for _, i := range slices.Concat(notable[:min(len(notable), 1)], worse[:min(len(worse), 1)], better[:min(len(better), 1)], worse, better, notable) {
+		if app.Totals[i].Moved() && !slices.Contains(order, i) {
 			order = append(order, i)
 		}
 	}

@@ -27,7 +27,7 @@ func headline(r *Report, quote func(string) string) (judgement, grounds string) 
 	case wrong != "" && len(r.Breaches) > 0:
 		return "Gate failed: " + verdict(c), " Miscompiled: " + wrong + largestChanges(c, quote)
 	case wrong != "":
-		return "Miscompiled before: " + wrong, " " + verdict(c) + largestChanges(c, quote)
+		return "Was miscompiled: " + wrong, " " + verdict(c) + largestChanges(c, quote)
 	}
 	return outcome(r) + verdict(c), largestChanges(c, quote)
 }

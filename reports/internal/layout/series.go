@@ -174,7 +174,7 @@ func (g *grid) addChanges(row []string, c *compare.Comparison, columns []string)
 		cell, i := "", c.Find(name)
 		if i >= 0 && wrong == "" {
 			cell = movement(&c.All.Totals[i])
-			g.tint(len(row), toneOf(&c.Statistics[i], c.All.Totals[i].All))
+			g.tint(len(row), toneIn(c, i, c.All.Totals[i].All))
 		}
 		row = append(row, cell)
 	}

@@ -124,12 +124,7 @@ func statusLists(r *Report, quote func(string) string) (lists []StatusList) {
 		return StatusItem{quote(p.Shader().String()), quote(clip(reason(p), 160)), "#section=" + sectionID(section)}
 	}))
 	add("Apps that moved", mapped(r.MovedApps(), func(app compare.Group) StatusItem {
-		var changes []string
-		for _, i := range r.Notable() {
-			if t := &app.Totals[i]; t.Moved() {
-				changes = append(changes, known(r.Statistics[i].Name, quote)+" "+movement(t))
-			}
-		}
+		changes := mapped(r.NotableIn(&app), func(i int) string { return known(r.Statistics[i].Name, quote) + " " + movement(&app.Totals[i]) })
 		detail := slices.Insert(first(changes, 3), 0, fmt.Sprintf("%d of %d affected", app.Affected, app.Shaders))
 		return StatusItem{quote(app.Name), strings.Join(detail, ", "), listLink("app", Printable(app.Name))}
 	}))
