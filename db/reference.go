@@ -189,3 +189,20 @@ func (d *DB) FirstResults(ref *Reference) ([]*Run, error) {
 	}
 	return parts, nil
 }
+
+// FirstResultsBetween is like [DB.FirstResults], for any baseline of a run's series.
+func (d *DB) FirstResultsBetween(baseline, latest Header) ([]*Run, error) {
+	headers, err := d.Runs()
+	if err != nil {
+		return nil, err
+	}
+	runs, err := seriesOf(headers, latest.Name, latest.ID)
+	if err != nil {
+		return nil, d.explain(err)
+	}
+	ref, err := reader{d.sql}.reference(headers, runs, baseline.ID)
+	if err != nil {
+		return nil, d.explain(err)
+	}
+	return d.FirstResults(ref)
+}

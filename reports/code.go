@@ -110,7 +110,7 @@ func (c *Comparison) fetch(list Lister, pairs []compare.Pair, passes bool) ([]co
 	for i, p := range pairs {
 		shaders[i] = p.Shader()
 	}
-	before, err := list(c.c.Before, shaders, passes)
+	before, err := c.listBefore(list, shaders, passes)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,27 @@ func (c *Comparison) fetch(list Lister, pairs []compare.Pair, passes bool) ([]co
 	}
 	examples := make([]compare.Example, len(pairs))
 	for i, p := range pairs {
-		examples[i] = compare.Example{Pair: p, Old: before[i], New: after[i]}
+		examples[i] = compare.Example{Pair: p, Old: before[p.Shader()], New: after[i]}
 	}
 	return examples, nil
+}
+
+// listBefore gets the code of each shader from the run that has its result before.
+func (c *Comparison) listBefore(list Lister, shaders []db.Shader, passes bool) (map[db.Shader]db.Listing, error) {
+	byRun := map[*db.Run][]db.Shader{}
+	for _, s := range shaders {
+		run := c.c.RunBefore(s)
+		byRun[run] = append(byRun[run], s)
+	}
+	code := map[db.Shader]db.Listing{}
+	for run, own := range byRun {
+		listings, err := list(run, own, passes)
+		if err != nil {
+			return nil, err
+		}
+		for i, s := range own {
+			code[s] = listings[i]
+		}
+	}
+	return code, nil
 }

@@ -1,6 +1,8 @@
 package reports
 
 import (
+	"slices"
+
 	"github.com/shaderstat/shaderstat/reports/internal/gate"
 	"github.com/shaderstat/shaderstat/reports/internal/layout"
 )
@@ -34,9 +36,19 @@ func (c *Comparison) Judge(g Gate) (breaches []string, err error) {
 		return nil, err
 	}
 	found, err := gate.Check(c.c, g.limits)
+	if err != nil {
+		return nil, err
+	}
+	// The baseline's own shaders are judged alone too, so that a growing corpus dilutes no regression.
+	if c.baseline != nil {
+		holding := slices.DeleteFunc(slices.Clone(g.limits), func(l gate.Limit) bool {
+			return slices.ContainsFunc(found, func(b gate.Breach) bool { return b.Limit == l })
+		})
+		found = append(found, gate.Exceeded(Compare(c.baseline, c.c.After).c, holding)...)
+	}
 	for _, b := range found {
 		breaches = append(breaches, layout.Breach(b))
 	}
 	c.breaches, c.c.Limits = breaches, g.lists
-	return breaches, err
+	return breaches, nil
 }

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"github.com/shaderstat/shaderstat/db"
-	"github.com/shaderstat/shaderstat/reports/internal/compare"
 )
 
 // A Night is a run of a series, and what it is judged against.
@@ -12,9 +11,7 @@ type Night struct {
 
 	reference          *db.Reference
 	previous, baseline *db.Run
-	// extended is the baseline with the first result of each newer shader.
-	extended  *db.Run
-	newcomers int
+	firsts             []*db.Run // of the shaders that are newer than the baseline
 }
 
 // LoadNight reads a run of a series, or with the number 0 its latest.
@@ -34,9 +31,7 @@ func LoadNight(d *db.DB, series string, run int64) (*Night, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Night{Run: runs[0], reference: ref, previous: runs[1], baseline: runs[2]}
-	n.extended, n.newcomers = compare.Extend(n.baseline, firsts)
-	return n, nil
+	return &Night{Run: runs[0], reference: ref, previous: runs[1], baseline: runs[2], firsts: firsts}, nil
 }
 
 // Unverified lists the shaders that the run has yet to verify, in order: those

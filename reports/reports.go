@@ -24,12 +24,26 @@ type Comparison struct {
 	c        *compare.Comparison
 	breaches []string
 	role     string // of the run before, if this is a night's
+	// baseline is the run before as it is stored, if the comparison has newcomers.
+	baseline *db.Run
 }
 
 // Compare pairs the shaders of two runs by app, name and stage. The runs must
 // not change while the comparison is in use.
 func Compare(before, after *db.Run) *Comparison {
 	return &Comparison{c: compare.New(compare.Align(before, after))}
+}
+
+// CompareWithFirsts is like [Compare], but judges a shader that did not compile in
+// the baseline against its result in firsts, as [db.DB.FirstResults] returns them.
+func CompareWithFirsts(baseline, after *db.Run, firsts []*db.Run) *Comparison {
+	extended, origins := compare.Extend(baseline, firsts)
+	c := Compare(extended, after)
+	if len(origins) > 0 {
+		c.c.Newcomers, c.baseline = origins, baseline
+		c.c.Firings = nil // the baseline's counts leave out the newcomers
+	}
+	return c
 }
 
 // Narrowed records the selection that the runs came from, which reports then state.

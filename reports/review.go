@@ -6,7 +6,6 @@ import (
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/internal/verdict"
-	"github.com/shaderstat/shaderstat/reports/internal/gate"
 	"github.com/shaderstat/shaderstat/reports/internal/layout"
 	"github.com/shaderstat/shaderstat/reports/internal/trend"
 )
@@ -34,8 +33,7 @@ type nightComparison struct {
 func (n *Night) Review(g Gate, timeGate bool) (*Review, error) {
 	// The first run is its own predecessor, so that a mistake in the gate shows at once.
 	previous := &nightComparison{role: "previous run", other: n.previous, comparison: Compare(n.previous, n.Run)}
-	baseline := &nightComparison{role: "baseline", other: n.baseline, comparison: Compare(n.extended, n.Run)}
-	baseline.comparison.c.Newcomers = n.newcomers
+	baseline := &nightComparison{role: "baseline", other: n.baseline, comparison: CompareWithFirsts(n.baseline, n.Run, n.firsts)}
 	r := &Review{run: n.Run, previous: previous, baseline: baseline}
 
 	faults := n.faults(previous.comparison)
@@ -52,14 +50,14 @@ func (n *Night) Review(g Gate, timeGate bool) (*Review, error) {
 		if err != nil {
 			return nil, fmt.Errorf("run %d against the %s, %d: %w; if that is meant, start another --series", n.Run.ID, v.role, v.other.ID, err)
 		}
-		breaches, err := n.limitsPassed(v.comparison, g)
+		breaches, err := v.comparison.Judge(g)
 		if err != nil {
 			return nil, err
 		}
 		if v.other.ID != n.Run.ID {
 			breaches = append(breaches, v.judgeTime(n.Run, timeGate)...)
 		}
-		v.comparison.breaches, v.comparison.c.Limits = slices.Concat(faults, breaches), g.lists
+		v.comparison.breaches = slices.Concat(faults, breaches)
 		for _, b := range breaches {
 			r.Breaches = append(r.Breaches, fmt.Sprintf("against the %s: %s", v.role, b))
 		}
@@ -90,26 +88,6 @@ func (n *Night) faults(previous *Comparison) (lines []string) {
 			Count(len(standing), "shader"), layout.FailuresCommand(n.Run.Database, standing[0].Run)))
 	}
 	return lines
-}
-
-// limitsPassed judges a comparison. If that has newcomers, the baseline's own
-// shaders are judged alone too, so that a growing corpus dilutes no regression.
-func (n *Night) limitsPassed(c *Comparison, g Gate) (lines []string, err error) {
-	breaches, err := gate.Check(c.c, g.limits)
-	if err != nil {
-		return nil, err
-	}
-	if c.c.Newcomers > 0 {
-		own := Compare(n.baseline, n.Run).c
-		holding := slices.DeleteFunc(slices.Clone(g.limits), func(l gate.Limit) bool {
-			return slices.ContainsFunc(breaches, func(b gate.Breach) bool { return b.Limit == l })
-		})
-		breaches = append(breaches, gate.Exceeded(own, holding)...)
-	}
-	for _, b := range breaches {
-		lines = append(lines, layout.Breach(b))
-	}
-	return lines, nil
 }
 
 func (v *nightComparison) judgeTime(run *db.Run, timeGate bool) (breaches []string) {

@@ -36,6 +36,7 @@ as the same.
 	context := flags.UintP("context", "U", 3, "show `N` unchanged lines around each change")
 	exact := flags.Bool("exact", false, "show other registers and labels as changes")
 	code := addCodeFlags(cmd)
+	code.addFirstResultsFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !slices.Contains([]string{"asm", "ir", "nir", "aco"}, *emit) {

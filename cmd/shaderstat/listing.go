@@ -23,6 +23,8 @@ type codeFlags struct {
 	corpus []string
 	jobs   uint16
 	opened harness.Recompiler
+
+	firstResults bool // set only by the commands that have that flag
 }
 
 func addCodeFlags(cmd *cobra.Command) *codeFlags {
@@ -76,8 +78,24 @@ func (f *codeFlags) compare(refs []string) (*reports.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := reports.Compare(runs[0], runs[1])
+	firsts, err := f.firsts(runs)
+	if err != nil {
+		return nil, err
+	}
+	c := reports.CompareWithFirsts(runs[0], runs[1], firsts)
 	return c, c.CheckPaired()
+}
+
+func (f *codeFlags) addFirstResultsFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.firstResults, "first-results", false, firstResultsHelp)
+}
+
+// firsts returns the first results between two runs, if the user asked for them.
+func (f *codeFlags) firsts(runs []*db.Run) ([]*db.Run, error) {
+	if !f.firstResults {
+		return nil, nil
+	}
+	return loadFirstResults(*f.db, runs[0], runs[1])
 }
 
 // lister returns what reports take to fetch code.

@@ -95,6 +95,21 @@ func loadStored(path string, refs ...string) ([]*db.Run, error) {
 	return runs, reads.Wait()
 }
 
+const firstResultsHelp = "as nightly does, compare a shader that BEFORE lacks with its first result in AFTER's series"
+
+// loadFirstResults reads those of the shaders that are newer than a baseline.
+func loadFirstResults(path string, baseline, latest *db.Run) ([]*db.Run, error) {
+	if !baseline.Stored() || !latest.Stored() {
+		return nil, errors.New("--first-results needs two runs of the database: a result file is in no series")
+	}
+	d, err := db.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	return d.FirstResultsBetween(baseline.Header, latest.Header)
+}
+
 func notifyWarnings(r *db.Run) {
 	for _, w := range r.Warnings {
 		notify("warning: %s", w)

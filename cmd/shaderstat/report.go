@@ -32,11 +32,13 @@ one is enough. The formats are:
 	}
 	report, code := addReportFlags(cmd), addCodeFlags(cmd)
 	chips := addChipsFlag(cmd, "compare BEFORE-CHIP with AFTER-CHIP for each chip of a `LIST`")
+	code.addFirstResultsFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("chips", "first-results")
 	cmd.Args = func(cmd *cobra.Command, refs []string) error {
 		if len(refs) == 1 && len(report.limits) > 0 {
 			return usageError(cmd, errors.New("--fail-on limits a change, so it needs two runs"))
 		}
-		if len(refs) == 1 && report.wantsExtremes() && !chips.given() {
+		if len(refs) == 1 && report.wantsExtremes() && !chips.given() && !code.firstResults {
 			return nil
 		}
 		return arguments(2)(cmd, refs)
@@ -46,6 +48,10 @@ one is enough. The formats are:
 			return err
 		}
 		runs, err := chips.load(*code.db, refs)
+		if err != nil {
+			return err
+		}
+		report.firsts, err = code.firsts(runs)
 		if err != nil {
 			return err
 		}

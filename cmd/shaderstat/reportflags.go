@@ -20,6 +20,7 @@ type reportFlags struct {
 	gate       reports.Gate
 	selection  reports.Selection
 	details    reports.Details
+	firsts     []*db.Run // what --first-results adds to the run before
 }
 
 func addReportFlags(cmd *cobra.Command) *reportFlags {
@@ -103,10 +104,11 @@ func (f *reportFlags) format(before, after *db.Run) (format reports.Format, err 
 
 // print reports on two runs, or on the extremes of one.
 func (f *reportFlags) print(code reports.Lister, runs ...*db.Run) error {
-	runs, err := f.selection.Apply(runs...)
+	selected, err := f.selection.Apply(slices.Concat(runs, f.firsts)...)
 	if err != nil {
 		return err
 	}
+	runs, firsts := selected[:len(runs)], selected[len(runs):]
 	if len(runs) == 1 {
 		return cmp.Or(reports.ListExtremes(os.Stdout, runs[0], f.details), reports.CheckMiscompiles(runs...))
 	}
@@ -115,7 +117,7 @@ func (f *reportFlags) print(code reports.Lister, runs ...*db.Run) error {
 		return err
 	}
 	format.Code, format.Colour = code, wantsColour()
-	c := reports.Compare(runs[0], runs[1])
+	c := reports.CompareWithFirsts(runs[0], runs[1], firsts)
 	c.Narrowed(f.selection)
 	breaches, err := c.Judge(f.gate)
 	if err != nil {

@@ -41,8 +41,8 @@ type Comparison struct {
 	Edited []Pair
 	// KnownSources counts the shared shaders of which that can be told.
 	KnownSources int
-	// Newcomers counts the results that [Extend] added to Before.
-	Newcomers int
+	// Newcomers has the run of each result that [Extend] added to Before.
+	Newcomers map[db.Shader]*db.Run
 	// Firings are the passes and rules that fired differently.
 	Firings []Firing
 

@@ -43,7 +43,7 @@ func Diff(w *bufio.Writer, c *compare.Comparison, e *compare.Example, style Diff
 	if d.Renumbered > 0 {
 		fmt.Fprintf(w, "; %d more differ only in registers or labels, which --exact shows", d.Renumbered)
 	}
-	fmt.Fprintf(w, ".\n\n--- %s\n+++ %s\n", runLabel(c.Before), runLabel(c.After))
+	fmt.Fprintf(w, ".\n\n--- %s\n+++ %s\n", runLabel(c.RunBefore(e.Shader())), runLabel(c.After))
 	if style.Width == 0 {
 		writeUnified(w, "", unified(d, style.Context), style.Colour)
 		return

@@ -102,7 +102,7 @@ func HTML(w *bufio.Writer, r *Report) error {
 		shortened(titledList{"Gained", reasons(c.Gained)}),
 		{"What makes most of the change", concentrations(c, Printable)},
 		{"For the commit message", commitLines(c)},
-		{"How to repeat this", repeatCommands(c)},
+		{"How to repeat this", repeatCommands(r)},
 	}, func(l titledList) bool { return len(l.Lines) == 0 })
 	p.Data = newHTMLData(r)
 	return t.Execute(w, p)

@@ -138,7 +138,7 @@ func newJSONReport(r *Report) jsonReport {
 	group := func(g compare.Group) jsonGroup { return newJSONGroup(c, g) }
 	doc := jsonReport{
 		Version: jsonVersion, Before: newJSONRun(c.Sides()[0]), After: newJSONRun(c.Sides()[1]),
-		Repeat: repeatCommands(c), Notices: mapped(Notices(c), Printable), Breaches: mapped(r.Breaches, Printable),
+		Repeat: repeatCommands(r), Notices: mapped(Notices(c), Printable), Breaches: mapped(r.Breaches, Printable),
 		Counts:     jsonCounts{c.All.Shaders, c.All.Affected, c.Silent, len(c.Edited), len(c.Lost), len(c.Gained)},
 		Statistics: jsonStatistics(c), Apps: mapped(c.Apps, group), Stages: mapped(c.Stages(), group),
 		Firings:     mapped(c.Firings, func(f compare.Firing) jsonFiring { return jsonFiring{f.Name, f.Before.Times, f.After.Times} }),

@@ -268,7 +268,7 @@ func (m *comment) runs() {
 	if len(definitions) > 0 {
 		fenced(m.w, "text", definitions)
 	}
-	if lines := repeatCommands(m.Comparison); len(strings.Join(lines, "")) < 8000 {
+	if lines := repeatCommands(m.Report); len(strings.Join(lines, "")) < 8000 {
 		fenced(m.w, "sh", lines)
 	} else {
 		m.paragraph("The command is left out, since it names too many files: `--format json` has it.")

@@ -11,10 +11,11 @@ import (
 )
 
 // repeatCommands returns the lines that make a comparison again.
-func repeatCommands(c *compare.Comparison) (lines []string) {
-	b, a := c.Before, c.After
-	if c.Newcomers > 0 {
-		lines = []string{"# This compiles " + Count(c.Newcomers, "newer shader") + " under the baseline too, where the report has a first result since."}
+func repeatCommands(of *Report) (lines []string) {
+	c, b, a := of.Comparison, of.Before, of.After
+	// Compiling again would not bring back the corpus of an earlier night.
+	if of.Role != "" || len(c.Newcomers) > 0 {
+		return []string{command(slices.Concat([]string{"report", reference(b), reference(a)}, firstResultsFlag(c), reportFlags(c))...)}
 	}
 	// Runs with one configuration differ in something that compare cannot vary.
 	sameInput := slices.Equal(b.Corpus, a.Corpus) && len(c.Edited) == 0
@@ -23,7 +24,7 @@ func repeatCommands(c *compare.Comparison) (lines []string) {
 		if len(b.Verdicts)+len(a.Verdicts) > 0 {
 			words = append(words, "--verify")
 		}
-		return append(lines, command(slices.Concat(words, reportFlags(c), a.Corpus)...))
+		return []string{command(slices.Concat(words, reportFlags(c), a.Corpus)...)}
 	}
 	report := []string{"report"}
 	for _, side := range c.Sides() {
@@ -57,6 +58,13 @@ func reportFlags(c *compare.Comparison) []string {
 		flags = append(flags, "--fail-on", list)
 	}
 	return flags
+}
+
+func firstResultsFlag(c *compare.Comparison) []string {
+	if len(c.Newcomers) == 0 {
+		return nil
+	}
+	return []string{"--first-results"}
 }
 
 // listFlag has one word, so that it cannot take those that follow. Its list is a line of CSV.
@@ -98,7 +106,7 @@ func ReportCommand(database string) string {
 
 // diffWords are those of the command that shows a shader's code, less the shader.
 func diffWords(c *compare.Comparison) []string {
-	return slices.Concat([]string{"diff"}, databaseFlag(c.Before, c.After), []string{reference(c.Before), reference(c.After)})
+	return slices.Concat([]string{"diff"}, databaseFlag(c.Before, c.After), firstResultsFlag(c), []string{reference(c.Before), reference(c.After)})
 }
 
 // reference returns what a command takes for a run: its number, or its file.

@@ -52,8 +52,8 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 	if len(c.Edited) > 0 {
 		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", Count(len(c.Edited), "shader")))
 	}
-	if c.Newcomers > 0 {
-		lines = append(lines, fmt.Sprintf("The baseline has no statistics for %s, so each is compared with its first result since.", Count(c.Newcomers, "shader")))
+	if len(c.Newcomers) > 0 {
+		lines = append(lines, fmt.Sprintf("The baseline has no statistics for %s, so each is compared with its first result since.", Count(len(c.Newcomers), "shader")))
 	}
 	for _, s := range first(c.OneSided, 5) {
 		lines = append(lines, fmt.Sprintf("%s is on one side only in %s, such as %s, which its totals leave out.",
