@@ -61,7 +61,7 @@ func sweepGrid(all []*compare.Comparison) grid {
 			if i := c.Find(name); i >= 0 && c.All.Totals[i].Moved() {
 				t := &c.All.Totals[i]
 				cell, moved = fmt.Sprintf("%s (%d/%d)", movement(t), t.Helped.Shaders, t.Hurt.Shaders), true
-				g.tint(len(row), toneOf(&c.Statistics[i], t.All))
+				g.tint(len(row), toneIn(c, i, t.All))
 			}
 			row = append(row, cell)
 		}
