@@ -18,7 +18,7 @@ import (
 
 const (
 	// maxRuns bounds a search, and attempts how often it aims at one block.
-	maxRuns, attempts = 200, 3
+	maxRuns, attempts = 200, 6
 )
 
 // A target is a list that a run passed by.
@@ -51,7 +51,7 @@ func Search(s *ir.Shader, program *interp.Program, steps, stepLimit int) iter.Se
 	return func(yield func(Find) bool) {
 		c := search{program: program, seen: make([]bool, len(s.Blocks)), aimed: make([]int, len(s.Blocks))}
 		for seed := range uint64(device.Profiles) {
-			c.run(device.New(&s.Interface, seed), stepLimit)
+			c.run(device.New(&s.Interface, seed), nil, stepLimit)
 		}
 		c.steps = 0
 		for number := 0; number < maxRuns && c.steps < steps && len(c.targets) > 0; {
@@ -64,7 +64,7 @@ func Search(s *ir.Shader, program *interp.Program, steps, stepLimit int) iter.Se
 				continue
 			}
 			world := t.world.With(overrides)
-			covered := c.run(world, min(stepLimit, steps/2))
+			covered := c.run(world, t.list, min(stepLimit, steps/2))
 			number++
 			if covered != nil && !yield(Find{number, world.Fresh(), covered}) {
 				return
@@ -86,8 +86,8 @@ func (c *search) take() target {
 	return t
 }
 
-// run returns the blocks that a world enters, if any is new. Then it also adds targets.
-func (c *search) run(world *device.World, stepLimit int) []bool {
+// run returns the blocks that a world enters, if any is new, and adds targets.
+func (c *search) run(world *device.World, aim *ir.List, stepLimit int) []bool {
 	var passed []target
 	noted := map[*ir.List]bool{}
 	r, err := c.program.Run(world, interp.Options{StepLimit: stepLimit, NotTaken: func(l *ir.List, d interp.Decision) {
@@ -103,14 +103,15 @@ func (c *search) run(world *device.World, stepLimit int) []bool {
 			c.seen[id], isNew = true, true
 		}
 	}
-	if !isNew {
-		return nil
-	}
 	for _, t := range passed {
-		if id := t.list.First.ID; !c.seen[id] {
+		// A run that fell short may still be nearer to its aim than the one before.
+		if id := t.list.First.ID; !c.seen[id] && (isNew || t.list == aim) {
 			c.aimed[id]++
 			c.targets = append(c.targets, t)
 		}
+	}
+	if !isNew {
+		return nil
 	}
 	return r.Covered
 }
