@@ -94,5 +94,5 @@ func TestSeriesDoesNotJudgeWhatAWaveSizeChanges(t *testing.T) {
 	var text strings.Builder
 	_, err = seriesOf(t, runs).Write(&text, format)
 	must(t, err)
-	wantText(t, text.String(), "| +0.99% worse | +9.09% worse |", "| Total | 1/1 | +2.00% worse | +20.00% |")
+	wantText(t, text.String(), "| +0.99% worse | +9.09% worse |", "| Total | 1/1, wave size changed | +2.00% worse | +20.00% |")
 }

@@ -167,6 +167,9 @@ func (g *grid) addChanges(row []string, c *compare.Comparison, columns []string)
 	if len(c.Gained) > 0 {
 		affected += fmt.Sprintf(", %d gained", len(c.Gained))
 	}
+	if len(waveNotice(c)) > 0 {
+		affected += ", wave size changed"
+	}
 	// The statistics of wrong code mean nothing.
 	wrong := miscompiledSide(c)
 	row = append(row, cmp.Or(wrong, affected))
