@@ -56,7 +56,7 @@ func (in reader) loadSummary(r *Run) error {
 	r.Warnings, errs[3] = collect(in, "SELECT message FROM warning WHERE run = ? ORDER BY position",
 		func(message *string) []any { return []any{message} }, r.ID)
 	r.OwnRules, errs[4] = collect(in, "SELECT name, fired_in FROM own_rule WHERE run = ? ORDER BY position",
-		func(o *OwnRule) []any { return []any{&o.Name, (*jsonShaders)(&o.FiredIn)} }, r.ID)
+		func(o *OwnRule) []any { return []any{&o.Name, jsonColumn{&o.FiredIn}} }, r.ID)
 	return cmp.Or(errs[:]...)
 }
 

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,8 +68,7 @@ func (s *storer) storeRun(r *Run) {
 		s.exec("INSERT INTO counterexample VALUES (?, ?, ?, ?, ?, ?, ?)", r.ID, i, c.Rule, c.Place, c.Inputs, c.Want, c.Got)
 	}
 	for i, rule := range r.OwnRules {
-		shaders, _ := json.Marshal(rule.FiredIn) // strings cannot fail
-		s.exec("INSERT INTO own_rule VALUES (?, ?, ?, ?)", r.ID, i, rule.Name, string(shaders))
+		s.exec("INSERT INTO own_rule VALUES (?, ?, ?, ?)", r.ID, i, rule.Name, jsonColumn{rule.FiredIn})
 	}
 	seconds := sql.NullFloat64{Float64: r.CPUTime.Seconds(), Valid: r.CPUTime != 0}
 	s.exec(query("run-end"), r.ID, timestamp(r.Finished), r.Shaders, r.Failed, seconds)
