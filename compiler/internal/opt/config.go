@@ -135,7 +135,7 @@ var builtinRules = sync.OnceValues(func() (all []*rules.Rule, err error) {
 		if err != nil {
 			return err
 		}
-		parsed, err := ParseRules(path, text)
+		parsed, err := rules.ParseNative(path, text, vocabulary)
 		all = append(all, parsed...)
 		return err
 	})

@@ -38,10 +38,6 @@ func (e *Error) Error() string {
 
 // Parse reads a rule file, in either syntax. The error is an [*Error].
 func Parse(file string, data []byte, words Vocabulary) ([]*Rule, error) {
-	text := decode(data)
-	if !nirrules.Is(text) {
-		return parseText(file, text, words)
-	}
 	var rules []*Rule
 	for _, e := range Survey(file, data, words) {
 		if e.Err != nil {
@@ -50,6 +46,12 @@ func Parse(file string, data []byte, words Vocabulary) ([]*Rule, error) {
 		rules = append(rules, e.Rule)
 	}
 	return rules, nil
+}
+
+// ParseNative is [Parse] for a file known to be in our syntax. It saves the scan
+// that tells the two apart.
+func ParseNative(file string, data []byte, words Vocabulary) ([]*Rule, error) {
+	return parseText(file, decode(data), words)
 }
 
 func parseText(file, text string, words Vocabulary) ([]*Rule, error) {
