@@ -52,6 +52,15 @@ func (rc *Recompiler) poolOf(ctx context.Context, r *db.Run, c *Config) (pool ba
 	return opened.Pool, opened.Identity(embedded.Settings) == r.Compiler, err
 }
 
+// originalPool is poolOf for work that only the compiler that made the run can do.
+func (rc *Recompiler) originalPool(ctx context.Context, r *db.Run, c *Config) (batch.Pool, error) {
+	pool, same, err := rc.poolOf(ctx, r, c)
+	if err == nil && !same {
+		err = errors.New(compilerGone(r))
+	}
+	return pool, err
+}
+
 func (rc *Recompiler) corpusOf(r *db.Run) (c *corpus.Corpus, err error) {
 	if rc.Corpus != nil {
 		return rc.Corpus, nil

@@ -93,10 +93,7 @@ func (rc *Recompiler) probe(ctx context.Context, r *db.Run, name db.Shader) (*ba
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	pool, same, err := rc.poolOf(ctx, r, c)
-	if err == nil && !same {
-		err = errors.New(compilerGone(r))
-	}
+	pool, err := rc.originalPool(ctx, r, c)
 	return pool.Probe(wanted), c, in, err
 }
 

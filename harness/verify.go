@@ -104,11 +104,7 @@ func (rc *Recompiler) verifiers(ctx context.Context, r *db.Run) (pool batch.Pool
 	if _, ok := c.Embedded(); !ok {
 		return pool, errors.New("only the embedded compiler's code can be executed")
 	}
-	pool, same, err := rc.poolOf(ctx, r, c)
-	if err == nil && !same {
-		err = errors.New(compilerGone(r))
-	}
-	return pool, err
+	return rc.originalPool(ctx, r, c)
 }
 
 // pinnedConfig returns a run's configuration with the commit in place of a name
