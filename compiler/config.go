@@ -103,10 +103,13 @@ func phaseIndex(name string) int {
 // canDisable says why a name is not that of an optional pass. It leaves rules to
 // the optimiser.
 func canDisable(name string) error {
+	if strings.HasPrefix(name, "rule:") {
+		return nil
+	}
 	var names []string
 	for _, p := range Passes() {
 		switch {
-		case strings.HasPrefix(name, "rule:"), p.Name == name && p.Optional:
+		case p.Name == name && p.Optional:
 			return nil
 		case p.Name == name:
 			return fmt.Errorf("pass %s cannot be switched off: code generation needs it", name)

@@ -111,9 +111,10 @@ func (b *Batch) Finish(now time.Time) []string {
 		}
 		// The order of columns must not depend on which shader came first.
 		all.Rearrange(slices.SortedFunc(slices.Values(t.columns), db.Statistic.Compare))
+		fired, own := t.firings(), t.ownRules(b.units)
 		for _, run := range t.runs {
-			run.Statistics, run.Fired, run.Results = all.Statistics, t.firings(), all.Results
-			run.OwnRules = t.ownRules(b.units)
+			run.Statistics, run.Results = all.Statistics, all.Results
+			run.Fired, run.OwnRules = fired, own
 			if whole {
 				run.Finished = now
 			}
