@@ -28,6 +28,12 @@ func Lanes(mask uint64) iter.Seq[int] {
 // ErrStepLimit is what an executor returns when it gives up on a run.
 var ErrStepLimit = errors.New("the step limit was reached")
 
+// An Unmodelled is the error of an executor that met what it cannot follow. It says
+// nothing of whether the code is right.
+type Unmodelled struct{ What string }
+
+func (e *Unmodelled) Error() string { return e.What }
+
 // A World is the surroundings of one run.
 type World struct {
 	// Workgroups lists the waves to run. Outside compute shaders it has one wave.

@@ -81,6 +81,10 @@ type run struct {
 // A violation is raised as a panic when code does what it must not.
 type violation string
 
+// An unmodelled is raised as a panic when code does what the hardware may allow, but
+// the emulator cannot follow.
+type unmodelled string
+
 // Run executes the waves of a world, and leaves their writes in it. After
 // stepLimit instructions it returns [device.ErrStepLimit].
 func (m *Machine) Run(world *device.World, stepLimit int) (*device.Result, error) {
@@ -119,6 +123,11 @@ func (w *wave) runToBarrier() (err error) {
 			err = fmt.Errorf("the code at %#x %s", 4*w.pc, cause)
 			if in != nil {
 				err = fmt.Errorf("%s at %#x %s", in.op.Name, 4*in.at, cause)
+			}
+		case unmodelled:
+			err = &device.Unmodelled{What: fmt.Sprintf("the code at %#x %s", 4*w.pc, cause)}
+			if in != nil {
+				err = &device.Unmodelled{What: fmt.Sprintf("%s %s", in.op.Name, cause)}
 			}
 		default:
 			panic(cause)
