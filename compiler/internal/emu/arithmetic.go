@@ -1,61 +1,109 @@
 package emu
 
 import (
-	"math/bits"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// An arithmetic computes a result from operands, all zero-extended.
+// An arithmetic computes a result from operands, all zero-extended. That of a scalar
+// instruction has SCC as its third.
 type arithmetic func(a, b, c uint64) uint64
 
-// semantics has what each ALU opcode computes. It is found from the mnemonic,
-// which LLVM vouches for, and not from how the back end uses the opcode.
-var semantics = sync.OnceValue(func() map[*isa.Op]arithmetic {
-	table := map[*isa.Op]arithmetic{}
+// A meaning is what an opcode computes. A form that it lacks is nil.
+type meaning struct {
+	compute   arithmetic
+	saturated arithmetic // an integer result, with the clamp bit
+	truncated arithmetic // a float result, rounded toward zero
+	carryOut  arithmetic // also SCC, where that is more than a test for zero
+	atomic    atomic
+	// seesDenormals says that the operands are not flushed in any mode.
+	seesDenormals bool
+}
+
+// semantics has the meaning of each opcode. It is found from the mnemonic, which LLVM
+// vouches for, and not from how the back end uses the opcode.
+var semantics = sync.OnceValue(func() map[*isa.Op]meaning {
+	table := make(map[*isa.Op]meaning, len(isa.All))
 	for _, op := range isa.All {
-		if f := meaning(op); f != nil {
-			table[op] = f
-		}
+		table[op] = meaningOf(op)
 	}
 	return table
 })
 
-// mnemonic splits a name into its stem, and the kind and size of its last type.
-var mnemonic = regexp.MustCompile(`^[sv]_(\w+?)_([biuf])(16|24|32|64)$`)
-
-var packedNames = map[string]ir.Op{
-	"v_pk_add_f16": ir.OpPkAdd, "v_pk_mul_f16": ir.OpPkMul, "v_pk_fma_f16": ir.OpPkFma, "v_pk_min_f16": ir.OpPkMin, "v_pk_max_f16": ir.OpPkMax,
-	"v_dot4_i32_i8": ir.OpSDot4, "v_dot4_u32_u8": ir.OpUDot4,
+// A number is a type that a mnemonic names.
+type number struct {
+	kind byte // b, i, u or f
+	size uint8
 }
 
-func meaning(op *isa.Op) arithmetic {
-	if n, ok := strings.CutPrefix(op.Name, "v_cvt_f32_ubyte"); ok {
-		return func(a, _, _ uint64) uint64 { return ir.FloatBits(32, float64(byte(a>>(8*(n[0]-'0'))))) }
+func (n number) isSigned() bool { return n.kind == 'i' }
+
+// value returns the integer that some bits hold.
+func (n number) value(bits uint64) int64 {
+	if n.isSigned() {
+		return ir.Signed(n.size, bits)
 	}
-	if same, ok := packedNames[op.Name]; ok {
-		return evaluate(same, 32, 32)
+	return int64(bits & ir.Ones(n.size))
+}
+
+// saturate returns the bits of the integer nearest to x, of up to 32.
+func (n number) saturate(x int64) uint64 {
+	least, most := int64(0), int64(ir.Ones(n.size))
+	if n.isSigned() {
+		least, most = -most/2-1, most/2
+	}
+	return uint64(min(max(x, least), most)) & ir.Ones(n.size)
+}
+
+// mnemonic splits a name into a stem and one or two types.
+var mnemonic = regexp.MustCompile(`^[sv]_(\w+?)_([biuf]\d+)(?:_([biuf]\d+))?$`)
+
+func numberNamed(text string) number {
+	size, _ := strconv.Atoi(text[1:]) // the pattern admits only digits
+	return number{text[0], uint8(size)}
+}
+
+func meaningOf(op *isa.Op) meaning {
+	if op.Has(isa.Loads) && op.Has(isa.Stores) {
+		return meaning{atomic: atomicOf(op)}
+	}
+	if n, ok := strings.CutPrefix(op.Name, "v_cvt_f32_ubyte"); ok {
+		shift := 8 * (n[0] - '0')
+		return meaning{compute: func(a, _, _ uint64) uint64 { return ir.FloatBits(32, float64(byte(a>>shift))) }}
 	}
 	parts := mnemonic.FindStringSubmatch(op.Name)
 	if parts == nil {
-		return nil
+		return meaning{}
 	}
-	stem, kind := parts[1], parts[2]
-	size := map[string]uint8{"16": 16, "24": 32, "32": 32, "64": 64}[parts[3]]
+	stem, to := parts[1], numberNamed(parts[2])
+	from := to
+	if parts[3] != "" {
+		from = numberNamed(parts[3])
+	}
+	family, variant, _ := strings.Cut(stem, "_")
 	switch {
-	case strings.HasPrefix(stem, "cmp_"):
-		return comparison(stem[len("cmp_"):], kind, size)
-	case strings.HasPrefix(stem, "cvt_"):
-		return conversion(stem[len("cvt_"):], kind, size)
-	case kind == "f":
-		return floatMeaning(stem, size)
+	case strings.HasPrefix(family, "cmp"):
+		return comparison(variant, from)
+	case family == "cvt":
+		return conversion(variant, to, from)
+	case family == "pk":
+		return laneMeaning(variant, to, from).packed()
+	case !op.Format.IsVALU():
+		return scalarMeaning(stem, to, from)
 	}
-	return integerMeaning(stem, kind == "i", size, op.Format.IsVALU())
+	return laneMeaning(stem, to, from)
+}
+
+func laneMeaning(stem string, to, from number) meaning {
+	if from.kind == 'f' {
+		return floatMeaning(stem, to, from.size)
+	}
+	return vectorMeaning(stem, to, from)
 }
 
 func evaluate(op ir.Op, dst, src uint8) arithmetic {
@@ -63,116 +111,68 @@ func evaluate(op ir.Op, dst, src uint8) arithmetic {
 	return func(a, b, c uint64) uint64 { return eval(dst, src, a, b, c) & mask }
 }
 
-func reversed(f arithmetic) arithmetic { return func(a, b, _ uint64) uint64 { return f(b, a, 0) } }
+func reversed(f arithmetic) arithmetic { return func(a, b, c uint64) uint64 { return f(b, a, c) } }
 
 // then returns outer(inner(a, b), c).
 func (inner arithmetic) then(outer arithmetic) arithmetic {
 	return func(a, b, c uint64) uint64 { return outer(inner(a, b, 0), c, 0) }
 }
 
-func comparison(condition, kind string, size uint8) arithmetic {
-	less := evaluate(map[string]ir.Op{"f": ir.OpFLt, "i": ir.OpILt, "u": ir.OpULt}[kind], 1, size)
-	equal := evaluate(ir.OpIEq, 1, size)
-	if kind == "f" {
-		equal = evaluate(ir.OpFEq, 1, size)
-	}
-	var negate uint64
-	if len(condition) == 3 {
-		negate, condition = 1, condition[1:]
-	}
-	holds := map[string][3]uint64{"lt": {1, 0, 0}, "le": {1, 1, 0}, "eq": {0, 1, 0}, "ge": {0, 1, 1}, "gt": {0, 0, 1}, "lg": {1, 0, 1}, "ne": {1, 0, 1}}[condition]
-	return func(a, b, _ uint64) uint64 {
-		return (less(a, b, 0)&holds[0] | equal(a, b, 0)&holds[1] | less(b, a, 0)&holds[2]) ^ negate
-	}
+// median returns the middle one of three values.
+func median(least, most arithmetic) arithmetic {
+	return func(a, b, c uint64) uint64 { return most(least(a, b, 0), least(most(a, b, 0), c, 0), 0) }
 }
 
-func conversion(to, fromKind string, from uint8) arithmetic {
-	if to == "pkrtz_f16" {
-		half := func(x uint64) uint64 { return ir.OpF2F.Eval(16, 32, uint64(device.TowardHalf(uint32(x))), 0, 0) }
-		return func(a, b, _ uint64) uint64 { return half(a) | half(b)<<16 }
-	}
-	op := map[string]ir.Op{"ff": ir.OpF2F, "fi": ir.OpF2I, "fu": ir.OpF2U, "if": ir.OpI2F, "uf": ir.OpU2F}[fromKind+to[:1]]
-	return evaluate(op, map[string]uint8{"16": 16, "32": 32, "64": 64}[to[1:]], from)
-}
-
-var floatStems = map[string]ir.Op{
-	"add": ir.OpFAdd, "mul": ir.OpFMul, "min": ir.OpFMin, "max": ir.OpFMax,
-	"fma": ir.OpFFma, "fmac": ir.OpFFma, "fma_mix": ir.OpFFma, "fmaak": ir.OpFFma, "fmamk": ir.OpFFma,
-	"floor": ir.OpFFloor, "ceil": ir.OpFCeil, "trunc": ir.OpFTrunc, "rndne": ir.OpFRound, "fract": ir.OpFFract,
-	"rcp": ir.OpFRcp, "rsq": ir.OpFRsq, "sqrt": ir.OpFSqrt, "exp": ir.OpFExp2, "log": ir.OpFLog2, "sin": ir.OpFSin, "cos": ir.OpFCos,
-	"ldexp": ir.OpFLdexp, "frexp_mant": ir.OpFrexpMant,
-	"cubeid": ir.OpCubeFace, "cubesc": ir.OpCubeS, "cubetc": ir.OpCubeT, "cubema": ir.OpCubeMajor,
-}
-
-func floatMeaning(stem string, size uint8) arithmetic {
-	if op, ok := floatStems[stem]; ok {
-		return evaluate(op, size, size)
-	}
-	add, least, most := evaluate(ir.OpFAdd, size, size), evaluate(ir.OpFMin, size, size), evaluate(ir.OpFMax, size, size)
-	subtract := func(a, b, _ uint64) uint64 { return add(a, b^ir.SignBit(size), 0) }
-	return map[string]arithmetic{
-		"sub": subtract, "subrev": reversed(subtract), "min3": least.then(least), "max3": most.then(most),
-		"frexp_exp_i32": evaluate(ir.OpFrexpExp, 32, size),
-		"med3": func(a, b, c uint64) uint64 {
-			if ordered := evaluate(ir.OpFEq, 1, size); ordered(a, a, 0)&ordered(b, b, 0)&ordered(c, c, 0) == 0 {
-				return least.then(least)(a, b, c)
-			}
-			return most(least(a, b, 0), least(most(a, b, 0), c, 0), 0)
-		},
-	}[stem]
-}
-
-func integerMeaning(stem string, signed bool, size uint8, vector bool) arithmetic {
-	is := func(op ir.Op) arithmetic { return evaluate(op, size, size) }
-	either := func(unsignedOp, signedOp ir.Op) arithmetic {
-		if signed {
-			return is(signedOp)
+// packed applies a meaning to both halves of its operands.
+func (m meaning) packed() meaning {
+	both := func(f arithmetic) arithmetic {
+		if f == nil {
+			return nil
 		}
-		return is(unsignedOp)
+		return func(a, b, c uint64) uint64 { return f(a&0xffff, b&0xffff, c&0xffff) | f(a>>16, b>>16, c>>16)<<16 }
 	}
-	add, shl, and, or, xor := is(ir.OpIAdd), is(ir.OpIShl), is(ir.OpIAnd), is(ir.OpIOr), is(ir.OpIXor)
-	least, most, field := either(ir.OpUMin, ir.OpIMin), either(ir.OpUMax, ir.OpIMax), either(ir.OpUBfe, ir.OpIBfe)
-	if stem == "bfe" && !vector {
-		return func(a, b, _ uint64) uint64 { return field(a, b, b>>16) }
-	}
-	if n, ok := strings.CutSuffix(strings.TrimPrefix(stem, "lshl"), "_add"); ok && len(n) == 1 {
-		return func(a, b, _ uint64) uint64 { return add(a<<(n[0]-'0'), b, 0) }
-	}
-	mask := ir.Ones(size)
-	leadingZeros := func(a, _, _ uint64) uint64 {
-		if a == 0 {
-			return mask
-		}
-		return uint64(bits.LeadingZeros32(uint32(a)))
-	}
-	return map[string]arithmetic{
-		"add": add, "add_nc": add, "sub": is(ir.OpISub), "sub_nc": is(ir.OpISub), "subrev_nc": reversed(is(ir.OpISub)),
-		"mul": is(ir.OpIMul), "mul_lo": is(ir.OpIMul), "mul_hi": either(ir.OpUMulHigh, ir.OpIMulHigh),
-		"mul_u32": is(ir.OpUMul24), "mad_u32": is(ir.OpUMul24).then(add),
-		"min": least, "max": most, "min3": least.then(least), "max3": most.then(most), "abs": is(ir.OpIAbs),
-		"and": and, "or": or, "xor": xor, "not": is(ir.OpINot), "bfe": field,
-		"and_saveexec": and, "or_saveexec": or,
-		"andn1_saveexec": func(a, b, _ uint64) uint64 { return b &^ a },
-		"andn2":          func(a, b, _ uint64) uint64 { return a &^ b },
-		"orn2":           func(a, b, _ uint64) uint64 { return (a | ^b) & mask },
-		"xnor":           func(a, b, _ uint64) uint64 { return ^(a ^ b) & mask },
-		"lshl":           shl, "lshr": is(ir.OpUShr), "ashr": is(ir.OpIShr),
-		"lshlrev": reversed(shl), "lshrrev": reversed(is(ir.OpUShr)), "ashrrev": reversed(is(ir.OpIShr)),
-		"add3": add.then(add), "lshl_add": shl.then(add), "add_lshl": add.then(shl), "xad": xor.then(add),
-		"lshl_or": shl.then(or), "and_or": and.then(or), "or3": or.then(or), "xor3": xor.then(xor),
-		"brev": is(ir.OpBitReverse), "bfrev": is(ir.OpBitReverse), "flbit_i32": leadingZeros, "ffbh": leadingZeros,
-		"ff1_i32": evaluate(ir.OpFindLSB, 32, size), "ffbl": is(ir.OpFindLSB), "bcnt1_i32": is(ir.OpBitCount),
-		"alignbit": is(ir.OpFunnel),
-		"perm":     permuteBytes,
-		"bcnt_u32": func(a, b, _ uint64) uint64 { return add(uint64(bits.OnesCount64(a)), b, 0) },
-		"wqm":      func(a, _, _ uint64) uint64 { return (a | a>>1 | a>>2 | a>>3) & 0x1111111111111111 * 0xf },
-	}[stem]
+	return meaning{compute: both(m.compute), saturated: both(m.saturated), truncated: both(m.truncated)}
 }
 
-func permuteBytes(a, b, selectors uint64) (result uint64) {
-	unused(int(selectors &^ 0x07070707))
-	for shift := 0; shift < 32; shift += 8 {
-		result |= (a<<32 | b) >> (selectors >> shift & 7 * 8) & 0xff << shift
+// The ways in which two numbers can compare.
+const (
+	less = 1 << iota
+	equal
+	greater
+	unordered
+)
+
+// conditions gives the outcomes for which each holds. A further n negates one.
+var conditions = map[string]uint64{
+	"lt": less, "le": less | equal, "eq": equal, "ge": equal | greater, "gt": greater,
+	"lg": less | greater, "ne": less | greater, "o": less | equal | greater, "u": unordered,
+}
+
+func comparison(condition string, n number) meaning {
+	if condition == "class" {
+		return meaning{compute: classTest(n.size), seesDenormals: true}
 	}
-	return result
+	holds, known := conditions[condition]
+	if !known {
+		holds = ^conditions[condition[1:]]
+	}
+	isLess, isEqual := evaluate(ir.OpULt, 1, n.size), evaluate(ir.OpIEq, 1, n.size)
+	switch n.kind {
+	case 'i':
+		isLess = evaluate(ir.OpILt, 1, n.size)
+	case 'f':
+		isLess, isEqual = evaluate(ir.OpFLt, 1, n.size), evaluate(ir.OpFEq, 1, n.size)
+	}
+	return meaning{compute: func(a, b, _ uint64) uint64 {
+		outcome := uint64(unordered)
+		switch {
+		case isLess(a, b, 0) != 0:
+			outcome = less
+		case isEqual(a, b, 0) != 0:
+			outcome = equal
+		case isLess(b, a, 0) != 0:
+			outcome = greater
+		}
+		return truth(holds&outcome != 0)
+	}}
 }

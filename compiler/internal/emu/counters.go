@@ -1,6 +1,10 @@
 package emu
 
-import "github.com/shaderstat/shaderstat/compiler/internal/isa"
+import (
+	"slices"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
 
 // A unit is a kind of instruction whose registers stay in use after it issues.
 // Results are stored at once, but may not be touched until a wait proves that
@@ -11,50 +15,104 @@ const (
 	vectorMemory unit = iota // in order, under vmcnt
 	dataShare                // in order, under lgkmcnt
 	scalarMemory             // in any order, under lgkmcnt
-	exports                  // in any order, under expcnt
+	exports                  // taken to be in order, under expcnt
+	// sampling is counted in order with vectorMemory, but either's results can overtake
+	// the other's on the way to a register.
+	sampling
 	numUnits
 )
 
-// A ticket numbers an instruction among those of its unit, from one.
-type ticket struct {
+// counter returns the unit among whose instructions those of u are numbered.
+func (u unit) counter() unit {
+	if u == sampling {
+		return vectorMemory
+	}
+	return u
+}
+
+// A pendingLoad is an instruction whose result has not been waited for.
+type pendingLoad struct {
 	unit   unit
-	number int32
+	number int32 // from one
+	reg, n int
+	lanes  uint64
 }
 
 type counters struct {
 	issued, drained [numUnits]int32
-	writer          [isa.NumRegs]ticket
-	exporter        [isa.NumRegs]int32
-}
-
-func (c *counters) isAwaited(reg int) bool {
-	return c.writer[reg].number > c.drained[c.writer[reg].unit]
+	loads           []pendingLoad
+	// awaited has the lanes of each register that a load will write. The other side of
+	// a divergent branch may use the rest without waiting.
+	awaited  [isa.NumRegs]uint64
+	exporter [isa.NumRegs]int32
 }
 
 func (c *counters) isBeingExported(reg int) bool { return c.exporter[reg] > c.drained[exports] }
 
 // issue counts an instruction that will write n registers from reg on.
-func (c *counters) issue(u unit, reg, n int) {
-	c.issued[u]++
-	for i := range n {
-		c.writer[reg+i] = ticket{u, c.issued[u]}
+func (w *wave) issue(u unit, reg, n int) {
+	w.issued[u.counter()]++
+	l := pendingLoad{u, w.issued[u.counter()], reg, n, w.lanesOf(reg)}
+	if w.isShared(reg) {
+		l.lanes = allLanes
+	}
+	w.loads = append(w.loads, l)
+	w.await(l)
+}
+
+func (c *counters) await(l pendingLoad) {
+	for i := range l.n {
+		c.awaited[l.reg+i] |= l.lanes
 	}
 }
 
+// followsInOrder reports whether a unit's result would reach some lanes of a register
+// after all those that are awaited there.
+func (c *counters) followsInOrder(u unit, reg int, mask uint64) bool {
+	return !slices.ContainsFunc(c.loads, func(l pendingLoad) bool {
+		return l.unit != u && reg >= l.reg && reg < l.reg+l.n && l.lanes&mask != 0
+	})
+}
+
+// wait executes s_waitcnt. A count of all ones is a wait like any other: an
+// instruction does not issue while its counter is full.
 func (w *wave) wait(count bitField) {
-	drain := func(u unit, left int) { w.drained[u] = max(w.drained[u], w.issued[u]-int32(left)) }
-	const noWait = 63
-	if vm := count.bits(3, 0) | count.bits(15, 14)<<4; vm != noWait {
-		drain(vectorMemory, vm)
+	w.drain(vectorMemory, count.bits(3, 0)|count.bits(15, 14)<<4)
+	w.drain(dataShare, count.bits(13, 8))
+	w.drain(exports, count.bits(6, 4))
+	w.retire()
+}
+
+// waitForOne executes a wait that names its counter.
+func (w *wave) waitForOne(in *instruction) {
+	unused(in.dst ^ int(isa.Null))
+	switch count := bitField(in.imm); in.op {
+	case isa.SWaitcntVmcnt:
+		w.drain(vectorMemory, count.bits(5, 0))
+	case isa.SWaitcntLgkmcnt:
+		w.drain(dataShare, count.bits(5, 0))
+	default:
+		w.drain(exports, count.bits(2, 0))
 	}
-	lgkm := count.bits(13, 8)
-	if lgkm != noWait {
-		drain(dataShare, lgkm)
+	w.retire()
+}
+
+// drain notes that a unit's counter has fallen to some value. Scalar loads and messages
+// share that of LDS, which can only make it wait longer.
+func (c *counters) drain(u unit, left int) {
+	c.drained[u] = max(c.drained[u], c.issued[u]-int32(left))
+	if u == dataShare && left == 0 {
+		c.drained[scalarMemory] = c.issued[scalarMemory]
 	}
-	if lgkm == 0 {
-		drain(scalarMemory, 0)
+}
+
+// retire frees the registers of the loads that have drained.
+func (c *counters) retire() {
+	for _, l := range c.loads {
+		clear(c.awaited[l.reg : l.reg+l.n])
 	}
-	if count.bits(6, 4) == 0 {
-		drain(exports, 0)
+	c.loads = slices.DeleteFunc(c.loads, func(l pendingLoad) bool { return l.number <= c.drained[l.unit.counter()] })
+	for _, l := range c.loads {
+		c.await(l)
 	}
 }

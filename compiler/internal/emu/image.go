@@ -3,171 +3,121 @@ package emu
 import (
 	"math"
 	"math/bits"
-	"slices"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-// shapes gives each image dimension's axes, and whether a layer or face, and a
-// sample number, follow them.
-var shapes = [8]struct {
-	axes                  int
-	layered, multisampled bool
-}{
-	isa.Dim1D: {axes: 1}, isa.Dim2D: {axes: 2}, isa.Dim3D: {axes: 3}, isa.DimCube: {axes: 2, layered: true},
-	isa.Dim1DArray: {axes: 1, layered: true}, isa.Dim2DArray: {axes: 2, layered: true},
-	isa.Dim2DMSAA: {axes: 2, multisampled: true}, isa.Dim2DMSAAArray: {2, true, true},
-}
-
-// An imageAccess reads an instruction's address operands in turn.
+// An imageAccess is an image instruction whose image is known.
 type imageAccess struct {
-	*wave
-	in    *instruction
+	addressReader
 	image device.Descriptor
-	taken int
-}
-
-func (a *imageAccess) next() *lanes {
-	reg := a.in.src[0] + a.taken
-	if a.taken > 0 && a.in.addresses != nil {
-		if a.taken > len(a.in.addresses) {
-			panic(violation("has too few coordinates"))
-		}
-		reg = a.in.addresses[a.taken-1]
-	}
-	a.taken++
-	return a.source(reg, a.exec())
 }
 
 func (w *wave) accessImage(in *instruction) {
-	a := imageAccess{wave: w, in: in, image: w.descriptor(in.src[1], 8).Descriptor}
-	var texels [device.MaxLanes][4]uint32
-	mask := in.mask
-	switch words := strings.Split(in.op.Name, "_"); {
-	case words[1] == "sample" || words[1] == "gather4" || in.op == isa.ImageGetLod:
-		a.filter(words, &texels)
-		if words[1] == "gather4" {
-			mask = 0xf
-		}
-	case in.op.Has(isa.Stores):
+	a := imageAccess{addressReader{wave: w, in: in}, w.descriptor(in.src[1], 8).Descriptor}
+	var result texels
+	switch in.action {
+	case storeTexel:
 		a.write()
-		return
+	case updateTexel:
+		a.update()
+	case loadTexel:
+		a.fetchTexels(&result)
+		a.deliverTexels(vectorMemory, &result, in.mask)
+	case gatherTexels:
+		a.filter(&result)
+		a.deliverTexels(sampling, &result, 0xf)
 	default:
-		memory, addresses := w.world.Image(a.image), a.texelAddresses()
-		for lane := range device.Lanes(w.exec()) {
-			for c := range device.Lanes(uint64(mask)) {
-				texels[lane][c] = uint32(memory.Load(addresses[lane]+4*uint64(c), 4))
-			}
-		}
+		a.filter(&result)
+		a.deliverTexels(sampling, &result, in.mask)
 	}
-	n := 0
+}
+
+// deliverTexels writes the channels of a mask to adjacent registers.
+func (a *imageAccess) deliverTexels(u unit, result *texels, mask int) {
+	in, channels := a.in, result[:0]
 	for c := range device.Lanes(uint64(mask)) {
-		target := w.target(in.dst+n, w.exec())
-		for lane := range device.Lanes(w.exec()) {
-			target[lane] = texels[lane][c]
-		}
+		channels = append(channels, result[c])
+	}
+	if in.d16 {
+		a.narrow(channels, a.texelKind(a.image))
+	}
+	n := a.deliverLoaded(u, in.dst, channels, layoutOf(in))
+	if in.tfe || in.lwe {
+		a.reportResidency(in.dst+n, a.world.Residency(a.image)*uint32(truth(in.tfe)))
 		n++
 	}
-	if in.tfe {
-		status := w.source(in.dst+n, w.exec())
-		for lane := range device.Lanes(w.exec()) {
-			status[lane] |= w.world.Residency(a.image)
+	a.issue(u, in.dst, n)
+}
+
+func (a *imageAccess) fetchTexels(result *texels) {
+	memory, addresses := a.world.Image(a.image), a.texelAddresses()
+	for lane := range device.Lanes(a.exec()) {
+		for c := range device.Lanes(uint64(a.in.mask)) {
+			result[c][lane] = uint32(memory.Load(addresses[lane]+4*uint64(c), 4))
 		}
-		n++
 	}
-	w.issue(vectorMemory, in.dst, n)
 }
 
-func (a *imageAccess) texelAddresses() (addresses column) {
-	shape, zeros := shapes[a.in.dim], new(lanes)
-	coord, level, sample := [3]*lanes{zeros, zeros, zeros}, zeros, zeros
-	for i := range shape.axes {
-		coord[i] = a.next()
-	}
-	if shape.layered {
-		coord[shape.axes] = a.next()
-	}
-	if shape.multisampled {
-		sample = a.next()
-	}
-	if strings.HasSuffix(a.in.op.Name, "_mip") {
-		level = a.next()
-	}
-	for lane := range addresses {
-		addresses[lane] = device.TexelAddress([3]uint32{coord[0][lane], coord[1][lane], coord[2][lane]}, level[lane], sample[lane])
-	}
-	return addresses
-}
-
-// write stores texels, or applies an atomic.
-func (a *imageAccess) write() {
-	in := *a.in
-	if _, isAtomic := atomics[in.op]; !isAtomic {
-		unused(in.mask & (in.mask + 1))
-		in.op = isa.BufferStoreFormat[4*max(bits.Len(uint(in.mask)), 1)]
-	}
-	access := vectorAccess(&in, whole(a.world.Image(a.image)), math.MaxUint64)
+func (a *imageAccess) texelAccess() *access {
+	access := vectorAccess(a.in, whole(a.world.Image(a.image)), math.MaxUint64)
 	access.addresses = a.texelAddresses()
-	a.perform(&in, access)
+	return access
 }
 
-// lookups reads the operands that the words of a mnemonic call for.
-func (a *imageAccess) lookups(words []string) *[device.MaxLanes]device.Lookup {
-	var lookups [device.MaxLanes]device.Lookup
-	take := func(present bool, field func(*device.Lookup) *float32) {
-		if present {
-			for lane, x := range a.next() {
-				*field(&lookups[lane]) = math.Float32frombits(x)
-			}
-		}
+// write stores the channels up to the last in the mask, with zero for those that are
+// not in it. An image has no format here, so it is taken to have no more.
+func (a *imageAccess) write() {
+	in, mask := a.in, uint64(a.in.mask)
+	var given, all texels
+	channels := given[:bits.OnesCount64(mask)]
+	a.collect(in.src[3], channels, layoutOf(in), a.exec())
+	if in.d16 {
+		a.widen(channels, a.texelKind(a.image))
 	}
-	has, shape := func(word string) bool { return slices.Contains(words, word) }, shapes[a.in.dim]
-	if has("o") {
-		for lane, packed := range a.next() {
-			lookups[lane].Offset = [3]int32{int32(packed), int32(packed >> 8), int32(packed >> 16)}
-		}
+	for c := range device.Lanes(mask) {
+		all[c], channels = channels[0], channels[1:]
 	}
-	take(has("b"), func(l *device.Lookup) *float32 { return &l.Bias })
-	take(has("c"), func(l *device.Lookup) *float32 { return &l.Compare })
-	for axis := range shape.axes {
-		take(has("d"), func(l *device.Lookup) *float32 { return &l.Ddx[axis] })
-	}
-	for axis := range shape.axes {
-		take(has("d"), func(l *device.Lookup) *float32 { return &l.Ddy[axis] })
-	}
-	for axis := range shape.axes {
-		take(true, func(l *device.Lookup) *float32 { return &l.Coord[axis] })
-	}
-	take(shape.layered, func(l *device.Lookup) *float32 { return &l.Layer })
-	take(has("l"), func(l *device.Lookup) *float32 { return &l.Lod })
-	take(has("cl"), func(l *device.Lookup) *float32 { return &l.MinLod })
-	// Derivatives come from the registers of a whole quad, active or not.
-	for first := 0; first < len(lookups) && !has("d") && !has("l") && !has("lz"); first += 4 {
-		device.Differentiate((*[4]device.Lookup)(lookups[first:]))
-	}
-	return &lookups
+	a.storeWords(a.texelAccess(), all[:bits.Len64(mask)], 4)
 }
 
-func (a *imageAccess) filter(words []string, texels *[device.MaxLanes][4]uint32) {
+// update applies an atomic. The mask covers its operands, and so gives their size.
+func (a *imageAccess) update() {
+	words := bits.OnesCount(uint(a.in.mask))
+	if a.in.op.Has(isa.Compares) {
+		words /= 2
+	}
+	if words != 1 && words != 2 {
+		panic(violation("has a mask that fits no atomic"))
+	}
+	access := a.texelAccess()
+	access.expected = access.data + words
+	a.performAtomic(a.in, access, 4*words)
+}
+
+func (a *imageAccess) filter(result *texels) {
 	sampler := a.descriptor(a.in.src[2], 4)
 	if sampler.kind != samplerHandle && sampler.kind != shortHandle {
 		panic(violation("has no sampler in " + registerName(a.in.src[2])))
 	}
-	texture, lookups := a.world.Texture(a.image, sampler.Descriptor), a.lookups(words)
+	texture, lookups := a.world.Texture(a.image, sampler.Descriptor), a.lookups()
 	if !a.world.HasView(a.image, func(r *ir.Resource) bool { return r.Dim == ir.DimCube == (a.in.dim == isa.DimCube) }) {
 		panic(violation("has the wrong dimension for its image"))
 	}
 	for lane := range device.Lanes(a.exec()) {
-		switch l := &lookups[lane]; words[1] {
-		case "sample":
-			texels[lane] = texture.Sample(l)
-		case "gather4":
-			texels[lane] = texture.Gather(l, bits.TrailingZeros(uint(a.in.mask))%4)
+		var texel [4]uint32
+		switch l := &lookups[lane]; a.in.action {
+		case sampleTexels:
+			texel = texture.Sample(l)
+		case gatherTexels:
+			texel = texture.Gather(l, bits.TrailingZeros(uint(a.in.mask))%4)
 		default:
-			texels[lane] = texture.QueryLod(l)
+			texel = texture.QueryLod(l)
+		}
+		for c, x := range texel {
+			result[c][lane] = x
 		}
 	}
 }

@@ -3,7 +3,6 @@ package emu
 import (
 	"math"
 	"math/bits"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
@@ -21,7 +20,7 @@ func newSharedMemory(bytes int) *sharedMemory {
 	return &sharedMemory{device.NewMemory(uint64(bytes+3) &^ 3), map[uint32]*wave{}}
 }
 
-// A sharedStore is a word that a wave wrote, and the ticket that did.
+// A sharedStore is a word that a wave wrote, and the number of the instruction that did.
 type sharedStore struct {
 	word   uint32
 	number int32
@@ -42,67 +41,82 @@ func (m *sharedMemory) arrive(w *wave) {
 	w.sharedStores = w.sharedStores[:0]
 }
 
+// accessShared executes a load, a store or an atomic. The driver runs LDS in its
+// unaligned mode, in which only atomics have to be aligned.
 func (w *wave) accessShared(in *instruction) {
-	switch in.op {
-	case isa.DSBpermuteB32:
-		w.backwardPermute(in)
-	case isa.DSRead2B32, isa.DSWrite2B32:
-		// Two accesses of a word, under one ticket. The first may overwrite the address.
-		addresses := w.wide(in.src[0], 1)
-		for i, data := range []int{in.src[3], in.src[2]} {
-			half := *in
-			half.op, half.dst, half.src[3] = isa.SharedOps.Store[4], in.dst+i, data
-			if in.op == isa.DSRead2B32 {
-				half.op = isa.SharedOps.Load[4]
-			}
-			half.imm = 4 * (in.imm >> (8 * i) & 0xff)
-			w.issued[dataShare] -= int32(i)
-			w.accessSharedAt(&half, &addresses)
+	op, base := in.op, w.wide(in.src[0], 1)
+	number := w.issued[dataShare] + 1
+	if op.Has(isa.Paired) {
+		w.accessPair(in, &base)
+	} else {
+		a := w.sharedAccess(in, &base, in.imm, op.Bytes)
+		if op.Has(isa.Compares) {
+			a.expected, a.data = in.src[3], in.src[2]
 		}
-	default:
-		addresses := w.wide(in.src[0], 1)
-		w.accessSharedAt(in, &addresses)
+		w.perform(in, a)
+	}
+	w.issued[dataShare] = number // a store counts too
+}
+
+// accessPair makes two accesses, which count as one.
+func (w *wave) accessPair(in *instruction, base *column) {
+	size := in.op.Bytes / 2
+	stride := size
+	if in.op.Has(isa.Strided) {
+		stride *= 64
+	}
+	for i, data := range [...]int{in.src[3], in.src[2]} {
+		a := w.sharedAccess(in, base, stride*(in.imm>>(8*i)&0xff), size)
+		if in.op.Has(isa.Loads) {
+			w.load(in, a, in.dst+i*size/4, size)
+		} else {
+			w.store(in, a, data, size)
+		}
+	}
+	if in.op.Has(isa.Loads) {
+		w.issue(dataShare, in.dst, in.op.Bytes/4)
 	}
 }
 
-func (w *wave) accessSharedAt(in *instruction, addresses *column) {
-	a := &access{window: whole(w.shared.Memory), wrap: math.MaxUint32, unit: dataShare, data: in.src[3], returns: strings.Contains(in.op.Name, "rtn")}
-	if strings.Contains(in.op.Name, "cmpst") {
-		a.expected, a.data = in.src[3], in.src[2]
-	}
-	before, alignment := w.issued[dataShare], uint32(1)<<bits.Len(uint(in.op.Bytes-1))
+// sharedAccess starts an access of some bytes, and checks it against other waves' stores.
+func (w *wave) sharedAccess(in *instruction, base *column, offset, size int) *access {
+	a := &access{window: whole(w.shared.Memory), wrap: math.MaxUint32, unit: dataShare, data: in.src[3], returns: in.op.Has(isa.Returns)}
 	for lane := range device.Lanes(w.exec()) {
-		address := uint32(addresses[lane]) + uint32(in.imm)
+		address := uint32(base[lane]) + uint32(offset)
 		a.addresses[lane] = uint64(address)
-		if address%alignment != 0 {
+		if in.atomic != nil && address%uint32(size) != 0 {
 			panic(violation("has a misaligned address"))
 		}
-		for word := address / 4; word <= (address+uint32(in.op.Bytes)-1)/4; word++ {
-			if writer := w.shared.unfenced[word]; writer != nil && writer != w && in.op.Has(isa.Loads) {
-				panic(violation("reads what another wave stored, but did not wait for before the barrier"))
-			}
-			if in.op.Has(isa.Stores) && len(w.world.Workgroups[0]) > 1 {
-				w.sharedStores = append(w.sharedStores, sharedStore{word, before + 1})
-			}
+		for word := address / 4; word <= (address+uint32(size)-1)/4; word++ {
+			w.touchShared(in.op, word)
 		}
 	}
-	w.perform(in, a)
-	w.issued[dataShare] = before + 1 // a store counts too
+	return a
 }
 
-// backwardPermute reads, within each half of the wave, the lane that an address
-// names. A lane that is not active gives zero.
-func (w *wave) backwardPermute(in *instruction) {
-	addresses, data, active := *w.source(in.src[0], 0), *w.source(in.src[3], 0), w.exec()
-	known := w.written[in.src[0]]
-	target := w.target(in.dst, active)
-	for lane := range device.Lanes(active) {
-		from := lane&32 | int(addresses[lane]+uint32(in.imm))/4%32
-		target[lane] = 0
-		if active>>from&1 != 0 {
-			target[lane] = data[from]
+func (w *wave) touchShared(op *isa.Op, word uint32) {
+	if op.Has(isa.Loads) && len(w.shared.unfenced) > 0 {
+		if writer := w.shared.unfenced[word]; writer != nil && writer != w {
+			panic(violation("reads what another wave stored, but did not wait for before the barrier"))
 		}
 	}
-	w.written[in.dst] &^= active &^ known
+	if op.Has(isa.Stores) && len(w.world.Workgroups[0]) > 1 {
+		w.sharedStores = append(w.sharedStores, sharedStore{word, w.issued[dataShare] + 1})
+	}
+}
+
+// countLanes adds the number of active lanes to a word, or subtracts it, and gives
+// each lane the old value.
+func (w *wave) countLanes(in *instruction) {
+	address, change := uint64(in.imm), bits.OnesCount64(w.exec())
+	if in.op == isa.DSConsume {
+		change = -change
+	}
+	old := w.shared.Load(address, 4)
+	w.shared.Store(address, 4, old+uint64(change))
+	target := w.loadTarget(dataShare, in.dst)
+	for lane := range device.Lanes(w.exec()) {
+		target[lane] = uint32(old)
+	}
 	w.issue(dataShare, in.dst, 1)
 }

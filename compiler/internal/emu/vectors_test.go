@@ -103,7 +103,7 @@ resource @2 image binding=2 dim=buffer texel=uint`
 
 const globalBase = 0x1000
 
-var buffer, image, texels = device.Descriptor{Binding: 0}, device.Descriptor{Binding: 1}, device.Descriptor{Binding: 2}
+var buffer, image, texelBuffer = device.Descriptor{Binding: 0}, device.Descriptor{Binding: 1}, device.Descriptor{Binding: 2}
 
 // A bench is a wave with descriptors in its SGPRs.
 type bench struct {
@@ -121,7 +121,7 @@ func newBench(s *ir.Shader, code []byte, op *isa.Op) bench {
 		}
 	}
 	if op.Format.IsVMEM() || op.Format == isa.SMEM {
-		describe(4, 4, handle{texels, shortHandle})
+		describe(4, 4, handle{texelBuffer, shortHandle})
 		describe(8, 4, handle{buffer, shortHandle})
 		describe(16, 8, handle{image, imageHandle})
 		describe(24, 4, handle{image, samplerHandle})
@@ -145,7 +145,7 @@ func lookupOperand(i int) uint32 { return math.Float32bits(float32(i+1)/16) | 0x
 func (b bench) place() (*device.Memory, uint64) {
 	switch name := b.op.Name; {
 	case strings.Contains(name, "_format_"):
-		return b.world.Image(texels), device.TexelAddress([3]uint32{5}, 0, 0)
+		return b.world.Image(texelBuffer), device.TexelAddress([3]uint32{5}, 0, 0)
 	case strings.HasSuffix(name, "_mip"):
 		return b.world.Image(image), device.TexelAddress([3]uint32{1, 2}, 3, 0)
 	case b.op.Format == isa.MIMG:
@@ -309,7 +309,7 @@ func TestVectors(t *testing.T) {
 		}
 	}
 	for _, op := range isa.All {
-		if !tried[op] {
+		if !tried[op] && !op.Has(isa.Foreign) {
 			t.Errorf("%s has no vector", op.Name)
 		}
 	}

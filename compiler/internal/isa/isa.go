@@ -51,6 +51,10 @@ const (
 	F64
 	Mask   // a bit for each lane, in scalar registers
 	Scalar // a word that must be in a scalar register, or constant
+	B16
+	B16x2 // two halves, each computed apart
+	F16x2
+	B128
 )
 
 // IsFloat reports whether an operand of type t takes float modifiers.
@@ -63,6 +67,8 @@ func (t Type) Dwords(waveSize int) int {
 		return 0
 	case B64, F64:
 		return 2
+	case B128:
+		return 4
 	case Mask:
 		return waveSize / 32
 	}
@@ -70,7 +76,7 @@ func (t Type) Dwords(waveSize int) int {
 }
 
 // Flags are the properties of an opcode.
-type Flags uint8
+type Flags uint16
 
 // The properties.
 const (
@@ -79,6 +85,21 @@ const (
 	WritesExec
 	Stores // writes memory; an atomic also has Loads
 	Loads
+
+	Accumulates // the old result is one more operand
+	Carries     // also writes a mask of carries
+	// Signed extends with the sign what is too short: a small load, the constant of
+	// a SOPK instruction, or the literal of a 64-bit operand.
+	Signed
+	Half     // loads or stores half of a register, and leaves the other half alone
+	Upper    // the half that is read or written is the upper one
+	Typed    // converts channels; Bytes counts four for each, even with Half
+	Compares // an atomic that has an expected value
+	Returns  // an LDS atomic that has a result
+	Paired   // two LDS accesses, each with its own offset and half of Bytes
+	Strided  // the offsets of a pair count in 64 elements
+
+	Foreign // only other compilers emit it, and the back end may be unable to encode it
 )
 
 // An Op is an opcode.

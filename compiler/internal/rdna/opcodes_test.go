@@ -10,11 +10,14 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 )
 
-// TestOpcodeTable has LLVM check each opcode's number, also those that no
-// shader at hand needs. The emulator relies on the table too.
+// TestOpcodeTable has LLVM check how the back end encodes each of its opcodes, also
+// those that no shader at hand needs. The emulator's vectors check the foreign ones.
 func TestOpcodeTable(t *testing.T) {
 	var programs []testcorpus.Assembly
 	for _, op := range isa.All {
+		if op.Has(isa.Foreign) {
+			continue
+		}
 		p := &mir.Program{Target: Navi21, Interface: &parse(t, kernel).Interface, Blocks: []*mir.Block{{}}}
 		in := specimen(p, op)
 		p.Blocks[0].Instrs = []*mir.Instr{in}
