@@ -22,7 +22,7 @@ const maxNotes = 1 << 20
 // ErrTooManyNotes is the one error of [Decorations.Add] that a valid module can cause.
 var ErrTooManyNotes = fmt.Errorf("more than %d decorations", maxNotes)
 
-// Decorations holds the notes on each ID, but for RelaxedPrecision, which is a hint.
+// Decorations holds the notes on each ID.
 type Decorations struct {
 	latest []int32 // by ID: one more than an index into notes
 	notes  []Note
@@ -73,8 +73,6 @@ func (d *Decorations) add(id uint32, n Note) error {
 		return errors.New("the ID is past the bound")
 	case len(d.notes) >= maxNotes:
 		return ErrTooManyNotes
-	case n.Kind == DecorationRelaxedPrecision:
-		return nil
 	case n.Kind == DecorationBuiltIn && BuiltIn(n.Value) == BuiltInWorkgroupSize:
 		d.WorkgroupSize = id
 	}

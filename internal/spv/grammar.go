@@ -1618,6 +1618,8 @@ const (
 	DecorationFPFastMathMode       Decoration = 40
 	DecorationNoContraction        Decoration = 42
 	DecorationInputAttachmentIndex Decoration = 43
+	DecorationNoSignedWrap         Decoration = 4469
+	DecorationNoUnsignedWrap       Decoration = 4470
 	DecorationExplicitInterpAMD    Decoration = 4999
 	DecorationPerPrimitiveEXT      Decoration = 5271
 	DecorationPerTaskNV            Decoration = 5273

@@ -17,18 +17,25 @@ type operation struct {
 	partial bool
 	// reflexive says that the first two operands are one value.
 	reflexive bool
+	// anyDriver is the run's option, and relaxed the value's flag.
+	anyDriver, relaxed bool
+	modes              *ir.Interface
 }
 
 // exactOperation returns an operation whose result has the size of its operands.
 func (w *wave) exactOperation(op ir.Op, size uint8) operation {
 	info := op.Info()
-	return operation{op: op, info: info, dst: size, src: size, bounded: w.options.Bound && info.Args[0].Kind == ir.Float}
+	return operation{
+		op: op, info: info, dst: size, src: size, bounded: w.options.Bound && info.Args[0].Kind == ir.Float,
+		anyDriver: w.options.AnyDriver, modes: &w.program.shader.Interface,
+	}
 }
 
 func (w *wave) alu(v *ir.Value) {
 	o := w.exactOperation(v.Op, v.Args[v.Op.SizedArg()].Type.Bits)
 	o.dst, o.inexact, o.partial = v.Type.Bits, !v.Exact, v.Op >= ir.OpUDiv && v.Op <= ir.OpIRem || v.Op == ir.OpSubscript
 	o.reflexive = len(v.Args) > 1 && v.Args[0] == v.Args[1]
+	o.relaxed = v.Relaxed
 	var absent register
 	for c := range int(v.Type.Comps) {
 		args := [3]*register{&absent, &absent, &absent}
@@ -50,6 +57,8 @@ func (w *wave) alu(v *ir.Value) {
 func (o *operation) apply(x, y, z cell) cell {
 	bits := o.info.Eval(o.dst, o.src, x.bits, y.bits, z.bits) & ir.Ones(o.dst)
 	switch {
+	case o.anyDriver:
+		return cell{bits, o.driverTolerance(x, y, z, bits)}
 	case o.bounded:
 		return cell{bits, o.bound(x, y, z, bits)}
 	case o.partial && (y.bits == 0 || o.op == ir.OpSubscript && x.bits >= y.bits):

@@ -53,4 +53,38 @@
 // and is treated like an undefined value. So are NaNs and infinities in inexact
 // arithmetic, except those on the way through pow(0, y). The sign of an inexact
 // zero is ignored.
+//
+// # Any driver
+//
+// The bounds above are for this compiler and its hardware. With [Options.AnyDriver], and
+// a shader that was translated for reference, they are those of Vulkan:
+//
+//   - Sums, products and conversions round either way, unless the shader asks for
+//     rounding to even. An ffma need not be fused. Doubles are as precise as floats.
+//   - Reciprocals, roots, powers, logarithms, sines and arctangents have the errors of
+//     the specification's table, even if they are exact. Other functions have those of
+//     the formula that it gives. A tie in round goes either way.
+//   - What has RelaxedPrecision may be computed and held in 16 bits.
+//   - Any denormal may be flushed, a zero may have either sign, and an operation on a NaN
+//     or an infinity is unspecified, unless the shader asks otherwise. pow(0, y) is zero.
+//   - Interpolation is inexact. A coarse derivative or a level of detail may come from
+//     either row or column of a quad, all of which must be there.
+//   - These are undefined: a shift by the size or more, a conversion to an integer that
+//     is out of range, a division that overflows, a remainder of negative numbers, a
+//     broken promise not to wrap, a bit field or an exponent that is out of range, bounds
+//     of clamp or smoothstep in the wrong order, and an index past any array or vector.
+//   - So is an access outside a buffer that is not robust, and then any other near the
+//     ends of that buffer. Such a store makes the whole binding undefined.
+//   - Helpers need not take part in subgroup operations, and may go on when their quad
+//     has no live lane. Floats are reduced in any order.
+//   - Invocations run in any order between barriers, and workgroups in any at all. A load
+//     or an atomic is unspecified if another invocation may change what it reads, sooner
+//     or later. So is what racing changes leave, unless they store one value or are
+//     atomics of one commutative kind.
+//
+// Where Vulkan sets no bound, one is assumed: the error of a sine grows in proportion to
+// an angle beyond π, determinants and inverses are as precise as cofactors make them, and
+// rearranged arithmetic does not overflow. A driver is also taken to put invocations in
+// the same lanes, to reconverge after each construct, and to order a wave's lanes at any
+// barrier.
 package interp

@@ -102,6 +102,9 @@ func (w *wave) lookup(v *ir.Value, lane int) (l lookup) {
 		round := w.exactOperation(ir.OpFRound, 32)
 		layer := round.apply(w.register(coord, axes).at(lane), cell{}, cell{})
 		l.Layer, l.unknown = math.Float32frombits(uint32(layer.bits)), max(layer.tolerance, 0)
+		if w.options.AnyDriver && math.Abs(ir.FloatValue(32, w.register(coord, axes).at(lane).bits)-float64(l.Layer)) == 0.5 {
+			l.unknown = max(l.unknown, Unspecified)
+		}
 	}
 	operand := func(arg ir.TexArgs) [3]float32 {
 		if v.Tex&arg == 0 {
@@ -191,6 +194,9 @@ func (w *wave) differentiate(quad *[4]lookup, first int) {
 	}
 	for i := range 3 {
 		unknown, e = max(unknown, quad[i].unknownCoord), e+2*quad[i].coordError
+	}
+	if w.options.AnyDriver {
+		unknown, e = max(unknown, quad[3].unknownCoord), e+2*(quad[3].coordError+skew(quad))
 	}
 	for i := range quad {
 		quad[i].Lookup, quad[i].unknown, quad[i].otherError = lookups[i], max(quad[i].unknown, unknown), quad[i].otherError+e

@@ -49,22 +49,6 @@ func (w *wave) vertexInput(slot uint32, cells *[device.MaxLanes]cell) {
 	}
 }
 
-func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]cell) {
-	fma, primitive := w.exactOperation(ir.OpFFma, 32), -1
-	var p0, p10, p20 cell
-	for lane := range device.Lanes(w.exec) {
-		if p := w.launch.Primitive[lane]; int(p) != primitive {
-			a := w.World.Attribute(p, slot)
-			primitive, p0.bits, p10.bits, p20.bits = int(p), uint64(a.P0), uint64(a.P10), uint64(a.P20)
-		}
-		cells[lane] = p0
-		if v.Op == ir.OpInterpolate {
-			i, j := w.register(v.Args[0], 0).at(lane), w.register(v.Args[0], 1).at(lane)
-			cells[lane] = fma.apply(j, p20, fma.apply(i, p10, p0))
-		}
-	}
-}
-
 func (w *wave) storeOutput(v *ir.Value) {
 	tolerances := new([device.MaxLanes]Tolerance)
 	w.uncertain.Outputs[v.Base] = tolerances

@@ -14,6 +14,12 @@ type Options struct {
 	// Bound makes inexact float operations add the error that rewriting them
 	// may cause. Without it, a tolerance is zero or [Undefined].
 	Bound bool
+	// AnyDriver, with Bound, widens the tolerances to all that Vulkan allows. The shader
+	// should have been translated for reference. The run takes several times as long.
+	AnyDriver bool
+	// Varying, unless it is nil, gives a fragment shader's input at each vertex of a
+	// primitive, in place of the world's. A flat input takes the first.
+	Varying func(primitive uint8, slot uint32) (vertices [3]uint32, tolerances [3]Tolerance)
 	// NotTaken, unless it is nil, has the run traced. It is told of each list that
 	// some lanes pass by because of the inputs, and what would take them there.
 	NotTaken func(*ir.List, Decision)
@@ -43,11 +49,19 @@ type Run struct {
 	constants *shadow
 	// dryRun is an earlier run on the same inputs, or nil; see [hasAliases].
 	dryRun *Run
+	// history is nil unless the run is for any driver.
+	history *history
+	// used has the descriptors so far, and lastUsed the latest for an image or a buffer,
+	// and for a sampler.
+	used     map[Use]bool
+	lastUsed [2]Use
 	// texture is the one last read.
 	texture    *device.Texture
 	textureKey [2]device.Descriptor
 	// intervals counts the stretches that a wave runs between barriers.
 	intervals uint32
+	// workgroups counts those that have started.
+	workgroups uint32
 }
 
 // An Uncertainty says what is not certain about a wave's result.
@@ -61,6 +75,9 @@ type stepLimitReached struct{}
 
 // Run executes the waves of a world. Its only error is [device.ErrStepLimit].
 func (p *Program) Run(world *device.World, o Options) (*Run, error) {
+	if o.AnyDriver {
+		return p.runForAnyDriver(world, o)
+	}
 	if !p.aliases {
 		return p.run(world, o, nil)
 	}
@@ -74,7 +91,10 @@ func (p *Program) Run(world *device.World, o Options) (*Run, error) {
 func (p *Program) run(world *device.World, o Options, dryRun *Run) (r *Run, err error) {
 	r = &Run{
 		World: world, dryRun: dryRun, Covered: make([]bool, len(p.blocks)), program: p, options: o,
-		clobbered: map[region]Tolerance{}, shadows: map[*device.Memory]*shadow{},
+		clobbered: map[region]Tolerance{}, shadows: map[*device.Memory]*shadow{}, used: map[Use]bool{},
+	}
+	if o.AnyDriver {
+		r.history = &history{stores: map[site]writers{}, strayed: map[device.Key]bool{}}
 	}
 	defer func() {
 		switch cause := recover().(type) {
@@ -93,6 +113,7 @@ func (p *Program) run(world *device.World, o Options, dryRun *Run) (r *Run, err 
 
 // workgroup runs each wave in turn up to its next barrier, until all have ended.
 func (r *Run) workgroup(launches []*device.Launch) {
+	r.workgroups++
 	shared := r.newPrivateMemory(uint64(r.program.shader.SharedBytes))
 	delete(r.clobbered, region{space: ir.SpaceShared})
 	var waiting []func() (struct{}, bool)

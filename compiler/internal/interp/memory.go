@@ -16,29 +16,6 @@ type location struct {
 	tolerance Tolerance
 }
 
-// descriptor returns the descriptor that operand i of v selects in a lane, and
-// its tolerance.
-func (w *wave) descriptor(v *ir.Value, i int, r *ir.Resource, lane int) (device.Descriptor, Tolerance) {
-	count, index := r.Count, w.arg(v, i)
-	if count == 0 {
-		count = ir.OpenArrayLength
-	}
-	return device.Element(r, uint32(index.at(lane).bits)), indexTolerance(index.at(lane), count)
-}
-
-// uniformity returns zero if v may use the descriptor indices that its lanes have.
-func (w *wave) uniformity(v *ir.Value) (s Tolerance) {
-	for i, r := range [...]*ir.Resource{v.Res, v.Sampler} {
-		if r != nil && v.Access&ir.NonUniform == 0 {
-			s = max(s, w.sameInAllLanes(w.arg(v, i)))
-		}
-	}
-	if s != 0 {
-		w.losePath(s)
-	}
-	return s
-}
-
 // sameInAllLanes returns zero if the lanes of exec are certain to hold one word.
 func (w *wave) sameInAllLanes(r *register) (s Tolerance) {
 	if !r.varying {
@@ -113,6 +90,9 @@ func (l *locator) locate(lane int) location {
 	// A scalar load does not wrap a negative index around, but a vector load does.
 	if v.Space() == ir.SpaceUniform && at.address > math.MaxUint32-16 {
 		at.tolerance = Undefined
+	}
+	if v.Res != nil && l.history != nil {
+		at.tolerance = max(at.tolerance, l.straying(at))
 	}
 	if v.Res != nil && v.Res.Robust {
 		at.wrap = math.MaxUint64 // the components of one access do not wrap
@@ -201,7 +181,7 @@ func (l *locator) read(lane int, at location, c int, clobbered Tolerance) cell {
 
 func (l *locator) load() {
 	v, clobbered := l.v, l.clobbered[regionOf(l.v)]
-	if !v.Has(ir.Image|ir.Varying) && l.lost == 0 && !l.register(v.Offset(), 0).varying && !l.arg(v, 0).varying {
+	if !v.Has(ir.Image|ir.Varying) && l.lost == 0 && l.history == nil && !l.register(v.Offset(), 0).varying && !l.arg(v, 0).varying {
 		if at := l.locate(l.firstLane()); at.memory.pages == nil {
 			for c := range int(v.Type.Comps) {
 				l.setAll(v, c, l.read(l.firstLane(), at, c, clobbered))
@@ -217,6 +197,10 @@ func (l *locator) load() {
 		at := l.locate(lane)
 		for c := range int(v.Type.Comps) {
 			cells[c][lane] = l.read(lane, at, c, clobbered)
+			if l.history != nil {
+				size := int(v.Type.Bits / 8)
+				cells[c][lane] = cells[c][lane].tainted(l.contention(lane, at.address+uint64(c*size), size))
+			}
 		}
 	}
 }
@@ -229,7 +213,11 @@ func (l *locator) store(lane int, at location) {
 		if !at.memory.private {
 			l.observe(x.tolerance)
 		}
-		at.memory.store((at.address+uint64(c*size))&at.wrap, size, x, l.agent(l.v, lane, c))
+		address := (at.address + uint64(c*size)) & at.wrap
+		if l.history != nil {
+			x = x.tainted(l.settle(lane, address, change{ir.AtomicSwap, data.Type.Bits, x}))
+		}
+		at.memory.store(address, size, x, l.agent(l.v, lane, c))
 	}
 }
 
@@ -242,6 +230,9 @@ func (l *locator) atomic(lane int, at location) {
 	x := cell{ir.Atomic(v.Imm).Apply(size, old.bits, data.bits, expected.bits), data.tolerance}
 	if ir.Atomic(v.Imm) != ir.AtomicSwap {
 		x.tolerance = max(old.asBits(size), data.asBits(size), expected.asBits(size))
+	}
+	if l.history != nil {
+		old, x = l.contendedAtomic(lane, at, old, x)
 	}
 	at.memory.store(at.address, int(size/8), x, l.agent(v, lane, 0))
 	l.register(v, 0).spread()[lane] = old

@@ -21,6 +21,9 @@ type Program struct {
 	effects  map[*ir.Construct]*effects
 	aliases  bool      // see [hasAliases]
 	files    sync.Pool // of register files
+	// See [Program.surveyMemory].
+	granule      uint64
+	ordersDevice bool
 }
 
 // Prepare returns the program for a shader, which must not change while the
@@ -30,6 +33,7 @@ func Prepare(s *ir.Shader) *Program {
 		shader: s, blocks: make([][]*ir.Value, len(s.Blocks)), homes: make([][4]int32, s.NumValues()),
 		outlives: make([]bool, s.NumValues()), effects: map[*ir.Construct]*effects{}, aliases: hasAliases(s),
 	}
+	p.surveyMemory()
 	lastUse, global := make([]*ir.Value, s.NumValues()), make([]bool, s.NumValues())
 	for v := range s.Values() {
 		forSources(v, func(source *ir.Value) {

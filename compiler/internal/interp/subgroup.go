@@ -23,6 +23,7 @@ func (x cell) tainted(s Tolerance) cell {
 
 func (w *wave) quad(v *ir.Value) {
 	add, size := w.exactOperation(ir.OpFAdd, 32), v.Type.Bits
+	add.inexact = w.options.AnyDriver
 	for c := range int(v.Type.Comps) {
 		source, cells := w.register(v.Args[0], c), w.cells(v, c)
 		for lane := range device.Lanes(w.exec) {
@@ -31,6 +32,14 @@ func (w *wave) quad(v *ir.Value) {
 			difference := func(origin, step int) cell {
 				x := from(origin)
 				return add.apply(from(origin+step), cell{x.bits ^ ir.SignBit(32), x.tolerance}, cell{})
+			}
+			// A driver may take a coarse derivative from the other row or column.
+			coarse := func(step int) cell {
+				x := difference(0, step)
+				if w.options.AnyDriver {
+					x.tolerance = either(size, x, difference(3-step, step))
+				}
+				return x
 			}
 			var x cell
 			switch v.Op {
@@ -41,9 +50,12 @@ func (w *wave) quad(v *ir.Value) {
 			case ir.OpDdyFine:
 				x = difference(lane&1, 2)
 			case ir.OpDdxCoarse:
-				x = difference(0, 1)
+				x = coarse(1)
 			default:
-				x = difference(0, 2)
+				x = coarse(2)
+			}
+			if w.options.AnyDriver && v.Op != ir.OpQuadSwizzle && w.exec>>first&0xf != 0xf {
+				x.tolerance = Undefined
 			}
 			cells[lane] = x.tainted(w.taintOf(0xf << first))
 		}
@@ -51,6 +63,14 @@ func (w *wave) quad(v *ir.Value) {
 }
 
 func (w *wave) subgroup(v *ir.Value) {
+	swayed := w.swayed(v)
+	w.acrossLanes(v)
+	for c := 0; swayed != 0 && c < int(v.Type.Comps); c++ {
+		w.register(v, c).taint(swayed, Unspecified)
+	}
+}
+
+func (w *wave) acrossLanes(v *ir.Value) {
 	uncertain, size := w.taintOf(^uint64(0)), v.Type.Bits
 	switch v.Op {
 	case ir.OpVoteAny, ir.OpVoteAll, ir.OpBallot:
@@ -102,17 +122,23 @@ func (w *wave) vote(v *ir.Value, uncertain Tolerance) {
 // combine computes a reduction or a scan, in the order that the IR defines.
 func (w *wave) combine(v *ir.Value) (sums [device.MaxLanes]cell) {
 	o, identity := w.exactOperation(v.Combine, v.Type.Bits), cell{bits: v.Combine.Identity(v.Type.Bits)}
+	o.inexact, o.relaxed = w.options.AnyDriver, v.Relaxed
 	for lane := range sums {
 		sums[lane] = identity
 		if w.exec>>lane&1 != 0 {
-			sums[lane] = w.arg(v, 0).at(lane)
+			sums[lane] = w.inAnyOrder(v, w.arg(v, 0).at(lane))
 		}
 	}
 	// round has each lane take in another, unless that is negative.
 	round := func(partner func(lane int) int) {
 		before := sums
 		for lane := range w.program.shader.WaveSize {
-			if other := partner(lane); other >= 0 {
+			// To a driver, an infinity that only stands for an absent lane is no operand.
+			switch other := partner(lane); {
+			case other < 0, o.anyDriver && before[other] == identity:
+			case o.anyDriver && before[lane] == identity:
+				sums[lane] = before[other]
+			default:
 				sums[lane] = o.apply(before[lane], before[other], cell{})
 			}
 		}
@@ -143,6 +169,9 @@ func (w *wave) combine(v *ir.Value) (sums [device.MaxLanes]cell) {
 	if v.Op == ir.OpScanExclusive {
 		copy(sums[1:], sums[:])
 		sums[0] = identity
+		if o.anyDriver && v.Combine == ir.OpFAdd {
+			sums[w.firstLane()].tolerance = -least // a zero of either sign
+		}
 	}
 	return sums
 }

@@ -142,5 +142,6 @@ func (w *wave) clobber(r region, u taintedLanes) {
 		w.dropped[r] |= u.lanes
 	} else {
 		w.clobbered[r] = max(w.clobbered[r], u.tolerance)
+		w.noteClobber(r, u.lanes&w.live)
 	}
 }

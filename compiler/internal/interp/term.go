@@ -31,6 +31,9 @@ type Decision struct {
 func (w *wave) record(v *ir.Value, origins *[4]Term) {
 	for c := range int(v.Type.Comps) {
 		var term *Term
+		if v.Op == ir.OpLeeway {
+			term = w.term(v.Args[0], c)
+		}
 		if t := origins[c]; t.Args != [3]*Term{} || t.Place.Bytes != 0 {
 			t.Bits = w.register(v, c).at(w.firstLane()).bits
 			term = &t

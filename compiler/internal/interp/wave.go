@@ -17,6 +17,10 @@ type wave struct {
 	// running has the lanes that have not stopped, live those of them that are
 	// not helpers, and exec those that execute the current instruction.
 	running, live, exec uint64
+	// retired has the helpers that have stopped with their quad.
+	retired uint64
+	// number is the wave's in the run, and phase counts its workgroup barriers.
+	number, phase uint32
 
 	registers []register
 	copies    []register // of the operands of phis
@@ -45,6 +49,7 @@ func (r *Run) newWave(launch *device.Launch, shared *shadow) *wave {
 	w := &wave{
 		Run: r, launch: launch, result: &device.WaveResult{}, uncertain: &Uncertainty{}, running: launch.Active, live: launch.Live,
 		variables: make([][]register, len(r.program.shader.Variables)), shared: shared, dropped: map[region]uint64{},
+		number: uint32(len(r.Waves)),
 	}
 	r.Waves, r.Uncertain = append(r.Waves, w.result), append(r.Uncertain, w.uncertain)
 	return w
@@ -257,11 +262,9 @@ func (w *wave) intrinsic(v *ir.Value) {
 	case ir.OpBufferSize:
 		w.bufferSize(v)
 	case ir.OpBarrier:
-		// A wave that is told not to resume has been abandoned.
-		if ir.Barrier(v.Imm)&ir.BarrierWorkgroup != 0 && !w.pause(struct{}{}) {
-			w.running, w.exec = 0, 0
-		}
-		w.startInterval()
+		w.barrier(ir.Barrier(v.Imm))
+	case ir.OpLeeway:
+		w.leeway(v)
 	case ir.OpDiscardIf, ir.OpDemoteIf:
 		w.kill(v)
 	case ir.OpIsHelper:
@@ -274,6 +277,17 @@ func (w *wave) intrinsic(v *ir.Value) {
 	}
 }
 
+func (w *wave) barrier(b ir.Barrier) {
+	if b&ir.BarrierWorkgroup != 0 {
+		w.phase++
+		resumed := w.pause(struct{}{})
+		if !resumed { // the wave has been abandoned
+			w.running, w.exec = 0, 0
+		}
+	}
+	w.startInterval()
+}
+
 func (w *wave) kill(v *ir.Value) {
 	killed, u := w.test(w.arg(v, 0))
 	w.killOnUnknown(u)
@@ -281,6 +295,7 @@ func (w *wave) kill(v *ir.Value) {
 	if v.Op == ir.OpDiscardIf {
 		w.running &^= killed
 	}
+	w.retired |= w.running &^ wholeQuads(w.live)
 	w.running &= wholeQuads(w.live)
 	w.exec &= w.running
 }

@@ -99,7 +99,7 @@ func (c *Copier) Value(v *Value) *Value {
 		args = append(args, c.Lookup(a))
 	}
 	w := c.Emit(v.Op, v.Type, v.Attr, args...)
-	w.Exact = v.Exact
+	w.Exact, w.Relaxed = v.Exact, v.Relaxed
 	c.values[v.ID] = w
 	return w
 }

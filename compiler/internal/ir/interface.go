@@ -55,6 +55,10 @@ type Interface struct {
 	// KeepDenormals is likewise for the sizes whose denormals must be kept.
 	// Where neither is asked for, the hardware flushes those of 32 bits.
 	KeepDenormals uint32
+	// KeepSpecials is likewise for those whose NaNs, infinities and signed zeros must be
+	// kept, and RoundToEven for those that must round so. Only a shader for reference
+	// has them, since the compiler goes by Exact, and always rounds to even.
+	KeepSpecials, RoundToEven uint32
 	// Constants is the memory that load_constant reads.
 	Constants []byte
 	Push      Layout

@@ -159,6 +159,8 @@ const (
 	OpScanInclusive
 	OpScanExclusive
 
+	OpLeeway
+
 	NumOps
 )
 
@@ -246,6 +248,7 @@ const (
 	immAtomic
 	immBarrier
 	immNumber
+	immLeeway
 )
 
 // Shorthands for the table.
@@ -461,4 +464,6 @@ var ops = [NumOps]Info{
 	OpReduce:        intrinsic("reduce", Subgroup, immNumber, xN, xN),
 	OpScanInclusive: intrinsic("scan_inclusive", Subgroup|Varying, immNone, xN, xN),
 	OpScanExclusive: intrinsic("scan_exclusive", Subgroup|Varying, immNone, xN, xN),
+
+	OpLeeway: intrinsic("leeway", 0, immLeeway, xN, xN, xN), // see [Leeway]
 }

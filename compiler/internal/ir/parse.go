@@ -181,6 +181,8 @@ func (p *parser) operand(v *Value, word string) {
 		}
 	case word == "exact":
 		v.Exact = true
+	case word == "relaxed":
+		v.Relaxed = true
 	case key == "base":
 		v.Base = p.number(value)
 	case key == "combine":
@@ -212,6 +214,8 @@ func (p *parser) imm(v *Value, word string) uint64 {
 		return uint64(p.choice(sysvalNames, word))
 	case immAtomic:
 		return uint64(p.choice(atomicNames, word))
+	case immLeeway:
+		return uint64(p.choice(leewayNames, word))
 	case immBarrier:
 		return p.bitSet(barrierNames, word)
 	case immNumber:

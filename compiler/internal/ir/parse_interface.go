@@ -96,6 +96,7 @@ func (p *parser) header(stage Stage, set settings) {
 	s.Prolog, s.Epilog, s.DepthInEpilog = set.has("prolog"), set.has("epilog"), set.has("depth_in_epilog")
 	s.Unoptimised = set.has("unoptimised")
 	s.KeepDenormals = p.setting(set, "keep", 0)
+	s.KeepSpecials, s.RoundToEven = p.setting(set, "keep_specials", 0), p.setting(set, "round_to_even", 0)
 	if s.WaveSize != 32 && s.WaveSize != 64 {
 		p.fail("a wave has 32 or 64 lanes")
 	}

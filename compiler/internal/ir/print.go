@@ -44,7 +44,8 @@ func (p *Printer) declarations() {
 	}
 	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes))
 	out.WriteString(flag("prolog", s.Prolog) + flag("epilog", s.Epilog) + flag("depth_in_epilog", s.DepthInEpilog) + flag("unoptimised", s.Unoptimised))
-	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + number("keep", s.KeepDenormals) + "\n")
+	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + number("keep", s.KeepDenormals))
+	out.WriteString(number("keep_specials", s.KeepSpecials) + number("round_to_even", s.RoundToEven) + "\n")
 	if s.Push.Size() > 0 {
 		fmt.Fprintf(out, "push %s\n", s.Push)
 	}
@@ -167,7 +168,7 @@ func (p *Printer) Value(v *Value) string {
 	}
 	return text + flag("combine="+v.Combine.String(), v.Combine != OpInvalid) +
 		flag("with="+joinBits(texArgNames, uint64(v.Tex)), v.Tex != 0) +
-		flag("access="+joinBits(accessNames, uint64(v.Access)), v.Access != 0) + flag("exact", v.Exact)
+		flag("access="+joinBits(accessNames, uint64(v.Access)), v.Access != 0) + flag("exact", v.Exact) + flag("relaxed", v.Relaxed)
 }
 
 var accessNames = []string{"reorder", "coherent", "volatile", "non_uniform"}
@@ -200,6 +201,8 @@ func formatImm(v *Value) string {
 		return " " + sysvalNames[v.Imm]
 	case immAtomic:
 		return " " + atomicNames[v.Imm]
+	case immLeeway:
+		return " " + leewayNames[v.Imm]
 	case immBarrier:
 		return flag(joinBits(barrierNames, v.Imm), v.Imm != 0)
 	case immNumber:

@@ -166,6 +166,12 @@ func (s *Shader) wellFormed(v *Value) bool {
 		return v.Type.Bits == v.Args[0].Type.Bits
 	case OpBranch, OpDiscardIf, OpDemoteIf, OpVoteAny, OpVoteAll:
 		return all(Bool)
+	case OpLeeway:
+		other := v.Type
+		if Leeway(v.Imm) == LeewayDefinedIf {
+			other.Bits = 1
+		}
+		return v.Args[0].Type == v.Type && v.Args[1].Type == other
 	case OpBallot:
 		return all(Bool) && v.Type.Comps == 2
 	case OpSysval:

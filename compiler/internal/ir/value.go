@@ -57,6 +57,9 @@ type details struct {
 	Attr
 	// Divergent says that active lanes may hold different results.
 	Divergent bool
+	// Relaxed says that a driver may compute the value, and take its operands, in
+	// 16 bits. Like a [Leeway], it is only found in a shader for reference.
+	Relaxed bool
 	// From gives, for a phi, the predecessor that each operand comes from.
 	From []*Block
 	// Uses has an entry for each operand that is this value, in no order.
@@ -83,7 +86,7 @@ func (u Use) Block() *Block {
 // of them each operation has; the others are zero.
 type Attr struct {
 	// Imm is a constant's bits, zero-extended, or the operation's selector: a
-	// Swizzle, Sysval, Atomic, Barrier, cluster size or gathered component.
+	// Swizzle, Sysval, Atomic, Barrier, Leeway, cluster size or gathered component.
 	Imm uint64
 	// Base is added to a byte offset, or is an input's or output's Slot.
 	Base    uint32

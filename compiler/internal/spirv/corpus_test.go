@@ -30,6 +30,9 @@ func translateAll(t *testing.T, shaders []testcorpus.Shader, mayBeUnsupported bo
 		if err == nil {
 			err = opt.Run(s, config)[config].Err
 		}
+		if err == nil {
+			_, err = shader.Reference(64)
+		}
 		if f, ok := errors.AsType[*fault.Error](err); ok && f.Kind == fault.Unsupported && mayBeUnsupported {
 			unsupported[f.Detail]++
 		} else if err != nil {

@@ -37,6 +37,16 @@
 // An index into a private or shared array is marked with subscript, so that a loop
 // of unknown length can be peeled.
 //
+// # For reference
+//
+// With [Options.Reference] the result is for the interpreter to judge any driver by:
+//
+//   - A function whose precision Vulkan gives by a formula is computed by that formula.
+//   - Errors that the IR's own operations do not have, results that SPIR-V leaves
+//     undefined, and RelaxedPrecision are marked with [ir.Leeway].
+//   - Only what no driver may rearrange is exact. Invariant outputs,
+//     SignedZeroInfNanPreserve and the steps within one instruction are not.
+//
 // # Float controls
 //
 //   - none: As under RADV, the hardware flushes denormals of 32 bits and keeps the

@@ -41,7 +41,8 @@ func (t *translator) call(function uint32, args []value.Value) (value.Value, boo
 		if len(args) == 0 {
 			panic(t.Invalid("no argument"))
 		}
-		t.Define(args[0], t.Qualifiers(t.In.Result))
+		q := t.Qualifiers(t.In.Result)
+		t.Define(t.Narrowed(args[0], q.Has(spv.DecorationRelaxedPrecision)), q)
 		args = args[1:]
 	}
 	if t.Module.Instructions[i].Op != spv.OpLabel {
@@ -88,7 +89,8 @@ func (t *translator) callInstruction() bool {
 	}
 	result, returns := t.call(t.In.ID(0), args)
 	if returns {
-		t.Define(result, t.Qualifiers(t.In.Result))
+		q := t.Qualifiers(t.In.Result)
+		t.Define(t.Narrowed(t.As(result, t.ResultType()), q.Has(spv.DecorationRelaxedPrecision)), q)
 	}
 	return returns
 }

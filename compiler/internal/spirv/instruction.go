@@ -24,8 +24,12 @@ func (t *translator) instruction() {
 	if q.Rounding != spv.FPRoundingModeRTE {
 		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.In.Op))
 	}
-	t.Exact = q.Has(spv.DecorationNoContraction) || q.Has(spv.DecorationFPFastMathMode) && isStrict(q.FastMath)
-	t.Define(t.expression(), q)
+	if t.Reference {
+		t.Define(t.referenceExpression(&q), q)
+	} else {
+		t.Exact = q.Has(spv.DecorationNoContraction) || q.Has(spv.DecorationFPFastMathMode) && isStrict(q.FastMath)
+		t.Define(t.expression(), q)
+	}
 	t.Exact = false
 }
 
@@ -34,7 +38,7 @@ func (t *translator) statement() {
 	switch t.In.Op {
 	case spv.OpStore:
 		p, ty := memory.Pointer(t.Table, 0)
-		t.Store(memory.WithOperands(t.Table, p, 2), ty, t.Arg(1))
+		t.Store(memory.WithOperands(t.Table, p, 2), ty, t.stored(p))
 	case spv.OpCopyMemory:
 		to, ty := memory.Pointer(t.Table, 0)
 		from, _ := memory.Pointer(t.Table, 1)

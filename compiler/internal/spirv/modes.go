@@ -95,16 +95,26 @@ func (t *translator) checkWorkgroup() {
 func (t *translator) floatMode(mode spv.ExecutionMode) bool {
 	switch mode {
 	case spv.ExecutionModeRoundingModeRTE:
-		// The IR knows no other.
+		// The IR knows no other, but a driver may.
+		if t.Reference {
+			t.Shader.RoundToEven |= t.floatSize(t.In.Word(2))
+		}
 	case spv.ExecutionModeDenormPreserve:
 		t.Shader.KeepDenormals |= t.floatSize(t.In.Word(2))
 	case spv.ExecutionModeDenormFlushToZero:
 		t.Shader.FlushDenormals |= t.floatSize(t.In.Word(2))
 	case spv.ExecutionModeSignedZeroInfNanPreserve:
 		t.Preserved |= t.floatSize(t.In.Word(2))
+		if t.Reference {
+			t.Shader.KeepSpecials = t.Preserved
+		}
 	case spv.ExecutionModeFPFastMathDefault:
-		if size := t.floatSize(uint32(t.Type(t.In.ID(2)).SSA.Bits)); isStrict(t.Literal(3)) {
+		size, flags := t.floatSize(uint32(t.Type(t.In.ID(2)).SSA.Bits)), t.Literal(3)
+		if isStrict(flags) {
 			t.Strict |= size
+		}
+		if flags&rearranging == 0 {
+			t.unarranged |= size
 		}
 	default:
 		return false

@@ -33,6 +33,10 @@ type Options struct {
 	// FeedsRing says that the next stage is a tessellation control or a geometry
 	// shader, which reads its vertices from memory.
 	FeedsRing bool
+
+	// Reference asks for a shader that shows all that Vulkan leaves to a driver, for
+	// the interpreter to judge one by. It cannot be compiled; see [ir.Leeway].
+	Reference bool
 }
 
 // Hardware is what translation must know of the target.

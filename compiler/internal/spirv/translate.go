@@ -27,6 +27,7 @@ type translator struct {
 	specialization map[uint32][]byte
 	specialized    bool   // a specialization constant has been evaluated
 	invocations    uint32 // of a geometry shader, for each primitive
+	unarranged     uint32 // the sum of the float sizes whose arithmetic may by default not be rearranged
 }
 
 // Translate returns the IR of one entry point. The error is a [*fault.Error].
@@ -48,7 +49,9 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	s = t.Shader
 	s.UpdateCFG()
 	s.RepairSSA()
-	t.outputs.MarkInvariant()
+	if !o.Reference { // a driver may rearrange an invariant output, if it always does
+		t.outputs.MarkInvariant()
+	}
 	memory.MarkReadOnly(s)
 	if o.Layout == nil {
 		memory.SeparateBindings(s)
@@ -86,6 +89,7 @@ func newTranslator(binary []byte, o Options) *translator {
 	})
 	t := &translator{specialization: o.Specialization}
 	t.Table = value.NewTable(module.Parse(binary, o.Entry, o.Stage), s, t.global)
+	t.Reference = o.Reference
 	t.paths = flow.NewPaths(t.Builder)
 	t.allocator = &memory.Allocator{Table: t.Table, Robust: o.Robust}
 	t.rings = &ring.Set{Table: t.Table}

@@ -57,7 +57,12 @@ func Config(t testing.TB, changes map[string]string, extra ...*rules.Rule) *opt.
 }
 
 // Translate returns the shader's unoptimised IR.
-func (s Shader) Translate(waveSize int) (*ir.Shader, error) {
+func (s Shader) Translate(waveSize int) (*ir.Shader, error) { return s.translate(waveSize, false) }
+
+// Reference returns the shader's IR with all the leeway that a driver has.
+func (s Shader) Reference(waveSize int) (*ir.Shader, error) { return s.translate(waveSize, true) }
+
+func (s Shader) translate(waveSize int, reference bool) (*ir.Shader, error) {
 	in, err := s.Load()
 	if err != nil {
 		return nil, err
@@ -66,6 +71,6 @@ func (s Shader) Translate(waveSize int) (*ir.Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Consumed = spirv.Mentioned(in.Pipeline)
+	o.Consumed, o.Reference = spirv.Mentioned(in.Pipeline), reference
 	return spirv.Translate(in.Module.SPIRV, o)
 }

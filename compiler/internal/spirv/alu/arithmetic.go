@@ -115,9 +115,11 @@ func arithmetic(t *value.Table) *ir.Value {
 	case spv.OpBitCount:
 		return t.Convert(ir.OpU2U, t.NumericResult().Bits, t.ALU(ir.OpBitCount, t.SSA(0)))
 	case spv.OpBitFieldInsert:
-		return insertField(t, t.SSA(0), t.SSA(1), t.Int32(2), t.Int32(3))
+		offset, width := t.Int32(2), t.Int32(3)
+		return fieldInRange(t, insertField(t, t.SSA(0), t.SSA(1), offset, width), offset, width)
 	case spv.OpBitFieldUExtract, spv.OpBitFieldSExtract:
-		return extractField(t, op == spv.OpBitFieldSExtract, t.SSA(0), t.Int32(1), t.Int32(2))
+		offset, width := t.Int32(1), t.Int32(2)
+		return fieldInRange(t, extractField(t, op == spv.OpBitFieldSExtract, t.SSA(0), offset, width), offset, width)
 	case spv.OpSDot, spv.OpUDot, spv.OpSUDot, spv.OpSDotAccSat, spv.OpUDotAccSat, spv.OpSUDotAccSat:
 		return integerDot(t)
 	}
@@ -134,10 +136,10 @@ func lessOrGreater(t *value.Table, a, b *ir.Value) *ir.Value {
 
 // quantize rounds to half precision, without denormals.
 func quantize(t *value.Table, x *ir.Value) *ir.Value {
-	t.Exact = true
+	t.Exact = !t.Reference // a driver may round either way, whatever the shader's mode
 	tiny := t.ALU(ir.OpFLt, t.Abs(x), t.FloatLike(x, 0x1p-14))
 	zero := t.WithInt(ir.OpIAnd, x, int64(ir.SignBit(x.Type.Bits)))
-	return t.Select(tiny, zero, t.Convert(ir.OpF2F, x.Type.Bits, t.Convert(ir.OpF2F, 16, x)))
+	return t.Select(tiny, t.Allow(ir.LeewayFloat, zero, zero), t.Convert(ir.OpF2F, x.Type.Bits, t.Convert(ir.OpF2F, 16, x)))
 }
 
 // Derivative translates a derivative, or the sum of two that fwidth is.

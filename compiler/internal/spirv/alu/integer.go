@@ -33,6 +33,14 @@ func fillsBase(t *value.Table, base, width *ir.Value) *ir.Value {
 	return t.WithInt(ir.OpUGe, width, int64(base.Type.Bits))
 }
 
+// fieldInRange returns x, which is undefined if a field reaches past its size.
+func fieldInRange(t *value.Table, x, offset, width *ir.Value) *ir.Value {
+	return t.DefinedIf(x, func() *ir.Value {
+		end := t.ALU(ir.OpIAdd, t.Convert(ir.OpU2U, 64, offset), t.Convert(ir.OpU2U, 64, width))
+		return t.WithInt(ir.OpULt, end, int64(x.Type.Bits)+1)
+	})
+}
+
 func insertField(t *value.Table, base, field, offset, width *ir.Value) *ir.Value {
 	offset = t.Broadcast(offset, base)
 	ones := t.WithInt(ir.OpIAdd, t.ALU(ir.OpIShl, t.IntLike(base, 1), t.Broadcast(width, base)), -1)

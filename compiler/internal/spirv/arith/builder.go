@@ -25,6 +25,9 @@ type Builder struct {
 	// These are sums of the bit sizes whose float operations are all exact.
 	Preserved uint32 // NaNs, infinities and the sign of zero must be kept
 	Strict    uint32 // some rewrite or other is forbidden
+	// Reference asks for a driver's leeway to be marked. Relaxed is then given to the
+	// ALU operations that are made, and only Exact makes them exact.
+	Reference, Relaxed bool
 
 	source    func() string
 	prologue  ir.Cursor // where constants and initial values go, in the entry block

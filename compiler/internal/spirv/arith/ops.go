@@ -15,7 +15,8 @@ func (b *Builder) emitALU(op ir.Op, result ir.Type, args ...*ir.Value) *ir.Value
 	}
 	if !b.Folding {
 		v := b.Emit(op, result, ir.Attr{}, args...)
-		v.Exact = v.Exact || uint32(size)&(b.Preserved|b.Strict) != 0 && op.Info().Args[0].Kind == ir.Float
+		v.Exact = v.Exact || !b.Reference && uint32(size)&(b.Preserved|b.Strict) != 0 && op.Info().Args[0].Kind == ir.Float
+		v.Relaxed = b.Relaxed
 		return v
 	}
 	return b.Vector(int(result.Comps), func(c int) *ir.Value {

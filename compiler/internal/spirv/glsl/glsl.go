@@ -17,7 +17,7 @@ import (
 const firstArg = 2
 
 var directOps = [...]ir.Op{
-	spv.GLSLRound: ir.OpFRound, spv.GLSLRoundEven: ir.OpFRound, spv.GLSLTrunc: ir.OpFTrunc, spv.GLSLFloor: ir.OpFFloor,
+	spv.GLSLRoundEven: ir.OpFRound, spv.GLSLTrunc: ir.OpFTrunc, spv.GLSLFloor: ir.OpFFloor,
 	spv.GLSLCeil: ir.OpFCeil, spv.GLSLFract: ir.OpFFract, spv.GLSLFAbs: ir.OpFAbs, spv.GLSLSAbs: ir.OpIAbs, spv.GLSLFSign: ir.OpFSign,
 	spv.GLSLExp2: ir.OpFExp2, spv.GLSLLog2: ir.OpFLog2, spv.GLSLSqrt: ir.OpFSqrt, spv.GLSLInverseSqrt: ir.OpFRsq,
 	spv.GLSLFMin: ir.OpFMin, spv.GLSLUMin: ir.OpUMin, spv.GLSLSMin: ir.OpIMin, spv.GLSLNMin: ir.OpFMin,
@@ -50,6 +50,9 @@ func Translate(t *value.Table) value.Value {
 		if int(op) < len(directOps) && directOps[op] != ir.OpInvalid {
 			return value.Value{SSA: alu.Apply(t, alu.Direct{Op: directOps[op]}, firstArg)}
 		}
+		if t.Marks() {
+			return value.Value{SSA: reference(t, op, t.SSA(firstArg))}
+		}
 		return value.Value{SSA: function(t, op, t.SSA(firstArg))}
 	}
 }
@@ -66,6 +69,8 @@ func function(t *value.Table, op spv.GLSL, x *ir.Value) *ir.Value {
 	y := func() *ir.Value { return t.SSA(firstArg + 1) }
 	z := func() *ir.Value { return t.SSA(firstArg + 2) }
 	switch op {
+	case spv.GLSLRound:
+		return t.Round(x)
 	case spv.GLSLRadians:
 		return t.Times(x, math.Pi/180)
 	case spv.GLSLDegrees:

@@ -23,10 +23,16 @@ func packing(t *value.Table, op spv.GLSL, x *ir.Value) *ir.Value {
 	}
 	n := int(t.NumericResult().Comps)
 	if op == spv.GLSLUnpackUnorm4x8 || op == spv.GLSLUnpackUnorm2x16 {
-		return t.Times(t.Convert(ir.OpU2F, 32, t.Fields(x, n, false)), 1/float64(ir.Ones(uint8(32/n))))
+		return over(t, t.Convert(ir.OpU2F, 32, t.Fields(x, n, false)), ir.Ones(uint8(32/n)))
 	}
-	scaled := t.Times(t.Convert(ir.OpI2F, 32, t.Fields(x, n, true)), 1/float64(ir.Ones(uint8(32/n-1))))
+	scaled := over(t, t.Convert(ir.OpI2F, 32, t.Fields(x, n, true)), ir.Ones(uint8(32/n-1)))
 	return t.ALU(ir.OpFMax, scaled, t.FloatLike(scaled, -1))
+}
+
+// over divides floats by a constant.
+func over(t *value.Table, x *ir.Value, divisor uint64) *ir.Value {
+	const divisionULPs = 2.5
+	return t.Roughly(t.Times(x, 1/float64(divisor)), (divisionULPs+1)*t.ULP(x))
 }
 
 // packNormalized packs components that are already clamped into one word.
@@ -36,7 +42,7 @@ func packNormalized(t *value.Table, x *ir.Value, signed bool) *ir.Value {
 	if signed {
 		op, scale = ir.OpF2I, scale>>1
 	}
-	fields := t.Convert(op, 32, t.ALU(ir.OpFRound, t.Times(x, float64(scale))))
+	fields := t.Convert(op, 32, t.Round(t.Times(x, float64(scale))))
 	if signed {
 		fields = t.WithInt(ir.OpIAnd, fields, int64(ir.Ones(width)))
 	}

@@ -54,7 +54,7 @@ func WithOperands(t *value.Table, p value.Place, i int) value.Place {
 // AccessChain translates an access chain of any kind.
 func AccessChain(t *value.Table, inLoop bool) value.Value {
 	p, ty := Pointer(t, 0)
-	first := 1
+	first, relaxed := 1, t.Arg(0).Relaxed
 	if t.In.Op == spv.OpPtrAccessChain {
 		m, ok := p.(Address)
 		if !ok || m.Packed {
@@ -70,12 +70,14 @@ func AccessChain(t *value.Table, inLoop bool) value.Value {
 		if inLoop {
 			i = bounded(t, i, p, ty)
 		}
+		i = checked(t, i, p, ty)
+		relaxed = relaxed || ty.IsRelaxed(int(i.N))
 		p, ty = p.Part(t, ty, i), ty.Part(int(i.N))
 	}
 	if m, ok := p.(Address); ok && m.Space == ir.SpaceGlobal {
-		return value.Value{Place: p, SSA: total(t, m.Offset)}
+		return value.Value{Place: p, SSA: total(t, m.Offset), Relaxed: relaxed}
 	}
-	return value.Value{Place: p}
+	return value.Value{Place: p, Relaxed: relaxed}
 }
 
 // bounded marks an index into a private or shared array with that array's
@@ -86,6 +88,16 @@ func bounded(t *value.Table, i value.Subscript, p value.Place, ty *value.Type) v
 	m, _ := p.(Address)
 	if i.SSA != nil && i.SSA.Type == ir.Word && ty.Op == spv.OpTypeArray && (private || m.Space == ir.SpaceShared) {
 		i.SSA = t.ALU(ir.OpSubscript, i.SSA, t.Word(ty.Length))
+	}
+	return i
+}
+
+// checked marks an index as undefined past the end of its own array, matrix or vector,
+// even if it lands within the variable. A robust buffer is only bounded as a whole.
+func checked(t *value.Table, i value.Subscript, p value.Place, ty *value.Type) value.Subscript {
+	m, _ := p.(Address)
+	if i.SSA != nil && ty.Op != spv.OpTypeRuntimeArray && (m.Res == nil || !m.Res.Robust) {
+		i.SSA = t.InRange(i.SSA, i, ty.Length)
 	}
 	return i
 }

@@ -87,7 +87,9 @@ func acrossLanes(t *value.Table, op ir.Op, attr ir.Attr, x, lane *ir.Value) *ir.
 	}
 	return t.Each(x, func(comp *ir.Value) *ir.Value {
 		if lane == nil {
-			return t.Emit(op, comp.Type, attr, comp)
+			v := t.Emit(op, comp.Type, attr, comp)
+			v.Relaxed = t.Relaxed
+			return v
 		}
 		return t.Emit(op, comp.Type, attr, comp, lane)
 	})
@@ -106,7 +108,7 @@ func quadBroadcast(t *value.Table, x, lane *ir.Value) *ir.Value {
 	for i := 1; i < 4; i++ {
 		result = t.Select(t.WithInt(ir.OpIEq, lane, int64(i)), from(i), result)
 	}
-	return result
+	return t.InRange(result, value.Subscript{SSA: lane}, 4)
 }
 
 // sourceLane returns the lane that a shuffle reads.

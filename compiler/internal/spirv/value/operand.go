@@ -10,7 +10,14 @@ import (
 func (t *Table) Arg(i int) Value { return t.Value(t.In.Word(i)) }
 
 // SSA returns operand i, a scalar or a vector.
-func (t *Table) SSA(i int) *ir.Value { return t.Numeric(t.Arg(i)) }
+func (t *Table) SSA(i int) *ir.Value {
+	v := t.Arg(i)
+	// Floats are narrowed by the operations that take them. A small constant stays one.
+	if t.Relaxed && v.Type.Kind != ir.Float && (!t.Numeric(v).IsConst() || v.SSA.Imm >= 1<<15) {
+		v = t.Narrowed(v, true)
+	}
+	return t.Numeric(v)
+}
 
 // Scalar returns operand i, a scalar.
 func (t *Table) Scalar(i int) *ir.Value { return t.Typed(t.Arg(i), t.SSA(i).Type.Scalar()) }

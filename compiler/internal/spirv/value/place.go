@@ -58,12 +58,12 @@ func (t *Table) ExtractAt(v *ir.Value, i Subscript) *ir.Value {
 	for c := 1; c < int(v.Type.Comps); c++ {
 		result = t.Select(t.WithInt(ir.OpIEq, i.SSA, int64(c)), t.Extract(v, c), result)
 	}
-	return result
+	return t.InRange(result, i, uint32(v.Type.Comps))
 }
 
 // InsertAt replaces a component that may be chosen at run time.
 func (t *Table) InsertAt(v, comp *ir.Value, i Subscript) *ir.Value {
-	return t.Vector(int(v.Type.Comps), func(c int) *ir.Value {
+	result := t.Vector(int(v.Type.Comps), func(c int) *ir.Value {
 		switch {
 		case i.SSA != nil:
 			return t.Select(t.WithInt(ir.OpIEq, i.SSA, int64(c)), comp, t.Extract(v, c))
@@ -72,4 +72,5 @@ func (t *Table) InsertAt(v, comp *ir.Value, i Subscript) *ir.Value {
 		}
 		return t.Extract(v, c)
 	})
+	return t.InRange(result, i, uint32(v.Type.Comps))
 }

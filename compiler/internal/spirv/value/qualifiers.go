@@ -13,6 +13,8 @@ type Qualifiers struct {
 	Access ir.Access
 	// PerPrimitive marks what belongs to a patch or a primitive, not to a vertex.
 	PerPrimitive bool
+	// These promise that integer arithmetic does not overflow.
+	NoSignedWrap, NoUnsignedWrap bool
 
 	BuiltIn                           spv.BuiltIn
 	Rounding                          spv.FPRoundingMode
@@ -51,6 +53,10 @@ func (q *Qualifiers) add(n spv.Note) {
 			spv.BuiltInPrimitivePointIndicesEXT, spv.BuiltInPrimitiveLineIndicesEXT, spv.BuiltInPrimitiveTriangleIndicesEXT:
 			q.PerPrimitive = true
 		}
+	case spv.DecorationNoSignedWrap:
+		q.NoSignedWrap = true
+	case spv.DecorationNoUnsignedWrap:
+		q.NoUnsignedWrap = true
 	case spv.DecorationPatch:
 		q.PerPrimitive = true
 	case spv.DecorationPerPrimitiveEXT:

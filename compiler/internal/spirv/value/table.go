@@ -7,6 +7,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/arith"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/module"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // MaxNesting is SPIR-V's universal limit on constructs. It is applied to those and
@@ -59,6 +60,7 @@ func (t *Table) Value(id uint32) Value {
 func (t *Table) Define(v Value, q Qualifiers) {
 	v = t.As(v, t.ResultType())
 	v.NonUniform = v.NonUniform || q.Access&ir.NonUniform != 0
+	v.Relaxed = v.Relaxed || q.Has(spv.DecorationRelaxedPrecision)
 	t.values[t.Module.Index(t.In.Result)] = v
 }
 

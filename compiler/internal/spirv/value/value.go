@@ -16,6 +16,8 @@ type Value struct {
 	// NonUniform says that a descriptor chosen by this value may differ
 	// between lanes.
 	NonUniform bool
+	// Relaxed says that the value, or what it points to, has RelaxedPrecision.
+	Relaxed bool
 }
 
 // As gives v a type that must fit it. Parts are checked when they are used.
