@@ -15,12 +15,9 @@ type access struct {
 	// An atomic's operands are in data and expected, and it may return a result.
 	data, expected int
 	returns        bool
-	// A typed access needs texel if it has halves, and residency if it has tfe.
-	texel     ir.Kind
-	residency uint32
 }
 
-// A texels holds up to four channels, or words, for each lane.
+// texels holds up to four channels, or words, for each lane.
 type texels [4]lanes
 
 func (w *wave) perform(in *instruction, a *access) {
@@ -31,7 +28,7 @@ func (w *wave) perform(in *instruction, a *access) {
 	case op.Has(isa.Loads):
 		n := w.load(in, a, in.dst, op.Bytes)
 		if in.tfe {
-			w.reportResidency(in.dst+n, a.residency)
+			w.reportResidency(in.dst+n, w.world.Residency(w.texelBuffer(in)))
 			n++
 		}
 		w.issue(a.unit, in.dst, n)
@@ -55,7 +52,7 @@ func (w *wave) load(in *instruction, a *access, reg, bytes int) int {
 		}
 	}
 	if op.Has(isa.Half) && op.Has(isa.Typed) {
-		w.narrow(words[:n], a.texel)
+		w.narrow(words[:n], w.texelKind(w.texelBuffer(in)))
 	}
 	return w.deliverLoaded(a.unit, reg, words[:n], layoutOf(in))
 }
@@ -131,7 +128,7 @@ func (w *wave) store(in *instruction, a *access, reg, bytes int) {
 	n := (bytes + 3) / 4
 	w.collect(reg, words[:n], layoutOf(in), needed)
 	if op.Has(isa.Half) && op.Has(isa.Typed) {
-		w.widen(words[:n], a.texel)
+		w.widen(words[:n], w.texelKind(w.texelBuffer(in)))
 	}
 	w.storeWords(a, words[:n], min(bytes, 4))
 }
@@ -181,6 +178,11 @@ func (w *wave) widen(channels []lanes, kind ir.Kind) {
 			channels[c][lane] = x
 		}
 	}
+}
+
+// texelBuffer returns what a typed access refers to.
+func (w *wave) texelBuffer(in *instruction) device.Descriptor {
+	return w.descriptor(in.src[1], 4).Descriptor
 }
 
 // texelKind returns what the shader takes the texels of an image or a buffer for.

@@ -24,7 +24,10 @@ type vector struct {
 	given, want []string
 }
 
-var braces = regexp.MustCompile(`\{[^}]*\}`)
+var (
+	braces   = regexp.MustCompile(`\{[^}]*\}`)
+	rawWords = regexp.MustCompile(`\w+ \.long`)
+)
 
 func expand(line string) (lines []string) {
 	choices := braces.FindString(line)
@@ -69,7 +72,7 @@ func assign(op *isa.Op, t isa.Type, first int, number *string) string {
 	if op.Format.IsVALU() && t != isa.Mask {
 		bank = "v"
 	}
-	if t == isa.F16 {
+	if isHalf(t) {
 		size = 16
 	}
 	bits := parseNumber(*number, size)
@@ -112,7 +115,7 @@ type bench struct {
 }
 
 func newBench(s *ir.Shader, code []byte, op *isa.Op) bench {
-	binary := &isa.Binary{Chip: &isa.Navi21, Code: code, CodeSize: len(code), WaveSize: 64, VGPRs: 24, ScratchBytes: 64, Locations: []uint32{0}}
+	binary := &isa.Binary{Chip: &isa.Navi21, Code: code, CodeSize: len(code), WaveSize: 64, VGPRs: 24, SharedVGPRs: 2, ScratchBytes: 64, Locations: []uint32{0}}
 	r := &run{Machine: New(binary, s), world: device.New(&s.Interface, 0), steps: 10, shared: newSharedMemory(64)}
 	b := bench{r.launch(&device.Launch{Active: allLanes, Live: 1}), op}
 	describe := func(first, n int, h handle) {
@@ -190,6 +193,8 @@ func (b bench) set(key string, i int, text string) {
 		b.scc = text == "1"
 	case key == "exec":
 		b.setScalar(int(isa.Exec), 2, parseNumber(text, 64))
+	case key == "vcc":
+		b.setScalar(int(isa.VCC), 2, parseNumber(text, 64))
 	case key == "mem":
 		memory, address := b.place()
 		memory.Store(address+4*uint64(i), 4, uint64(b.word(text)))
@@ -217,11 +222,13 @@ func (b bench) get(key string, i int) uint32 {
 	case key == "mem":
 		memory, address := b.place()
 		return uint32(memory.Load(address+4*uint64(i), 4))
+	case key == "vcc":
+		return b.sgprs[int(isa.VCC)+i]
 	case key[0] == 'o':
 		return b.result.Outputs[reg+i][0]
 	case key[0] == 's':
 		return b.sgprs[reg+i]
-	case b.op.Dst == isa.F16:
+	case isHalf(b.op.Dst):
 		return b.vgprs[reg+i][lane] & 0xffff
 	}
 	return b.vgprs[reg+i][lane]
@@ -232,13 +239,18 @@ func (b bench) filtered(meanings []string) uint32 {
 	var l device.Lookup
 	fields := map[string]*float32{
 		"s": &l.Coord[0], "t": &l.Coord[1], "bias": &l.Bias, "compare": &l.Compare, "lod": &l.Lod, "clamp": &l.MinLod,
-		"dsdx": &l.Ddx[0], "dtdx": &l.Ddx[1], "dsdy": &l.Ddy[0], "dtdy": &l.Ddy[1],
+		"dsdx": &l.Ddx[0], "dtdx": &l.Ddx[1], "dsdy": &l.Ddy[0], "dtdy": &l.Ddy[1], "": new(float32),
 	}
 	for i, meaning := range meanings {
-		if meaning == "offset" {
-			l.Offset = [3]int32{1, 2, int32(lookupOperand(i) >> 16)}
-		} else {
-			*fields[meaning] = math.Float32frombits(lookupOperand(i))
+		word := b.vgprs[8+i][0]
+		switch low, high, hasHalves := strings.Cut(meaning, "/"); {
+		case meaning == "offset":
+			l.Offset = [3]int32{1, 2, int32(word >> 16)}
+		case hasHalves:
+			*fields[low] = float16.Frombits(uint16(word)).Float32()
+			*fields[high] = float16.Frombits(uint16(word >> 16)).Float32()
+		default:
+			*fields[meaning] = math.Float32frombits(word)
 		}
 	}
 	switch texture := b.world.Texture(image, image); {
@@ -296,20 +308,24 @@ func TestVectors(t *testing.T) {
 		for _, line := range expand(line) {
 			v := parseVector(line)
 			vectors = append(vectors, v)
-			programs = append(programs, testcorpus.Assembly{Listing: strings.ReplaceAll(v.code, ";", "\n") + "\ns_endpgm\n"})
+			listing := strings.ReplaceAll(rawWords.ReplaceAllString(v.code, ".long"), ";", "\n")
+			programs = append(programs, testcorpus.Assembly{Listing: listing + "\ns_endpgm\n"})
 			for code := range strings.SplitSeq(v.code, ";") {
 				tried[opNamed(code)] = true
 			}
 		}
 	}
+	var specimens []specimen
 	for i, code := range testcorpus.Assemble(t, 64, programs) {
+		specimens = append(specimens, decodeAll(t, code)...)
 		v := vectors[i]
 		if err := newBench(s, code, opNamed(v.code)).try(v); err != nil {
 			t.Errorf("%s: %v", v.line, err)
 		}
 	}
+	checkDecoding(t, 64, slices.DeleteFunc(specimens, specimen.isBeyondLLVM))
 	for _, op := range isa.All {
-		if !tried[op] && !op.Has(isa.Foreign) {
+		if !tried[op] {
 			t.Errorf("%s has no vector", op.Name)
 		}
 	}

@@ -20,23 +20,55 @@ type Assembly struct {
 
 var labels = regexp.MustCompile(`\b(BB\d+|constants)\b`)
 
-// Assemble returns the bytes that LLVM makes of each program's listing.
-func Assemble(t testing.TB, waveSize int, programs []Assembly) (code [][]byte) {
+// runLLVM returns what LLVM's assembler prints, given some input and arguments.
+func runLLVM(t testing.TB, waveSize int, input string, args ...string) []byte {
 	t.Helper()
 	tool, err := exec.LookPath("llvm-mc-15")
 	testenv.Require(t, err)
+	features := map[int]string{32: "+wavefrontsize32,-wavefrontsize64", 64: "+wavefrontsize64,-wavefrontsize32"}[waveSize]
+	cmd := exec.Command(tool, append(args, "-triple=amdgcn-mesa-mesa3d", "-mcpu=gfx1030", "-mattr="+features)...)
+	var messages bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &messages
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v\n%.2000s", err, messages.String())
+	}
+	return output
+}
+
+// Disassemble returns the instructions that LLVM finds in each piece of code.
+func Disassemble(t testing.TB, waveSize int, pieces [][]byte) (instructions [][]string) {
+	t.Helper()
+	const separator, separatorBytes = "s_icache_inv", "0x00 0x00 0x93 0xbf"
+	var input strings.Builder
+	for _, code := range pieces {
+		fmt.Fprintf(&input, "% #x\n%s\n", code, separatorBytes)
+	}
+	var piece []string
+	for line := range strings.Lines(string(runLLVM(t, waveSize, input.String(), "-disassemble"))) {
+		line = strings.TrimSpace(line)
+		switch line {
+		case ".text":
+		case separator:
+			instructions, piece = append(instructions, piece), nil
+		default:
+			piece = append(piece, line)
+		}
+	}
+	if len(instructions) != len(pieces) {
+		t.Fatalf("LLVM finds the ends of %d pieces of code, not of %d", len(instructions), len(pieces))
+	}
+	return instructions
+}
+
+// Assemble returns the bytes that LLVM makes of each program's listing.
+func Assemble(t testing.TB, waveSize int, programs []Assembly) (code [][]byte) {
+	t.Helper()
 	var source strings.Builder
 	for i, p := range programs {
 		fmt.Fprintf(&source, ".section .text.p%d,\"ax\"\n%s", i, labels.ReplaceAllString(p.Listing, fmt.Sprintf("p%d_$1", i)))
 	}
-	features := map[int]string{32: "+wavefrontsize32,-wavefrontsize64", 64: "+wavefrontsize64,-wavefrontsize32"}[waveSize]
-	cmd := exec.Command(tool, "-triple=amdgcn-mesa-mesa3d", "-mcpu=gfx1030", "-mattr="+features, "-filetype=obj")
-	var messages bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(source.String()), &messages
-	object, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%v\n%.2000s", err, messages.String())
-	}
+	object := runLLVM(t, waveSize, source.String(), "-filetype=obj")
 	file, err := elf.NewFile(bytes.NewReader(object))
 	if err != nil {
 		t.Fatal(err)
