@@ -80,6 +80,32 @@ func (v *Value) pad(align int) {
 // U32 returns a member of 32 bits.
 func U32(n uint32) Value { return integer(uint64(n), 4) }
 
+// U64 returns a size or an address on the device.
+func U64(n uint64) Value { return integer(n, 8) }
+
+// Words returns members of 32 bits.
+func Words(words ...uint32) (v Value) {
+	for _, n := range words {
+		v.add(U32(n))
+	}
+	return v
+}
+
+// Structure returns a structure, or an array.
+func Structure(members ...Value) (v Value) {
+	for _, m := range members {
+		v.add(m)
+	}
+	v.pad(v.align)
+	return v
+}
+
+// Header returns the first two members of a structure that has an sType.
+func Header(sType uint32, next uintptr) Value { return Structure(U32(sType), Pointer(next)) }
+
+// Put places a [Structure], and returns its address.
+func (a *Arena) Put(members ...Value) uintptr { return a.Place(Structure(members...).bytes) }
+
 // Chained places a structure that has an sType and no pNext, and returns its
 // address. Members that are left off its end, up to 64 bytes of them, are zero.
 func (a *Arena) Chained(sType uint32, members ...Value) uintptr {

@@ -125,3 +125,6 @@ func (f featureSet) limit(app *vkstate.Application) (unused []string) {
 	}
 	return unused
 }
+
+// IsRobust reports whether the device has robustBufferAccess on.
+func (d *Device) IsRobust() bool { return d.app.Has(vkstate.CoreFeatures, "robustBufferAccess") }

@@ -34,18 +34,23 @@ func load() (*instance, error) {
 	return &instance{getProcAddr: getProcAddr, commands: map[string]uintptr{}}, err
 }
 
-// Invoke calls a command, and returns its result if it has one.
+// Invoke calls a command, and returns its VkResult if it has one.
 func (in *instance) Invoke(command string, args ...uintptr) int32 {
+	return int32(in.Result(command, args...))
+}
+
+// Result calls a command that returns 64 bits.
+func (in *instance) Result(command string, args ...uintptr) uint64 {
 	if in.commands[command] == 0 {
 		var a Arena
 		defer a.Free()
 		in.commands[command], _, _ = purego.SyscallN(in.getProcAddr, in.handle, a.Place([]byte(command)))
 	}
 	if in.commands[command] == 0 {
-		return errorExtensionNotPresent
+		return 1<<32 + errorExtensionNotPresent
 	}
 	result, _, _ := purego.SyscallN(in.commands[command], args...)
-	return int32(result)
+	return uint64(result)
 }
 
 const errorExtensionNotPresent = -7

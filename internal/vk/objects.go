@@ -37,11 +37,20 @@ type Replay struct {
 	device  *Device
 	capture uint64 // the flags that keep what is wanted of a pipeline
 	made    []madeObject
+	// Recorded lists what [Replay.Create] has made, in order.
+	Recorded []Recorded
+}
+
+// A Recorded is an object that was made from a recording.
+type Recorded struct {
+	Kind, Hash string
+	Data       []byte
+	Handle     uintptr
 }
 
 type madeObject struct {
-	object string
-	handle uintptr
+	destroy string // the command
+	handle  uintptr
 }
 
 // NewReplay returns an empty replay, which adds some flags to each pipeline.
@@ -59,15 +68,22 @@ func (p *Replay) Own(command, object string, args ...uintptr) (uintptr, error) {
 	const noAllocator = 0
 	handle, err := p.device.Create(command, slices.Concat([]uintptr{p.device.Logical}, args, []uintptr{noAllocator})...)
 	if err == nil {
-		p.made = append(p.made, madeObject{object, handle})
+		p.made = append(p.made, madeObject{destroyer(object), handle})
 	}
 	return handle, err
+}
+
+func destroyer(object string) string {
+	if object == "DeviceMemory" {
+		return "vkFreeMemory"
+	}
+	return "vkDestroy" + object
 }
 
 // Destroy destroys the objects, the latest first.
 func (p *Replay) Destroy() {
 	for _, m := range slices.Backward(p.made) {
-		p.device.Invoke("vkDestroy"+m.object, p.device.Logical, m.handle, 0)
+		p.device.Invoke(m.destroy, p.device.Logical, m.handle, 0)
 	}
 	p.Free()
 }
@@ -97,6 +113,7 @@ func (p *Replay) Create(kindName, hash string, data []byte) (uintptr, error) {
 	}
 	handle, err := p.Own(kind.create, kind.object, append(args, info)...)
 	p.handles[reference{kind.handle, hash}] = handle
+	p.Recorded = append(p.Recorded, Recorded{kindName, hash, data, handle})
 	return handle, err
 }
 
