@@ -24,6 +24,11 @@ func (a *archive) lazyInputs(tag foz.Tag, p *foz.Pipeline) ([]*lazyInput, error)
 			return nil, err
 		}
 	}
+	return a.linkedInputs(tag, p)
+}
+
+// linkedInputs is lazyInputs for a pipeline that has been given its libraries.
+func (a *archive) linkedInputs(tag foz.Tag, p *foz.Pipeline) ([]*lazyInput, error) {
 	inputs := make([]*lazyInput, len(p.Stages))
 	stages := make([]graphicsStage, len(p.Stages))
 	for i := range p.Stages {

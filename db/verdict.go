@@ -31,7 +31,7 @@ func (d *DB) StoreVerdicts(r *Run) error {
 func (s *storer) storeVerdicts(r *Run) {
 	for _, v := range r.Verdicts {
 		s.exec(query("verdict-store"), r.ID, s.shaderID(v.Shader), v.Status, v.Reason, v.Blocks, v.BlocksRun,
-			v.Output, v.Lane, v.Want, v.Got, int64(v.Seed), v.Pass, jsonColumn{append([]string{}, v.Rules...)}, v.Command)
+			v.Output, v.Lane, v.Want, v.Got, int64(v.Seed), v.Pass, jsonColumn{append([]string{}, v.Rules...)}, v.Command, v.Instruction)
 	}
 }
 
@@ -41,7 +41,7 @@ func (in reader) loadVerdicts(r *Run) error {
 		var seed int64
 		var rules []string
 		err := row.Scan(&v.Shader.App, &v.Shader.Name, &v.Shader.Stage, &v.Status, &v.Reason, &v.Blocks, &v.BlocksRun,
-			&v.Output, &v.Lane, &v.Want, &v.Got, &seed, &v.Pass, jsonColumn{&rules}, &v.Command)
+			&v.Output, &v.Lane, &v.Want, &v.Got, &seed, &v.Pass, jsonColumn{&rules}, &v.Command, &v.Instruction)
 		v.Seed, v.Rules = uint64(seed), append(v.Rules, rules...)
 		r.Verdicts = append(r.Verdicts, v)
 		return err

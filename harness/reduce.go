@@ -10,6 +10,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
+	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/shrink"
 	"github.com/shaderstat/shaderstat/internal/shader"
 	"github.com/shaderstat/shaderstat/internal/survey"
@@ -52,8 +53,8 @@ func (rc *Recompiler) Reduce(ctx context.Context, runs [2]*db.Run, name db.Shade
 		r.probes[i], in = probe, source
 		if embedded, ok := c.Embedded(); ok {
 			settings = append(settings, embedded.Settings)
-		} else if goal.Hurt == nil {
-			return nil, fmt.Errorf("run %d %w: only the embedded compiler's code can be executed", run.ID, ErrUnverifiable)
+		} else if goal.Hurt == nil && !c.IsDriver() {
+			return nil, fmt.Errorf("run %d %w: %s", run.ID, ErrUnverifiable, config.OnlyStatistics)
 		}
 	}
 	limited, stop := context.WithTimeout(ctx, goal.Limit)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/corpus"
@@ -57,7 +58,7 @@ func discountMissedChanges(before, after []db.Verdict) {
 }
 
 func (rc *Recompiler) execute(ctx context.Context, r *db.Run, shaders []db.Shader, seeds []uint64) ([]db.Verdict, error) {
-	pool, err := rc.verifiers(ctx, r)
+	pool, isDriver, err := rc.verifiers(ctx, r)
 	var c *corpus.Corpus
 	if err == nil {
 		c, err = rc.corpusOf(r)
@@ -69,20 +70,26 @@ func (rc *Recompiler) execute(ctx context.Context, r *db.Run, shaders []db.Shade
 		return nil, fmt.Errorf("run %d %w: %w", r.ID, ErrUnverifiable, err)
 	}
 
-	var sources []*corpus.Shader
+	var wanted []batch.Wanted
+	var names []db.Shader
 	var verdicts []db.Verdict
 	results := resultsOf(r, shaders)
 	for _, s := range shaders {
-		result, source := results[s], locate(c, s, false).Shader
+		result, w := results[s], locate(c, s, isDriver)
 		switch {
 		case result.Shader != s, result.Failure != nil:
-		case source == nil, isEdited(result, source):
+		case w.Shader == nil, batch.NameOf(w.Shader) == s && isEdited(result, w.Shader):
 			verdicts = append(verdicts, db.Verdict{Shader: s, Verdict: verdict.Unchecked("the source has changed since the run")})
 		default:
-			sources = append(sources, source)
+			wanted, names = append(wanted, w), append(names, s)
 		}
 	}
-	executed, err := pool.Verify(ctx, sources, seeds)
+	var executed []db.Verdict
+	if isDriver {
+		executed, err = executeDriver(ctx, pool, r, wanted, names, seeds)
+	} else {
+		executed, err = pool.Verify(ctx, wanted, seeds)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -95,16 +102,37 @@ func (rc *Recompiler) execute(ctx context.Context, r *db.Run, shaders []db.Shade
 	return verdicts, nil
 }
 
+// executeDriver takes back the verdict on code that is not what the run measured, as it
+// may not be when another kernel describes the device.
+func executeDriver(ctx context.Context, pool batch.Pool, r *db.Run, wanted []batch.Wanted, names []db.Shader, seeds []uint64) ([]db.Verdict, error) {
+	found, err := pool.VerifyDriver(ctx, wanted, seeds)
+	results := resultsOf(r, names)
+	verdicts := make([]db.Verdict, len(found))
+	for i, v := range found {
+		verdicts[i] = db.Verdict{Shader: names[i], Verdict: v.Verdict}
+		if hasOtherHash(r, results[names[i]], v.Stats) {
+			verdicts[i].Verdict = verdict.Unchecked("the driver made other code than in the run")
+		}
+	}
+	return verdicts, err
+}
+
+func hasOtherHash(r *db.Run, result *db.Result, stats []db.Reading) bool {
+	measured := result.Value(slices.IndexFunc(r.Statistics, func(s db.Statistic) bool { return s.Name == "Hash" }))
+	return measured != db.Missing && slices.ContainsFunc(stats, func(s db.Reading) bool { return s.Name == "Hash" && s.Value != measured })
+}
+
 // verifiers returns workers of the very compiler that made a run.
-func (rc *Recompiler) verifiers(ctx context.Context, r *db.Run) (pool batch.Pool, err error) {
+func (rc *Recompiler) verifiers(ctx context.Context, r *db.Run) (pool batch.Pool, isDriver bool, err error) {
 	c, err := rc.configOf(r)
 	if err != nil {
-		return pool, err
+		return pool, false, err
 	}
-	if _, ok := c.Embedded(); !ok {
-		return pool, errors.New("only the embedded compiler's code can be executed")
+	if c.CheckVerifiable() != nil {
+		return pool, false, errors.New(config.OnlyStatistics)
 	}
-	return rc.originalPool(ctx, r, c)
+	pool, err = rc.originalPool(ctx, r, c)
+	return pool, c.IsDriver(), err
 }
 
 // pinnedConfig returns a run's configuration with the commit in place of a name

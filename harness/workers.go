@@ -28,6 +28,8 @@ type Workers struct {
 	Count   int           // 0 means one for each CPU
 	Timeout time.Duration // for one shader
 	Memory  int64         // for one shader, in bytes
+	// Unmeasured admits a driver that gives no statistics, whose code is only to be executed.
+	Unmeasured bool
 	// Progress, if set, is told how many shaders are done of those that need to
 	// be. Calls do not overlap.
 	Progress func(done, total int)
@@ -62,7 +64,7 @@ func (w Workers) openDriver(ctx context.Context, self *identity.Executable, d co
 	if err != nil {
 		return batch.Compiler{}, err
 	}
-	setup := &worker.DriverSetup{Device: d.Device, Shim: shim}
+	setup := &worker.DriverSetup{Device: d.Device, Shim: shim, Unmeasured: w.Unmeasured}
 	c := w.external(self, worker.Setup{Driver: setup}, env)
 	driver, err := c.Pool.Identify(ctx)
 	if errors.Is(err, worker.ErrNoStart) && shim != "" {

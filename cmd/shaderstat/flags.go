@@ -64,11 +64,12 @@ func runOnRuns(cmd *cobra.Command, run func([]*db.Run) error) *cobra.Command {
 
 // corpusFlags are those of the commands that compile a corpus.
 type corpusFlags struct {
-	db        *string
-	jobs      int
-	timeout   time.Duration
-	memoryMiB int64
-	noCache   bool
+	unmeasured bool // a driver need give no statistics
+	db         *string
+	jobs       int
+	timeout    time.Duration
+	memoryMiB  int64
+	noCache    bool
 
 	// Only some of the commands have these.
 	repeats uint8
@@ -95,7 +96,7 @@ func addWorkerFlags(cmd *cobra.Command) *corpusFlags {
 }
 
 func (f *corpusFlags) workers() harness.Workers {
-	return harness.Workers{Count: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20}
+	return harness.Workers{Unmeasured: f.unmeasured, Count: f.jobs, Timeout: f.timeout, Memory: f.memoryMiB << 20}
 }
 
 func (f *corpusFlags) check() error {

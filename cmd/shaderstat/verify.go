@@ -22,10 +22,12 @@ could be checked.
 ` + pathHelp + `
 
 A configuration C is "default", a list of settings such as wave=32,dot=any (see
-"shaderstat options"), a TOML file of them, or a revision such as git:HEAD. The code
-of a driver or a command cannot be executed.`,
+"shaderstat options"), a TOML file of them, a revision such as git:HEAD, or a driver.
+RADV's code for a chip is run in the emulator. Any other driver runs compute shaders
+on its own device.`,
 		Example: `  shaderstat verify
   shaderstat verify --config rules=my.rules ~/fossils
+  shaderstat verify --config vulkan:radeon,chip=navi21 ~/fossils
   shaderstat verify --shader bloom/44517d93e149b398/fs --seed 2 ~/fossils`,
 	}
 	cmd.Flags().SortFlags = false
@@ -34,6 +36,7 @@ of a driver or a command cannot be executed.`,
 	seed := cmd.Flags().Uint64("seed", 0, "use only the inputs of the seed `N`")
 	name := cmd.Flags().String("name", "verify", "the `NAME` of the run")
 	work := addCorpusFlags(cmd)
+	work.unmeasured = true
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		config, err := harness.ParseConfig(*configText)

@@ -83,6 +83,8 @@ type Runner interface {
 type Recorder interface {
 	// Record returns what the driver submits, which is valid until the next call.
 	Record(*Work) (*Submission, error)
+	// FixedSamplers returns the set and the number of each binding of immutable samplers.
+	FixedSamplers() [][2]uint32
 }
 
 // A Submission is all that the hardware would be given.

@@ -61,3 +61,13 @@ type Target struct {
 	// These say what the blend equation does without.
 	IgnoresAlpha, IgnoresSecondSource bool
 }
+
+// A Whole is all stages of a pipeline, as one draw has them. Each knows all of the
+// pipeline's state, whichever library has that. What is left to draw time is as plain
+// as it can be: all of each colour is written, and nothing else is on.
+type Whole struct {
+	Stages []*Input // in the order in which they run
+	// Targets has the VkFormat of each colour attachment.
+	Targets  []uint32
+	ViewMask uint32
+}

@@ -79,3 +79,6 @@ func EntryPoints(code []byte) ([]EntryPoint, error) {
 	}
 	return entries, nil
 }
+
+// StageName returns the short name of a model, such as vs.
+func StageName(model ExecutionModel) string { return stages[model] }

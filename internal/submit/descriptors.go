@@ -25,8 +25,11 @@ const generalLayout = 1
 type setLayout struct {
 	handle   uintptr
 	Flags    uint32
-	Bindings []struct{ Binding, DescriptorType, DescriptorCount uint32 }
-	PNext    []struct {
+	Bindings []struct {
+		Binding, DescriptorType, DescriptorCount uint32
+		ImmutableSamplers                        []string
+	}
+	PNext []struct {
 		BindingFlags               []uint32
 		MutableDescriptorTypeLists [][]uint32
 	}
@@ -53,6 +56,18 @@ func (l *setLayout) variableCount() uint32 {
 		}
 	}
 	return 0
+}
+
+// FixedSamplers implements [dispatch.Recorder].
+func (p *Pipeline) FixedSamplers() (bindings [][2]uint32) {
+	for set, layout := range p.sets {
+		for i := 0; layout != nil && i < len(layout.Bindings); i++ {
+			if b := layout.Bindings[i]; len(b.ImmutableSamplers) > 0 {
+				bindings = append(bindings, [2]uint32{uint32(set), b.Binding})
+			}
+		}
+	}
+	return bindings
 }
 
 // A descriptor is one that is to be written.

@@ -34,6 +34,8 @@ type Verdict struct {
 	Want   string `json:"want,omitempty"`
 	Got    string `json:"got,omitempty"`
 	Seed   uint64 `json:"seed,omitempty"`
+	// Instruction is the one of a driver's code that last wrote the wrong value.
+	Instruction string `json:"instruction,omitempty"`
 	// Pass is the first pass at fault, and Rules are the rules that it applied
 	// in that run.
 	Pass  string   `json:"pass,omitempty"`

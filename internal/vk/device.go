@@ -33,7 +33,8 @@ type Device struct {
 	answers    map[uint32]Block // to queries, by sType
 }
 
-// FindDevice returns the first device that has part in its name, and an extension.
+// FindDevice returns the first device that has part in its name, and an extension
+// unless that is empty.
 // The application is an archive's entry, or empty.
 func FindDevice(part, extension, recordedApp string) (*Device, error) {
 	in, err := load()
@@ -57,7 +58,7 @@ func FindDevice(part, extension, recordedApp string) (*Device, error) {
 		if err != nil {
 			break
 		}
-		if slices.Contains(d.Extensions, extension) && strings.Contains(strings.ToLower(d.Name), strings.ToLower(part)) {
+		if (extension == "" || d.HasExtension(extension)) && strings.Contains(strings.ToLower(d.Name), strings.ToLower(part)) {
 			return d, nil
 		}
 		names = append(names, d.Name)

@@ -77,9 +77,8 @@ type checker struct {
 	steps         int // of the source, over all seeds
 }
 
-// Run checks a shader.
-func Run(s Subject, o Options) Report {
-	c := checker{
+func newChecker(s Subject, o Options) *checker {
+	c := &checker{
 		Subject: s, stepLimit: o.StepLimit,
 		source: interp.Prepare(s.Source), final: interp.Prepare(s.Final), covered: make([]bool, len(s.Final.Blocks)),
 	}
@@ -91,6 +90,12 @@ func Run(s Subject, o Options) Report {
 			c.report.Blocks++
 		}
 	}
+	return c
+}
+
+// Run checks a shader.
+func Run(s Subject, o Options) Report {
+	c := newChecker(s, o)
 	for seed, world := range c.worlds(o.Seeds) {
 		if m := c.try(world); m != nil {
 			m.Status, m.Seed, m.Blocks, m.BlocksRun = verdict.Miscompiled, seed, c.report.Blocks, c.report.BlocksRun
@@ -222,13 +227,18 @@ func (c *checker) try(world *device.World) *verdict.Verdict {
 	c.finished++
 	c.report.Results += outcome.results
 	c.report.Compared += outcome.compared
+	c.cover(final)
+	return nil
+}
+
+// cover counts the blocks that a run of the optimised shader is the first to enter.
+func (c *checker) cover(final *interp.Run) {
 	for id, covered := range final.Covered {
 		if covered && !c.covered[id] {
 			c.covered[id] = true
 			c.report.BlocksRun++
 		}
 	}
-	return nil
 }
 
 // rerun runs a program on the inputs of an earlier run, and compares the two.

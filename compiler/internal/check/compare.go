@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/internal/verdict"
@@ -15,6 +16,7 @@ import (
 type comparison struct {
 	mismatch          *verdict.Verdict
 	results, compared int
+	suspect           emu.Suspect // what the mismatch is of
 }
 
 // compare checks what an execution did, or why it failed, against a run.
@@ -61,6 +63,7 @@ func (c *comparison) wave(want *device.WaveResult, uncertain *interp.Uncertainty
 		if ((want.Live^got.Live)&^uncertain.MaybeKilled)>>lane&1 != 0 {
 			states := [...]string{"discarded", "alive"}
 			c.mismatch = &verdict.Verdict{Output: "the fragment", Lane: lane, Want: states[want.Live>>lane&1], Got: states[got.Live>>lane&1]}
+			c.suspect = emu.Suspect{Slot: emu.Survival, Lane: lane}
 			return
 		}
 	}
@@ -88,6 +91,7 @@ func (c *comparison) wave(want *device.WaveResult, uncertain *interp.Uncertainty
 				actual = describeValue(32, uint64(got.Outputs[slot][lane]), 0)
 			}
 			c.mismatch = &verdict.Verdict{Output: describeSlot(slot), Lane: lane, Want: describeValue(32, bits, tolerance), Got: actual}
+			c.suspect = emu.Suspect{Slot: uint32(slot), Lane: lane}
 			return
 		}
 	}
@@ -108,6 +112,7 @@ func (c *comparison) memory(want *interp.Run, key device.Key, got *device.Memory
 				s.Lane = -1
 			}
 			if !s.Tolerance.Allows(s.Size, bits, actual) {
+				c.suspect = emu.Suspect{Place: device.Place{Key: key, Address: address, Bytes: size}}
 				c.mismatch = &verdict.Verdict{
 					Output: key.Describe(address), Lane: s.Lane,
 					Want: describeValue(s.Size, bits, s.Tolerance), Got: describeValue(s.Size, actual, 0),

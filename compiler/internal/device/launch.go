@@ -124,9 +124,10 @@ func (w *World) launchFragments() *Launch {
 		l.set(ir.SmoothLine, lane, w.draw(ir.SmoothLine)%2)
 		l.set(ir.SampleMaskIn, lane, 1+w.draw(ir.SampleMaskIn, uint64(lane))%15)
 		for s := ir.PerspectiveCenter; s <= ir.LinearSample; s++ {
-			i := plane(s, 0)
-			l.setFloat(s, lane, 0, i)
-			l.setFloat(s, lane, 1, (1-i)*plane(s, 1))
+			// Each is linear over the quad, and their sum is below 1.
+			share := unit(w.draw(s, quad))
+			l.setFloat(s, lane, 0, share*plane(s, 0))
+			l.setFloat(s, lane, 1, (1-share)*plane(s, 1))
 		}
 	}
 	return l

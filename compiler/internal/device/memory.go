@@ -65,6 +65,7 @@ type Memory struct {
 	initial func(address uint64) (bits uint64, size int)
 	pages   map[uint64]*page
 	written bool
+	overrun bool
 
 	recent        *page
 	recentAddress uint64
@@ -106,6 +107,7 @@ func (m *Memory) Contains(address uint64, size int) bool {
 // Load reads a little-endian scalar of up to 8 bytes.
 func (m *Memory) Load(address uint64, size int) (bits uint64) {
 	if !m.Contains(address, size) {
+		m.overrun = true
 		return 0
 	}
 	p := m.page(address)
@@ -121,6 +123,7 @@ func (m *Memory) Load(address uint64, size int) (bits uint64) {
 // Store writes a little-endian scalar of up to 8 bytes.
 func (m *Memory) Store(address uint64, size int, bits uint64) {
 	if !m.Contains(address, size) {
+		m.overrun = true
 		return
 	}
 	for i := range uint64(size) {

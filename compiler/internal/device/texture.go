@@ -52,7 +52,7 @@ type Texture struct {
 // Texture pairs an image with a sampler. A combined descriptor is both.
 func (w *World) Texture(image, sampler Descriptor) *Texture {
 	kind := w.texelKind(image)
-	t := &Texture{seed: w.values.hash(forTextures, image.hash(), sampler.hash()), integer: kind == ir.Int || kind == ir.Uint}
+	t := &Texture{seed: w.values.hash(forTextures, image.hash(), w.identifySampler(sampler).hash()), integer: kind == ir.Int || kind == ir.Uint}
 	for i := range t.weights {
 		t.weights[i] = 0.1 + 0.25*unit(mix(t.seed, uint64(i)))
 	}
@@ -143,10 +143,17 @@ type Shape struct {
 // worth of layers.
 func (w *World) Shape(image Descriptor) Shape {
 	draw := func(key, n uint64) uint32 { return uint32(w.values.hash(forSizes, image.hash(), key) % n) }
-	return Shape{
+	s := Shape{
 		Width: 2 * (24 + draw(0, 64)), Height: 2 * (24 + draw(1, 64)),
 		Depth: 6 * (2 + draw(2, 4)), FirstLayer: 6, FirstLevel: 1, LastLevel: 2 + draw(4, 3),
 	}
+	if w.HasView(image, func(r *ir.Resource) bool { return r.Dim == ir.DimCube }) {
+		s.Height = s.Width
+	}
+	if w.HasView(image, func(r *ir.Resource) bool { return r.Multisampled }) {
+		s.LastLevel = min(s.LastLevel, 3) // no image has more than eight samples
+	}
+	return s
 }
 
 // TexelCount returns the length of a texel buffer. Its descriptor has that where

@@ -43,6 +43,8 @@ type World struct {
 	values    values
 	overrides Overrides
 	memories  map[Key]*Memory
+	// fixedSamplers has the first descriptor of each binding of immutable samplers.
+	fixedSamplers []Descriptor
 }
 
 // New returns the world that a seed gives a shader.
@@ -54,7 +56,9 @@ func New(iface *ir.Interface, seed uint64) *World {
 
 // Fresh returns the world as it was made, for another run.
 func (w *World) Fresh() *World {
-	return &World{Workgroups: w.Workgroups, iface: w.iface, values: w.values, overrides: w.overrides, memories: map[Key]*Memory{}}
+	fresh := *w
+	fresh.memories = map[Key]*Memory{}
+	return &fresh
 }
 
 // A Result is what a run produced, besides its writes to the [World].

@@ -182,7 +182,8 @@ func (w *wave) widen(channels []lanes, kind ir.Kind) {
 
 // texelBuffer returns what a typed access refers to.
 func (w *wave) texelBuffer(in *instruction) device.Descriptor {
-	return w.descriptor(in.src[1], 4).Descriptor
+	d, _ := w.host.texelBuffer(w, in.src[1])
+	return d
 }
 
 // texelKind returns what the shader takes the texels of an image or a buffer for.

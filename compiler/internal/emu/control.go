@@ -31,7 +31,7 @@ func (w *wave) control(in *instruction) {
 			w.setScalar(in.dst, 1, uint64(in.imm))
 		}
 	case isa.SEndpgm:
-		w.end()
+		w.host.end(w)
 	case isa.SRoundMode:
 		w.mode = w.mode&0xf0 | uint8(in.imm)&0xf
 	case isa.SDenormMode:

@@ -5,8 +5,9 @@
 // register that was never written, and to use anything but a whole, genuine
 // descriptor. Moves and spills may carry an unwritten value along.
 //
-// Of the back end it knows only the opcode table and the launch state in
-// package isa. Arithmetic has the results that the IR's operation table gives.
+// Of our back end it knows only the opcode table and the launch state in
+// package isa. Of RADV it knows nothing but what that submits: see [Driver].
+// Arithmetic has the results that the IR's operation table gives.
 package emu
 
 import (
@@ -26,6 +27,7 @@ type Machine struct {
 	lenient bool
 
 	binary  *isa.Binary
+	address uint64 // of the code
 	iface   *ir.Interface
 	opcodes map[opcodeKey]*isa.Op
 	decoded []*instruction // by word, once reached
@@ -36,11 +38,15 @@ type Machine struct {
 // New returns a machine for a binary. Of the shader that it was made from, it
 // looks at the interface, and at whether any value is undefined.
 func New(binary *isa.Binary, shader *ir.Shader) *Machine {
-	m := &Machine{binary: binary, iface: &shader.Interface, opcodes: opcodesOf(binary.Chip), decoded: make([]*instruction, binary.CodeSize/4)}
+	m := newMachine(binary, &shader.Interface, codeAddress)
 	for v := range shader.Values() {
 		m.lenient = m.lenient || v.IsUndef() && len(v.Uses) > 0
 	}
 	return m
+}
+
+func newMachine(binary *isa.Binary, iface *ir.Interface, address uint64) *Machine {
+	return &Machine{binary: binary, address: address, iface: iface, opcodes: opcodesOf(binary.Chip), decoded: make([]*instruction, binary.CodeSize/4)}
 }
 
 // Reached reports whether any run has executed the instruction at a byte offset.
@@ -72,8 +78,10 @@ func (m *Machine) Fingerprints() (executed, skipped uint64) {
 // A run is one dispatch.
 type run struct {
 	*Machine
+	host    host
 	world   *device.World
-	steps   int // that are left
+	watch   *watch // or nil
+	steps   int    // that are left
 	handles []handle
 	shared  *sharedMemory
 }
@@ -88,10 +96,15 @@ type unmodelled string
 // Run executes the waves of a world, and leaves their writes in it. After
 // stepLimit instructions it returns [device.ErrStepLimit].
 func (m *Machine) Run(world *device.World, stepLimit int) (*device.Result, error) {
-	r := &run{Machine: m, world: world, steps: stepLimit}
-	result := new(device.Result)
-	for _, launches := range world.Workgroups {
-		r.shared = newSharedMemory(m.binary.LDSBytes)
+	r := &run{Machine: m, host: ownHost{}, world: world, steps: stepLimit}
+	return r.execute()
+}
+
+func (r *run) execute() (_ *device.Result, err error) {
+	defer explain(&err, func() (string, string) { return "a wave", "a wave" })
+	m, result := r.Machine, new(device.Result)
+	for _, launches := range r.world.Workgroups {
+		r.Machine, r.shared = m, newSharedMemory(m.binary.LDSBytes)
 		var waves []*wave
 		for _, launch := range launches {
 			w := r.launch(launch)
@@ -114,25 +127,29 @@ func (m *Machine) Run(world *device.World, stepLimit int) (*device.Result, error
 	return result, nil
 }
 
+// explain turns the panic of an instruction, or of a launch, into an error.
+func explain(err *error, where func() (exactly, briefly string)) {
+	switch cause := recover().(type) {
+	case nil:
+	case violation:
+		exactly, _ := where()
+		*err = fmt.Errorf("%s %s", exactly, cause)
+	case unmodelled:
+		_, briefly := where()
+		*err = &device.Unmodelled{What: fmt.Sprintf("%s %s", briefly, cause)}
+	default:
+		panic(cause)
+	}
+}
+
 func (w *wave) runToBarrier() (err error) {
 	var in *instruction
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case violation:
-			err = fmt.Errorf("the code at %#x %s", 4*w.pc, cause)
-			if in != nil {
-				err = fmt.Errorf("%s at %#x %s", in.op.Name, 4*in.at, cause)
-			}
-		case unmodelled:
-			err = &device.Unmodelled{What: fmt.Sprintf("the code at %#x %s", 4*w.pc, cause)}
-			if in != nil {
-				err = &device.Unmodelled{What: fmt.Sprintf("%s %s", in.op.Name, cause)}
-			}
-		default:
-			panic(cause)
+	defer explain(&err, func() (string, string) {
+		if in == nil {
+			return fmt.Sprintf("the code at %#x", 4*w.pc), "an instruction"
 		}
-	}()
+		return in.locate(), in.op.Name
+	})
 	for !w.ended {
 		w.steps--
 		if w.steps < 0 {
@@ -151,6 +168,10 @@ func (w *wave) runToBarrier() (err error) {
 		if in.op == isa.SBarrier {
 			w.shared.arrive(w)
 			break
+		}
+		if w.watch != nil {
+			w.watch.step(w, in)
+			continue
 		}
 		in.execute(w, in)
 	}

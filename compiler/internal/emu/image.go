@@ -16,7 +16,12 @@ type imageAccess struct {
 }
 
 func (w *wave) accessImage(in *instruction) {
-	a := imageAccess{addressReader{wave: w, in: in}, w.descriptor(in.src[1], 8).Descriptor}
+	image, exists := w.host.image(w, in.src[1])
+	a := imageAccess{addressReader{wave: w, in: in}, image}
+	if !exists {
+		a.accessNothing()
+		return
+	}
 	var result texels
 	switch in.action {
 	case storeTexel:
@@ -33,6 +38,22 @@ func (w *wave) accessImage(in *instruction) {
 		a.filter(&result)
 		a.deliverTexels(sampling, &result, in.mask)
 	}
+}
+
+// accessNothing is an access through a null descriptor, which reads zeros.
+func (a *imageAccess) accessNothing() {
+	in, u, n := a.in, sampling, bits.OnesCount(uint(a.in.mask))
+	switch {
+	case in.action == storeTexel, in.action == updateTexel && !in.glc:
+		return
+	case in.action == updateTexel && in.op.Has(isa.Compares):
+		u, n = vectorMemory, n/2
+	case in.action == updateTexel, in.action == loadTexel:
+		u = vectorMemory
+	case in.action == gatherTexels:
+		n = 4
+	}
+	a.issue(u, in.dst, a.deliverLoaded(u, in.dst, make([]lanes, n), layoutOf(in)))
 }
 
 // deliverTexels writes the channels of a mask to adjacent registers.
@@ -67,8 +88,7 @@ func (a *imageAccess) texelAccess() *access {
 	return access
 }
 
-// write stores the channels up to the last in the mask, with zero for those that are
-// not in it. An image has no format here, so it is taken to have no more.
+// write stores zero in the channels that are not in the mask.
 func (a *imageAccess) write() {
 	in, mask := a.in, uint64(a.in.mask)
 	var given, all texels
@@ -80,7 +100,7 @@ func (a *imageAccess) write() {
 	for c := range device.Lanes(mask) {
 		all[c], channels = channels[0], channels[1:]
 	}
-	a.storeWords(a.texelAccess(), all[:bits.Len64(mask)], 4)
+	a.storeWords(a.texelAccess(), all[:a.host.storedChannels(mask)], 4)
 }
 
 // update applies an atomic. The mask covers its operands, and so gives their size.
@@ -98,11 +118,7 @@ func (a *imageAccess) update() {
 }
 
 func (a *imageAccess) filter(result *texels) {
-	sampler := a.descriptor(a.in.src[2], 4)
-	if sampler.kind != samplerHandle && sampler.kind != shortHandle {
-		panic(violation("has no sampler in " + registerName(a.in.src[2])))
-	}
-	texture, lookups := a.world.Texture(a.image, sampler.Descriptor), a.lookups()
+	texture, lookups := a.world.Texture(a.image, a.host.sampler(a.wave, a.in.src[2])), a.lookups()
 	if !a.world.HasView(a.image, func(r *ir.Resource) bool { return r.Dim == ir.DimCube == (a.in.dim == isa.DimCube) }) {
 		panic(violation("has the wrong dimension for its image"))
 	}

@@ -2,9 +2,9 @@ package emu
 
 import (
 	"math"
-	"strings"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
@@ -12,13 +12,12 @@ func (w *wave) scalarLoad(in *instruction) {
 	n, offset := in.op.Bytes/4, w.scalarValue(in.src[2], 1, allLanes)&^3+uint64(in.imm)&^3
 	var read func(offset uint64) uint32
 	if in.op == isa.SBufferLoad[in.op.Bytes] {
-		buffer := w.buffer(in.src[1])
+		buffer := w.host.buffer(w, in.src[1])
 		offset = buffer.start(offset)
 		read = func(offset uint64) uint32 { return uint32(buffer.load(offset&buffer.wordWrap(), 4)) }
-	} else if base := w.scalarValue(in.src[1], 2, allLanes); base>>32 == isa.AddressHigh {
-		read = func(offset uint64) uint32 { return w.driverWord(uint32(base+offset), in.op.Bytes) }
 	} else {
-		read = func(offset uint64) uint32 { return uint32(w.world.Global().Load(base+offset, 4)) }
+		base := w.scalarValue(in.src[1], 2, allLanes)
+		read = func(offset uint64) uint32 { return w.host.word(w, base+offset, in.op.Bytes) }
 	}
 	checkAlignment(in.dst, n)
 	for i := range n {
@@ -39,17 +38,23 @@ func (w *wave) accessBuffer(in *instruction) {
 		return // there is no cache to invalidate
 	}
 	scalar := uint64(uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes)))
+	if in.idxen && w.host.fetchesVertex(w, in) {
+		return
+	}
 	var a *access
-	switch typed := strings.Contains(in.op.Name, "format"); {
-	case in.idxen && !in.offen && scalar == 0 && in.imm == 0 && (typed || in.op.Has(isa.Loads) && in.op.Has(isa.Stores)):
-		a = vectorAccess(in, whole(w.world.Image(w.descriptor(in.src[1], 4).Descriptor)), math.MaxUint64)
+	switch typed := in.op.Has(isa.Typed); {
+	case in.idxen && !in.offen && scalar == 0 && in.imm == 0 && (typed || in.atomic != nil):
+		a = vectorAccess(in, window{}, math.MaxUint64)
+		if d, exists := w.host.texelBuffer(w, in.src[1]); exists {
+			a.window = whole(w.world.Image(d))
+		}
 		for lane, index := range w.source(in.src[0], w.exec()) {
 			a.addresses[lane] = device.TexelAddress([3]uint32{index}, 0, 0)
 		}
 	case in.idxen || typed:
-		panic(violation("indexes a buffer in a way that is not emulated"))
+		panic(unmodelled("indexes a buffer in a way that is not emulated"))
 	default:
-		buffer := w.buffer(in.src[1])
+		buffer := w.host.buffer(w, in.src[1])
 		a = vectorAccess(in, buffer, buffer.wordWrap())
 		if in.offen {
 			a.addresses = w.wide(in.src[0], 1)
@@ -62,20 +67,48 @@ func (w *wave) accessBuffer(in *instruction) {
 	w.perform(in, a)
 }
 
+// fetchVertex executes the MTBUF format, which has no other use.
 func (w *wave) fetchVertex(in *instruction) {
-	h, n := w.descriptor(in.src[1], 4), in.op.Bytes/4
-	format, known := isa.BufferFormats[in.mask]
-	if !known || h.kind != vertexHandle || !in.idxen || in.offen || n > format.Channels.Count {
+	if !w.host.fetchesVertex(w, in) {
 		panic(violation("is no vertex fetch"))
 	}
-	indices, offset := *w.source(in.src[0], w.exec()), uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes))+uint32(in.imm)
-	for i := range n {
-		target := w.target(in.dst+i, w.exec())
+}
+
+// deliverVertex reads the channels of an attribute that a load asks for. Each selector
+// is a channel, or -1 for zero, or -2 for one.
+func (w *wave) deliverVertex(in *instruction, binding uint32, at *column, format ir.Channels, selectors [4]int) {
+	var result texels
+	channels := result[:in.op.Bytes/4]
+	for i := range channels {
 		for lane := range device.Lanes(w.exec()) {
-			target[lane] = w.world.Vertex(h.Binding, indices[lane], offset+device.ChannelOffset(format.Channels, i), format.Channels.Numeric)
+			switch c := selectors[i]; {
+			case c >= 0 && c < format.Count:
+				channels[i][lane] = w.world.Vertex(binding, uint32(at[lane]>>32), uint32(at[lane])+device.ChannelOffset(format, c), format.Numeric)
+			case c != 3 && c != -2:
+			case format.Numeric.Kind() == ir.Float:
+				channels[i][lane] = math.Float32bits(1)
+			default:
+				channels[i][lane] = 1
+			}
 		}
 	}
-	w.issue(vectorMemory, in.dst, n)
+	if in.op.Has(isa.Half) {
+		w.narrow(channels, format.Numeric.Kind())
+	}
+	w.issue(vectorMemory, in.dst, w.deliverLoaded(vectorMemory, in.dst, channels, layoutOf(in)))
+}
+
+// vertexAddresses returns each lane's index in the upper half, and its offset in the lower.
+func (w *wave) vertexAddresses(in *instruction, base uint32) (at column) {
+	base += uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes)) + uint32(in.imm)
+	var offsets lanes
+	if in.offen {
+		offsets = *w.source(in.src[0]+1, w.exec())
+	}
+	for lane, index := range w.source(in.src[0], w.exec()) {
+		at[lane] = uint64(index)<<32 | uint64(base+offsets[lane])
+	}
+	return at
 }
 
 func (w *wave) accessFlat(in *instruction) {
@@ -92,13 +125,14 @@ func (w *wave) accessFlat(in *instruction) {
 	for lane := range a.addresses {
 		a.addresses[lane] += base + uint64(in.imm)
 	}
+	w.host.locate(w, a)
 	w.perform(in, a)
 }
 
 // accessScratch gives each lane its own bytes. A store past them is lost, and a
 // load finds arbitrary bits.
 func (w *wave) accessScratch(in *instruction) {
-	if uint64(w.scratchBase[0])|uint64(w.scratchBase[1])<<32 != scratchAddress+scratchOffset {
+	if !w.host.hasScratch(w) {
 		panic(violation("runs before the scratch address is set"))
 	}
 	if w.scratch == nil {

@@ -67,6 +67,7 @@ func (w *wave) source(reg int, needed uint64) *lanes {
 func (w *wave) target(reg int, mask uint64) *lanes {
 	w.claim(reg)
 	w.written[reg] |= mask
+	w.watch.noteWrite(w, reg, mask)
 	return &w.vgprs[reg-v0]
 }
 
@@ -79,6 +80,7 @@ func (w *wave) loadTarget(u unit, reg int) *lanes {
 	}
 	w.checkExported(reg)
 	w.written[reg] |= w.exec()
+	w.watch.noteWrite(w, reg, w.exec())
 	return &w.vgprs[reg-v0]
 }
 

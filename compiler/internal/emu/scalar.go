@@ -26,11 +26,11 @@ func (w *wave) scalar(in *instruction) {
 	case isa.SGetpcB64:
 		w.setScalar(in.dst, n, w.nextAddress())
 	case isa.SSetpcB64:
-		w.jump(w.scalarValue(in.src[0], 2, allLanes))
+		w.host.jump(w, w.scalarValue(in.src[0], 2, allLanes))
 	case isa.SSwappcB64:
 		address := w.scalarValue(in.src[0], 2, allLanes)
 		w.setScalar(in.dst, n, w.nextAddress())
-		w.jump(address)
+		w.host.jump(w, address)
 	default:
 		w.scalarArithmetic(in, n)
 	}
@@ -91,12 +91,4 @@ func (w *wave) moveScalar(in *instruction, from, n int) {
 	}
 }
 
-func (w *wave) nextAddress() uint64 { return codeAddress + 4*uint64(w.pc) }
-
-func (w *wave) jump(address uint64) {
-	if address == epilogAddress {
-		w.runEpilog()
-		return
-	}
-	w.pc = int(address-codeAddress) / 4
-}
+func (w *wave) nextAddress() uint64 { return w.address + 4*uint64(w.pc) }

@@ -116,7 +116,7 @@ type bench struct {
 
 func newBench(s *ir.Shader, code []byte, op *isa.Op) bench {
 	binary := &isa.Binary{Chip: &isa.Navi21, Code: code, CodeSize: len(code), WaveSize: 64, VGPRs: 24, SharedVGPRs: 2, ScratchBytes: 64, Locations: []uint32{0}}
-	r := &run{Machine: New(binary, s), world: device.New(&s.Interface, 0), steps: 10, shared: newSharedMemory(64)}
+	r := &run{Machine: New(binary, s), host: ownHost{}, world: device.New(&s.Interface, 0), steps: 10, shared: newSharedMemory(64)}
 	b := bench{r.launch(&device.Launch{Active: allLanes, Live: 1}), op}
 	describe := func(first, n int, h handle) {
 		for i := range n {

@@ -200,6 +200,8 @@ type Resource struct {
 	Arrayed      bool
 	Multisampled bool
 	Texel        Kind
+	// Channels is how many a storage image's format has, or 0 if that is not stated.
+	Channels uint8
 }
 
 const (

@@ -59,10 +59,15 @@ func (p *Pipeline) ViewIsDevice() bool { return p.Flags&createViewIsDevice != 0 
 // Multiview reports whether p draws to several views. The pass is nil under
 // dynamic rendering.
 func (p *Pipeline) Multiview(pass *RenderPass) bool {
+	return p.ViewMask(pass) != 0
+}
+
+// ViewMask returns the views that p draws to, if it has several.
+func (p *Pipeline) ViewMask(pass *RenderPass) uint32 {
 	if pass != nil {
-		return pass.viewMask(p.Subpass) != 0
+		return pass.viewMask(p.Subpass)
 	}
-	return p.PNext.find(structureRendering).ViewMask != 0
+	return p.PNext.find(structureRendering).ViewMask
 }
 
 // AddVertexState fills in the state that bears on a vertex shader.

@@ -91,10 +91,13 @@ func (c *Config) IsDriver() bool { return c.Kind.definition().Vulkan != nil }
 // ErrUnverifiable is in the error for code that cannot be executed.
 var ErrUnverifiable = errors.New("cannot be verified")
 
+// OnlyStatistics is why that of a command cannot.
+const OnlyStatistics = "a command gives statistics, and no code to execute"
+
 // CheckVerifiable fails unless the configuration's code can be executed.
 func (c *Config) CheckVerifiable() error {
-	if _, ok := c.Embedded(); !ok {
-		return fmt.Errorf("configuration %q %w: only the embedded compiler's code can be executed", c, ErrUnverifiable)
+	if _, ok := c.Embedded(); !ok && !c.IsDriver() {
+		return fmt.Errorf("configuration %q %w: %s", c, ErrUnverifiable, OnlyStatistics)
 	}
 	return nil
 }

@@ -38,6 +38,8 @@ type Pipeline struct {
 	// Stage is the shader's VkShaderStageFlagBits. Host is that of the executable
 	// which has its code if none has its stage, or 0.
 	Stage, Host uint32
+	// Whole is the same pipeline in the embedded compiler's terms.
+	Whole shader.Whole
 }
 
 // A pipeline is what the templates are filled in with.
@@ -51,6 +53,7 @@ type pipeline struct {
 	rayTracing
 
 	objects []corpus.Object
+	modules []shader.Module
 }
 
 type stage struct {
@@ -89,7 +92,7 @@ func New(given *shader.Module, limits Limits) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	made := &Pipeline{Recording: corpus.Recording{Objects: p.objects}, Stage: stageFlags[m.Model]}
+	made := &Pipeline{Recording: corpus.Recording{Objects: p.objects}, Stage: stageFlags[m.Model], Whole: p.whole()}
 	if m.Model == spv.ExecutionModelAnyHitKHR {
 		made.Host = stageFlags[spv.ExecutionModelIntersectionKHR] // as RADV calls its traversal
 	}
@@ -107,6 +110,7 @@ func (p *pipeline) add(kind, name string) error {
 func (p *pipeline) addStage(model spv.ExecutionModel, code []byte, entry string) {
 	name := fmt.Sprint("module", model)
 	p.Stages = append(p.Stages, stage{stageFlags[model], name, entry})
+	p.modules = append(p.modules, shader.Module{SPIRV: code, Entry: entry, Stage: spv.StageName(model)})
 	p.objects = append(p.objects, corpus.Object{Kind: "shaderModules", Hash: name, Data: code})
 }
 

@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"github.com/shaderstat/shaderstat/corpus"
+	"github.com/shaderstat/shaderstat/internal/dispatch"
 	"github.com/shaderstat/shaderstat/internal/vk"
 )
 
@@ -15,25 +16,40 @@ const captureStatistics, captureListings = 0x40, 0x80
 type Driver struct {
 	// Device is a part of the name of the device to use, or empty.
 	Device string
+	// Unmeasured admits a device that gives no statistics, if none does.
+	Unmeasured bool
 
 	device      *vk.Device
 	application string
+	// listener is set once the driver has been moved to our kernel.
+	listener dispatch.Listener
+	executes bool // the device has been seen to
 }
 
 // Compile creates a pipeline and describes its executables, with their listings
 // if those are wanted.
-func (d *Driver) Compile(r *corpus.Recording, listings bool) ([]Executable, error) {
+func (d *Driver) Compile(r *corpus.Recording, listings bool) (all []Executable, err error) {
+	err = d.with(r, listings, func(_ *vk.Replay, made []Executable) { all = made })
+	return all, err
+}
+
+// with calls a function while a pipeline exists.
+func (d *Driver) with(r *corpus.Recording, listings bool, use func(*vk.Replay, []Executable)) error {
 	if err := d.openFor(r.Application); err != nil {
-		return nil, err
+		return err
 	}
 	for _, o := range r.Objects {
 		if err := checkObject(d.device, o); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	capture := uint64(captureStatistics)
 	if listings {
 		capture |= captureListings
+	}
+	measures := d.device.HasExtension(statisticsExtension)
+	if !measures {
+		capture = 0
 	}
 	p := vk.NewReplay(d.device, capture)
 	defer p.Destroy()
@@ -42,21 +58,28 @@ func (d *Driver) Compile(r *corpus.Recording, listings bool) ([]Executable, erro
 		var err error
 		handle, err = p.Create(o.Kind, o.Hash, o.Data)
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return executablesOf(d.device, handle, listings)
+	var all []Executable
+	var err error
+	if measures {
+		all, err = executablesOf(d.device, handle, listings)
+	} else {
+		all, err = unmeasured(d.device, r)
+	}
+	if err == nil {
+		use(p, all)
+	}
+	return err
 }
 
 func (d *Driver) openFor(application string) error {
 	if d.device != nil && d.application == application {
 		return nil
 	}
-	if d.device != nil {
-		d.device.Close()
-		d.device = nil
-	}
-	device, err := vk.FindDevice(d.Device, statisticsExtension, application)
+	d.close()
+	device, err := d.find(application)
 	if err != nil {
 		return err
 	}
@@ -66,4 +89,19 @@ func (d *Driver) openFor(application string) error {
 	}
 	d.device, d.application = device, application
 	return nil
+}
+
+func (d *Driver) close() {
+	if d.device != nil {
+		d.device.Close()
+		d.device = nil
+	}
+}
+
+func (d *Driver) find(application string) (*vk.Device, error) {
+	device, err := vk.FindDevice(d.Device, statisticsExtension, application)
+	if err != nil && d.Unmeasured {
+		return vk.FindDevice(d.Device, "", application)
+	}
+	return device, err
 }

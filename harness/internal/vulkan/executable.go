@@ -1,9 +1,11 @@
 package vulkan
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
+	"github.com/shaderstat/shaderstat/corpus"
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/internal/vk"
 )
@@ -107,4 +109,25 @@ func listingsOf(d *vk.Device, a *vk.Arena, info uintptr) ([]Listing, error) {
 		}
 	}
 	return listings, nil
+}
+
+// unmeasured returns an executable for each stage, for a driver that describes none.
+func unmeasured(d *vk.Device, r *corpus.Recording) (all []Executable, err error) {
+	for _, o := range r.Objects {
+		if !strings.HasSuffix(o.Kind, "Pipelines") {
+			continue
+		}
+		stages, err := stagesOf(o.Data)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range stages {
+			size := d.SubgroupSize()
+			for _, link := range s.PNext {
+				size = cmp.Or(link.RequiredSubgroupSize, size)
+			}
+			all = append(all, Executable{Executable: db.Executable{Stage: db.StageOf("", s.Stage), Wave: int(size)}, Stages: s.Stage})
+		}
+	}
+	return all, nil
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/shaderstat/shaderstat/harness/internal/identity"
-	"github.com/shaderstat/shaderstat/internal/vk"
 )
 
 // An Identity says which driver and device a process has.
@@ -23,7 +22,7 @@ type Identity struct {
 // Identify finds the device, without the cost of opening it. Unless shim is
 // empty, that library must have been preloaded.
 func (d *Driver) Identify(shim string) (Identity, error) {
-	device, err := vk.FindDevice(d.Device, statisticsExtension, "")
+	device, err := d.find("")
 	if err != nil {
 		return Identity{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/corpus"
@@ -34,19 +35,27 @@ func checkObject(d *vk.Device, o corpus.Object) error {
 	return nil
 }
 
-func checkSubgroupSizes(d *vk.Device, pipeline []byte) error {
-	type stage struct {
-		Stage uint32
-		PNext []struct{ RequiredSubgroupSize uint32 }
-	}
+// A stage is a VkPipelineShaderStageCreateInfo.
+type stage struct {
+	Stage uint32
+	PNext []struct{ RequiredSubgroupSize uint32 }
+}
+
+func stagesOf(pipeline []byte) ([]stage, error) {
 	var p struct {
 		Stage  stage
 		Stages []stage
 	}
-	if err := json.Unmarshal(pipeline, &p); err != nil {
+	err := json.Unmarshal(pipeline, &p)
+	return slices.DeleteFunc(append(p.Stages, p.Stage), func(s stage) bool { return s.Stage == 0 }), err
+}
+
+func checkSubgroupSizes(d *vk.Device, pipeline []byte) error {
+	stages, err := stagesOf(pipeline)
+	if err != nil {
 		return err
 	}
-	for _, s := range append(p.Stages, p.Stage) {
+	for _, s := range stages {
 		for _, link := range s.PNext {
 			if size := link.RequiredSubgroupSize; size != 0 && !hasSubgroupSize(d, size, s.Stage) {
 				return unsupported("the driver lacks subgroups of %d in stage %#x", size, s.Stage)

@@ -45,7 +45,9 @@ type Setup struct {
 type DriverSetup struct {
 	Device string // a part of its name
 	Build  string // that the driver must be, unless empty
-	Shim   string // the drm-shim that must have been preloaded, unless empty
+	// Unmeasured admits a device that gives no statistics.
+	Unmeasured bool
+	Shim       string // the drm-shim that must have been preloaded, unless empty
 }
 
 // Limits bound the work on one shader.
@@ -84,10 +86,12 @@ type Outcome struct {
 	Passes map[string]time.Duration // for a Time
 	// Executables stand in place of Wave and Stats for a driver.
 	Executables []vulkan.Executable
-	Driver      vulkan.Identity  // for an Identify
-	Listing     *db.Listing      // for a List or a Trace, unless there are Executables
-	Verdict     verdict.Verdict  // for a Verify
-	Matches     []compiler.Match // for a Grep
+	Driver      vulkan.Identity // for an Identify
+	Listing     *db.Listing     // for a List or a Trace, unless there are Executables
+	Verdict     verdict.Verdict // for a Verify
+	// Verdicts has, for a Verify of a driver, one for each stage of the Executables.
+	Verdicts map[string]verdict.Verdict
+	Matches  []compiler.Match // for a Grep
 	// Without has, for an Ablate, the outcome without each pass or rule that did
 	// something. Passes then has the time of each, and under "" that of the whole.
 	Without map[string]Outcome

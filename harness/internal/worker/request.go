@@ -27,10 +27,11 @@ type (
 	List struct{ Source }
 	// Trace asks for what List does, and for the IR and the effect of each pass.
 	Trace struct{ Source }
-	// Verify asks the embedded compiler for a verdict.
+	// Verify asks for a verdict.
 	Verify struct {
 		Source
-		Seeds []uint64 // none for the compiler's own choice
+		Seeds []uint64      // none for the compiler's own choice
+		Whole *shader.Whole // with a Recording
 	}
 	// Ablate asks the embedded compiler what leaving out each pass or rule does.
 	Ablate struct {

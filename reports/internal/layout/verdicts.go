@@ -57,6 +57,7 @@ func miscompile(where string, r *db.Run, v *db.Verdict) []string {
 	}
 	field("want", v.Want)
 	field("got", v.Got)
+	field("from", v.Instruction)
 	field("seed", fmt.Sprint(v.Seed))
 	field("pass", v.Pass)
 	field("rules", strings.Join(v.Rules, ", "))

@@ -22,6 +22,7 @@ type Type struct {
 	pointee uint32 // of a pointer; an ID, since it may be declared later
 
 	Dim                            spv.Dim
+	Channels                       uint8 // of an image's format, if it has one
 	Arrayed, Multisampled, Storage bool
 
 	// Size and Align are for memory that has no explicit layout, and
@@ -136,6 +137,7 @@ func (t *Table) declareType() *Type {
 		}
 		ty.Kind, ty.Dim = texel.Kind, spv.Dim(in.Word(1))
 		ty.Arrayed, ty.Multisampled, ty.Storage = in.Word(3) != 0, in.Word(4) != 0, in.Word(5) == 2
+		ty.Channels = channelsOf(in.Word(6))
 	case spv.OpTypeSampledImage:
 		ty.Elem = t.Type(in.ID(0))
 		if ty.Elem.Op != spv.OpTypeImage {
@@ -204,4 +206,14 @@ func InMemory(t ir.Type) ir.Type {
 		t.Bits = 32
 	}
 	return t
+}
+
+// channelsOf returns how many a SPIR-V image format has, or 0 for an unknown one.
+func channelsOf(format uint32) uint8 {
+	// These are the unknown format, those of floats, of signed and of unsigned integers, and of 64 bits.
+	const channels = "0" + "44144223144221142211" + "444122211" + "4441422211" + "11"
+	if int(format) >= len(channels) {
+		return 0
+	}
+	return channels[format] - '0'
 }

@@ -6,36 +6,11 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
-func (w *wave) interpolate(in *instruction) {
-	if in.imm >= len(w.binary.Locations) || w.iface.Stage != ir.Fragment || w.scalarValue(int(isa.M0), 1, allLanes) != primitiveToken {
-		panic(violation("has no such attribute, or no primitive in M0"))
+func (ownHost) attribute(w *wave, in *instruction, primitive uint8) device.Attribute {
+	if in.imm >= len(w.binary.Locations) || in.op.Format != isa.VINTRP {
+		panic(violation("has no such attribute"))
 	}
-	active, slot := w.exec(), 4*w.binary.Locations[in.imm]+uint32(in.mask)
-	var weights, partial lanes
-	if in.op == isa.VInterpMovF32 {
-		const p0 = 2
-		unused(in.src[0] - v0 - p0)
-	} else {
-		weights = *w.source(in.src[0], active)
-	}
-	if in.op == isa.VInterpP2F32 {
-		partial = *w.source(in.dst, active)
-	}
-	target, primitive := w.target(in.dst, active), -1
-	var a device.Attribute
-	for lane := range device.Lanes(active) {
-		if p := w.start.Primitive[lane]; int(p) != primitive {
-			a, primitive = w.world.Attribute(p, slot), int(p)
-		}
-		switch in.op {
-		case isa.VInterpP1F32:
-			target[lane] = uint32(ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P10), uint64(a.P0)))
-		case isa.VInterpP2F32:
-			target[lane] = uint32(ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P20), uint64(partial[lane])))
-		default:
-			target[lane] = a.P0
-		}
-	}
+	return w.world.Attribute(primitive, 4*w.binary.Locations[in.imm]+uint32(in.mask))
 }
 
 // exportSlot returns the first slot of an export's target.
@@ -54,7 +29,7 @@ func (w *wave) exportSlot(target int) uint32 {
 	panic(violation("has a target that was not set up"))
 }
 
-func (w *wave) export(in *instruction) {
+func (ownHost) export(w *wave, in *instruction) {
 	if w.exportedDone && in.imm < isa.ExpParam0 {
 		panic(violation("follows the export that said it was the last"))
 	}
@@ -99,7 +74,7 @@ func (w *wave) runEpilog() {
 	w.result.Live, w.ended = covered, true
 }
 
-func (w *wave) end() {
+func (ownHost) end(w *wave) {
 	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.ExportsVertices()) {
 		panic(violation("ends the wave before an export has said that it is the last"))
 	}

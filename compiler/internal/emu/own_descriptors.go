@@ -1,7 +1,7 @@
 package emu
 
 import (
-	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
@@ -127,16 +127,9 @@ func (w *wave) descriptor(reg, n int) handle {
 	return w.handles[number]
 }
 
-// A window is the part of a memory that a buffer descriptor covers.
-type window struct {
-	memory     *device.Memory
-	base, size uint64
-	robust     bool // see [ir.Resource]
-}
-
 // buffer also accepts the descriptors that code makes for push constants, for
 // inline uniform blocks and for its own data.
-func (w *wave) buffer(reg int) window {
+func (ownHost) buffer(w *wave, reg int) window {
 	checkAlignment(reg, 4)
 	address, rest := w.scalarValue(reg, 2, allLanes), w.scalarValue(reg+2, 2, allLanes)
 	size, isRaw := uint64(uint32(rest)), uint32(rest>>32) == isa.RawBufferFormat
@@ -156,10 +149,6 @@ func (w *wave) buffer(reg int) window {
 	return w.boundWindow(h.Descriptor, 0, size)
 }
 
-func (w *wave) boundWindow(d device.Descriptor, base, size uint64) window {
-	return window{w.world.Buffer(d), base, size, w.world.HasView(d, func(r *ir.Resource) bool { return r.Robust })}
-}
-
 func (m *Machine) codeMemory() *device.Memory {
 	if m.code == nil {
 		m.code = device.NewMemory(uint64(len(m.binary.Code)))
@@ -170,33 +159,44 @@ func (m *Machine) codeMemory() *device.Memory {
 	return m.code
 }
 
-// start returns where an access begins. A sum past 32 bits is out of bounds.
-func (b window) start(offset uint64) uint64 {
-	if offset > math.MaxUint32 {
-		return b.size
+func (ownHost) word(w *wave, address uint64, bytes int) uint32 {
+	if address>>32 == isa.AddressHigh {
+		return w.driverWord(uint32(address), bytes)
 	}
-	return offset
+	return uint32(w.world.Global().Load(address, 4))
 }
 
-// wordWrap returns a mask for the offsets of an access's later words. The hardware
-// does not wrap them. Unless the buffer is robust Vulkan allows either, so the
-// result is taken that does not depend on which accesses were merged.
-func (b window) wordWrap() uint64 {
-	if b.robust {
-		return math.MaxUint64
-	}
-	return math.MaxUint32
+func (ownHost) locate(*wave, *access) {}
+
+func (ownHost) image(w *wave, reg int) (device.Descriptor, bool) {
+	return w.descriptor(reg, 8).Descriptor, true
 }
 
-func (b window) load(offset uint64, size int) uint64 {
-	if offset+uint64(size) > b.size {
-		return 0
-	}
-	return b.memory.Load(b.base+offset, size)
+func (ownHost) texelBuffer(w *wave, reg int) (device.Descriptor, bool) {
+	return w.descriptor(reg, 4).Descriptor, true
 }
 
-func (b window) store(offset uint64, size int, x uint64) {
-	if offset+uint64(size) <= b.size {
-		b.memory.Store(b.base+offset, size, x)
+func (ownHost) sampler(w *wave, reg int) device.Descriptor {
+	h := w.descriptor(reg, 4)
+	if h.kind != samplerHandle && h.kind != shortHandle {
+		panic(violation("has no sampler in " + registerName(reg)))
 	}
+	return h.Descriptor
+}
+
+// storedChannels takes an image to have no more channels than are written, as the IR does.
+func (ownHost) storedChannels(mask uint64) int { return bits.Len64(mask) }
+
+func (ownHost) fetchesVertex(w *wave, in *instruction) bool {
+	if in.op.Format != isa.MTBUF {
+		return false
+	}
+	h := w.descriptor(in.src[1], 4)
+	format, known := isa.BufferFormats[in.mask]
+	if !known || h.kind != vertexHandle || !in.idxen || in.offen || in.op.Bytes/4 > format.Channels.Count {
+		return false
+	}
+	at := w.vertexAddresses(in, 0)
+	w.deliverVertex(in, h.Binding, &at, format.Channels, [4]int{0, 1, 2, 3})
+	return true
 }

@@ -1,0 +1,33 @@
+package emu
+
+import "github.com/shaderstat/shaderstat/compiler/internal/device"
+
+// A host is what surrounds a wave: it fills the first registers, gives descriptors and
+// addresses their meaning, and takes the exports. A register that is passed is the first
+// of a descriptor.
+type host interface {
+	launch(w *wave)
+	jump(w *wave, address uint64)
+	end(w *wave)
+
+	// word reads for a scalar load of some bytes.
+	word(w *wave, address uint64, bytes int) uint32
+	// locate may move an access from global memory to another.
+	locate(w *wave, a *access)
+	hasScratch(w *wave) bool
+
+	buffer(w *wave, reg int) window
+	// image and texelBuffer report false for a null descriptor.
+	image(w *wave, reg int) (device.Descriptor, bool)
+	texelBuffer(w *wave, reg int) (device.Descriptor, bool)
+	sampler(w *wave, reg int) device.Descriptor
+	// storedChannels returns how many an image store with some mask writes.
+	storedChannels(mask uint64) int
+
+	// fetchesVertex executes an indexed load if it is one from a vertex buffer.
+	fetchesVertex(w *wave, in *instruction) bool
+	attribute(w *wave, in *instruction, primitive uint8) device.Attribute
+	export(w *wave, in *instruction)
+}
+
+func (w *wave) export(in *instruction) { w.host.export(w, in) }
