@@ -14,6 +14,7 @@ import (
 // The numbers of the requests, from the kernel's drm.h and amdgpu_drm.h.
 const (
 	getVersion    = 0x00
+	getClient     = 0x05
 	closeObject   = 0x09
 	getCapability = 0x0c
 	createObject  = 0x40
@@ -67,6 +68,7 @@ func (k *kernel) serve(request uint, argument unsafe.Pointer) int {
 	case submitWork:
 		k.submit((*submitRequest)(argument))
 		*answer = 1 // the number of a fence
+	case getClient: // which is not asked of a real device for rendering
 	case awaitWork:
 		*answer = 0 // not busy
 	default:

@@ -89,17 +89,14 @@ func storesAlike(format ir.Channels, channel uint32, want, got uint32, tolerance
 	}
 	x, y, e := float64(math.Float32frombits(want)), float64(math.Float32frombits(got)), max(float64(tolerance), 0)
 	const largestHalf, halfStep, normalStep = 65504, 0x1p-10, 0x1p-15
-	low, high := -float64(largestHalf), float64(largestHalf)
-	if format.Numeric != ir.Floating {
-		low, high = -float64(format.Numeric-ir.UNorm), 1
-	}
-	// Clamping is left out of the comparison unless one side has been clamped: two
-	// colours that are both too bright look the same, but they should not differ.
-	if y == high || math.IsInf(y, 1) || x == high {
-		x, y = min(x, high), min(y, high)
-	}
-	if y == low || math.IsInf(y, -1) || x == low {
-		x, y = max(x, low), max(y, low)
+	x, y = min(max(x, -largestHalf), largestHalf), min(max(y, -largestHalf), largestHalf)
+	// Two colours that are both too bright look the same, but they should not differ. So
+	// the format's range counts only if one of them has been clamped to it.
+	if format.Numeric == ir.UNorm || format.Numeric == ir.SNorm {
+		low := -float64(format.Numeric - ir.UNorm)
+		if x == low || y == low || x == 1 || y == 1 {
+			x, y = min(max(x, low), 1), min(max(y, low), 1)
+		}
 	}
 	if bits == 16 && format.Numeric != ir.Floating {
 		return math.IsNaN(x) || math.Abs(x-y) <= e+normalStep

@@ -87,7 +87,7 @@ func (d *Driver) Run(t Task) (*Outcome, error) { return d.run(t, nil) }
 
 // Blame runs a task, and describes the instruction that last wrote a result.
 func (d *Driver) Blame(t Task, s Suspect) string {
-	w := &watch{Suspect: s, writers: map[*wave]*[isa.NumRegs][device.MaxLanes]*instruction{}}
+	w := &watch{Suspect: s, writers: map[*wave]*writers{}}
 	_, err := d.run(t, w)
 	if err != nil || w.culprit == nil {
 		return ""

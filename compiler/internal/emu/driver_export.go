@@ -48,8 +48,12 @@ func (h *driverHost) export(w *wave, in *instruction) {
 
 func unchanged(x uint32) uint32 { return x }
 
-// read returns one of the four sources.
+// read returns one of the four sources. For a value that is undefined, ACO may name a
+// register that the wave lacks, and the hardware then reads the first.
 func (e export) read(source int) *lanes {
+	if e.in.src[source] >= v0+len(e.vgprs) {
+		return &e.vgprs[0]
+	}
 	values := e.source(e.in.src[source], e.covered)
 	e.exporter[e.in.src[source]] = e.issued[exports]
 	return values

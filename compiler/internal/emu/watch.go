@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
@@ -22,9 +23,12 @@ const Survival = ^uint32(0)
 type watch struct {
 	Suspect
 	current *instruction
-	writers map[*wave]*[isa.NumRegs][device.MaxLanes]*instruction
+	writers map[*wave]*writers
 	culprit *instruction
 }
+
+// writers has the instruction that computed each half of each lane of each register.
+type writers [isa.NumRegs][device.MaxLanes][2]*instruction
 
 func (in *instruction) locate() string { return fmt.Sprintf("`%s` at %#x", in, 4*in.at) }
 
@@ -34,24 +38,30 @@ func (t *watch) noteWrite(w *wave, reg int, mask uint64) {
 		return
 	}
 	if t.writers[w] == nil {
-		t.writers[w] = new([isa.NumRegs][device.MaxLanes]*instruction)
+		t.writers[w] = new(writers)
 	}
+	all, in := t.writers[w], t.current
 	for lane := range device.Lanes(mask) {
-		t.writers[w][reg][lane] = t.current
+		halves := [2]*instruction{in, in}
+		// Nearly every colour is packed last of all, which says nothing of it.
+		if in != nil && in.op == isa.VCvtPkrtzF16F32 {
+			halves = [2]*instruction{cmp.Or(all[in.src[0]][lane][0], in), cmp.Or(all[in.src[1]][lane][0], in)}
+		}
+		all[reg][lane] = halves
 	}
 }
 
-// blame takes the writer of a register for the culprit, or else the instruction that reads it.
-func (t *watch) blame(w *wave, reg, lane int) {
+// blame takes the writer of half a register for the culprit, or else the instruction that reads it.
+func (t *watch) blame(w *wave, reg, lane, half int) {
 	t.culprit = t.current
-	if writers := t.writers[w]; writers != nil && writers[reg][lane] != nil {
-		t.culprit = writers[reg][lane]
+	if all := t.writers[w]; all != nil {
+		t.culprit = cmp.Or(all[reg][lane][half], t.current)
 	}
 }
 
 func (t *watch) noteExport(w *wave, slot uint32, reg int) {
 	if t != nil && t.Bytes == 0 && t.Slot == slot && w.exec()>>t.Lane&1 != 0 {
-		t.blame(w, reg, t.Lane)
+		t.blame(w, reg, t.Lane, int(slot%2))
 	}
 }
 
@@ -72,7 +82,7 @@ func (t *watch) step(w *wave, in *instruction) {
 	for reg := in.src[3]; reg < min(in.src[3]+4, v0+len(w.vgprs)); reg++ {
 		for lane := range device.Lanes(w.exec()) {
 			if (w.vgprs[reg-v0][lane]^uint32(after))&low == 0 {
-				t.blame(w, reg, lane)
+				t.blame(w, reg, lane, 0)
 				return
 			}
 		}
