@@ -50,6 +50,7 @@ var (
 	passRemat        = optional("remat", rematerialize, "repeat a comparison in each block that uses it").thorough()
 	passSink         = optional("sink", sink, "move cheap instructions down to their first use").thorough()
 	passKnownBits    = optional("known_bits", knownBits, "drop masks, clamps and comparisons that ranges decide")
+	passImplied      = optional("implied_conditions", impliedConditions, "decide conditions by the branches that lead to them")
 
 	passAlgebraic = ruleSet("algebraic", "early", "apply the early rules")
 	passRanges    = ruleSet("range_rules", "range", "apply the rules that rest on range analysis")
@@ -67,7 +68,7 @@ func repeat(passes ...*Pass) step { return step{true, passes} }
 
 var simplify = repeat(
 	passScalarize, passSplitPhis, passCopyProp, passFold, passSimplifyPhis, passUndef, passDeadCF, passHoistSides,
-	passCSE, passDCE, passAlgebraic, passKnownBits, passRanges, passDiscardIf, passIfToSelect,
+	passCSE, passDCE, passAlgebraic, passKnownBits, passImplied, passRanges, passDiscardIf, passIfToSelect,
 	passOffsets, passForward, passDeadStores, passUnroll, passPeel, passVarsToSSA,
 )
 

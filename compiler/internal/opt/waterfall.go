@@ -7,7 +7,8 @@ import (
 )
 
 // waterfall serves a non-uniform descriptor index one value at a time, since a
-// descriptor lives in scalar registers.
+// descriptor lives in scalar registers. Translators from Direct3D call many an index
+// non-uniform that plainly is not, and such a one needs no loop.
 //
 //	loop {
 //	  %first = read_first %index
@@ -21,6 +22,10 @@ func waterfall(c *context) bool {
 		}
 	}
 	for _, v := range slices.Backward(accesses) {
+		v.Access &^= ir.NonUniform
+		if !slices.ContainsFunc(descriptorIndices(v), func(i int) bool { return c.mayVary(v.Args[i], uniformDepth) }) {
+			continue
+		}
 		b := c.At(ir.Before(v))
 		loop := b.Loop()
 		var served *ir.Value
@@ -34,7 +39,6 @@ func waterfall(c *context) bool {
 			v.SetArg(i, first)
 		}
 		b.If(served)
-		v.Access &^= ir.NonUniform
 		v.MoveTo(b.Cursor)
 		b.Break()
 		loop.DontUnroll = true
@@ -53,4 +57,21 @@ func descriptorIndices(v *ir.Value) (operands []int) {
 		}
 	}
 	return operands
+}
+
+// uniformDepth bounds the search for what makes an index vary.
+const uniformDepth = 8
+
+// mayVary reports false only if v is the same in all lanes, in any trip of any loop.
+// Unlike [ir.Shader.MarkDivergence], it leaves the shader as it is.
+func (c *context) mayVary(v *ir.Value, depth int) bool {
+	switch {
+	case v.IsConst(), c.Stage == ir.Compute && c.Invocations() == 1:
+		return false
+	case v.Op == ir.OpSysval:
+		return !ir.Sysval(v.Imm).Uniform()
+	case depth == 0 || v.Pinned() || v.Has(ir.Varying):
+		return true
+	}
+	return slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return c.mayVary(a, depth-1) })
 }

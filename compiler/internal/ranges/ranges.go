@@ -1,8 +1,8 @@
 // Package ranges bounds the values that a scalar can take.
 //
-// Every answer holds for all inputs, NaN and infinity included. The analysis
+// Every answer holds for all inputs, NaN and infinity included. An [Analysis]
 // looks only at definitions, so it knows nothing of a loop's induction
-// variable beyond its alignment.
+// variable beyond its alignment. [Facts] are what branches add to that.
 package ranges
 
 import (
