@@ -34,6 +34,9 @@ func LoadNight(d *db.DB, series string, run int64) (*Night, error) {
 	return &Night{Run: runs[0], reference: ref, previous: runs[1], baseline: runs[2], firsts: firsts}, nil
 }
 
+// Previous returns the run before the night's, which for the first is itself.
+func (n *Night) Previous() *db.Run { return n.previous }
+
 // Unverified lists the shaders that the run has yet to verify, in order: those
 // that differ from the previous run or the baseline, and those whose last check
 // found a miscompile. Until the series has verdicts, that is all of them.

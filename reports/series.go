@@ -150,6 +150,18 @@ func (s *Series) Changed(r *db.Run) (shaders []db.Shader) {
 	return slices.Compact(shaders)
 }
 
+// Before lists the earlier runs that a run is compared with.
+func (s *Series) Before(r *db.Run) (runs []*db.Run) {
+	for _, st := range s.steps() {
+		for _, c := range st.comparisons {
+			if c.c.After.ID == r.ID && !s.repeats(st) {
+				runs = append(runs, c.c.Before)
+			}
+		}
+	}
+	return runs
+}
+
 // Check makes a check, such as [Comparison.CheckVerified], of each commit and the
 // total on each chip. It fails too if the last commit was skipped.
 func (s *Series) Check(check func(*Comparison) error) error {

@@ -150,13 +150,27 @@ func (j *job) recompiler() *harness.Recompiler {
 }
 
 func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) error {
+	return j.execute(runs[len(runs)-1], wanted, func(rc *harness.Recompiler) error { return rc.Verify(j.ctx, runs, wanted, seeds...) })
+}
+
+// verifySince verifies a run, and heeds whether its changes since some others ran.
+func (j *job) verifySince(r *db.Run, wanted []db.Shader, earlier ...*db.Run) error {
+	var predecessors []harness.Predecessor
+	for _, other := range earlier {
+		predecessors = append(predecessors, harness.Predecessor{Run: other, Changed: reports.Compare(r, other).Changed()})
+	}
+	return j.execute(r, wanted, func(rc *harness.Recompiler) error { return rc.VerifySince(j.ctx, r, wanted, predecessors) })
+}
+
+// execute shows the progress of some verification, and says how it ended.
+func (j *job) execute(r *db.Run, wanted []db.Shader, verify func(*harness.Recompiler) error) error {
 	start := time.Now()
 	bar := &progress{label: "Verifying"}
 	bar.follow(&j.plan)
-	err := j.recompiler().Verify(j.ctx, runs, wanted, seeds...)
+	err := verify(j.recompiler())
 	bar.clear()
 	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("%w while verifying; run %d is stored without verdicts", errInterrupted, runs[len(runs)-1].ID)
+		return fmt.Errorf("%w while verifying; run %d is stored without verdicts", errInterrupted, r.ID)
 	}
 	if err != nil {
 		return err

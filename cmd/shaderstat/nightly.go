@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
 	"github.com/shaderstat/shaderstat/reports"
 )
@@ -180,7 +179,7 @@ func verifyNight(j *job, night *reports.Night, required bool) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	err := j.verify([]*db.Run{night.Run}, wanted)
+	err := j.verifySince(night.Run, wanted, night.Previous())
 	if errors.Is(err, harness.ErrUnverifiable) && !required {
 		notify("The shaders are not executed, since %v.", err)
 		return nil

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
 	"github.com/shaderstat/shaderstat/reports"
 )
@@ -135,7 +134,7 @@ func (s seriesJob) verifyChanges() error {
 		if len(changed) == 0 {
 			continue
 		}
-		err = s.verify([]*db.Run{r}, changed)
+		err = s.verifySince(r, changed, unverified.Before(r)...)
 		if err != nil {
 			return err
 		}
