@@ -52,6 +52,7 @@ const (
 	// The seeds after steeredSeeds name the runs of the search for more blocks.
 	steeredSeeds        = 1000
 	stepsPerInstruction = 100
+	patience            = 4
 	// smallShader is the size below which compiling takes little less time.
 	smallShader = 100
 )
@@ -97,7 +98,7 @@ func newChecker(s Subject, o Options) *checker {
 func Run(s Subject, o Options) Report {
 	c := newChecker(s, o)
 	for seed, world := range c.worlds(o.Seeds) {
-		if m := c.try(world); m != nil {
+		if m := c.try(world, c.limitFor(seed)); m != nil {
 			m.Status, m.Seed, m.Blocks, m.BlocksRun = verdict.Miscompiled, seed, c.report.Blocks, c.report.BlocksRun
 			c.report.Verdict = *m
 			return c.report
@@ -151,12 +152,13 @@ func (c *checker) world(seed uint64) *device.World {
 }
 
 // defaultSeeds yields a seed for each distribution, and more while no result
-// has been compared, or while runs are cheap and a block has not been entered.
+// has been compared, or while runs are cheap and a block has not been entered
+// or the shader has a mode for denormals.
 func (c *checker) defaultSeeds(yield func(uint64) bool) {
 	delicate := lanesInterfere(c.Source)
 	for seed := range uint64(maxSeeds) {
-		wanted := !c.convinced() && c.steps < 4*c.stepLimit || c.report.BlocksRun < c.report.Blocks && c.steps < c.stepLimit/20 ||
-			delicate && c.steps < c.stepLimit
+		curious := c.report.BlocksRun < c.report.Blocks || c.Source.FlushDenormals|c.Source.KeepDenormals != 0
+		wanted := !c.convinced() && c.steps < 4*c.stepLimit || curious && c.steps < c.stepLimit/20 || delicate && c.steps < c.stepLimit
 		if seed >= uint64(device.Profiles) && !wanted || !yield(seed) {
 			return
 		}
@@ -194,9 +196,18 @@ func (c *checker) conclude() Report {
 	return r
 }
 
+// limitFor returns the step limit for the source on a seed. The search has already
+// seen the optimised shader end on a steered one, so that is worth waiting for.
+func (c *checker) limitFor(seed uint64) int {
+	if seed > steeredSeeds {
+		return patience * c.stepLimit
+	}
+	return c.stepLimit
+}
+
 // try runs everything in one world.
-func (c *checker) try(world *device.World) *verdict.Verdict {
-	source, err := c.source.Run(world, interp.Options{StepLimit: c.stepLimit, Bound: true})
+func (c *checker) try(world *device.World, stepLimit int) *verdict.Verdict {
+	source, err := c.source.Run(world, interp.Options{StepLimit: stepLimit, Bound: true})
 	c.steps += source.Steps
 	if err != nil {
 		return nil

@@ -83,6 +83,7 @@ func (c *comparison) wave(want *device.WaveResult, uncertain *interp.Uncertainty
 				if math.IsNaN(ir.FloatValue(32, bits)) {
 					tolerance = -1
 				}
+				tolerance = uncertain.Exported(bits, tolerance)
 			}
 			if got.Outputs[slot] != nil {
 				if tolerance.Allows(32, bits, uint64(got.Outputs[slot][lane])) {

@@ -20,6 +20,10 @@
 //   - 2: 0.02 to 2, some exactly 0 or 1; 0 to 24; 8
 //   - 3: −2 to 2, more exactly 0 or 1; −1 to 6; 2
 //
+// All but the first also have denormals, of the sizes for which the shader asks to have
+// them flushed or kept. A word of a buffer is taken for what the shader uses it as,
+// where that plainly differs from its declared type.
+//
 // # The model
 //
 //   - vertex and fragment shaders: One wave. Some lanes are absent, and some
@@ -29,7 +33,8 @@
 //     Their rings are buffers of floats.
 //   - compute, task and mesh shaders: One or two whole workgroups. Each wave runs
 //     until its next barrier, and lanes store and apply atomics in order.
-//   - buffers: A run-time array has 16,384 elements. Past the end, loads give zero
+//   - buffers: A run-time array has 16,384 elements, or in the last distribution 3 if
+//     the shader asks for its length. Past the end, loads give zero
 //     and stores do nothing. In a robust buffer the words of one access do not wrap
 //     at 4 GiB, as on the hardware.
 //   - descriptors: One descriptor serves every variable on its binding, whatever

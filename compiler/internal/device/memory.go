@@ -1,6 +1,7 @@
 package device
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -111,6 +112,9 @@ func (m *Memory) Load(address uint64, size int) (bits uint64) {
 		return 0
 	}
 	p := m.page(address)
+	if at := address % PageSize; size == 4 && at <= PageSize-4 {
+		return uint64(binary.LittleEndian.Uint32(p.bytes[at:]))
+	}
 	for i := range uint64(size) {
 		if (address+i)%PageSize == 0 {
 			p = m.page(address + i)
@@ -126,8 +130,11 @@ func (m *Memory) Store(address uint64, size int, bits uint64) {
 		m.overrun = true
 		return
 	}
+	p := m.page(address)
 	for i := range uint64(size) {
-		p := m.page(address + i)
+		if (address+i)%PageSize == 0 {
+			p = m.page(address + i)
+		}
 		p.bytes[(address+i)%PageSize], p.written, m.written = byte(bits>>(8*i)), true, true
 	}
 }
@@ -143,9 +150,13 @@ func (m *Memory) WrittenPages() (addresses []uint64) {
 	return addresses
 }
 
-// openElements is the length of a buffer's run-time array: room for many
-// elements for each invocation.
-const openElements = 1 << 14
+const (
+	// openElements is the length of a buffer's run-time array: room for many
+	// elements for each invocation.
+	openElements = 1 << 14
+	// fewElements is that of one which a shader may loop over, in some worlds.
+	fewElements = 3
+)
 
 func (w *World) newMemory(key Key) *Memory {
 	v := w.values
@@ -153,9 +164,13 @@ func (w *World) newMemory(key Key) *Memory {
 	kind := ir.Float
 	switch key.Class {
 	case PushConstants:
-		return v.laidOut(seed, &w.iface.Push)
+		return v.laidOut(seed, &w.iface.Push, openElements)
 	case Buffer:
-		return v.laidOut(seed, w.largestLayout(key.Descriptor))
+		length := uint64(openElements)
+		if v.shortArrays && w.HasView(key.Descriptor, func(r *ir.Resource) bool { return r.Measured }) {
+			length = fewElements
+		}
+		return v.laidOut(seed, w.largestLayout(key.Descriptor), length)
 	case Image:
 		kind = w.texelKind(key.Descriptor)
 	case GlobalMemory:
@@ -172,16 +187,16 @@ func (w *World) newMemory(key Key) *Memory {
 func (w *World) largestLayout(buffer Descriptor) *ir.Layout {
 	largest := new(ir.Layout)
 	for r := range w.Views(buffer) {
-		if extent(&r.Layout) > extent(largest) {
+		if extent(&r.Layout, openElements) > extent(largest, openElements) {
 			largest = &r.Layout
 		}
 	}
 	return largest
 }
 
-func (v values) laidOut(seed uint64, l *ir.Layout) *Memory {
+func (v values) laidOut(seed uint64, l *ir.Layout, openLength uint64) *Memory {
 	// A multiple of 16 bytes, so that no aligned access straddles the end.
-	size := min((extent(l)+15)&^15, 1<<31)
+	size := min((extent(l, openLength)+15)&^15, 1<<31)
 	return &Memory{Size: size, initial: func(address uint64) (uint64, int) {
 		h := mix(seed, address)
 		if s := scalarAt(l, address); s != nil {
@@ -191,14 +206,14 @@ func (v values) laidOut(seed uint64, l *ir.Layout) *Memory {
 	}}
 }
 
-// extent returns the offset of a layout's end.
-func extent(l *ir.Layout) uint64 {
+// extent returns the offset of a layout's end, given the length of a run-time array.
+func extent(l *ir.Layout, openLength uint64) uint64 {
 	size := uint64(l.Bits / 8)
 	for i := range l.Fields {
-		size = max(size, extent(&l.Fields[i]))
+		size = max(size, extent(&l.Fields[i], openLength))
 	}
 	if l.Stride != 0 && l.Count == 0 {
-		size = uint64(l.Stride) * openElements
+		size = uint64(l.Stride) * openLength
 	} else if l.Stride != 0 {
 		size += uint64(l.Stride) * uint64(l.Count-1)
 	}

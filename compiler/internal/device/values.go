@@ -8,18 +8,21 @@ import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 type profile struct {
 	low, high float64 // of floats
 	special   uint64  // of 16 floats, how many are exactly 0 or 1
+	tiny      uint64  // and how many are denormals, if their size has any
 	min, max  int64   // of integers; a negative one is only given to signed types
 	// variety is the number of primitives or instances in a wave.
 	variety int
 	// integerGlobals fills global memory, whose types are unknown, with integers.
 	integerGlobals bool
+	// shortArrays gives few elements to the buffers whose length the shader asks for.
+	shortArrays bool
 }
 
 var profiles = [...]profile{
 	{low: 0.05, high: 1, min: 1, max: 4, variety: 4},
-	{low: -1, high: 1.5, special: 1, min: 0, max: 2, variety: 1, integerGlobals: true},
-	{low: 0.02, high: 2, special: 1, min: 0, max: 24, variety: 8},
-	{low: -2, high: 2, special: 3, min: -1, max: 6, variety: 2},
+	{low: -1, high: 1.5, special: 1, tiny: 2, min: 0, max: 2, variety: 1, integerGlobals: true},
+	{low: 0.02, high: 2, special: 1, tiny: 8, min: 0, max: 24, variety: 8},
+	{low: -2, high: 2, special: 3, tiny: 4, min: -1, max: 6, variety: 2, shortArrays: true},
 }
 
 // Profiles is the number of consecutive seeds that covers every distribution.
@@ -31,10 +34,15 @@ type values struct {
 	*profile
 	// few asks for a wave of a few fragments, in which one can swing a vote.
 	few bool
+	// denormals is the sum of the float sizes that have some among their inputs.
+	denormals uint32
 }
 
-func newValues(seed uint64) values {
-	return values{mix(seed, 0), &profiles[seed%uint64(Profiles)], seed/uint64(Profiles)%2 == 1}
+func newValues(iface *ir.Interface, seed uint64) values {
+	return values{
+		seed: mix(seed, 0), profile: &profiles[seed%uint64(Profiles)], few: seed/uint64(Profiles)%2 == 1,
+		denormals: iface.FlushDenormals | iface.KeepDenormals,
+	}
 }
 
 // mix hashes two numbers into one.
@@ -67,9 +75,16 @@ func (v values) hash(keys ...uint64) uint64 {
 // unit returns a number in [0, 1).
 func unit(h uint64) float64 { return float64(h>>11) / (1 << 53) }
 
-func (v values) float(h uint64) float64 {
-	if h&15 < v.special {
+// float returns a number for a float of 32 bits.
+func (v values) float(h uint64) float64 { return v.sizedFloat(h, 32) }
+
+func (v values) sizedFloat(h uint64, size uint8) float64 {
+	switch {
+	case h&15 < v.special:
 		return float64(h >> 4 & 1)
+	case h&15 >= 16-v.tiny && v.denormals&uint32(size) != 0:
+		smallestNormal := [...]float64{0x1p-14, 0x1p-126, 0x1p-1022}[size/32]
+		return smallestNormal * (v.low + (v.high-v.low)*unit(h)) / 4
 	}
 	return v.low + (v.high-v.low)*unit(h)
 }
@@ -78,7 +93,7 @@ func (v values) float(h uint64) float64 {
 func (v values) scalar(h uint64, kind ir.Kind, bits uint8) uint64 {
 	switch kind {
 	case ir.Float:
-		return ir.FloatBits(bits, v.float(h))
+		return ir.FloatBits(bits, v.sizedFloat(h, bits))
 	case ir.Address:
 		// Just below a multiple of 4 GiB, so that offsets carry into the high word.
 		return (0x100+h%0x100)<<32 - 0x100

@@ -49,7 +49,7 @@ type World struct {
 
 // New returns the world that a seed gives a shader.
 func New(iface *ir.Interface, seed uint64) *World {
-	w := &World{iface: iface, values: newValues(seed), memories: map[Key]*Memory{}}
+	w := &World{iface: iface, values: newValues(iface, seed), memories: map[Key]*Memory{}}
 	w.launch()
 	return w
 }

@@ -20,6 +20,17 @@ const (
 
 func isFloat(t isa.Type) bool { return t.IsFloat() || t == isa.F16x2 }
 
+// launchMode returns the mode that the embedded compiler's code expects.
+func launchMode(iface *ir.Interface) (mode uint8) {
+	if !iface.LaunchFlushes(32) {
+		mode |= denormalOperands | denormalResults
+	}
+	if !iface.LaunchFlushes(16) {
+		mode |= (denormalOperands | denormalResults) << 2
+	}
+	return mode
+}
+
 // modeFor returns the mode with the fields for a size where those for 32 bits are.
 func (w *wave) modeFor(size uint8) uint8 {
 	if size == 32 {

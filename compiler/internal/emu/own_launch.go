@@ -19,7 +19,7 @@ const (
 )
 
 func (ownHost) launch(w *wave) {
-	w.mode = keepAllDenormals
+	w.mode = launchMode(w.iface)
 	for i, a := range w.binary.Args {
 		w.setArg(a, i)
 	}

@@ -64,9 +64,7 @@ func (w *wave) arithmeticOf(in *instruction) arithmetic {
 func (w *wave) finishFloat(in *instruction, result *column, active uint64) {
 	t, size := in.op.Dst, sizeOf(in.op.Dst)
 	if in.scale != 0 {
-		// A launch may keep 32-bit denormals that the hardware would flush, so for
-		// those it is what the shader asks for that counts.
-		if w.keepsDenormals(size, denormalResults) && (size != 32 || w.iface.KeepDenormals&32 != 0) {
+		if w.keepsDenormals(size, denormalResults) {
 			panic(violation("has an output modifier that the hardware would ignore"))
 		}
 		unused(int(truth(isPair(t))))

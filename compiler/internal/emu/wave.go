@@ -31,8 +31,6 @@ type wave struct {
 	sharedStores []sharedStore // since the last barrier
 }
 
-const keepAllDenormals = 0xf0
-
 // junk returns the arbitrary bits of a register that has not been written.
 func junk(reg, lane int) uint32 { return uint32(reg*device.MaxLanes+lane+1) * 0x9e3779b1 }
 

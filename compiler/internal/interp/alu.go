@@ -20,20 +20,31 @@ type operation struct {
 	// anyDriver is the run's option, and relaxed the value's flag.
 	anyDriver, relaxed bool
 	modes              *ir.Interface
+	// in and out flush the operands and the result, and flushes says that either does.
+	in, out flusher
+	flushes bool
 }
 
 // exactOperation returns an operation whose result has the size of its operands.
-func (w *wave) exactOperation(op ir.Op, size uint8) operation {
+func (w *wave) exactOperation(op ir.Op, size uint8) operation { return w.operation(op, size, size) }
+
+func (w *wave) operation(op ir.Op, dst, src uint8) operation {
 	info := op.Info()
-	return operation{
-		op: op, info: info, dst: size, src: size, bounded: w.options.Bound && info.Args[0].Kind == ir.Float,
+	o := operation{
+		op: op, info: info, dst: dst, src: src, bounded: w.options.Bound && info.Args[0].Kind == ir.Float,
 		anyDriver: w.options.AnyDriver, modes: &w.program.shader.Interface,
 	}
+	o.in, o.out = o.flusherFor(info.Args[0].Kind, src), o.flusherFor(info.Result.Kind, dst)
+	o.flushes = o.in.size != 0 || o.out.size != 0
+	return o
 }
 
 func (w *wave) alu(v *ir.Value) {
-	o := w.exactOperation(v.Op, v.Args[v.Op.SizedArg()].Type.Bits)
-	o.dst, o.inexact, o.partial = v.Type.Bits, !v.Exact, v.Op >= ir.OpUDiv && v.Op <= ir.OpIRem || v.Op == ir.OpSubscript
+	if w.loop != nil && v == w.loop.test {
+		w.forecast(v)
+	}
+	o := w.operation(v.Op, v.Type.Bits, v.Args[v.Op.SizedArg()].Type.Bits)
+	o.inexact, o.partial = !v.Exact, v.Op >= ir.OpUDiv && v.Op <= ir.OpIRem || v.Op == ir.OpSubscript
 	o.reflexive = len(v.Args) > 1 && v.Args[0] == v.Args[1]
 	o.relaxed = v.Relaxed
 	var absent register
@@ -56,17 +67,32 @@ func (w *wave) alu(v *ir.Value) {
 
 func (o *operation) apply(x, y, z cell) cell {
 	bits := o.info.Eval(o.dst, o.src, x.bits, y.bits, z.bits) & ir.Ones(o.dst)
+	var result cell
+	switch {
+	case o.flushes && o.meetsDenormal(x.bits, y.bits, z.bits, bits):
+		result = o.applyFlushing(x, y, z, bits)
+	case o.partial && !o.anyDriver && (y.bits == 0 || o.op == ir.OpSubscript && x.bits >= y.bits):
+		return undefined(o.dst)
+	case !o.bounded && !o.anyDriver && x.tolerance == 0 && y.tolerance == 0 && z.tolerance == 0:
+		return cell{bits: bits}
+	default:
+		result = cell{bits, o.tolerance(x, y, z, bits)}
+	}
+	if o.out.size == 16 { // any error is more than the denormals of the other sizes
+		result.tolerance = flushableHalf(result)
+	}
+	return result
+}
+
+// tolerance returns that of a result, where no denormal is flushed.
+func (o *operation) tolerance(x, y, z cell, result uint64) Tolerance {
 	switch {
 	case o.anyDriver:
-		return cell{bits, o.driverTolerance(x, y, z, bits)}
+		return o.driverTolerance(x, y, z, result)
 	case o.bounded:
-		return cell{bits, o.bound(x, y, z, bits)}
-	case o.partial && (y.bits == 0 || o.op == ir.OpSubscript && x.bits >= y.bits):
-		return undefined(o.dst)
-	case x.tolerance == 0 && y.tolerance == 0 && z.tolerance == 0:
-		return cell{bits: bits}
+		return o.bound(x, y, z, result)
 	}
-	return cell{bits, o.propagate(x, y, z)}
+	return o.propagate(x, y, z)
 }
 
 // propagate returns the tolerance of a result that is not bounded as a float.

@@ -17,6 +17,7 @@
 //     descriptor array, and a misaligned access;
 //   - inside a loop, an index past an inner array of private or shared memory,
 //     though it may land within the outer one;
+//   - a load past the end of a buffer that is not robust, after a store there;
 //   - integer division by zero;
 //   - derivatives, implicit levels of detail and lane reads that need an inactive
 //     lane;
@@ -53,6 +54,13 @@
 // and is treated like an undefined value. So are NaNs and infinities in inexact
 // arithmetic, except those on the way through pow(0, y). The sign of an inexact
 // zero is ignored.
+//
+// # Denormals
+//
+// Arithmetic flushes denormals from its operands and its result wherever the wave is
+// launched to; see [ir.Interface.LaunchFlushes]. The bound also covers having kept them,
+// except for a result that the shader asks to have flushed. Those that it asks to have
+// kept get no allowance.
 //
 // # Any driver
 //

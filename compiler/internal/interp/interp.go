@@ -9,7 +9,8 @@ import (
 
 // Options control a run.
 type Options struct {
-	// StepLimit bounds the instructions that all waves execute together.
+	// StepLimit bounds the instructions that all waves execute together. A run
+	// stops sooner in a loop that is counting to far more.
 	StepLimit int
 	// Bound makes inexact float operations add the error that rewriting them
 	// may cause. Without it, a tolerance is zero or [Undefined].
@@ -47,6 +48,9 @@ type Run struct {
 	clobbered map[region]Tolerance
 	shadows   map[*device.Memory]*shadow
 	constants *shadow
+	// recent is the shadow last asked for.
+	recent    *shadow
+	recentKey device.Key
 	// dryRun is an earlier run on the same inputs, or nil; see [hasAliases].
 	dryRun *Run
 	// history is nil unless the run is for any driver.
@@ -55,6 +59,8 @@ type Run struct {
 	// and for a sampler.
 	used     map[Use]bool
 	lastUsed [2]Use
+	// stored has the terms of what is in memory, if the run is traced.
+	stored map[address]*Term
 	// texture is the one last read.
 	texture    *device.Texture
 	textureKey [2]device.Descriptor
@@ -68,6 +74,8 @@ type Run struct {
 type Uncertainty struct {
 	MaybeKilled uint64 // lanes that may or may not have survived
 	Outputs     [ir.NumSlots]*[device.MaxLanes]Tolerance
+
+	flushesHalves bool
 }
 
 // stepLimitReached unwinds a wave.
@@ -92,6 +100,9 @@ func (p *Program) run(world *device.World, o Options, dryRun *Run) (r *Run, err 
 	r = &Run{
 		World: world, dryRun: dryRun, Covered: make([]bool, len(p.blocks)), program: p, options: o,
 		clobbered: map[region]Tolerance{}, shadows: map[*device.Memory]*shadow{}, used: map[Use]bool{},
+	}
+	if o.NotTaken != nil {
+		r.stored = map[address]*Term{}
 	}
 	if o.AnyDriver {
 		r.history = &history{stores: map[site]writers{}, strayed: map[device.Key]bool{}}

@@ -190,3 +190,25 @@ func TestStepLimit(t *testing.T) {
 		t.Errorf("an endless loop gave %v", err)
 	}
 }
+
+func TestLongCountStopsEarly(t *testing.T) {
+	countTo := func(bound uint32) (*interp.Run, error) {
+		return run(t, func(b builder) *ir.Value {
+			count := b.Shader.NewVariable(ir.Word, 1)
+			b.StoreVar(count, b.Word(0), b.Word(0))
+			loop := b.Loop()
+			next := b.with(ir.OpIAdd, b.LoadVar(count, b.Word(0)), 1)
+			b.StoreVar(count, b.Word(0), next)
+			b.If(b.with(ir.OpUGe, next, bound))
+			b.Break()
+			b.Leave(loop)
+			return next
+		})
+	}
+	if r, err := countTo(1 << 30); !errors.Is(err, device.ErrStepLimit) || r.Steps > 300 {
+		t.Errorf("a count to 2^30 gave %v after %d steps", err, r.Steps)
+	}
+	if _, err := countTo(80); err != nil {
+		t.Errorf("a count that just fits gave %v", err)
+	}
+}

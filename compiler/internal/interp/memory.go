@@ -173,6 +173,10 @@ func (l *locator) read(lane int, at location, c int, clobbered Tolerance) cell {
 	if l.lost>>lane&1 != 0 || l.dryRun != nil && isConstantRead(l.v) && l.dryRun.changes(l.key, address, size) {
 		clobbered = Undefined
 	}
+	// A store that was dropped may yet be forwarded to this load.
+	if at.memory.overrun && l.v.Res != nil && !l.v.Res.Robust && !at.memory.Contains(address, size) {
+		clobbered = Undefined
+	}
 	if s := max(at.tolerance, clobbered); s != 0 {
 		x.tolerance = s
 	}

@@ -15,6 +15,8 @@ type shadow struct {
 	*device.Memory
 	// private says that bytes are undefined until stored, and past the end.
 	private bool
+	// overrun says that a store has been past the end.
+	overrun bool
 	pages   map[uint64]*[device.PageSize]mark
 
 	recent        *[device.PageSize]mark
@@ -44,11 +46,15 @@ func (r *Run) newPrivateMemory(size uint64) *shadow {
 }
 
 func (r *Run) shadow(key device.Key) *shadow {
+	if r.recent != nil && key == r.recentKey {
+		return r.recent
+	}
 	m := r.World.Memory(key)
 	if r.shadows[m] == nil {
 		r.shadows[m] = &shadow{Memory: m}
 	}
-	return r.shadows[m]
+	r.recent, r.recentKey = r.shadows[m], key
+	return r.recent
 }
 
 // marks returns the marks of an aligned scalar, or nil if its page has none.
@@ -94,6 +100,7 @@ func (s *shadow) load(address uint64, size int, a agent) cell {
 // undefined until the next barrier.
 func (s *shadow) store(address uint64, size int, x cell, a agent) {
 	if !s.Contains(address, size) {
+		s.overrun = true
 		return
 	}
 	marks := s.marks(address, size)

@@ -36,6 +36,7 @@ type wave struct {
 
 	// terms has one for each register, and is nil unless the run is traced.
 	terms    []*Term
+	held     map[*register]*Term // by the elements of variables
 	decision *Decision
 }
 
@@ -43,6 +44,8 @@ type loopState struct {
 	*ir.Construct
 	left         uint64       // lanes that have broken out
 	taintedLanes taintedLanes // lanes that might have done so at another time
+	test         *ir.Value    // see [Program.exitTest]
+	approach     approach
 }
 
 func (r *Run) newWave(launch *device.Launch, shared *shadow) *wave {
@@ -51,6 +54,7 @@ func (r *Run) newWave(launch *device.Launch, shared *shadow) *wave {
 		variables: make([][]register, len(r.program.shader.Variables)), shared: shared, dropped: map[region]uint64{},
 		number: uint32(len(r.Waves)),
 	}
+	w.uncertain.flushesHalves = r.program.shader.LaunchFlushes(16)
 	r.Waves, r.Uncertain = append(r.Waves, w.result), append(r.Uncertain, w.uncertain)
 	return w
 }
@@ -65,7 +69,7 @@ func (w *wave) run(pause func(struct{}) bool) {
 	defer p.files.Put(file)
 	w.registers, w.pause = *file, pause
 	if w.options.NotTaken != nil {
-		w.terms = make([]*Term, p.numRegisters)
+		w.terms, w.held = make([]*Term, p.numRegisters), map[*register]*Term{}
 	}
 	w.startInterval()
 	w.list(&p.shader.Body, w.running)
@@ -132,10 +136,8 @@ func (w *wave) block(b *ir.Block, mask uint64) uint64 {
 	w.Covered[b.ID] = true
 	for _, v := range w.program.blocks[b.ID] {
 		w.Steps++
-		if w.terms != nil && v.Type != ir.Void {
-			origins := w.origins(v)
-			w.execute(v)
-			w.record(v, &origins)
+		if w.terms != nil {
+			w.trace(v)
 		} else {
 			w.execute(v)
 		}
@@ -208,12 +210,15 @@ func (w *wave) branch(c *ir.Construct, mask uint64) uint64 {
 	w.enter(c.After, c.Then.Last, then)
 	otherwise := w.side(c, condition, false, mask&^holds)
 	w.enter(c.After, c.Else.Last, otherwise)
+	if condition != nil && (condition.Bits != 0 && then == mask || condition.Bits == 0 && otherwise == mask) {
+		w.recordChoice(c, condition, bits.TrailingZeros64(mask))
+	}
 	w.taintResults(c, u)
 	return then | otherwise
 }
 
 func (w *wave) repeat(c *ir.Construct, mask uint64) uint64 {
-	outer, state := w.loop, &loopState{Construct: c}
+	outer, state := w.loop, &loopState{Construct: c, test: w.program.exitTest(c)}
 	w.loop = state
 	for from := c.Before; mask != 0; from = c.Body.Last {
 		w.enter(c.Body.First, from, mask)
@@ -222,80 +227,4 @@ func (w *wave) repeat(c *ir.Construct, mask uint64) uint64 {
 	w.loop = outer
 	w.taintResults(c, state.taintedLanes)
 	return state.left
-}
-
-func (w *wave) execute(v *ir.Value) {
-	switch {
-	case v.IsALU():
-		w.alu(v)
-	case v.Op == ir.OpConst:
-		w.setAll(v, 0, cell{bits: v.Imm})
-	case v.Op == ir.OpLoadVar:
-		w.loadVariable(v)
-	case v.Op == ir.OpStoreVar:
-		w.storeVariable(v)
-	case v.Space() != ir.NoSpace:
-		w.access(v)
-	case v.Has(ir.Image):
-		w.image(v)
-	case v.Has(ir.Quad):
-		w.quad(v)
-	case v.Has(ir.Subgroup):
-		w.subgroup(v)
-	default:
-		w.intrinsic(v)
-	}
-}
-
-func (w *wave) intrinsic(v *ir.Value) {
-	switch v.Op {
-	case ir.OpUndef:
-		for c := range int(v.Type.Comps) {
-			w.setAll(v, c, undefined(v.Type.Bits))
-		}
-	case ir.OpSysval:
-		w.sysval(v)
-	case ir.OpLoadInput, ir.OpInterpolate:
-		w.input(v)
-	case ir.OpStoreOutput:
-		w.storeOutput(v)
-	case ir.OpBufferSize:
-		w.bufferSize(v)
-	case ir.OpBarrier:
-		w.barrier(ir.Barrier(v.Imm))
-	case ir.OpLeeway:
-		w.leeway(v)
-	case ir.OpDiscardIf, ir.OpDemoteIf:
-		w.kill(v)
-	case ir.OpIsHelper:
-		cells := w.cells(v, 0)
-		for lane := range device.Lanes(w.exec) {
-			cells[lane] = cell{^w.live >> lane & 1, w.taintOf(1 << lane)}
-		}
-	default:
-		panic("interp: no semantics for " + v.Op.String())
-	}
-}
-
-func (w *wave) barrier(b ir.Barrier) {
-	if b&ir.BarrierWorkgroup != 0 {
-		w.phase++
-		resumed := w.pause(struct{}{})
-		if !resumed { // the wave has been abandoned
-			w.running, w.exec = 0, 0
-		}
-	}
-	w.startInterval()
-}
-
-func (w *wave) kill(v *ir.Value) {
-	killed, u := w.test(w.arg(v, 0))
-	w.killOnUnknown(u)
-	w.live &^= killed
-	if v.Op == ir.OpDiscardIf {
-		w.running &^= killed
-	}
-	w.retired |= w.running &^ wholeQuads(w.live)
-	w.running &= wholeQuads(w.live)
-	w.exec &= w.running
 }

@@ -49,8 +49,8 @@ type Interface struct {
 	// Unoptimised says that no time is to be spent on moving and merging code.
 	Unoptimised bool
 	// FlushDenormals is the sum of the float sizes for which a wave is launched
-	// with the hardware flushing denormals. Operations are still evaluated as if
-	// it did not, so a pass must leave those that it would flush to the hardware.
+	// with the hardware flushing denormals. [Op.Eval] does not,
+	// so a pass must leave the operations that would flush one to the hardware.
 	FlushDenormals uint32
 	// KeepDenormals is likewise for the sizes whose denormals must be kept.
 	// Where neither is asked for, the hardware flushes those of 32 bits.
@@ -195,6 +195,8 @@ type Resource struct {
 	// Robust says that each access to the buffer is bounded by itself: a load past
 	// the end gives zero, and a store there does nothing.
 	Robust bool
+	// Measured says that the shader asks for the buffer's length.
+	Measured bool
 
 	Dim          Dim
 	Arrayed      bool
@@ -217,7 +219,8 @@ func (r *Resource) IsBuffer() bool { return r.Kind == UniformBuffer || r.Kind ==
 // A Layout gives the types that a shader declares for some memory, so that
 // test inputs can be shaped by them. It is a scalar if Bits is not zero, and
 // otherwise a group of Fields. If Stride is not zero, that repeats Count
-// times, or to the end of the memory if Count is zero.
+// times, or to the end of the memory if Count is zero. Where fields overlap,
+// the later one counts.
 type Layout struct {
 	Offset        uint32 // from the start of the enclosing group
 	Count, Stride uint32

@@ -18,10 +18,10 @@ var declarations = map[string]struct {
 	fixed int
 	keys  string
 }{
-	"shader":    {2, "wave workgroup shared scratch feeds_ring flush keep prolog epilog depth_in_epilog unoptimised"},
+	"shader":    {2, "wave workgroup shared scratch feeds_ring flush keep keep_specials round_to_even prolog epilog depth_in_epilog unoptimised"},
 	"push":      {2, ""},
 	"constants": {2, ""},
-	"resource":  {3, "set binding count arrayed multisampled robust layout dim texel"},
+	"resource":  {3, "set binding count arrayed multisampled robust measured layout dim texel"},
 	"input":     {3, "format binding offset per_instance divisor"},
 	"target":    {2, "format mask"},
 	"var":       {3, "len"},
@@ -111,7 +111,7 @@ func (p *parser) resource(words []string, set settings) *Resource {
 	r := &Resource{
 		ID: len(p.b.Shader.Resources), Kind: ResourceKind(p.choice(resourceKindNames, words[2])),
 		Set: p.setting(set, "set", 0), Count: p.setting(set, "count", 1),
-		Arrayed: set.has("arrayed"), Multisampled: set.has("multisampled"), Robust: set.has("robust"),
+		Arrayed: set.has("arrayed"), Multisampled: set.has("multisampled"), Robust: set.has("robust"), Measured: set.has("measured"),
 	}
 	r.Binding = p.setting(set, "binding", uint32(r.ID))
 	if int(p.number(strings.TrimPrefix(words[1], "@"))) != r.ID {

@@ -55,7 +55,7 @@ func (p *Printer) declarations() {
 	for _, r := range s.Resources {
 		fmt.Fprintf(out, "resource @%d %s set=%d binding=%d count=%d", r.ID, resourceKindNames[r.Kind], r.Set, r.Binding, r.Count)
 		if r.IsBuffer() {
-			fmt.Fprintf(out, " layout=%s%s", r.Layout, flag("robust", r.Robust))
+			fmt.Fprintf(out, " layout=%s%s", r.Layout, flag("robust", r.Robust)+flag("measured", r.Measured))
 		} else if r.Kind != Sampler {
 			fmt.Fprintf(out, " dim=%s texel=%s%s%s", dimNames[r.Dim], kindNames[r.Texel],
 				flag("arrayed", r.Arrayed), flag("multisampled", r.Multisampled))

@@ -82,6 +82,12 @@ func TestGeneratedPrograms(t *testing.T) {
 	assemblies := map[int][]testcorpus.Assembly{}
 	for seed := *first; seed < *first+*programs; seed++ {
 		source, s := generate.Program(seed), all[seed%uint64(len(all))]
+		switch seed / uint64(len(all)) % 8 {
+		case 1:
+			source.FlushDenormals = 16 | 32 | 64
+		case 2:
+			source.KeepDenormals = 16 | 32 | 64
+		}
 		p, r, err := s.compileAndCheck(source)
 		switch {
 		case (err != nil || r.Status == verdict.Miscompiled) && t.Failed():

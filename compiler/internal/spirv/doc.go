@@ -37,6 +37,9 @@
 // An index into a private or shared array is marked with subscript, so that a loop
 // of unknown length can be peeled.
 //
+// A buffer that is declared as words of one kind, and read as the other, gets a layout
+// that says so. Only test inputs go by that.
+//
 // # For reference
 //
 // With [Options.Reference] the result is for the interpreter to judge any driver by:

@@ -1,6 +1,7 @@
 package spirv_test
 
 import (
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -92,4 +93,20 @@ func TestFragmentInterface(t *testing.T) {
 	}
 	masked := &shader.Pipeline{Targets: []shader.Target{{Format: uint32(ir.FormatRGBA16F), WriteMask: 0b1001}}}
 	wantSlots(t, translate(t, module, spirv.Options{Stage: ir.Fragment, Pipeline: masked}), 0, 3)
+}
+
+func TestLayoutsFollowUse(t *testing.T) {
+	source, err := os.ReadFile("testdata/casts.comp")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := translate(t, testcorpus.Transform(t, source, "glslangValidator", "-V"), spirv.Options{Stage: ir.Compute})
+	got := map[uint32]string{}
+	for _, r := range s.Resources {
+		got[r.Binding] = r.Layout.String()
+	}
+	want := map[uint32]string{0: "0:(0:(0:float32[4*4])[2*16]+20:uint32)", 1: "0:(0:float32[0*4])", 2: "0:(0:uint32[0*4])"}
+	if !maps.Equal(got, want) {
+		t.Errorf("the layouts are %v, want %v", got, want)
+	}
 }

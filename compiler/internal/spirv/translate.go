@@ -59,6 +59,7 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	if err := s.Validate(); err != nil {
 		return nil, fault.Invalid.Errorf("operands do not fit their instruction: %v", err)
 	}
+	memory.Retype(s)
 	return s, nil
 }
 

@@ -2,7 +2,8 @@
 //
 // Random inputs seldom pass a comparison such as n == 256, or i < n for a large i. So
 // a run is traced, which tells for each if how its condition came from uniforms, push
-// constants, buffers and stage inputs. For a side that no run has entered, values of
+// constants, buffers and stage inputs: through arithmetic, variables, memory, atomics
+// and the results of other ifs. For a side that no run has entered, values of
 // those are sought that turn the condition and keep the ones around it. They are tried,
 // and if they reach a new block, the search goes on from there.
 package steer

@@ -130,6 +130,7 @@ func ArrayLength(t *value.Table) *ir.Value {
 	if !ok || m.Res == nil || int(i) >= len(ty.Members) || ty.Members[i].ArrayStride == 0 {
 		panic(t.Invalid("not an array in a buffer"))
 	}
+	m.Res.Measured = true
 	size := t.Emit(ir.OpBufferSize, ir.Word, ir.Attr{Res: m.Res, Access: m.Access & ir.NonUniform}, m.Index)
 	start := int64(ty.Members[i].Own.Offset)
 	return t.WithInt(ir.OpUDiv, t.WithInt(ir.OpISub, t.WithInt(ir.OpUMax, size, start), start), int64(ty.Members[i].ArrayStride))
