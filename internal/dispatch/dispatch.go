@@ -46,7 +46,9 @@ type Resource struct {
 	Bytes uint64
 	// Data is the contents of a buffer, for a [Runner] and for an inline uniform block.
 	Data []byte
-	View View
+	// Format is the VkFormat of texels.
+	Format uint32
+	View   View
 	// Number tells a sampler from the others. See [SamplerMark].
 	Number uint32
 }

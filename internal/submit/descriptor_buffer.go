@@ -50,7 +50,7 @@ func (j *job) fetchDescriptor(set vk.Block, layout *setLayout, d descriptor) {
 		data = j.Put(vk.Pointer(j.objects[d.sampler]))
 	case uniformTexels, storageTexels, uniformBuffer, storageBuffer:
 		if !j.work.Resources[d.resource].Null {
-			data = j.Chained(descriptorAddress, vk.U64(j.address+j.offsets[d.resource]), vk.U64(j.sizes[d.resource]), vk.U32(texelFormat))
+			data = j.Chained(descriptorAddress, vk.U64(j.address+j.offsets[d.resource]), vk.U64(j.sizes[d.resource]), vk.U32(j.work.Resources[d.resource].Format))
 		}
 	default:
 		data = j.imageAndSampler(d)

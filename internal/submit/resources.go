@@ -15,9 +15,6 @@ const (
 	maxBytes = 1 << 30
 	// bufferAlignment is the most that Vulkan lets a device ask of an offset.
 	bufferAlignment = 256
-
-	// No texel is ever read, so one format serves.
-	texelFormat = 37 // R8G8B8A8_UNORM
 )
 
 // VkBufferUsageFlags and VkImageUsageFlags.
@@ -60,7 +57,7 @@ func (j *job) place() {
 		case r.Kind == dispatch.Sampler:
 			j.objects[i] = j.newSampler(r.Number)
 		case r.Kind == dispatch.Image:
-			images = append(images, j.newImage(r.View, texelFormat, sampledUse|storageUse|inputUse, &j.objects[i]))
+			images = append(images, j.newImage(r.View, r.Format, sampledUse|storageUse|inputUse, &j.objects[i]))
 			j.offsets[i] = images[len(images)-1].offset
 			j.sizes[i] = j.size - j.offsets[i]
 		default:
@@ -85,7 +82,7 @@ func (j *job) place() {
 	}
 	for i, r := range j.work.Resources {
 		if r.Kind == dispatch.TexelBuffer && !r.Null {
-			info := j.Chained(bufferViewInfo, vk.U32(0), vk.Pointer(j.buffer), vk.U32(texelFormat), vk.U64(j.offsets[i]), vk.U64(r.Bytes))
+			info := j.Chained(bufferViewInfo, vk.U32(0), vk.Pointer(j.buffer), vk.U32(r.Format), vk.U64(j.offsets[i]), vk.U64(r.Bytes))
 			j.objects[i] = j.create("BufferView", info)
 		}
 	}

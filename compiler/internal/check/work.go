@@ -100,6 +100,10 @@ func bindVertices(work *dispatch.Work, iface *ir.Interface) {
 	}
 }
 
+// texelFormats are R8G8B8A8_UNORM, _SINT and _UINT. The world has the texels, so only
+// their kind matters.
+var texelFormats = map[ir.Kind]uint32{ir.Float: 37, ir.Int: 42, ir.Uint: 41}
+
 // bind adds the resources of a descriptor, unless that is taken by another.
 func bind(work *dispatch.Work, world *device.World, use interp.Use, layout *shader.Layout) bool {
 	view, d := use.Resource, device.Element(use.Resource, use.Index)
@@ -116,9 +120,10 @@ func bind(work *dispatch.Work, world *device.World, use interp.Use, layout *shad
 			r.Data = contents(memory, everyPage(memory))
 		}
 	case view.Dim == ir.DimBuffer:
+		r.Format = texelFormats[view.Texel]
 		r.Kind, r.Bytes = dispatch.TexelBuffer, dispatch.TexelBytes*uint64(world.TexelCount(d))
 	default:
-		r.Kind, r.View = dispatch.Image, viewOf(view, world.Shape(d))
+		r.Kind, r.Format, r.View = dispatch.Image, texelFormats[view.Texel], viewOf(view, world.Shape(d))
 		if view.Kind == ir.CombinedImage {
 			add(work, sampler)
 		}
@@ -146,7 +151,8 @@ func add(work *dispatch.Work, r dispatch.Resource) bool {
 }
 
 func isSameResource(a, b dispatch.Resource) bool {
-	return a.Set == b.Set && a.Binding == b.Binding && a.Index == b.Index && a.Kind == b.Kind && a.Storage == b.Storage && a.View == b.View
+	return a.Set == b.Set && a.Binding == b.Binding && a.Index == b.Index && a.Kind == b.Kind && a.Storage == b.Storage &&
+		a.Format == b.Format && a.View == b.View
 }
 
 // viewOf returns an image for which the size queries give what [device.World.Extent] does.

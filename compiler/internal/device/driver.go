@@ -104,6 +104,8 @@ func (w *World) Draw(d Draw) {
 	}
 	for lane := range MaxLanes {
 		l.set(ir.ViewIndex, lane, uint64(d.View))
+		// No line or triangle has vertices of two instances.
+		l.Sysvals[ir.InstanceIndex][lane] = l.Sysvals[ir.InstanceIndex][lane/6*6]
 		for _, s := range []ir.Sysval{ir.DrawIndex, ir.SampleID, ir.ShadingRate, ir.SmoothLine} {
 			l.set(s, lane, 0)
 		}

@@ -123,10 +123,10 @@ func (t *Texture) QueryLod(l *Lookup) [4]uint32 {
 }
 
 // TexelAddress returns where a texel lies in [World.Image]. coord has the axes,
-// then the layer, then zeros. Coordinates wrap at 16 bits.
+// then the layer, then zeros. Coordinates wrap at 16 bits, and samples at eight.
 func TexelAddress(coord [3]uint32, level, sample uint32) uint64 {
 	return uint64(uint16(coord[0]))<<4 | uint64(uint16(coord[1]))<<20 | uint64(uint16(coord[2]))<<36 |
-		uint64(level&31)<<52 | uint64(sample&31)<<57
+		uint64(level&31)<<52 | uint64(sample&7)<<57
 }
 
 // A Shape is what an image's descriptor says. Each kind of view reads it in its

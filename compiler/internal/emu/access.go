@@ -52,7 +52,7 @@ func (w *wave) load(in *instruction, a *access, reg, bytes int) int {
 		}
 	}
 	if op.Has(isa.Half) && op.Has(isa.Typed) {
-		w.narrow(words[:n], w.texelKind(w.texelBuffer(in)))
+		w.narrow(words[:n], w.host.texelKind(w, w.texelBuffer(in)))
 	}
 	return w.deliverLoaded(a.unit, reg, words[:n], layoutOf(in))
 }
@@ -128,7 +128,7 @@ func (w *wave) store(in *instruction, a *access, reg, bytes int) {
 	n := (bytes + 3) / 4
 	w.collect(reg, words[:n], layoutOf(in), needed)
 	if op.Has(isa.Half) && op.Has(isa.Typed) {
-		w.widen(words[:n], w.texelKind(w.texelBuffer(in)))
+		w.widen(words[:n], w.host.texelKind(w, w.texelBuffer(in)))
 	}
 	w.storeWords(a, words[:n], min(bytes, 4))
 }
@@ -184,16 +184,6 @@ func (w *wave) widen(channels []lanes, kind ir.Kind) {
 func (w *wave) texelBuffer(in *instruction) device.Descriptor {
 	d, _ := w.host.texelBuffer(w, in.src[1])
 	return d
-}
-
-// texelKind returns what the shader takes the texels of an image or a buffer for.
-func (w *wave) texelKind(d device.Descriptor) ir.Kind {
-	for r := range w.world.Views(d) {
-		if !r.IsBuffer() && r.Kind != ir.Sampler {
-			return r.Texel
-		}
-	}
-	return ir.Untyped
 }
 
 // wide returns n VGPRs as one value in each lane.

@@ -130,7 +130,7 @@ func (h *driverHost) chooseStage() error {
 	if size := h.state.WaveSize(h.stage); size != h.driver.iface.WaveSize {
 		return fmt.Errorf("the driver launches waves of %d, and reports %d", size, h.driver.iface.WaveSize)
 	}
-	if h.state[h.stage.Program] == 0 {
+	if _, hasCode := h.state[h.stage.Program]; !hasCode {
 		return errors.New("the driver launches no code for the stage")
 	}
 	return nil

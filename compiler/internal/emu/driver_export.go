@@ -183,6 +183,8 @@ type Vertices struct {
 	AreTriangles bool
 	// Parameters are in the driver's order, which only its fragment shader knows.
 	Parameters [4 * ir.NumLocations]*[device.MaxLanes]uint32
+	// exported has the lanes as they were. A parameter of a primitive is in that one's lane.
+	exported *device.WaveResult
 }
 
 // assemble follows the exported primitives to their vertices, which culling moves.
@@ -211,7 +213,7 @@ func (h *driverHost) assemble() error {
 	if h.state.Bit(pm4.ClipControl, rasterisesNothing) {
 		result.Live = 0
 	}
-	h.outcome.Waves[0], h.outcome.Vertices = result, &Vertices{Kept: result.Live, AreTriangles: each == 3}
+	h.outcome.Waves[0], h.outcome.Vertices = result, &Vertices{Kept: result.Live, AreTriangles: each == 3, exported: exported}
 	copy(h.outcome.Vertices.Parameters[:], result.Outputs[:])
 	return nil
 }
@@ -224,9 +226,10 @@ func pointCoordinate(channel int) device.Attribute {
 // attribute finds a parameter of the vertex shader as the hardware does.
 func (h *driverHost) attribute(_ *wave, in *instruction, primitive uint8) device.Attribute {
 	const isDefault, isFlat, isPointCoordinate = 5, 10, 17
+	perVertex, perPrimitive := h.state.Bits(pm4.InputControl, 5, 0), h.state.Bits(pm4.InputControl, 13, 9)
 	control := bitField(h.state[pm4.AttributeSource+4*pm4.Register(in.imm)])
 	switch {
-	case in.imm >= h.state.Bits(pm4.InputControl, 5, 0):
+	case in.imm >= perVertex+perPrimitive:
 		panic(violation("has no such attribute"))
 	case control.bit(isPointCoordinate):
 		return pointCoordinate(in.mask)
@@ -236,16 +239,20 @@ func (h *driverHost) attribute(_ *wave, in *instruction, primitive uint8) device
 		// One bit makes the fourth channel 1, and the other the first three.
 		return device.Attribute{P0: math.Float32bits(float32(truth(control.bit(9 - in.mask/3))))}
 	}
+	slot := 4*control.bits(4, 0) + in.mask
+	if h.Vertices == nil || h.Vertices.exported.Outputs[slot] == nil {
+		return device.Attribute{}
+	}
+	if in.imm >= perVertex {
+		return device.Attribute{P0: h.Vertices.exported.Outputs[slot][h.Triangles[primitive]]}
+	}
 	var at [3]float32
-	if h.Vertices != nil {
-		values := h.Vertices.Parameters[4*control.bits(4, 0)+in.mask]
-		for corner := 0; values != nil && corner < 3; corner++ {
-			x := values[3*h.Triangles[primitive]+corner]
-			if in.op.Format != isa.VINTRP {
-				x = unpackHalf[halfFloats](uint16(x >> (16 * truth(in.high))))
-			}
-			at[corner] = math.Float32frombits(x)
+	for corner := range at {
+		x := h.Vertices.Parameters[slot][3*h.Triangles[primitive]+corner]
+		if in.op.Format != isa.VINTRP {
+			x = unpackHalf[halfFloats](uint16(x >> (16 * truth(in.high))))
 		}
+		at[corner] = math.Float32frombits(x)
 	}
 	if control.bit(isFlat) {
 		return device.Attribute{P0: math.Float32bits(at[0])}

@@ -173,3 +173,13 @@ func (h *driverHost) fetchesNothing(w *wave, in *instruction, d bufferDescriptor
 	w.perform(in, vectorAccess(in, window{}, math.MaxUint64))
 	return true
 }
+
+func (h *driverHost) texelKind(_ *wave, d device.Descriptor) ir.Kind {
+	for i := range h.work.Resources {
+		if r := &h.work.Resources[i]; r.Format != 0 && descriptorOf(r) == d {
+			format, _ := ir.Format(r.Format).Channels()
+			return format.Numeric.Kind()
+		}
+	}
+	return ir.Uint // of a null descriptor, whose zeros are the same in any
+}

@@ -1,6 +1,9 @@
 package emu
 
-import "github.com/shaderstat/shaderstat/compiler/internal/device"
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+)
 
 // A host is what surrounds a wave: it fills the first registers, gives descriptors and
 // addresses their meaning, and takes the exports. A register that is passed is the first
@@ -21,6 +24,7 @@ type host interface {
 	image(w *wave, reg int) (device.Descriptor, bool)
 	texelBuffer(w *wave, reg int) (device.Descriptor, bool)
 	sampler(w *wave, reg int) device.Descriptor
+	texelKind(w *wave, d device.Descriptor) ir.Kind
 	// storedChannels returns how many an image store with some mask writes.
 	storedChannels(mask uint64) int
 

@@ -63,7 +63,7 @@ func (a *imageAccess) deliverTexels(u unit, result *texels, mask int) {
 		channels = append(channels, result[c])
 	}
 	if in.d16 {
-		a.narrow(channels, a.texelKind(a.image))
+		a.narrow(channels, a.host.texelKind(a.wave, a.image))
 	}
 	n := a.deliverLoaded(u, in.dst, channels, layoutOf(in))
 	if in.tfe || in.lwe {
@@ -95,7 +95,7 @@ func (a *imageAccess) write() {
 	channels := given[:bits.OnesCount64(mask)]
 	a.collect(in.src[3], channels, layoutOf(in), a.exec())
 	if in.d16 {
-		a.widen(channels, a.texelKind(a.image))
+		a.widen(channels, a.host.texelKind(a.wave, a.image))
 	}
 	for c := range device.Lanes(mask) {
 		all[c], channels = channels[0], channels[1:]

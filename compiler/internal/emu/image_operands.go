@@ -157,7 +157,8 @@ func (r *addressReader) lookups() *[device.MaxLanes]device.Lookup {
 	for axis := range shape.axes {
 		take(true, in.a16, func(l *device.Lookup) *float32 { return &l.Coord[axis] })
 	}
-	take(shape.layered, in.a16, func(l *device.Lookup) *float32 { return &l.Layer })
+	// The level of detail depends on the face of a cube, but on no layer.
+	take(shape.layered && (in.op != isa.ImageGetLod || in.dim == isa.DimCube), in.a16, func(l *device.Lookup) *float32 { return &l.Layer })
 	take(in.level, in.a16, func(l *device.Lookup) *float32 { return &l.Lod })
 	take(in.minLevel, in.a16, func(l *device.Lookup) *float32 { return &l.MinLod })
 	if in.gradients || in.level || in.levelZero {

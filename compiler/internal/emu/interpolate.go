@@ -42,7 +42,8 @@ func (w *wave) interpolate(in *instruction) {
 			x = ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P10), x)
 		}
 		if in.op == isa.VInterpP2F16 {
-			x = uint64(target[lane]&^0xffff) | ir.OpF2F.Eval(16, 32, x, 0, 0)
+			shift := in.opSel >> 3 * 16
+			x = uint64(target[lane])&^(0xffff<<shift) | ir.OpF2F.Eval(16, 32, x, 0, 0)<<shift
 		}
 		target[lane] = uint32(x)
 	}

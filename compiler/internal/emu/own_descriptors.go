@@ -200,3 +200,13 @@ func (ownHost) fetchesVertex(w *wave, in *instruction) bool {
 	w.deliverVertex(in, h.Binding, &at, format.Channels, [4]int{0, 1, 2, 3})
 	return true
 }
+
+// texelKind returns what the shader takes the texels of an image or a buffer for.
+func (ownHost) texelKind(w *wave, d device.Descriptor) ir.Kind {
+	for r := range w.world.Views(d) {
+		if !r.IsBuffer() && r.Kind != ir.Sampler {
+			return r.Texel
+		}
+	}
+	return ir.Untyped
+}
