@@ -5,9 +5,11 @@ import (
 	"math/bits"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/varying"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 // A driver packs the values that pass between two stages as it likes, and may move
@@ -30,7 +32,7 @@ func (c *pipelineChecker) draw(seed uint64, world *device.World) {
 		if !culls(seed) {
 			d.Vertices = min(d.Vertices, 3*fewTriangles)
 		}
-		vertices := &trial{stage: first, seed: seed, world: world.For(&first.iface, c.fixedSamplers)}
+		vertices := &trial{stage: first, seed: seed, world: world.For(&first.iface, c.fixedSamplers).Redirect(c.sources)}
 		vertices.world.Draw(d)
 		if !c.emulate(vertices) || last == first || last.isOver() {
 			return
@@ -47,10 +49,40 @@ func (c *pipelineChecker) draw(seed uint64, world *device.World) {
 	d.Whole = usesSubgroups(last.Source) && seed%5 != 4
 	fragments.world.Draw(d)
 	c.emulate(fragments)
-	if last.wrong != nil && fragments.vertices != nil && fragments.vertices.hasStrayParameter() {
-		first.wrong = new(*last.wrong)
-		first.wrong.Reason = "the fragments are wrong, and it exports a value that is none of its outputs"
+	if last.wrong != nil && fragments.vertices != nil {
+		fragments.vertices.shareBlame(*last.wrong)
 	}
+}
+
+// shareBlame takes wrong fragments for a vertex shader's too, if they may be.
+func (t *trial) shareBlame(fragments verdict.Verdict) {
+	stray, found := t.strayParameter()
+	if !found {
+		return
+	}
+	fragments.Reason = "the fragments are wrong, and it exports a value that is none of its outputs"
+	fragments.Instruction = t.blame(stray)
+	t.wrong = &fragments
+}
+
+// copiedAttributes lets steering choose a varying, by way of the vertex shader.
+func copiedAttributes(s *ir.Shader) map[device.Place]device.Place {
+	sources := map[device.Place]device.Place{}
+	for v := range s.Values() {
+		if v.Op != ir.OpStoreOutput || s.Stage != ir.Vertex {
+			continue
+		}
+		value, component := v.Args[0], 0
+		if value.IsMov() {
+			value, component = value.Args[0], int(value.Swizzle().At(0))
+		}
+		if value.Op == ir.OpLoadInput {
+			in := s.Input(value.Base / 4)
+			format, _ := in.Format.Channels()
+			sources[device.VaryingPlace(v.Base)] = device.VertexPlace(in.Binding, in.Offset+device.ChannelOffset(format, int(value.Base%4)+component))
+		}
+	}
+	return sources
 }
 
 func wholeTriangles(kept uint64) (triangles []int) {
@@ -103,22 +135,32 @@ func (t *trial) varying(anyDriver bool) func(uint8, uint32) ([3]uint32, [3]inter
 	}
 }
 
-// hasStrayParameter reports whether a vertex shader exports a value that is no output
-// of its reference. Either that is wrong, or the driver has moved arithmetic into it.
-func (t *trial) hasStrayParameter() bool {
+// strayParameter finds a value that a vertex shader exports, and that is no output of its
+// reference. Either that is wrong, or the driver has moved arithmetic into the shader.
+func (t *trial) strayParameter() (stray emu.Suspect, found bool) {
 	want := t.reference(true)
-	for _, exported := range t.outcome.Vertices.Parameters {
-		found := exported == nil || want == nil
-		for slot := 0; slot < ir.NumSlots && !found; slot++ {
-			values := want.Waves[0].Outputs[slot]
-			found = values != nil
+	for parameter, exported := range t.outcome.Vertices.Parameters {
+		if exported == nil || want == nil {
+			continue
+		}
+		closest := ^uint64(0)
+		for slot, values := range want.Waves[0].Outputs {
+			if values == nil {
+				continue
+			}
+			var wrong uint64
 			for lane := range device.Lanes(t.outcome.Vertices.Kept) {
-				found = found && want.Uncertain[0].Outputs[slot][lane].Allows(32, uint64(values[lane]), uint64(exported[lane]))
+				if !want.Uncertain[0].Outputs[slot][lane].Allows(32, uint64(values[lane]), uint64(exported[lane])) {
+					wrong |= 1 << lane
+				}
+			}
+			if bits.OnesCount64(wrong) < bits.OnesCount64(closest) {
+				closest = wrong
 			}
 		}
-		if !found {
-			return true
+		if closest != 0 {
+			return emu.Suspect{Slot: uint32(parameter), Lane: bits.TrailingZeros64(closest)}, true
 		}
 	}
-	return false
+	return stray, false
 }

@@ -48,6 +48,8 @@ type pipelineChecker struct {
 	Pipeline
 	stages        []*stage
 	fixedSamplers []device.Descriptor
+	// sources has the attribute that each varying is a copy of, if it is one.
+	sources map[device.Place]device.Place
 }
 
 // RunPipeline returns a report for each stage.
@@ -103,6 +105,7 @@ func newPipelineChecker(p Pipeline, o Options) *pipelineChecker {
 		s.refusal = obstacle(subject.Source, p.Runner != nil)
 		c.stages = append(c.stages, s)
 	}
+	c.sources = copiedAttributes(p.Stages[0].Final)
 	if p.Recorder != nil {
 		for _, b := range p.Recorder.FixedSamplers() {
 			c.fixedSamplers = append(c.fixedSamplers, device.Descriptor{Set: b[0], Binding: b[1]})
@@ -154,7 +157,7 @@ func (c *pipelineChecker) conclude() []Report {
 			r.Verdict = verdict.Unchecked(s.refusal)
 		case s != first && (first.wrong != nil || first.refusal != "" || first.finished == 0):
 			r.Verdict = verdict.Unchecked("its vertex shader is miscompiled, or was not checked")
-		case s != last && last.finished == 0 && last.wrong == nil && len(last.iface.Inputs) > 0:
+		case s != last && !last.convinced() && last.wrong == nil && len(last.iface.Inputs) > 0:
 			r.Verdict = verdict.Unchecked(UnseenOutputs)
 		case r.Status != verdict.Correct && s.finished == 0 && s.unfit != "":
 			r.Reason = s.unfit

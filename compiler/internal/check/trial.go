@@ -23,7 +23,7 @@ type trial struct {
 	// references has the usual one, and then that for any driver.
 	references [2]*interp.Run
 	work       *dispatch.Work
-	job        *emu.Job
+	task       emu.Task
 	outcome    *emu.Outcome
 }
 
@@ -36,7 +36,8 @@ func (t *trial) reference(anyDriver bool) *interp.Run {
 	if *run != nil {
 		return *run
 	}
-	r, err := t.source.Run(t.world.Fresh(), interp.Options{StepLimit: t.stepLimit, Bound: true, AnyDriver: anyDriver, Varying: t.varying(anyDriver)})
+	// Marking what a driver may do takes steps of its own.
+	r, err := t.source.Run(t.world.Fresh(), interp.Options{StepLimit: 2 * t.limitFor(t.seed), Bound: true, AnyDriver: anyDriver, Varying: t.varying(anyDriver)})
 	t.steps += r.Steps
 	if err == nil {
 		*run = r
@@ -59,6 +60,7 @@ func (c *pipelineChecker) emulate(t *trial) bool {
 	if t.vertices != nil {
 		task.Vertices = t.vertices.outcome.Vertices
 	}
+	t.task = task
 	t.outcome, err = t.machine.Run(task)
 	if _, unmodelled := errors.AsType[*device.Unmodelled](err); unmodelled {
 		t.fail(err)
@@ -74,10 +76,16 @@ func (c *pipelineChecker) emulate(t *trial) bool {
 		found = t.compare(want, task.World, err)
 	}
 	if found.mismatch != nil && err == nil {
-		task.World = t.world.Fresh()
-		found.mismatch.Instruction = t.machine.Blame(task, found.suspect)
+		found.mismatch.Instruction = t.blame(found.suspect)
 	}
 	return t.note(want, found, err == nil)
+}
+
+// blame runs the code again, to find the instruction that last wrote a result.
+func (t *trial) blame(s emu.Suspect) string {
+	task := t.task
+	task.World = t.world.Fresh()
+	return t.machine.Blame(task, s)
 }
 
 // fail notes why a trial could not be made.

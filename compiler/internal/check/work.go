@@ -22,15 +22,14 @@ func (c *pipelineChecker) submit(t *trial) (*emu.Job, error) {
 		return nil, err
 	}
 	if v := t.vertices; v != nil && slices.EqualFunc(work.Resources, v.work.Resources, isSameResource) {
-		return v.job, nil
+		return v.task.Job, nil
 	}
 	submission, err := c.Recorder.Record(work)
 	if err != nil {
 		return nil, err
 	}
 	t.work = work
-	t.job, err = emu.NewJob(work, submission)
-	return t.job, err
+	return emu.NewJob(work, submission)
 }
 
 // workFor returns what a driver must bind, so that its code finds a trial's world.

@@ -24,6 +24,17 @@ func (w *World) For(iface *ir.Interface, fixedSamplers []Descriptor) *World {
 	return other
 }
 
+// Redirect returns the world with the overrides of some places given to others too.
+func (w *World) Redirect(places map[Place]Place) *World {
+	more := Overrides{}
+	for from, to := range places {
+		if bits, overridden := w.overrides[from]; overridden {
+			more[to] = bits
+		}
+	}
+	return w.With(more)
+}
+
 func (w *World) identifySampler(d Descriptor) Descriptor {
 	if slices.Contains(w.fixedSamplers, Descriptor{Set: d.Set, Binding: d.Binding}) {
 		return FixedSampler
@@ -87,7 +98,8 @@ type Draw struct {
 	Vertices int
 	// Layers has that of each primitive that the fragments are shared among.
 	Layers []uint32
-	// Whole says that no fragment starts as a helper.
+	// Whole suits subgroup operations: no fragment starts as a helper, and each quad is of
+	// another primitive than the one before.
 	Whole bool
 }
 
@@ -110,6 +122,9 @@ func (w *World) Draw(d Draw) {
 			l.set(s, lane, 0)
 		}
 		if w.iface.Stage == ir.Fragment {
+			if d.Whole {
+				l.Primitive[lane] = uint8(lane / 4)
+			}
 			l.Primitive[lane] %= uint8(len(d.Layers))
 			l.set(ir.FragLayer, lane, uint64(d.Layers[l.Primitive[lane]]))
 			l.set(ir.SampleMaskIn, lane, l.Live>>lane&1)

@@ -105,7 +105,9 @@ func (p *pipeline) addEarlierStages(m *module) {
 			inputs = slices.Insert(m.varyings(spv.StorageClassInput, append(builtIns, spv.BuiltInPrimitiveId)...), 0, position)
 			p.addPartner(spv.ExecutionModelMeshEXT, m.meshPartner(inputs))
 		} else {
-			p.addPartner(spv.ExecutionModelVertex, m.vertexPartner(inputs))
+			code, attributes := m.feedingPartner(inputs)
+			p.addPartner(spv.ExecutionModelVertex, code)
+			p.Attributes = attributes
 		}
 	}
 }
@@ -125,7 +127,7 @@ func (p *pipeline) addLaterStages(m *module) {
 		rasterised = m.varyings(spv.StorageClassOutput)
 	}
 	p.addPartner(spv.ExecutionModelFragment, m.fragmentPartner(rasterised))
-	p.attach(&p.Colors, 0, floatType)
+	p.attach(&p.Colors, 0, uintType)
 }
 
 // formatOf returns a format of four channels of 32 bits. Those of each size come in

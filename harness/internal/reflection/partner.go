@@ -19,19 +19,32 @@ func (m *module) vertexPartner(outputs []varying) []byte {
 	return b.finish()
 }
 
-// fragmentPartner returns a fragment shader whose colour depends on some varyings.
+// feedingPartner returns a vertex shader that takes the varyings from its attributes,
+// so that a fragment shader can be executed on any inputs.
+func (m *module) feedingPartner(outputs []varying) (code []byte, attributes []attribute) {
+	b := newBuilder(spv.ExecutionModelVertex)
+	values := source{builder: b, feed: &feed{builder: b}}
+	for _, v := range outputs {
+		values.write(b.varying(spv.StorageClassOutput, v, 0, 0), m)
+	}
+	return b.finish(), values.feed.attributes
+}
+
+// fragmentPartner returns a fragment shader whose colour shows some varyings.
 func (m *module) fragmentPartner(inputs []varying) []byte {
 	b := newBuilder(spv.ExecutionModelFragment)
 	if m.Model == spv.ExecutionModelMeshNV {
 		b.capabilities[spv.CapabilityMeshShadingNV] = true
 	}
 	b.mode(spv.ExecutionModeOriginUpperLeft)
-	hash := b.input(spv.BuiltInFragCoord, vectorOf(floatType, 4))
+	var words []uint32
 	for _, v := range inputs {
-		hash = b.read(hash, b.varying(spv.StorageClassInput, v, 0, 0), m)
+		for _, leaf := range b.leaves(b.varying(spv.StorageClassInput, v, 0, 0), m) {
+			words = append(words, b.words(b.load(leaf), leaf.typ)...)
+		}
 	}
-	colour := b.variable(spv.StorageClassOutput, field{floatType, decorations{spv.DecorationLocation: 0}})
-	b.store(colour, b.value(spv.OpBitcast, floatType, hash))
+	colour := b.variable(spv.StorageClassOutput, field{vectorOf(uintType, 4), decorations{spv.DecorationLocation: 0}})
+	b.store(colour, b.showFour(words))
 	return b.finish()
 }
 

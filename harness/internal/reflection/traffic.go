@@ -4,17 +4,21 @@ import "github.com/shaderstat/shaderstat/internal/spv"
 
 // A partner's code must give a driver nothing to take away from the real shader, or
 // to move into it. Each component that it writes has a value of its own, which is
-// not constant. What it reads goes into a hash, a word at a time: a driver would
-// move a sum of inputs into the stage before, and one input that is never written
+// not constant. What it reads goes into a hash, a word at a time, or is chosen among: a
+// driver would move a sum of inputs into the stage before, and one input that is never written
 // would make a sum of floats undefined.
 
 // A source gives values that are all different, and vary as its seed does.
 type source struct {
 	*builder
 	seed, factor uint32
+	feed         *feed // in place of the seed, or nil
 }
 
 func (s *source) word() uint32 {
+	if s.feed != nil {
+		return s.feed.next(uintType)
+	}
 	s.factor += 2
 	return s.value(spv.OpIMul, uintType, s.seed, s.constant(s.factor+1))
 }
@@ -27,6 +31,10 @@ func (s *source) next(t *dataType) uint32 {
 	}
 	parts := make([]uint32, count)
 	for i := range parts {
+		if s.feed != nil && scalar.op == spv.OpTypeFloat && scalar.width == 32 {
+			parts[i] = s.feed.next(floatType)
+			continue
+		}
 		parts[i] = s.word()
 		switch {
 		case scalar.width == 64:
@@ -60,6 +68,22 @@ func (b *builder) read(hash uint32, p place, real *module) uint32 {
 		}
 	}
 	return hash
+}
+
+// showFour returns four of some words, unchanged. The pixel decides which.
+func (b *builder) showFour(words []uint32) uint32 {
+	coordinates := b.load(b.builtIn(spv.StorageClassInput, spv.BuiltInFragCoord, vectorOf(floatType, 4)))
+	pixel := func(axis uint32) uint32 {
+		return b.value(spv.OpConvertFToU, uintType, b.value(spv.OpCompositeExtract, floatType, coordinates, axis))
+	}
+	number := b.value(spv.OpIAdd, uintType, pixel(0), b.value(spv.OpIMul, uintType, pixel(1), b.constant(2)))
+	choice := b.value(spv.OpUMod, uintType, number, b.constant(uint32(len(words)/4+2)))
+	shown := []uint32{number, number, number, number}
+	for i, word := range words {
+		isChosen := b.value(spv.OpIEqual, &dataType{op: spv.OpTypeBool}, choice, b.constant(uint32(i/4)))
+		shown[i%4] = b.value(spv.OpSelect, uintType, isChosen, word, shown[i%4])
+	}
+	return b.value(spv.OpCompositeConstruct, vectorOf(uintType, 4), shown...)
 }
 
 // words takes a scalar or a vector apart into unsigned integers.
