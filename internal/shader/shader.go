@@ -48,6 +48,8 @@ type Robustness struct {
 	UniformBuffers, StorageBuffers bool
 	// Vertices says that no fetch may leave its buffer.
 	Vertices bool
+	// NullDescriptors says that a descriptor may refer to nothing, and then reads as zeros.
+	NullDescriptors bool
 }
 
 // A Layout has the bindings of each descriptor set, in the order of their numbers.

@@ -111,14 +111,14 @@ func (p *Pipeline) Run(w *dispatch.Work) error {
 	j.place()
 	contents := j.mapped()
 	for i, r := range w.Resources {
-		if j.err == nil {
+		if j.err == nil && !r.Null {
 			region := contents[j.offsets[i]:][:r.Bytes]
 			clear(region[copy(region, r.Data):])
 		}
 	}
 	j.submit()
 	for i, r := range w.Resources {
-		if j.err == nil && r.Storage {
+		if j.err == nil && r.Storage && !r.Null {
 			w.Resources[i].Data = contents[j.offsets[i]:][:r.Bytes]
 		}
 	}

@@ -49,11 +49,18 @@ func (c *pipelineChecker) tryOnDevice(s *stage, seed uint64, world *device.World
 	}
 	after := world.Fresh()
 	for i, r := range work.Resources {
-		if r.Storage {
+		if r.Storage && !r.Null {
 			storeChanges(after, r, given[i])
 		}
 	}
-	t.note(want, compare(want, after, &want.Result, nil), true)
+	found := compare(want, after, &want.Result, nil)
+	// If the usual reference agrees too, more results count as compared.
+	if usual := t.reference(false); usual != nil && found.mismatch == nil {
+		if closer := compare(usual, after, &usual.Result, nil); closer.mismatch == nil {
+			found = closer
+		}
+	}
+	t.note(want, found, true)
 }
 
 // storeChanges writes to a world the bytes of a buffer that are not as they were given.

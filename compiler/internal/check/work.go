@@ -9,7 +9,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/interp"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/internal/dispatch"
-	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // vertexBufferBytes is room for a wave's vertices at the largest stride.
@@ -53,14 +52,14 @@ func (c *pipelineChecker) workFor(t *trial, run *interp.Run) (*dispatch.Work, er
 		used = append(t.vertices.reference(false).Descriptors(), used...)
 	}
 	for _, use := range used {
-		if !bind(&work, t.world, use, t.iface.Layout) {
+		if !bind(&work, t.world, use) {
 			return nil, dispatch.Unfit("every input uses one descriptor as two kinds of resource")
 		}
 	}
 	// A driver may move a load from one stage to another.
 	for _, s := range c.stages {
 		for _, use := range fixedUses(s.Source) {
-			bind(&work, t.world, use, t.iface.Layout)
+			bind(&work, t.world, use)
 		}
 	}
 	if first := &c.stages[0].iface; first.Stage == ir.Vertex {
@@ -104,18 +103,18 @@ func bindVertices(work *dispatch.Work, iface *ir.Interface) {
 var texelFormats = map[ir.Kind]uint32{ir.Float: 37, ir.Int: 42, ir.Uint: 41}
 
 // bind adds the resources of a descriptor, unless that is taken by another.
-func bind(work *dispatch.Work, world *device.World, use interp.Use, layout *shader.Layout) bool {
+func bind(work *dispatch.Work, world *device.World, use interp.Use) bool {
 	view, d := use.Resource, device.Element(use.Resource, use.Index)
 	r := dispatch.Resource{Set: d.Set, Binding: d.Binding, Index: d.Index, Storage: view.Kind == ir.StorageBuffer || view.Kind == ir.StorageImage}
 	sampler := r
-	sampler.Kind = dispatch.Sampler
+	sampler.Kind, r.Null = dispatch.Sampler, world.IsNull(d)
 	switch {
 	case view.Kind == ir.Sampler:
 		r = sampler
 	case view.IsBuffer():
 		memory := world.Buffer(d)
 		r.Kind, r.Bytes = dispatch.Buffer, max(memory.Size, 4)
-		if isInline(layout, d) {
+		if world.IsInline(d) {
 			r.Data = contents(memory, everyPage(memory))
 		}
 	case view.Dim == ir.DimBuffer:
@@ -128,13 +127,6 @@ func bind(work *dispatch.Work, world *device.World, use interp.Use, layout *shad
 		}
 	}
 	return add(work, r)
-}
-
-func isInline(layout *shader.Layout, d device.Descriptor) bool {
-	const inlineBlock = 1000138000
-	return layout != nil && int(d.Set) < len(layout.Sets) && slices.ContainsFunc(layout.Sets[d.Set], func(b shader.Binding) bool {
-		return b.Number == d.Binding && slices.Contains(b.Types, inlineBlock)
-	})
 }
 
 func add(work *dispatch.Work, r dispatch.Resource) bool {

@@ -39,6 +39,7 @@
 //     at 4 GiB, as on the hardware.
 //   - descriptors: One descriptor serves every variable on its binding, whatever
 //     their types, as an element of a heap must.
+//   - null descriptors: See [World.IsNull].
 //   - buffer device addresses: Every address is valid. Those in buffers lie just
 //     below a multiple of 4 GiB, so that offsets carry.
 //   - filtered reads: A continuous function of the image, the sampler and every

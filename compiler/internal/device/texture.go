@@ -46,6 +46,7 @@ const (
 type Texture struct {
 	seed    uint64
 	integer bool
+	null    bool
 	weights [numOperands]float64
 }
 
@@ -53,6 +54,7 @@ type Texture struct {
 func (w *World) Texture(image, sampler Descriptor) *Texture {
 	kind := w.texelKind(image)
 	t := &Texture{seed: w.values.hash(forTextures, image.hash(), w.identifySampler(sampler).hash()), integer: kind == ir.Int || kind == ir.Uint}
+	t.null = w.IsNull(image)
 	for i := range t.weights {
 		t.weights[i] = 0.1 + 0.25*unit(mix(t.seed, uint64(i)))
 	}
@@ -82,6 +84,9 @@ func (t *Texture) wave(phase float64, channel int) float64 {
 }
 
 func (t *Texture) texels(l *Lookup, first int) (texels [4]uint32) {
+	if t.null {
+		return texels
+	}
 	phase := t.phase(l)
 	for c := range texels {
 		if x := t.wave(phase, first+c); t.integer {
@@ -118,6 +123,9 @@ func (t *Texture) Gather(l *Lookup, component int) [4]uint32 {
 
 // QueryLod returns the level that would be read, and the one before clamping.
 func (t *Texture) QueryLod(l *Lookup) [4]uint32 {
+	if t.null {
+		return [4]uint32{}
+	}
 	phase := t.phase(l)
 	return [4]uint32{math.Float32bits(float32(t.wave(phase, lodChannel))), math.Float32bits(float32(t.wave(phase, lodChannel+1)))}
 }
@@ -159,7 +167,7 @@ func (w *World) Shape(image Descriptor) Shape {
 // TexelCount returns the length of a texel buffer. Its descriptor has that where
 // a buffer's has its size.
 func (w *World) TexelCount(d Descriptor) uint32 {
-	if w.HasView(d, (*ir.Resource).IsBuffer) {
+	if w.IsNull(d) || w.HasView(d, (*ir.Resource).IsBuffer) {
 		return uint32(w.Buffer(d).Size)
 	}
 	return w.Shape(d).Width / 2
@@ -174,6 +182,9 @@ type Extent struct {
 
 // Extent returns the dimensions that an image has when it is seen as a resource.
 func (w *World) Extent(r *ir.Resource, image Descriptor) Extent {
+	if w.IsNull(image) {
+		return Extent{}
+	}
 	s := w.Shape(image)
 	e := Extent{Layers: s.Depth - s.FirstLayer, Levels: s.LastLevel - s.FirstLevel + 1, Samples: 1}
 	if r.Multisampled {
@@ -196,7 +207,7 @@ func (e Extent) At(dim ir.Dim, level uint32) (size [4]uint32) {
 		axes = 2
 	}
 	for i := range axes {
-		size[i] = max(e.Size[i]>>level, 1)
+		size[i] = max(e.Size[i]>>level, min(e.Size[i], 1))
 	}
 	size[axes] = e.Layers
 	return size
@@ -205,5 +216,8 @@ func (e Extent) At(dim ir.Dim, level uint32) (size [4]uint32) {
 // Residency returns the code that a sparse read gives. An image is wholly in
 // memory, or wholly not.
 func (w *World) Residency(image Descriptor) uint32 {
+	if w.IsNull(image) {
+		return 0
+	}
 	return uint32(w.values.hash(forSizes, image.hash()) % 2)
 }

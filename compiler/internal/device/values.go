@@ -62,6 +62,7 @@ const (
 	forLaunch
 	forTextures
 	forSizes
+	forNulls
 )
 
 func (v values) hash(keys ...uint64) uint64 {

@@ -100,6 +100,9 @@ func (w *World) Memory(key Key) *Memory {
 	m := w.memories[key]
 	if m == nil {
 		m = w.newMemory(key)
+		if key.Class <= Image && w.IsNull(key.Descriptor) {
+			m.Size = 0
+		}
 		w.override(key, m)
 		w.memories[key] = m
 	}

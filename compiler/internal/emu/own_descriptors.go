@@ -31,6 +31,9 @@ const (
 
 // descriptorWord returns word i of the descriptor for h.
 func (r *run) descriptorWord(h handle, i int) uint32 {
+	if h.kind <= imageHandle && r.world.IsNull(h.Descriptor) {
+		return 0
+	}
 	number := slices.Index(r.handles, h)
 	if number < 0 {
 		number, r.handles = len(r.handles), append(r.handles, h)
@@ -116,6 +119,22 @@ func (r *run) bindingWord(b isa.Binding, at uint32, bytes int) uint32 {
 	return r.descriptorWord(h, int(offset/4))
 }
 
+func (w *wave) isNull(reg, n int) bool {
+	for i := 0; i < n; i += 2 {
+		if w.scalarValue(reg+i, 2, allLanes) != 0 {
+			return false
+		}
+	}
+	return w.iface.NullDescriptors
+}
+
+func (w *wave) describedOrNull(reg, n int) (d device.Descriptor, exists bool) {
+	if w.isNull(reg, n) {
+		return d, false
+	}
+	return w.descriptor(reg, n).Descriptor, true
+}
+
 // descriptor returns what n SGPRs refer to.
 func (w *wave) descriptor(reg, n int) handle {
 	number := int(w.scalarValue(reg+1, 1, allLanes)%(1<<isa.ImageWidthLow.Offset)) - 1
@@ -141,6 +160,9 @@ func (ownHost) buffer(w *wave, reg int) window {
 	}
 	if b, at, found := w.bindingAt(uint32(address)); found && b.Inline && isRaw && address>>32 == isa.AddressHigh&0xffff {
 		return w.boundWindow(device.Descriptor{Set: b.Set, Binding: b.Binding}, uint64(at), size)
+	}
+	if w.isNull(reg, 4) {
+		return window{}
 	}
 	h := w.descriptor(reg, 4)
 	if !isRaw || h.kind != shortHandle {
@@ -169,11 +191,11 @@ func (ownHost) word(w *wave, address uint64, bytes int) uint32 {
 func (ownHost) locate(*wave, *access) {}
 
 func (ownHost) image(w *wave, reg int) (device.Descriptor, bool) {
-	return w.descriptor(reg, 8).Descriptor, true
+	return w.describedOrNull(reg, 8)
 }
 
 func (ownHost) texelBuffer(w *wave, reg int) (device.Descriptor, bool) {
-	return w.descriptor(reg, 4).Descriptor, true
+	return w.describedOrNull(reg, 4)
 }
 
 func (ownHost) sampler(w *wave, reg int) device.Descriptor {

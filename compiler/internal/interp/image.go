@@ -58,7 +58,7 @@ func (w *wave) query(v *ir.Value) {
 			switch v.Op {
 			case ir.OpImageSize:
 				x = extent.At(v.Res.Dim, level)[c]
-				if level >= extent.Levels {
+				if level >= max(extent.Levels, 1) {
 					s = Undefined
 				}
 			case ir.OpImageSamples:

@@ -46,6 +46,8 @@ type Interface struct {
 	// Prolog says that code which is made at draw time fetches the attributes, and
 	// Epilog that such code exports the colours, or with DepthInEpilog all outputs.
 	Prolog, Epilog, DepthInEpilog bool
+	// NullDescriptors says that any descriptor but a sampler may refer to nothing.
+	NullDescriptors bool
 	// Unoptimised says that no time is to be spent on moving and merging code.
 	Unoptimised bool
 	// FlushDenormals is the sum of the float sizes for which a wave is launched

@@ -44,6 +44,7 @@ func (p *Printer) declarations() {
 	}
 	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes))
 	out.WriteString(flag("prolog", s.Prolog) + flag("epilog", s.Epilog) + flag("depth_in_epilog", s.DepthInEpilog) + flag("unoptimised", s.Unoptimised))
+	out.WriteString(flag("null_descriptors", s.NullDescriptors))
 	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + number("keep", s.KeepDenormals))
 	out.WriteString(number("keep_specials", s.KeepSpecials) + number("round_to_even", s.RoundToEven) + "\n")
 	if s.Push.Size() > 0 {

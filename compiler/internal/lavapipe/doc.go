@@ -5,8 +5,7 @@
 // They cover arithmetic in each size, GLSL.std.450, matrices, the three layout
 // rules in both matrix orders, subgroup operations, atomics, random control flow
 // before and after spirv-opt, and the built-in kernels that need only buffers.
-// Integers must be equal. Floats get their bound and a further 0.1%, since
-// lavapipe has approximations of its own.
+// They take the path of `verify` on a device, and so allow what Vulkan does.
 //
 // They need mesa-vulkan-drivers, glslang-tools and spirv-tools. Without those they
 // skip, or fail if CI=true. For a long run:

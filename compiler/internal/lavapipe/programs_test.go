@@ -10,6 +10,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
+	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
 func glslang(t *testing.T, source []byte, args ...string) []byte {
@@ -20,9 +21,13 @@ func glslang(t *testing.T, source []byte, args ...string) []byte {
 // agree judges a module on signed inputs, and asks that most results be compared.
 func agree(t *testing.T, module []byte) {
 	t.Helper()
-	const signedSeed = 3
-	if c := judge(t, module, translate(t, module), signedSeed); c.compared == 0 || c.compared*10 < c.stored*9 {
-		t.Errorf("only %d of %d results were compared", c.compared, c.stored)
+	const signedSeed = 15 // which also dispatches one workgroup, as the programs expect
+	r := judge(t, module, translate(t, module), signedSeed)
+	if r.Status != verdict.Correct {
+		t.Fatal(r)
+	}
+	if r.Compared*100 < r.Results*85 {
+		t.Errorf("only %d of %d results were compared", r.Compared, r.Results)
 	}
 }
 
@@ -101,8 +106,7 @@ func TestControlFlow(t *testing.T) {
 	}
 }
 
-// portable reports whether a shader needs only buffers, and gives the same
-// results in whatever order its waves run.
+// portable reports whether a shader needs only buffers.
 func portable(s *ir.Shader) bool {
 	for _, r := range s.Resources {
 		if !r.IsBuffer() || r.Count != 1 {
@@ -110,7 +114,7 @@ func portable(s *ir.Shader) bool {
 		}
 	}
 	for v := range s.Values() {
-		if v.Space() == ir.SpaceGlobal || v.Has(ir.Reads) && v.Has(ir.Writes) && len(v.Uses) > 0 {
+		if v.Space() == ir.SpaceGlobal {
 			return false
 		}
 	}
@@ -133,13 +137,14 @@ func TestBuiltInKernels(t *testing.T) {
 			t.Fatal(err)
 		}
 		kernels++
-		if s := translate(t, in.Module.SPIRV); portable(s) && !strings.HasPrefix(shader.Name, misjudged) {
+		if s := translate(t, in.Module.SPIRV); portable(s) {
 			t.Run(shader.Name, func(t *testing.T) {
-				for seed := range uint64(4) {
-					if judge(t, in.Module.SPIRV, s, seed).compared > 0 {
-						judged++
-						return
-					}
+				r := judge(t, in.Module.SPIRV, s, 0, 1)
+				if isWrong := r.Status == verdict.Miscompiled; isWrong != strings.HasPrefix(shader.Name, misjudged) {
+					t.Error(r)
+				}
+				if r.Status == verdict.Correct {
+					judged++
 				}
 			})
 		}

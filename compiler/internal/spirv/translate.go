@@ -85,6 +85,7 @@ func newTranslator(binary []byte, o Options) *translator {
 	s := ir.NewShader(ir.Interface{
 		Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}, FeedsRing: o.FeedsRing && o.Stage.MakesVertex(),
 		Prolog: state.Prolog && o.Stage == ir.Vertex, Epilog: epilog, Layout: o.Layout, Unoptimised: o.Unoptimised,
+		NullDescriptors: o.Robust.NullDescriptors,
 		// Only the export of depth has room for an alpha beside the colour's.
 		DepthInEpilog: epilog && state.AlphaToCoverage && state.AlphaToOne,
 	})

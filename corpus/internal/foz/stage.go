@@ -45,6 +45,8 @@ func (s *Stage) Robustness(app *vkstate.Application) shader.Robustness {
 		UniformBuffers: cmp.Or(asked.UniformBuffers, device) == robust2,
 		StorageBuffers: cmp.Or(asked.StorageBuffers, device) == robust2,
 		Vertices:       s.Stage == vertexStage && cmp.Or(asked.VertexInputs, device) != disabled,
+
+		NullDescriptors: app.Has(vkstate.Robustness2Features, "nullDescriptor"),
 	}
 }
 
