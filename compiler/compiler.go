@@ -1,4 +1,4 @@
-// Package compiler turns SPIR-V into RDNA2 machine code, measures that code, and
+// Package compiler turns SPIR-V into RDNA2 or RDNA3 machine code, measures that code, and
 // checks it by running it.
 //
 // Compilation is deterministic: the same shader and configuration give the

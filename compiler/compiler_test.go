@@ -59,6 +59,19 @@ func TestSharingWorkChangesNoResult(t *testing.T) {
 	}
 }
 
+func TestChipsShareTheFrontEndAndTheOptimiser(t *testing.T) {
+	navi21, navi31 := newCompiler(t), newCompiler(t, "chip", "navi31")
+	for _, s := range load(t, testcorpus.BuiltIn(t)[:40]) {
+		both := compiler.CompileEach(s.Input, navi21, navi31)
+		if both[0].Err != nil || both[1].Err != nil {
+			t.Fatalf("%s: %v, %v", s.id, both[0].Err, both[1].Err)
+		}
+		if p, q := both[0].Program, both[1].Program; !p.SharesIRWith(q) || bytes.Equal(p.Code, q.Code) {
+			t.Errorf("%s is optimised for each chip, or has the same code on both", s.id)
+		}
+	}
+}
+
 func TestDotRulesLeaveVertexShadersAlone(t *testing.T) {
 	before, after := newCompiler(t, "dot", "any"), newCompiler(t)
 	forBothCorpora(t, func(t *testing.T, shaders []named) {

@@ -21,7 +21,12 @@ type Config struct {
 	Rules   []RuleFile        // algebraic rules, tried before the built-in ones
 }
 
-func (Config) target() *mir.Target { return rdna.Navi21 }
+// target returns the default for a chip that is unknown, which [New] refuses.
+func (c Config) target() *mir.Target {
+	name := c.Options[options.Table[options.Chip].Name]
+	i := slices.IndexFunc(rdna.Targets, func(t *mir.Target) bool { return t.Name == name })
+	return rdna.Targets[max(i, 0)]
+}
 
 // Chip names the target, as the heading of a commit-message block does.
 func (c Config) Chip() string { return c.target().Heading }

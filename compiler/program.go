@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/measure"
 	"github.com/shaderstat/shaderstat/compiler/internal/opt"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna"
@@ -35,14 +36,14 @@ type Count struct {
 
 func newProgram(result *opt.Result, machine *rdna.Result, backEnd rdna.Options) *Program {
 	return &Program{
-		Code: machine.Code, WaveSize: machine.WaveSize, Stats: statistics(&machine.Stats), Fired: fired(result),
+		Code: machine.Code, WaveSize: machine.WaveSize, Stats: statistics(&machine.Stats, machine.Chip), Fired: fired(result),
 		final: result.Shader, machine: machine, backEnd: backEnd,
 	}
 }
 
-func statistics(s *measure.Stats) []Count {
+func statistics(s *measure.Stats, chip *isa.Chip) []Count {
 	count := func(name string, n int) Count { return Count{name, int64(n)} }
-	return []Count{
+	list := []Count{
 		count("MaxWaves", s.MaxWaves), count("Instrs", s.Instrs), count("CodeSize", s.CodeSize),
 		count("SGPRs", s.SGPRs), count("VGPRs", s.VGPRs), count("SpillSGPRs", s.SpillSGPRs), count("SpillVGPRs", s.SpillVGPRs),
 		count("LDS", s.LDS), count("Scratch", s.Scratch), count("Latency", s.Latency), count("InvThroughput", s.InvThroughput),
@@ -51,6 +52,10 @@ func statistics(s *measure.Stats) []Count {
 		count("VALU", s.VALU), count("SALU", s.SALU), count("VMEM", s.VMEM), count("SMEM", s.SMEM),
 		count("Spills", s.Spills), count("Fills", s.Fills), count("Loops", s.Loops),
 	}
+	if chip.Has(isa.VDual) {
+		list = append(list, count("VOPD", s.VOPD))
+	}
+	return list
 }
 
 func fired(result *opt.Result) []Count {

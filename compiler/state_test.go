@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
@@ -177,7 +178,7 @@ func TestStateIsHonoured(t *testing.T) {
 			if verifyAll(t, embedded, []named{s}) != 1 {
 				t.Error("it was not checked")
 			}
-			testcorpus.CheckAssembly(t, p.WaveSize, []testcorpus.Assembly{{Name: name, Listing: listing, Code: p.Code}})
+			testcorpus.CheckAssembly(t, &isa.Navi21, p.WaveSize, []testcorpus.Assembly{{Name: name, Listing: listing, Code: p.Code}})
 		})
 	}
 }
@@ -226,6 +227,6 @@ func TestModernArchives(t *testing.T) {
 		t.Errorf("%d shaders run in waves of 32, and 36 pipelines require that", len(programs[32]))
 	}
 	for waveSize, list := range programs {
-		testcorpus.CheckAssembly(t, waveSize, list)
+		testcorpus.CheckAssembly(t, &isa.Navi21, waveSize, list)
 	}
 }

@@ -15,7 +15,7 @@ type frontEnd struct {
 }
 
 func (c *Compiler) frontEnd(s shader.Input) frontEnd {
-	return frontEnd{c.linker.hardware, c.config.Options[options.Link] == "on" && isLinked(s)}
+	return frontEnd{c.linker.hardware.For(s.Pipeline), c.config.Options[options.Link] == "on" && isLinked(s)}
 }
 
 // translate returns the IR that the optimiser starts from.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
 	"github.com/shaderstat/shaderstat/internal/shader"
 	"github.com/shaderstat/shaderstat/internal/testenv"
@@ -65,7 +66,7 @@ func TestExtraCorpus(t *testing.T) {
 	})
 	t.Logf("of %d shaders, %d compile and %d are checked", total, len(shaders), verifyAll(t, c, shaders))
 	for waveSize, list := range programs {
-		testcorpus.CheckAssembly(t, waveSize, list)
+		testcorpus.CheckAssembly(t, &isa.Navi21, waveSize, list)
 	}
 }
 
@@ -181,7 +182,7 @@ func TestUnusualShaders(t *testing.T) {
 				t.Fatalf("%s was not checked", path)
 			}
 			p := mustCompile(t, c, s)
-			testcorpus.CheckAssembly(t, p.WaveSize, []testcorpus.Assembly{{Name: path, Listing: p.Listing(), Code: p.Code}})
+			testcorpus.CheckAssembly(t, &isa.Navi21, p.WaveSize, []testcorpus.Assembly{{Name: path, Listing: p.Listing(), Code: p.Code}})
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/harness/internal/batch"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
 	"github.com/shaderstat/shaderstat/harness/internal/identity"
@@ -51,7 +50,7 @@ func (w Workers) open(ctx context.Context, c *Config) (opened batch.Compiler, er
 		opened = w.external(program, worker.Setup{Command: &k.Command}, k.Environment())
 		opened.Build, err = identity.HashInputs(slices.Concat(k.Args[:1], k.Inputs)...)
 	default:
-		opened = batch.Compiler{Build: program.Hash[:], Chip: compiler.Config{}.Chip(), Pool: w.pool(program, worker.Setup{}, nil)}
+		opened = batch.Compiler{Build: program.Hash[:], Pool: w.pool(program, worker.Setup{}, nil)}
 	}
 	if err != nil {
 		return opened, fmt.Errorf("configuration %q: %w", c, err)

@@ -78,13 +78,14 @@ it is the working tree, built, which can also be written "worktree" or "git:.".
 		defer j.close()
 		// The report has a comparison of its own: of a selection, and with the verdicts.
 		var unverified, changed error
-		if *verify { // the embedded compiler has one chip
-			c := reports.Compare(j.runs[0], j.runs[1])
-			err = j.verify(j.runs, c.Changed())
+		for i := 0; *verify && i < len(j.runs); i += 2 {
+			err = j.verify(j.runs[i:i+2], reports.Compare(j.runs[i], j.runs[i+1]).Changed())
 			if err != nil {
 				return err
 			}
-			unverified = c.CheckVerified()
+		}
+		if *verify {
+			unverified = chips.each(func(i int, _ string) error { return reports.Compare(j.runs[2*i], j.runs[2*i+1]).CheckVerified() })
 		}
 		if *identical {
 			changed = chips.each(func(i int, _ string) error { return reports.Compare(j.runs[2*i], j.runs[2*i+1]).CheckIdentical() })

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness"
 	"github.com/shaderstat/shaderstat/reports"
 )
@@ -56,19 +56,18 @@ to the compiler's source, make one run before it and one after, then "report".
 		if err != nil {
 			return err
 		}
-		return chips.each(func(i int, _ string) error { return storeRun(cmd.Context(), work, paths, sides[i]) })
+		j, err := work.compile(cmd.Context(), paths, "", sides...)
+		if err != nil {
+			return err
+		}
+		defer j.close()
+		return chips.each(func(i int, _ string) error { return announceRun(work, j.runs[i]) })
 	}
 	return cmd
 }
 
-func storeRun(ctx context.Context, work *corpusFlags, paths []string, side harness.Side) error {
-	j, err := work.compile(ctx, paths, "", side)
-	if err != nil {
-		return err
-	}
-	defer j.close()
-	r := j.runs[0]
-	err = reports.ListCounterexamples(os.Stdout, r)
+func announceRun(work *corpusFlags, r *db.Run) error {
+	err := reports.ListCounterexamples(os.Stdout, r)
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,10 @@ func floatMeaning(stem string, to number, size uint8) meaning {
 		return meaning{compute: least.then(least)}
 	case "max3":
 		return meaning{compute: most.then(most)}
+	case "minmax":
+		return meaning{compute: least.then(most)}
+	case "maxmin":
+		return meaning{compute: most.then(least)}
 	case "med3":
 		middle, smallest := median(least, most), least.then(least)
 		return meaning{compute: func(a, b, c uint64) uint64 {

@@ -124,6 +124,8 @@ func scalarMeaning(stem string, to, from number) meaning {
 		return plain(func(a, b, _ uint64) uint64 { return a&0xffff | b&0xffff<<16 })
 	case "pack_lh":
 		return plain(func(a, b, _ uint64) uint64 { return a&0xffff | b&^0xffff })
+	case "pack_hl":
+		return plain(func(a, b, _ uint64) uint64 { return a>>16 | b&0xffff<<16 })
 	case "pack_hh":
 		return plain(func(a, b, _ uint64) uint64 { return a>>16 | b&^0xffff })
 	case "wqm":
@@ -163,6 +165,7 @@ func doubleBits(a, _, _ uint64) (doubled uint64) {
 // fusedStems are the vector operations that are two others in turn.
 var fusedStems = map[string][2]string{
 	"min3": {"min", "min"}, "max3": {"max", "max"}, "add3": {"add", "add"}, "or3": {"or", "or"}, "xor3": {"xor", "xor"},
+	"minmax": {"min", "max"}, "maxmin": {"max", "min"},
 	"lshl_add": {"lshl", "add"}, "add_lshl": {"add", "lshl"}, "xad": {"xor", "add"}, "lshl_or": {"lshl", "or"}, "and_or": {"and", "or"},
 }
 
@@ -237,6 +240,18 @@ func product(to, from number) meaning {
 		}
 	}
 	return m
+}
+
+// mixedDotProduct returns the meaning of one of bytes, with a bit for each factor that is signed.
+func mixedDotProduct(signs int) meaning {
+	x, y, sum := number{"ui"[signs&1], 8}, number{"ui"[signs>>1&1], 8}, number{'i', 32}
+	return overflowing(sum, func(a, b, c uint64) int64 {
+		total := sum.value(c)
+		for shift := 0; shift < 32; shift += 8 {
+			total += x.value(a>>shift) * y.value(b>>shift)
+		}
+		return total
+	})
 }
 
 func dotProduct(element number, a, b uint64) (sum int64) {

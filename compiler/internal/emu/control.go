@@ -2,11 +2,8 @@ package emu
 
 import "github.com/shaderstat/shaderstat/compiler/internal/isa"
 
-// The messages that change nothing that a wave can see.
-const (
-	messageOrderedDone = 7 // the end of a fragment shader's critical section
-	messageAllocate    = 9 // room for the exports of an NGG workgroup
-)
+// messageOrderedDone ends a fragment shader's critical section.
+const messageOrderedDone = 7
 
 // modeRegister is the hardware register whose lowest byte is FLOAT_MODE.
 const modeRegister = 1
@@ -21,8 +18,8 @@ func (w *wave) control(in *instruction) {
 	}
 	switch in.op {
 	case isa.SWaitcnt:
-		w.wait(bitField(in.imm))
-	case isa.SWaitcntVmcnt, isa.SWaitcntExpcnt, isa.SWaitcntLgkmcnt:
+		w.wait(in)
+	case isa.SWaitcntVmcnt, isa.SWaitcntExpcnt, isa.SWaitcntLgkmcnt, isa.SWaitcntVscnt:
 		w.waitForOne(in)
 	case isa.SMovkI32:
 		w.setScalar(in.dst, 1, uint64(in.imm))
@@ -43,12 +40,24 @@ func (w *wave) control(in *instruction) {
 	case isa.SGetregB32:
 		w.setScalar(in.dst, 1, uint64(w.hardwareRegister(bitField(in.imm))))
 	case isa.SSendmsg:
-		if in.imm != messageAllocate && in.imm != messageOrderedDone {
-			panic(unmodelled("sends a message that is not emulated"))
-		}
-	case isa.SNop, isa.SSleep, isa.SSetprio, isa.SClause, isa.SInstPrefetch, isa.SWaitcntDepctr, isa.SWaitcntVscnt:
+		w.send(in)
+	case isa.SNop, isa.SSleep, isa.SSetprio, isa.SClause, isa.SInstPrefetch, isa.SWaitcntDepctr, isa.SDelayAlu, isa.SWaitEvent:
 	default:
 		w.refuse(in)
+	}
+}
+
+func (w *wave) send(in *instruction) {
+	switch {
+	case in.imm == isa.MessageAllocate:
+		w.host.allocate(w)
+	case in.imm == isa.MessageFreeVGPRs && in.chip.FreesVGPRs:
+		if w.lastScratchStore > w.drained[stores] {
+			panic(violation("gives up scratch memory that a store has yet to reach"))
+		}
+		w.hasFreedVGPRs = true
+	case in.imm != messageOrderedDone:
+		panic(unmodelled("sends a message that is not emulated"))
 	}
 }
 

@@ -16,6 +16,8 @@ const (
 	dataShare                // in order, under lgkmcnt
 	scalarMemory             // in any order, under lgkmcnt
 	exports                  // taken to be in order, under expcnt
+	parameters               // in order, under expcnt
+	stores                   // in order, under vscnt
 	// sampling is counted in order with vectorMemory, but either's results can overtake
 	// the other's on the way to a register.
 	sampling
@@ -45,6 +47,8 @@ type counters struct {
 	// a divergent branch may use the rest without waiting.
 	awaited  [isa.NumRegs]uint64
 	exporter [isa.NumRegs]int32
+	// The numbers of the last stores to scratch memory and to the attribute ring.
+	lastScratchStore, lastRingStore int32
 }
 
 func (c *counters) isBeingExported(reg int) bool { return c.exporter[reg] > c.drained[exports] }
@@ -53,7 +57,7 @@ func (c *counters) isBeingExported(reg int) bool { return c.exporter[reg] > c.dr
 func (w *wave) issue(u unit, reg, n int) {
 	w.issued[u.counter()]++
 	l := pendingLoad{u, w.issued[u.counter()], reg, n, w.lanesOf(reg)}
-	if w.isShared(reg) {
+	if w.isShared(reg) || w.binary.Chip.ExposedHazards { // whose loads disturb the other lanes too
 		l.lanes = allLanes
 	}
 	w.loads = append(w.loads, l)
@@ -76,11 +80,36 @@ func (c *counters) followsInOrder(u unit, reg int, mask uint64) bool {
 
 // wait executes s_waitcnt. A count of all ones is a wait like any other: an
 // instruction does not issue while its counter is full.
-func (w *wave) wait(count bitField) {
-	w.drain(vectorMemory, count.bits(3, 0)|count.bits(15, 14)<<4)
-	w.drain(dataShare, count.bits(13, 8))
-	w.drain(exports, count.bits(6, 4))
+func (w *wave) wait(in *instruction) {
+	loads, shared, exported := in.waitCounts()
+	w.drain(vectorMemory, loads)
+	w.drain(dataShare, shared)
+	w.drain(exports, exported)
 	w.retire()
+}
+
+// waitCounts returns the fields of s_waitcnt.
+func (in *instruction) waitCounts() (loads, shared, exported int) {
+	f := bitField(in.imm)
+	if in.isRDNA3() {
+		return f.bits(15, 10), f.bits(9, 4), f.bits(2, 0)
+	}
+	return f.bits(3, 0) | f.bits(15, 14)<<4, f.bits(13, 8), f.bits(6, 4)
+}
+
+// isCountedAsStore reports whether vscnt counts an instruction.
+func (in *instruction) isCountedAsStore() bool {
+	return in.op.Class == isa.ClassVMEM && in.op.Has(isa.Stores) && (!in.op.Has(isa.Loads) || !in.glc)
+}
+
+func (w *wave) countStore(in *instruction) {
+	if !in.isCountedAsStore() {
+		return
+	}
+	w.issued[stores]++
+	if in.op.Format == isa.Scratch {
+		w.lastScratchStore = w.issued[stores]
+	}
 }
 
 // waitForOne executes a wait that names its counter.
@@ -89,6 +118,8 @@ func (w *wave) waitForOne(in *instruction) {
 	switch count := bitField(in.imm); in.op {
 	case isa.SWaitcntVmcnt:
 		w.drain(vectorMemory, count.bits(5, 0))
+	case isa.SWaitcntVscnt:
+		w.drain(stores, count.bits(5, 0))
 	case isa.SWaitcntLgkmcnt:
 		w.drain(dataShare, count.bits(5, 0))
 	default:
@@ -101,6 +132,9 @@ func (w *wave) waitForOne(in *instruction) {
 // share that of LDS, which can only make it wait longer.
 func (c *counters) drain(u unit, left int) {
 	c.drained[u] = max(c.drained[u], c.issued[u]-int32(left))
+	if u == exports {
+		c.drain(parameters, left)
+	}
 	if u == dataShare && left == 0 {
 		c.drained[scalarMemory] = c.issued[scalarMemory]
 	}

@@ -10,18 +10,25 @@ import (
 // laneMoves are the vector instructions that move bits, depend on the lane, or are
 // otherwise more than arithmetic on columns.
 var laneMoves = map[*isa.Op]func(*wave, *instruction){
-	isa.VNop:              (*wave).ignore,
-	isa.VMovB32:           (*wave).move,
-	isa.VSwapB32:          (*wave).swap,
-	isa.VCndmaskB32:       (*wave).conditionalMove,
-	isa.VReadfirstlaneB32: (*wave).readLane,
-	isa.VReadlaneB32:      (*wave).readLane,
-	isa.VWritelaneB32:     (*wave).writeLane,
-	isa.VPermlane16B32:    (*wave).permuteRows,
-	isa.VPermlanex16B32:   (*wave).permuteRows,
-	isa.VMbcntLoU32B32:    (*wave).countBelow,
-	isa.VMbcntHiU32B32:    (*wave).countBelow,
-	isa.VMqsadU32U8:       (*wave).quadDifferences,
+	isa.VNop:                (*wave).ignore,
+	isa.VMovB32:             (*wave).move,
+	isa.VMovB16:             (*wave).move,
+	isa.VSwapB16:            (*wave).swapPieces,
+	isa.VCndmaskB16:         (*wave).conditionalMove,
+	isa.VSwapB32:            (*wave).swap,
+	isa.VCndmaskB32:         (*wave).conditionalMove,
+	isa.VReadfirstlaneB32:   (*wave).readLane,
+	isa.VReadlaneB32:        (*wave).readLane,
+	isa.VWritelaneB32:       (*wave).writeLane,
+	isa.VPermlane16B32:      (*wave).permuteRows,
+	isa.VPermlanex16B32:     (*wave).permuteRows,
+	isa.VPermlane64B32:      (*wave).swapHalves,
+	isa.VMbcntLoU32B32:      (*wave).countBelow,
+	isa.VMbcntHiU32B32:      (*wave).countBelow,
+	isa.VWmmaF3216x16x16F16: (*wave).refuse,
+	isa.VWmmaF1616x16x16F16: (*wave).refuse,
+	isa.VWmmaI3216x16x16Iu8: (*wave).refuse,
+	isa.VMqsadU32U8:         (*wave).quadDifferences,
 }
 
 // The DPP controls, after those that permute a quad. All but the mirrors have an
@@ -115,6 +122,17 @@ func (w *wave) swap(in *instruction) {
 	w.written[in.src[0]] ^= differ
 }
 
+func (w *wave) swapPieces(in *instruction) {
+	var a, b column
+	active := w.exec()
+	w.fetch(in, 0, &a, 0)
+	for lane, word := range w.source(in.dst, 0) {
+		b[lane] = uint64(word >> in.dstPiece.offset)
+	}
+	in.pieces[0].insert(w.target(in.src[0], active), &b, restKept, active)
+	w.deliver(in, &a, active)
+}
+
 func (w *wave) conditionalMove(in *instruction) {
 	var no, yes column
 	mask := w.uniformSource(in, in.src[2], isa.Mask, allLanes)
@@ -160,6 +178,18 @@ func (w *wave) permuteRows(in *instruction) {
 		active |= 1 << lane
 	}
 	w.deliver(in, &x, active)
+}
+
+// swapHalves reads the same lane of the wave's other half, active or not. A wave of 32 has none.
+func (w *wave) swapHalves(in *instruction) {
+	if w.binary.WaveSize == 32 {
+		return
+	}
+	var x column
+	for lane, word := range w.source(in.src[0], 0) {
+		x[lane^32] = uint64(word)
+	}
+	w.carry(in, &x, w.exec(), bits.RotateLeft64(w.written[in.src[0]], 32))
 }
 
 func (w *wave) countBelow(in *instruction) {

@@ -13,6 +13,7 @@ type instruction struct {
 	at, words int
 	hadLanes  bool // when some run executed it
 	waveSize  int
+	chip      *isa.Chip
 
 	dst     int
 	src     [4]int
@@ -22,6 +23,7 @@ type instruction struct {
 	meaning
 	vectorFields
 	memoryFields
+	footprint
 }
 
 // Source codes that are not registers.
@@ -58,8 +60,9 @@ func opcodesOf(chip *isa.Chip) map[opcodeKey]*isa.Op {
 // A decoder reads the words of one instruction.
 type decoder struct {
 	*instruction
-	code    []byte
-	opcodes map[opcodeKey]*isa.Op
+	hasLiteral bool
+	code       []byte
+	opcodes    map[opcodeKey]*isa.Op
 }
 
 func (d *decoder) next() bitField {
@@ -102,7 +105,10 @@ func (*wave) refuse(*instruction) { panic(unmodelled("is not emulated")) }
 func (*wave) ignore(*instruction) {}
 
 func (m *Machine) decode(at int) *instruction {
-	d := decoder{&instruction{at: at, waveSize: m.binary.WaveSize}, m.binary.Code[:m.binary.CodeSize], m.opcodes}
+	d := decoder{
+		instruction: &instruction{at: at, waveSize: m.binary.WaveSize, chip: m.binary.Chip},
+		code:        m.binary.Code[:m.binary.CodeSize], opcodes: m.opcodes,
+	}
 	w := d.next()
 	switch {
 	case !w.bit(31):
@@ -111,14 +117,37 @@ func (m *Machine) decode(at int) *instruction {
 		d.scalar(w)
 	case w.bits(31, 26) == 0b110101:
 		d.longVector(w, d.next())
-	case w.bits(31, 26) == 0b110011:
+	case w.bits(31, 24) == 0b11001100:
 		d.packedVector(w, d.next())
+	case w.bits(31, 24) == 0b11001101:
+		d.quadInterpolation(w, d.next())
+	case w.bits(31, 24) == 0b11001110:
+		d.parameterLoad(w)
+	case w.bits(31, 26) == 0b110010 && d.chip.Has(isa.VDual):
+		d.dual(w, d.next())
 	case w.bits(31, 26) == 0b110010:
 		d.interpolation(w)
 	default:
 		d.memory(w, d.next())
 	}
+	if !d.op.Format.IsVALU() {
+		d.renumberScalars()
+	}
+	if d.chip.ExposedHazards {
+		d.findFootprint()
+	}
 	return d.instruction
+}
+
+func (in *instruction) isRDNA3() bool { return in.chip.Generation >= isa.GFX11 }
+
+// renumberScalars gives M0 and the null register the numbers that package isa has for them.
+func (d *decoder) renumberScalars() {
+	for _, code := range [...]*int{&d.dst, &d.carryDst, &d.src[0], &d.src[1], &d.src[2]} {
+		if d.isRDNA3() && (*code == int(isa.M0) || *code == int(isa.Null)) {
+			*code ^= int(isa.M0 ^ isa.Null)
+		}
+	}
 }
 
 func (d *decoder) scalar(w bitField) {
@@ -131,6 +160,9 @@ func (d *decoder) scalar(w bitField) {
 		d.opcode(isa.SOPC, w.bits(22, 16))
 	case top == 0x7d:
 		d.opcode(isa.SOP1, w.bits(15, 8))
+		if d.op == isa.SSendmsgRtnB32 || d.op == isa.SSendmsgRtnB64 {
+			d.execute, d.imm = (*wave).refuse, w.bits(7, 0)
+		}
 	case top >= 0x60:
 		d.opcode(isa.SOPK, top-0x60)
 		d.scalarConstant(w)
@@ -159,9 +191,8 @@ func (d *decoder) scalarConstant(w bitField) {
 
 func (d *decoder) readLiteral() {
 	for i := range d.op.Src {
-		if d.src[i] == sourceLiteral {
-			d.literal = uint32(d.next())
-			return
+		if d.src[i] == sourceLiteral && !d.hasLiteral {
+			d.literal, d.hasLiteral = uint32(d.next()), true
 		}
 	}
 }

@@ -29,6 +29,7 @@ type vectorFields struct {
 	// a pair of halves, neg negates the lower and abs the upper.
 	neg, abs         int
 	opSel, opSelHigh int
+	signs            int // which factors of a dot product are signed, where neg_lo says that
 	clamp            bool
 	scale            int // the output modifier: none, 2, 4 or 0.5
 
@@ -45,6 +46,12 @@ type vectorFields struct {
 	// An interpolation has its attribute in imm, its channel in mask, its weight in
 	// src[0], and, if it is of halves, the partial result in src[1].
 	high bool // the attribute is the upper half of its channel
+	// allowed is how many parameter loads may be under way when an interpolation from
+	// registers issues, or how many vector instructions when a parameter load does.
+	allowed int
+
+	isLong bool           // also with DPP
+	halves []*instruction // of a VOPD instruction
 }
 
 // A piece is a part of a register. The zero value is all of it.
@@ -82,80 +89,45 @@ func (d *decoder) shortVector(w bitField) {
 	default:
 		d.opcode(isa.VOP2, top)
 	}
+	d.placeConstant()
+	d.readDPP()
+	if d.src[0] == sourceSDWA && d.chip.SDWA {
+		d.subDword(d.next())
+	}
+	if d.chip.HalfRegisters {
+		d.findUpperHalves()
+	}
+	d.finishVector()
+}
+
+// placeConstant makes an operand of the literal that some opcodes imply.
+func (d *decoder) placeConstant() {
 	switch d.op {
 	case isa.VFmamkF32, isa.VFmamkF16:
 		d.src[1], d.src[2] = sourceLiteral, d.src[1]
 	case isa.VFmaakF32, isa.VFmaakF16:
 		d.src[2] = sourceLiteral
 	}
-	switch d.src[0] {
-	case sourceDPP:
-		d.dpp(d.next())
-	case sourceDPP8, sourceDPP8Fetch:
-		d.dpp8(d.next())
-	case sourceSDWA:
-		d.subDword(d.next())
-	}
-	d.finishVector()
-}
-
-func (d *decoder) dpp(w bitField) {
-	d.encoding, d.src[0], d.imm = dppEncoding, v0+w.bits(7, 0), w.bits(16, 8)
-	d.fetchInactive, d.zeroFill = w.bit(18), w.bit(19)
-	d.neg, d.abs = w.bits(20, 20)|w.bits(22, 22)<<1, w.bits(21, 21)|w.bits(23, 23)<<1
-	d.rowMask, d.bankMask = w.bits(31, 28), w.bits(27, 24)
-	d.sourceLanes = new([device.MaxLanes]int8)
-	for lane := range d.sourceLanes {
-		d.sourceLanes[lane] = int8(dppSource(d.imm, lane))
-	}
-}
-
-func (d *decoder) dpp8(w bitField) {
-	d.fetchInactive, d.zeroFill = d.src[0] == sourceDPP8Fetch, true
-	d.encoding, d.src[0], d.imm = dpp8Encoding, v0+w.bits(7, 0), w.bits(31, 8)
-	d.rowMask, d.bankMask = 0xf, 0xf
-	d.sourceLanes = new([device.MaxLanes]int8)
-	for lane := range d.sourceLanes {
-		d.sourceLanes[lane] = int8(lane&^7 | d.imm>>(lane%8*3)&7)
-	}
-}
-
-func sdwaPiece(selector int) piece {
-	if selector >= len(sdwaPieces) {
-		panic(violation("selects no part of a register"))
-	}
-	return sdwaPieces[selector]
-}
-
-func (d *decoder) subDword(w bitField) {
-	d.encoding, d.src[0] = sdwaEncoding, v0+w.bits(7, 0)
-	for i := range min(len(d.op.Src), 2) {
-		fields := w >> (16 + 8*i)
-		d.pieces[i] = sdwaPiece(fields.bits(2, 0))
-		d.pieces[i].signed = fields.bit(3)
-		d.neg |= fields.bits(4, 4) << i
-		d.abs |= fields.bits(5, 5) << i
-		d.src[i] -= v0 * fields.bits(7, 7)
-	}
-	if d.op.Format != isa.VOPC {
-		d.dstPiece, d.dstRest = sdwaPiece(w.bits(10, 8)), rest(w.bits(12, 11))
-		d.clamp, d.scale = w.bit(13), w.bits(15, 14)
-	} else if w.bit(15) {
-		d.dst = v0 + w.bits(14, 8)
-	}
 }
 
 // longOperands decodes the fields that VOP3 and VOP3P share.
 func (d *decoder) longOperands(w, x bitField) {
-	d.encoding = longEncoding
+	d.encoding, d.isLong = longEncoding, true
 	d.dst, d.src = v0+w.bits(7, 0), [4]int{x.bits(8, 0), x.bits(17, 9), x.bits(26, 18)}
 	d.clamp, d.abs, d.neg = w.bit(15), w.bits(10, 8), x.bits(31, 29)
+	d.readDPP()
 }
 
 func (d *decoder) packedVector(w, x bitField) {
 	d.opcode(isa.VOP3P, w.bits(22, 16))
 	d.longOperands(w, x)
 	d.opSel, d.opSelHigh = w.bits(13, 11), w.bits(14, 14)<<2|x.bits(28, 27)
+	if d.op == isa.VDot4I32Iu8 || d.op.Dst == isa.Sums {
+		d.signs, d.neg = d.neg, 0
+	}
+	if d.op == isa.VDot4I32Iu8 {
+		d.meaning = mixedDotProduct(d.signs)
+	}
 	d.finishVector()
 }
 
@@ -167,7 +139,7 @@ func (d *decoder) longVector(w, x bitField) {
 		d.opcode(isa.VOP2, code-0x100)
 	case code >= 0x180 && code < 0x200:
 		d.opcode(isa.VOP1, code-0x180)
-	case code >= 0x200 && code < 0x270:
+	case code >= 0x200 && code < 0x270 && !d.isRDNA3():
 		d.opcode(isa.VINTRP, code-0x200)
 	default:
 		d.opcode(isa.VOP3, code)
@@ -214,6 +186,7 @@ func (d *decoder) finishVector() {
 	} else if d.op.Dst == isa.Mask || d.op.Dst == isa.Scalar {
 		d.dst -= v0
 	}
+	d.renumberScalars()
 	d.readLiteral()
 	d.operands = copy(d.types[:], d.op.Src)
 	if d.op.Has(isa.Accumulates) {
@@ -240,6 +213,9 @@ func (d *decoder) selectHalves() {
 			d.pieces[i] = half(d.opSel >> i)
 		}
 	}
+	if d.op.Has(isa.Accumulates) && isHalf(d.op.Dst) {
+		d.pieces[2] = half(d.opSel >> 3)
+	}
 	if d.op.Has(isa.Upper) {
 		d.dstPiece, d.dstRest = half(1), restKept
 	} else if isHalf(d.op.Dst) {
@@ -258,7 +234,7 @@ func (d *decoder) checkSources() {
 		if code >= v0 && (t == isa.Mask || t == isa.Scalar) {
 			panic(violation("has a VGPR where it needs a scalar"))
 		}
-		if (d.abs|d.neg)>>i&1 != 0 && !t.IsFloat() && t != isa.F16x2 && d.op != isa.VMovB32 {
+		if (d.abs|d.neg)>>i&1 != 0 && !t.IsFloat() && t != isa.F16x2 && d.op != isa.VMovB32 && d.op != isa.VMovB16 {
 			panic(violation("has a float modifier on an integer"))
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/pm4"
 )
 
-// expPrimitive is the target of an NGG shader's primitives.
-const expPrimitive = 20
-
 // An export is an instruction of that kind being executed.
 type export struct {
 	*wave
@@ -23,21 +20,21 @@ type export struct {
 
 func (h *driverHost) export(w *wave, in *instruction) {
 	e := export{w, in, w.exec()}
-	isFragment, counts := h.stage == pm4.Fragment, in.imm < expPrimitive
+	isFragment, counts := h.stage == pm4.Fragment, in.imm < isa.ExpPrimitive
 	if counts && h.exportedLast {
 		panic(violation("follows the export that said it was the last"))
 	}
 	h.exportedLast = h.exportedLast || counts && in.done
-	w.issued[exports]++
+	w.exportedDone = h.exportedLast
 	switch {
 	case isFragment != (in.imm <= isa.ExpNull):
 		panic(violation("has a target that its stage lacks"))
 	case isFragment:
 		e.covered &= w.start.Live
 		h.exportFragment(e)
-	case in.imm == expPrimitive:
+	case in.imm == isa.ExpPrimitive:
 		h.primitives = new(*e.read(0))
-	case in.imm < expPrimitive:
+	case in.imm < isa.ExpPrimitive:
 		h.exportPosition(e)
 	default:
 		for c := range device.Lanes(uint64(in.mask)) {
@@ -121,7 +118,7 @@ var unpackHalf = map[int]func(x uint16) uint32{
 
 func (h *driverHost) exportFragment(e export) {
 	const mayKill = 6
-	if e.in.validMask && h.state.Bit(pm4.DepthControl, mayKill) {
+	if e.in.endsFragments() && h.state.Bit(pm4.DepthControl, mayKill) {
 		e.result.Live = e.covered
 	}
 	if e.in.imm == isa.ExpDepth {
@@ -142,14 +139,11 @@ func (h *driverHost) exportColour(e export) {
 	n := e.in.imm
 	format := h.state.Bits(pm4.ColourFormats, 4*n+3, 4*n)
 	unpack := unpackHalf[format]
-	switch {
-	case n >= len(targets) || format == noColour || e.in.mask == 0:
+	if n >= len(targets) || format == noColour {
 		return
-	case e.in.compressed != (unpack != nil):
-		panic(violation("does not have the format that the hardware was told"))
 	}
 	first := 4 * targets[n]
-	for c := range device.Lanes(uint64(e.in.mask)) {
+	for c := range device.Lanes(e.in.exportedChannels(unpack != nil)) {
 		switch {
 		case unpack != nil:
 			e.send(c/2, first+uint32(c), func(x uint32) uint32 { return unpack(uint16(x >> (c % 2 * 16))) })
@@ -259,3 +253,8 @@ func (h *driverHost) attribute(_ *wave, in *instruction, primitive uint8) device
 	}
 	return device.Attribute{P0: math.Float32bits(at[0]), P10: math.Float32bits(at[1] - at[0]), P20: math.Float32bits(at[2] - at[0])}
 }
+
+// allocate takes any request, since the exports show what was drawn.
+func (*driverHost) allocate(*wave) {}
+
+func (*driverHost) attributeRing(*wave, *instruction) (ringStore, bool) { return ringStore{}, false }

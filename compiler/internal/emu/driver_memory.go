@@ -156,7 +156,7 @@ func (h *driverHost) fetchesVertex(w *wave, in *instruction) bool {
 		w.perform(in, a)
 		return true
 	}
-	format, known := isa.BufferFormats[number]
+	format, known := w.binary.Chip.BufferFormat(number)
 	if !known {
 		panic(unmodelled("has a format that is not emulated"))
 	}

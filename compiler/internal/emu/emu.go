@@ -1,9 +1,9 @@
-// Package emu runs RDNA2 machine code from its bytes, a wave at a time.
+// Package emu runs RDNA2 and RDNA3 machine code from its bytes, a wave at a time.
 //
 // It is stricter than the hardware. It is an error to touch a register before a
 // wait has drained the instruction that is still using it, to compute with a
 // register that was never written, and to use anything but a whole, genuine
-// descriptor. Moves and spills may carry an unwritten value along.
+// descriptor. On RDNA3 it is one to leave a hazard unguarded. Moves and spills may carry an unwritten value along.
 //
 // Of our back end it knows only the opcode table and the launch state in
 // package isa. Of RADV it knows nothing but what that submits: see [Driver].
@@ -165,6 +165,10 @@ func (w *wave) runToBarrier() (err error) {
 		in = w.decoded[w.pc]
 		in.hadLanes = in.hadLanes || w.exec() != 0
 		w.pc += in.words
+		if in.chip.ExposedHazards {
+			w.hazards.step(in)
+		}
+		w.countStore(in)
 		if in.op == isa.SBarrier {
 			w.shared.arrive(w)
 			break

@@ -32,6 +32,8 @@ type host interface {
 	fetchesVertex(w *wave, in *instruction) bool
 	attribute(w *wave, in *instruction, primitive uint8) device.Attribute
 	export(w *wave, in *instruction)
+	// allocate takes an NGG workgroup's request for room.
+	allocate(w *wave)
+	// attributeRing returns where a store goes, if its descriptor is that ring's.
+	attributeRing(w *wave, in *instruction) (ringStore, bool)
 }
-
-func (w *wave) export(in *instruction) { w.host.export(w, in) }

@@ -70,10 +70,11 @@ type addressReader struct {
 func (r *addressReader) word() *lanes {
 	reg := r.in.src[0] + r.taken
 	if r.taken > 0 && r.in.addresses != nil {
-		if r.taken > len(r.in.addresses) {
+		last := min(r.taken, len(r.in.addresses))
+		if r.taken > last && last+1 < r.in.chip.MaxAddresses {
 			panic(violation("has too few coordinates"))
 		}
-		reg = r.in.addresses[r.taken-1]
+		reg = r.in.addresses[last-1] + r.taken - last
 	}
 	r.taken++
 	return r.source(reg, r.exec())

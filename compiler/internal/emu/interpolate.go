@@ -9,13 +9,17 @@ import (
 // primitiveToken is what a fragment shader is given to put into M0.
 const primitiveToken = 0x5a17
 
-// interpolate executes the VINTRP format, and its forms for 16 bits.
-func (w *wave) interpolate(in *instruction) {
+func (w *wave) checkPrimitive() {
 	if w.iface.Stage != ir.Fragment || w.scalarValue(int(isa.M0), 1, allLanes) != primitiveToken {
 		panic(violation("has no primitive in M0"))
 	}
+}
+
+// interpolate executes the VINTRP format, and its forms for 16 bits.
+func (w *wave) interpolate(in *instruction) {
+	w.checkPrimitive()
 	active, isSecond := w.exec(), in.op == isa.VInterpP2F32 || in.op == isa.VInterpP2F16
-	unused(int(in.neg|in.abs) | int(truth(in.clamp || in.op == isa.VInterpP1lvF16)))
+	unused(in.neg | in.abs | int(truth(in.clamp || in.op == isa.VInterpP1lvF16)))
 	var weights, partial lanes
 	switch in.op {
 	case isa.VInterpP2F32:

@@ -38,7 +38,7 @@ func (w *wave) accessBuffer(in *instruction) {
 		return // there is no cache to invalidate
 	}
 	scalar := uint64(uint32(w.uniformSource(in, in.src[2], isa.B32, allLanes)))
-	if in.idxen && w.host.fetchesVertex(w, in) {
+	if in.idxen && (w.storesParameter(in) || w.host.fetchesVertex(w, in)) {
 		return
 	}
 	var a *access
@@ -132,17 +132,15 @@ func (w *wave) accessFlat(in *instruction) {
 // accessScratch gives each lane its own bytes. A store past them is lost, and a
 // load finds arbitrary bits.
 func (w *wave) accessScratch(in *instruction) {
-	if !w.host.hasScratch(w) {
+	if !in.chip.ScratchIsSetUp && !w.host.hasScratch(w) {
 		panic(violation("runs before the scratch address is set"))
 	}
 	if w.scratch == nil {
 		w.scratch = device.NewMemory(device.MaxLanes << 32)
 	}
-	a, base := vectorAccess(in, whole(w.scratch), math.MaxUint64), uint64(in.imm)
-	if in.src[1] == int(isa.Null) {
+	a, base := vectorAccess(in, whole(w.scratch), math.MaxUint64), uint64(in.imm)+w.scalarValue(in.src[1], 1, allLanes)
+	if in.vectorAddress {
 		a.addresses = w.wide(in.src[0], 1)
-	} else if in.src[1] != int(isa.ExecHi) {
-		base += w.scalarValue(in.src[1], 1, allLanes)
 	}
 	for lane, offset := range a.addresses {
 		offset = uint64(uint32(offset + base))

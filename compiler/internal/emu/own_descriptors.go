@@ -45,7 +45,7 @@ func (r *run) descriptorWord(h handle, i int) uint32 {
 	case shortHandle:
 		words[isa.BufferSizeWord] = r.world.TexelCount(h.Descriptor)
 		if r.world.HasView(h.Descriptor, (*ir.Resource).IsBuffer) {
-			words[3] = isa.RawBufferFormat
+			words[3] = r.binary.Chip.RawBufferFormat
 		}
 	}
 	return words[i]
@@ -79,6 +79,8 @@ func (r *run) driverWord(address uint32, bytes int) uint32 {
 	switch r.binary.Args[number].Kind {
 	case isa.ArgPushAddress:
 		return uint32(r.world.Push().Load(uint64(offset), 4))
+	case isa.ArgRings:
+		return ringWord(int(offset / 4))
 	case isa.ArgVertexBuffers:
 		h := handle{device.Descriptor{Binding: offset / isa.BufferDescriptorBytes}, vertexHandle}
 		return r.descriptorWord(h, int(offset%isa.BufferDescriptorBytes/4))
@@ -151,7 +153,7 @@ func (w *wave) descriptor(reg, n int) handle {
 func (ownHost) buffer(w *wave, reg int) window {
 	checkAlignment(reg, 4)
 	address, rest := w.scalarValue(reg, 2, allLanes), w.scalarValue(reg+2, 2, allLanes)
-	size, isRaw := uint64(uint32(rest)), uint32(rest>>32) == isa.RawBufferFormat
+	size, isRaw := uint64(uint32(rest)), uint32(rest>>32) == w.binary.Chip.RawBufferFormat
 	switch region := int(uint32(address)>>regionBits) - 1; {
 	case isRaw && address-codeAddress < uint64(len(w.binary.Code)):
 		return window{w.codeMemory(), address - codeAddress, size, false}
@@ -214,7 +216,7 @@ func (ownHost) fetchesVertex(w *wave, in *instruction) bool {
 		return false
 	}
 	h := w.descriptor(in.src[1], 4)
-	format, known := isa.BufferFormats[in.mask]
+	format, known := w.binary.Chip.BufferFormat(in.mask)
 	if !known || h.kind != vertexHandle || !in.idxen || in.offen || in.op.Bytes/4 > format.Channels.Count {
 		return false
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func (ownHost) attribute(w *wave, in *instruction, primitive uint8) device.Attribute {
-	if in.imm >= len(w.binary.Locations) || in.op.Format != isa.VINTRP {
+	if in.imm >= len(w.binary.Locations) || in.op.Format == isa.VOP3 {
 		panic(violation("has no such attribute"))
 	}
 	return w.world.Attribute(primitive, 4*w.binary.Locations[in.imm]+uint32(in.mask))
@@ -30,29 +30,34 @@ func (w *wave) exportSlot(target int) uint32 {
 }
 
 func (ownHost) export(w *wave, in *instruction) {
+	if in.imm == isa.ExpPrimitive {
+		w.exportPrimitives(in)
+		return
+	}
+	w.checkAllocated()
 	if w.exportedDone && in.imm < isa.ExpParam0 {
 		panic(violation("follows the export that said it was the last"))
 	}
 	// Helper lanes are in EXEC in whole-quad mode, but cover nothing.
 	first, covered := w.exportSlot(in.imm), w.exec()&w.start.Live
-	w.issued[exports]++
-	for c := range device.Lanes(uint64(in.mask)) {
+	halves := w.iface.Stage == ir.Fragment && w.binary.HalfTargets>>in.imm&1 != 0
+	for c := range device.Lanes(in.exportedChannels(halves)) {
 		reg := in.src[c]
-		if in.compressed {
+		if halves {
 			reg = in.src[c/2]
 		}
 		slot, values := first+uint32(c), w.source(reg, covered)
-		w.exporter[reg], w.result.Half[slot] = w.issued[exports], in.compressed
+		w.exporter[reg], w.result.Half[slot] = w.issued[exports], halves
 		for lane := range device.Lanes(covered) {
 			x := values[lane]
-			if in.compressed {
+			if halves {
 				x = uint32(ir.OpF2F.Eval(32, 16, uint64(uint16(x>>(c%2*16))), 0, 0))
 			}
 			w.result.Store(slot, lane, x)
 		}
 	}
 	w.exportedDone = w.exportedDone || in.done
-	if in.validMask {
+	if in.endsFragments() {
 		w.result.Live = covered
 	}
 }
@@ -77,6 +82,9 @@ func (w *wave) runEpilog() {
 func (ownHost) end(w *wave) {
 	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.ExportsVertices()) {
 		panic(violation("ends the wave before an export has said that it is the last"))
+	}
+	if w.primitives.count > 0 && !w.primitives.exported {
+		panic(violation("ends the wave without exporting its primitives"))
 	}
 	w.ended = true
 }

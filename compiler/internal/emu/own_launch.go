@@ -23,6 +23,9 @@ func (ownHost) launch(w *wave) {
 	for i, a := range w.binary.Args {
 		w.setArg(a, i)
 	}
+	if w.binary.NGG {
+		w.launchPrimitives()
+	}
 }
 
 func (ownHost) jump(w *wave, address uint64) {
@@ -51,7 +54,7 @@ func (w *wave) setArg(a isa.Arg, number int) {
 		}
 	}
 	switch a.Kind {
-	case isa.ArgSet, isa.ArgVertexBuffers, isa.ArgPushAddress:
+	case isa.ArgSet, isa.ArgVertexBuffers, isa.ArgPushAddress, isa.ArgRings:
 		w.setScalar(reg, 1, uint64(argAddress(number)))
 	case isa.ArgEpilog:
 		w.setScalar(reg, 1, epilogAddress&(1<<32-1))
@@ -83,6 +86,8 @@ func (w *wave) setArg(a isa.Arg, number int) {
 		set(reg, func(lane int) uint32 { return sysvals[ir.VertexIndex][lane][0] - sysvals[ir.BaseVertex][lane][0] })
 	case isa.ArgInstanceID:
 		set(reg, func(lane int) uint32 { return sysvals[ir.InstanceIndex][lane][0] - sysvals[ir.BaseInstance][lane][0] })
+	case isa.ArgLocalIDs:
+		set(reg, w.packedLocalIDs)
 	case isa.ArgAncillary:
 		set(reg, func(lane int) uint32 {
 			rate := sysvals[ir.ShadingRate][lane][0]

@@ -36,9 +36,10 @@ func registerName(reg int) string {
 }
 
 func (w *wave) checkExists(reg int) {
-	if reg >= v0+len(w.vgprs) || reg < v0 && reg >= sourceZero {
+	if reg >= v0+len(w.vgprs) || reg >= v0 && w.hasFreedVGPRs || reg < v0 && reg >= sourceZero {
 		panic(violation("uses " + registerName(reg) + ", which the wave does not have"))
 	}
+	w.hazards.touched.add(reg)
 }
 
 // check faults unless a register exists, is not awaited, and has been written

@@ -50,7 +50,9 @@ func (w *wave) accessShared(in *instruction) {
 		w.accessPair(in, &base)
 	} else {
 		a := w.sharedAccess(in, &base, in.imm, op.Bytes)
-		if op.Has(isa.Compares) {
+		if op.Has(isa.Compares) && in.chip.ComparandLast {
+			a.expected = in.src[2]
+		} else if op.Has(isa.Compares) {
 			a.expected, a.data = in.src[3], in.src[2]
 		}
 		w.perform(in, a)

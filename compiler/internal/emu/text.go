@@ -19,8 +19,13 @@ type text struct {
 
 // String returns the instruction as LLVM disassembles it.
 func (in *instruction) String() string {
-	t := text{instruction: in, name: in.op.Name}
+	t := text{instruction: in, name: in.chip.Mnemonic(in.op)}
 	switch format := in.op.Format; {
+	case format == isa.VOPD:
+		return in.halves[0].halfText() + " :: " + in.halves[1].halfText()
+	case format == isa.LDSDIR:
+		t.add(registers(t.dst, 1), t.attributeText())
+		t.flag(true, fmt.Sprint("wait_vdst:", t.allowed))
 	case isInterpolation(in.op):
 		t.interpolation()
 	case format.IsVALU():
@@ -140,6 +145,9 @@ func (t *text) scalar() {
 	for i, of := range t.op.Src {
 		t.add(t.source(t.src[i], of))
 	}
+	if t.op == isa.SSendmsgRtnB32 || t.op == isa.SSendmsgRtnB64 {
+		t.add(t.messageText(t.imm))
+	}
 }
 
 func (t *text) scalarConstant() {
@@ -173,8 +181,10 @@ func hardwareFieldText(field bitField) string {
 	return fmt.Sprintf("hwreg(%s, %d, %d)", name, offset, width)
 }
 
+const messageTessellationFactors = 2
+
 var messageNames = map[int]string{
-	1: "MSG_INTERRUPT", 3: "MSG_GS_DONE, GS_OP_NOP", messageOrderedDone: "MSG_ORDERED_PS_DONE", messageAllocate: "MSG_GS_ALLOC_REQ",
+	131: "MSG_RTN_GET_REALTIME", 1: "MSG_INTERRUPT", 3: "MSG_GS_DONE, GS_OP_NOP", messageOrderedDone: "MSG_ORDERED_PS_DONE", isa.MessageAllocate: "MSG_GS_ALLOC_REQ",
 }
 
 func (t *text) control() {
@@ -182,10 +192,13 @@ func (t *text) control() {
 	switch t.op {
 	case isa.SEndpgm, isa.SBarrier, isa.SCodeEnd:
 	case isa.SWaitcnt:
-		t.waitCounts(bitField(constant))
+		loads, shared, exported := t.waitCounts()
+		t.counts(count{"vmcnt", loads, 63}, count{"expcnt", exported, 7}, count{"lgkmcnt", shared, 63})
+	case isa.SDelayAlu:
+		t.add(isa.Delay(constant).String())
 	case isa.SSendmsg:
-		t.add(messageText(constant))
-	case isa.SClause, isa.SInstPrefetch, isa.SRoundMode:
+		t.add(t.messageText(constant))
+	case isa.SClause, isa.SWaitEvent, isa.SInstPrefetch, isa.SRoundMode:
 		t.add(hex(constant))
 	case isa.SWaitcntDepctr:
 		t.dependencyCounts(bitField(constant))
@@ -198,11 +211,15 @@ func (t *text) control() {
 	}
 }
 
-func messageText(message int) string {
+func (t *text) messageText(message int) string {
 	const cut, emit = 1, 2
 	operation, stream := message>>4&7, message>>8&3
 	switch {
-	case messageNames[message] != "":
+	case message == isa.MessageFreeVGPRs && t.chip.FreesVGPRs:
+		return "sendmsg(MSG_DEALLOC_VGPRS)"
+	case message == messageTessellationFactors && t.isRDNA3():
+		return "sendmsg(MSG_HS_TESSFACTOR)"
+	case messageNames[message] != "" && (message != messageOrderedDone || !t.isRDNA3()):
 		return "sendmsg(" + messageNames[message] + ")"
 	case message&15 == 2 && operation >= cut && operation <= cut|emit:
 		return fmt.Sprintf("sendmsg(MSG_GS, GS_OP_%s, %d)", [...]string{cut: "CUT", emit: "EMIT", cut | emit: "EMIT_CUT"}[operation], stream)
@@ -221,10 +238,6 @@ func (t *text) counts(counts ...count) {
 	for _, c := range counts {
 		t.flag(c.value != c.most || isIdle, fmt.Sprintf("%s(%d)", c.name, c.value))
 	}
-}
-
-func (t *text) waitCounts(f bitField) {
-	t.counts(count{"vmcnt", f.bits(3, 0) | f.bits(15, 14)<<4, 63}, count{"expcnt", f.bits(6, 4), 7}, count{"lgkmcnt", f.bits(13, 8), 63})
 }
 
 func (t *text) dependencyCounts(f bitField) {

@@ -66,7 +66,9 @@ func (t *text) dataShare() {
 	if !op.Has(isa.Stores) || op.Has(isa.Returns) {
 		t.add(registers(t.dst, n))
 	}
-	if op != isa.DSAppend && op != isa.DSConsume {
+	if op == isa.DSAddGsRegRtn || op == isa.DSSubGsRegRtn {
+		t.add(registers(t.src[3], 1))
+	} else if op != isa.DSAppend && op != isa.DSConsume {
 		t.add(registers(t.src[0], 1))
 	}
 	switch {
@@ -121,10 +123,10 @@ func (t *text) buffer() {
 	if t.idxen || t.offen {
 		address = registers(t.src[0], int(truth(t.idxen)+truth(t.offen)))
 	}
-	// LLVM 15 leaves the word of status out of the registers.
-	t.add(registers(t.dst, t.dataWords()), address, registers(t.src[1], 4), t.source(t.src[2], isa.B32))
+	// LLVM 15, which reads RDNA2 for the tests, leaves the word of status out.
+	t.add(registers(t.dst, t.dataWords()+int(truth(t.tfe && t.isRDNA3()))), address, registers(t.src[1], 4), t.source(t.src[2], isa.B32))
 	const usualFormat = 1
-	if format, isKnown := isa.BufferFormats[t.mask]; isKnown {
+	if format, isKnown := t.chip.BufferFormat(t.mask); isKnown {
 		t.flag(t.mask != usualFormat, "format:["+format.Name+"]")
 	} else {
 		t.setting("format", t.mask)
@@ -143,11 +145,9 @@ func (t *text) flat() {
 	address, base := registers(t.src[0], 1), registers(t.src[1], baseWords)
 	if t.src[1] == int(isa.Null) {
 		address, base = registers(t.src[0], baseWords), "off"
-	} else if op.Format == isa.Scratch {
-		address = "off"
 	}
-	if t.src[1] == int(isa.ExecHi) {
-		base = "off"
+	if op.Format == isa.Scratch && !t.vectorAddress {
+		address = "off"
 	}
 	if op.Has(isa.Loads) && (t.glc || !op.Has(isa.Stores)) {
 		t.add(registers(t.dst, t.resultWords()))
@@ -194,7 +194,15 @@ func (t *text) image() {
 // intersection prints a test of a ray: a node, an extent, an origin, and two directions.
 func (t *text) intersection() {
 	n := 11 + int(truth(t.op == isa.ImageBvh64IntersectRay)) - 3*int(truth(t.a16))
-	t.add(registers(t.dst, 4), t.addressList(n), registers(t.src[1], 4))
+	address := t.addressList(n)
+	if t.isRDNA3() && t.addresses != nil {
+		parts := []string{registers(t.src[0], 1+int(truth(t.op == isa.ImageBvh64IntersectRay))), registers(t.addresses[0], 1)}
+		for _, reg := range t.addresses[1 : 4-truth(t.a16)] {
+			parts = append(parts, registers(reg, 3))
+		}
+		address = "[" + strings.Join(parts, ", ") + "]"
+	}
+	t.add(registers(t.dst, 4), address, registers(t.src[1], 4))
 	t.flag(t.a16, "a16")
 }
 
@@ -213,24 +221,29 @@ func (t *text) addressWords() int {
 
 func (t *text) addressList(n int) string {
 	if t.addresses == nil {
-		if n > 8 {
+		if n > 8 && !t.isRDNA3() {
 			n = 16 // the next size of tuple in LLVM 15
 		}
 		return registers(t.src[0], n)
 	}
 	list := []string{registers(t.src[0], 1)}
-	for _, reg := range t.addresses[:min(n-1, len(t.addresses))] {
-		list = append(list, registers(reg, 1))
+	for i, reg := range t.addresses[:min(n-1, len(t.addresses))] {
+		words := 1
+		if i+2 == t.chip.MaxAddresses {
+			words = n - 1 - i
+		}
+		list = append(list, registers(reg, words))
 	}
 	return "[" + strings.Join(list, ", ") + "]"
 }
 
 func exportTargetName(target int) string {
-	const primitive = 20
 	switch {
 	case target >= isa.ExpParam0:
 		return fmt.Sprint("param", target-isa.ExpParam0)
-	case target == primitive:
+	case target > isa.ExpPrimitive:
+		return fmt.Sprint("dual_src_blend", target-isa.ExpPrimitive-1)
+	case target == isa.ExpPrimitive:
 		return "prim"
 	case target >= isa.ExpPos0:
 		return fmt.Sprint("pos", target-isa.ExpPos0)
@@ -254,4 +267,5 @@ func (t *text) export() {
 	t.flag(t.done, "done")
 	t.flag(t.compressed, "compr")
 	t.flag(t.validMask, "vm")
+	t.flag(t.byRow, "row_en")
 }

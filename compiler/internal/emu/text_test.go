@@ -17,6 +17,7 @@ import (
 )
 
 var listings = flag.String("listings", "", "check the decoder on the `folder`'s files *.s, which hold RADV's assembly")
+var listedChip = flag.String("chip", "navi21", "the `chip` that the listings are for")
 
 // encodedLine matches the words at the end of a line of RADV's assembly.
 var encodedLine = regexp.MustCompile(`(?m) ;((?: [0-9a-f]{8})+)$`)
@@ -33,7 +34,7 @@ func codeOf(listing []byte) (code []byte) {
 	return code
 }
 
-var navi21Opcodes = opcodesOf(&isa.Navi21)
+var chipOpcodes = map[*isa.Chip]map[opcodeKey]*isa.Op{&isa.Navi21: opcodesOf(&isa.Navi21), &isa.Navi31: opcodesOf(&isa.Navi31)}
 
 // A specimen is an instruction and its bytes.
 type specimen struct {
@@ -41,9 +42,9 @@ type specimen struct {
 	code []byte
 }
 
-func decodeAll(t *testing.T, code []byte) (specimens []specimen) {
+func decodeAll(t *testing.T, chip *isa.Chip, code []byte) (specimens []specimen) {
 	t.Helper()
-	m := &Machine{binary: &isa.Binary{Code: code, CodeSize: len(code)}, opcodes: navi21Opcodes}
+	m := &Machine{binary: &isa.Binary{Chip: chip, WaveSize: 64, Code: code, CodeSize: len(code)}, opcodes: chipOpcodes[chip]}
 	at := 0
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -60,6 +61,7 @@ func decodeAll(t *testing.T, code []byte) (specimens []specimen) {
 
 // TestListings decodes each distinct instruction that ACO has emitted.
 func TestListings(t *testing.T) {
+	chip := isa.Chips[slices.IndexFunc(isa.Chips, func(c *isa.Chip) bool { return c.Name == *listedChip })]
 	folder := *listings
 	if folder == "" {
 		folder = testenv.Shared(t, "results/listings")
@@ -75,7 +77,7 @@ func TestListings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, s := range decodeAll(t, codeOf(listing)) {
+		for _, s := range decodeAll(t, chip, codeOf(listing)) {
 			if !seen[string(s.code)] {
 				distinct = append(distinct, s)
 			}
@@ -89,37 +91,42 @@ func TestListings(t *testing.T) {
 	readable := slices.DeleteFunc(distinct, specimen.isBeyondLLVM)
 	t.Logf("%d instructions, %d distinct encodings, %d that LLVM cannot read", total, len(seen), len(seen)-len(readable))
 	// A listing does not state its wave size, so an instruction is read in each that fits.
-	checkDecoding(t, 32, readable)
-	checkDecoding(t, 64, slices.DeleteFunc(readable, specimen.hasOddMask))
+	checkDecoding(t, chip, 32, readable)
+	checkDecoding(t, chip, 64, slices.DeleteFunc(readable, specimen.needsWave32))
 }
 
-// isBeyondLLVM reports whether LLVM 15 cannot read an instruction. It lacks two opcodes,
-// and has no name for the result of a scalar load that runs from the SGPRs on into VCC.
+// isBeyondLLVM reports whether LLVM cannot read an instruction. It has no name for the
+// result of a scalar load that runs from the SGPRs on into VCC. LLVM 15 lacks two opcodes.
+// LLVM 19 lacks two others, and the upper halves of opcodes that have a short form.
 func (s specimen) isBeyondLLVM() bool {
-	if s.op.Has(isa.Typed) && s.op.Has(isa.Upper) {
+	switch {
+	case !s.isRDNA3() && s.op.Has(isa.Typed) && s.op.Has(isa.Upper),
+		s.op == isa.VMovB16 || s.op == isa.VSwapB16,
+		s.isRDNA3() && s.op.Format <= isa.VOPC && s.opSel != 0:
 		return true
 	}
 	return s.op.Format == isa.SMEM && s.dst < int(isa.VCC) && s.dst+s.op.Bytes/4 > int(isa.VCC)
 }
 
-// hasOddMask reports whether a lane mask is in a register that cannot start a pair.
-func (s specimen) hasOddMask() bool {
+// needsWave32 reports whether an instruction is dual, or has a lane mask in a register
+// that cannot start a pair.
+func (s specimen) needsWave32() bool {
 	isOdd := func(code int) bool { return code%2 == 1 && code < int(isa.M0) }
-	return s.op.Dst == isa.Mask && isOdd(s.dst) || s.op.Has(isa.Carries) && isOdd(s.carryDst) || s.types[2] == isa.Mask && isOdd(s.src[2])
+	return s.op == isa.VDual || s.op.Dst == isa.Mask && isOdd(s.dst) || s.op.Has(isa.Carries) && isOdd(s.carryDst) || s.types[2] == isa.Mask && isOdd(s.src[2])
 }
 
-// withoutOpSel are the opcodes whose op_sel LLVM 15 neither assembles nor prints.
+// withoutOpSel are the opcodes whose op_sel LLVM does not print.
 var withoutOpSel = regexp.MustCompile(`^v_(mul_lo|min|max|lshlrev|lshrrev|ashrrev)_[biu]16$`)
 
 // checkDecoding compares how we and LLVM read some instructions. If LLVM gives one
 // another length, it finds none or several in our bytes.
-func checkDecoding(t *testing.T, waveSize int, specimens []specimen) {
+func checkDecoding(t *testing.T, chip *isa.Chip, waveSize int, specimens []specimen) {
 	t.Helper()
 	var pieces [][]byte
 	for _, s := range specimens {
 		pieces = append(pieces, s.code)
 	}
-	for i, want := range testcorpus.Disassemble(t, waveSize, pieces) {
+	for i, want := range testcorpus.Disassemble(t, chip, waveSize, pieces) {
 		in := *specimens[i].instruction
 		in.waveSize = waveSize
 		if in.opSel != 0 && withoutOpSel.MatchString(in.op.Name) {

@@ -17,8 +17,13 @@ func (t *text) hasConstant() bool {
 
 // addSuffix names the encoding, unless the opcode has only one.
 func (t *text) addSuffix() {
-	isOnly := slices.Contains([]*isa.Op{isa.VNop, isa.VSwapB32, isa.VReadfirstlaneB32, isa.VPkFmacF16}, t.op)
-	if t.op.Format != isa.VOP3 && t.op.Format != isa.VOP3P && !isOnly && !t.hasConstant() {
+	isOnly := slices.Contains([]*isa.Op{isa.VNop, isa.VSwapB32, isa.VReadfirstlaneB32, isa.VPkFmacF16, isa.VPermlane64B32}, t.op) ||
+		t.op == isa.VDot2cF32F16 && t.isRDNA3() && t.encoding == shortEncoding ||
+		t.op.Format == isa.VOPC && t.sourceLanes != nil
+	switch {
+	case t.isLong && t.sourceLanes != nil:
+		t.name += "_e64_dpp"
+	case t.op.Format != isa.VOP3 && t.op.Format != isa.VOP3P && t.op.Format != isa.VINTERP && !isOnly && !t.hasConstant():
 		t.name += encodingSuffixes[t.encoding]
 	}
 }
@@ -40,6 +45,7 @@ func (t *text) vector() {
 		t.halfSelectors()
 	}
 	t.outputModifiers()
+	t.flag(t.op.Format == isa.VINTERP, fmt.Sprint("wait_exp:", t.allowed))
 	switch t.encoding {
 	case sdwaEncoding:
 		t.sdwaModifiers()
@@ -60,6 +66,9 @@ func (t *text) vectorSource(i int) string {
 	}
 	if isMixed(t.op) {
 		of = isa.F16
+	}
+	if of == isa.B16x2 && code != sourceLiteral && t.isRDNA3() {
+		of = isa.B32 // LLVM 19 writes an inline constant as a float
 	}
 	name := t.source(code, of)
 	if t.pieces[i].signed {
@@ -106,7 +115,7 @@ func (t *text) packedModifiers() {
 		return
 	}
 	list("op_sel_hi", t.opSelHigh, all)
-	list("neg_lo", t.neg, 0)
+	list("neg_lo", t.neg|t.signs, 0)
 	list("neg_hi", t.abs, 0)
 }
 
@@ -157,6 +166,20 @@ func dppText(control int) string {
 	return fmt.Sprint(dppNames[control&^15], ":", control&15)
 }
 
+func (t *text) attributeText() string { return fmt.Sprintf("attr%d.%c", t.imm, "xyzw"[t.mask]) }
+
+// halfText prints half of a VOPD instruction, in which VCC is implied.
+func (in *instruction) halfText() string {
+	t := text{instruction: in}
+	t.add(registers(in.dst, 1))
+	for i, of := range in.op.Src {
+		if of != isa.Mask {
+			t.add(t.vectorSource(i))
+		}
+	}
+	return "v_dual" + strings.TrimPrefix(in.chip.Mnemonic(in.op), "v") + " " + strings.Join(t.fields, ", ")
+}
+
 func (t *text) interpolation() {
 	t.addSuffix()
 	t.add(registers(t.dst, 1))
@@ -165,7 +188,7 @@ func (t *text) interpolation() {
 	} else {
 		t.add(t.withSign(t.source(t.src[0], isa.F32), 0))
 	}
-	t.add(fmt.Sprintf("attr%d.%c", t.imm, "xyzw"[t.mask]))
+	t.add(t.attributeText())
 	if len(t.op.Src) > 1 {
 		t.add(t.withSign(t.source(t.src[1], t.op.Src[1]), 1))
 	}

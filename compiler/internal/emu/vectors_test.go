@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
@@ -25,8 +24,11 @@ type vector struct {
 }
 
 var (
-	braces   = regexp.MustCompile(`\{[^}]*\}`)
-	rawWords = regexp.MustCompile(`\w+ \.long`)
+	braces         = regexp.MustCompile(`\{[^}]*\}`)
+	encodingSuffix = regexp.MustCompile(`(_e64|_dpp|_sdwa)+$`)
+	// RDNA3 has an address's fifth word and the later ones in adjacent registers.
+	addressTail = regexp.MustCompile(`v11, v12, (?:v\d+, )*v(\d+)\]`)
+	rawWords    = regexp.MustCompile(`\w+ \.long`)
 )
 
 func expand(line string) (lines []string) {
@@ -40,20 +42,29 @@ func expand(line string) (lines []string) {
 	return lines
 }
 
-func opNamed(code string) *isa.Op {
+// opNamed returns nil if the chip lacks the opcode.
+func opNamed(chip *isa.Chip, code string) *isa.Op {
 	name := strings.FieldsFunc(code, func(r rune) bool { return r == ' ' || r == ';' })[0]
-	name = regexp.MustCompile(`_(e64|dpp|sdwa)$`).ReplaceAllString(name, "")
-	return isa.All[slices.IndexFunc(isa.All, func(op *isa.Op) bool { return op.Name == name })]
+	name = encodingSuffix.ReplaceAllString(name, "")
+	if strings.HasPrefix(name, "v_dual_") && chip.Has(isa.VDual) {
+		return isa.VDual
+	}
+	// The two generations each have a v_interp_p2_f32.
+	at := slices.IndexFunc(isa.All, func(op *isa.Op) bool { return chip.Has(op) && (op.Name == name || chip.Mnemonic(op) == name) })
+	if at < 0 {
+		return nil
+	}
+	return isa.All[at]
 }
 
-func parseVector(line string) vector {
+func parseVector(chip *isa.Chip, line string) vector {
 	before, after, _ := strings.Cut(line, "=>")
 	v := vector{line: line, want: strings.Fields(after)}
 	if code, given, isCode := strings.Cut(before, " | "); isCode {
 		v.code, v.given = code, strings.Fields(given)
 		return v
 	}
-	op := opNamed(line)
+	op := opNamed(chip, line)
 	v.given = strings.Fields(before)[1:]
 	var operands []string
 	if op.Dst != isa.None {
@@ -62,7 +73,7 @@ func parseVector(line string) vector {
 	for i, t := range op.Src {
 		operands = append(operands, assign(op, t, 2+2*i, &v.given[i]))
 	}
-	v.code = op.Name + " " + strings.Join(operands, ", ")
+	v.code = chip.Mnemonic(op) + " " + strings.Join(operands, ", ")
 	return v
 }
 
@@ -97,236 +108,76 @@ func parseNumber(text string, size uint8) uint64 {
 	}[size]
 }
 
-const surroundings = `shader fs
-input 0 float
-target 0 format=109
-resource @0 storage binding=0 layout=0:uint32[64*4]
-resource @1 combined binding=1 dim=2d texel=float
-resource @2 image binding=2 dim=buffer texel=uint`
-
-const globalBase = 0x1000
-
-var buffer, image, texelBuffer = device.Descriptor{Binding: 0}, device.Descriptor{Binding: 1}, device.Descriptor{Binding: 2}
-
-// A bench is a wave with descriptors in its SGPRs.
-type bench struct {
-	*wave
-	op *isa.Op
-}
-
-func newBench(s *ir.Shader, code []byte, op *isa.Op) bench {
-	binary := &isa.Binary{Chip: &isa.Navi21, Code: code, CodeSize: len(code), WaveSize: 64, VGPRs: 24, SharedVGPRs: 2, ScratchBytes: 64, Locations: []uint32{0}}
-	r := &run{Machine: New(binary, s), host: ownHost{}, world: device.New(&s.Interface, 0), steps: 10, shared: newSharedMemory(64)}
-	b := bench{r.launch(&device.Launch{Active: allLanes, Live: 1}), op}
-	describe := func(first, n int, h handle) {
-		for i := range n {
-			b.setScalar(first+i, 1, uint64(r.descriptorWord(h, i)))
-		}
-	}
-	if op.Format.IsVMEM() || op.Format == isa.SMEM {
-		describe(4, 4, handle{texelBuffer, shortHandle})
-		describe(8, 4, handle{buffer, shortHandle})
-		describe(16, 8, handle{image, imageHandle})
-		describe(24, 4, handle{image, samplerHandle})
-		describe(28, 4, handle{buffer, vertexHandle})
-	}
-	b.setScalar(12, 2, globalBase)
-	b.setScalar(int(isa.M0), 1, primitiveToken)
-	b.scratch = device.NewMemory(64)
-	b.scratchBase = [2]uint32{(scratchAddress + scratchOffset) & math.MaxUint32, (scratchAddress + scratchOffset) >> 32}
-	for i := range 12 {
-		b.set(fmt.Sprint("v", 8+i), 0, fmt.Sprint(lookupOperand(i)))
-	}
-	return b
-}
-
-// lookupOperand returns what v8+i starts with: a float, whose low bits make an offset.
-func lookupOperand(i int) uint32 { return math.Float32bits(float32(i+1)/16) | 0x0201 }
-
-// place returns where "mem" is: at byte 32 of the opcode's memory, in element 5 of
-// a typed buffer, or in texel (1, 2) of level 0, or of level 3 if the opcode has one.
-func (b bench) place() (*device.Memory, uint64) {
-	switch name := b.op.Name; {
-	case strings.Contains(name, "_format_"):
-		return b.world.Image(texelBuffer), device.TexelAddress([3]uint32{5}, 0, 0)
-	case strings.HasSuffix(name, "_mip"):
-		return b.world.Image(image), device.TexelAddress([3]uint32{1, 2}, 3, 0)
-	case b.op.Format == isa.MIMG:
-		return b.world.Image(image), device.TexelAddress([3]uint32{1, 2}, 0, 0)
-	case strings.Contains(name, "buffer"):
-		return b.world.Buffer(buffer), 32
-	case b.op.Format == isa.DS:
-		return b.shared.Memory, 32
-	case b.op.Format == isa.Scratch:
-		return b.scratch, 32
-	}
-	return b.world.Global(), globalBase + 32
-}
-
-// word returns the value of a number or a $name.
-func (b bench) word(text string) uint32 {
-	a := b.world.Attribute(0, 1)
-	twiceAlong := func(slope uint32) uint32 {
-		return math.Float32bits(math.Float32frombits(a.P0) + 2*math.Float32frombits(slope))
-	}
-	names := map[string]uint32{"$p0": a.P0, "$p0+2p10": twiceAlong(a.P10), "$p0+2p20": twiceAlong(a.P20)}
-	for i := range uint32(4) {
-		names[fmt.Sprint("$vertex", i)] = b.world.Vertex(0, 3, 8+4*i, ir.Floating)
-	}
-	if value, isName := names[text]; isName {
-		return value
-	}
-	return uint32(parseNumber(text, 32))
-}
-
-// numbers returns those in a key such as v3@5.
-func numbers(key string) (reg, lane int) {
-	_, _ = fmt.Sscanf(strings.TrimLeft(key, "svout"), "%d@%d", &reg, &lane) // the lane is optional
-	return reg, lane
-}
-
-// set gives word i of a key a value.
-func (b bench) set(key string, i int, text string) {
-	reg, _ := numbers(key)
-	switch {
-	case key == "scc":
-		b.scc = text == "1"
-	case key == "exec":
-		b.setScalar(int(isa.Exec), 2, parseNumber(text, 64))
-	case key == "vcc":
-		b.setScalar(int(isa.VCC), 2, parseNumber(text, 64))
-	case key == "mem":
-		memory, address := b.place()
-		memory.Store(address+4*uint64(i), 4, uint64(b.word(text)))
-	case key[0] == 's':
-		b.setScalar(reg+i, 1, uint64(b.word(text)))
-	default:
-		target, first, step := b.target(v0+reg+i, allLanes), uint32(100), uint32(1)
-		if text != "lanes" {
-			first, step = b.word(text), 0
-		}
-		for lane := range uint32(device.MaxLanes) {
-			target[lane] = first + step*lane
-		}
-	}
-}
-
-// get returns word i of a key.
-func (b bench) get(key string, i int) uint32 {
-	reg, lane := numbers(key)
-	switch {
-	case key == "scc":
-		return map[bool]uint32{true: 1}[b.scc]
-	case key == "exec":
-		return uint32(b.exec())
-	case key == "mem":
-		memory, address := b.place()
-		return uint32(memory.Load(address+4*uint64(i), 4))
-	case key == "vcc":
-		return b.sgprs[int(isa.VCC)+i]
-	case key[0] == 'o':
-		return b.result.Outputs[reg+i][0]
-	case key[0] == 's':
-		return b.sgprs[reg+i]
-	case isHalf(b.op.Dst):
-		return b.vgprs[reg+i][lane] & 0xffff
-	}
-	return b.vgprs[reg+i][lane]
-}
-
-// filtered returns the first word that a read gives, if its operands have some meanings.
-func (b bench) filtered(meanings []string) uint32 {
-	var l device.Lookup
-	fields := map[string]*float32{
-		"s": &l.Coord[0], "t": &l.Coord[1], "bias": &l.Bias, "compare": &l.Compare, "lod": &l.Lod, "clamp": &l.MinLod,
-		"dsdx": &l.Ddx[0], "dtdx": &l.Ddx[1], "dsdy": &l.Ddy[0], "dtdy": &l.Ddy[1], "": new(float32),
-	}
-	for i, meaning := range meanings {
-		word := b.vgprs[8+i][0]
-		switch low, high, hasHalves := strings.Cut(meaning, "/"); {
-		case meaning == "offset":
-			l.Offset = [3]int32{1, 2, int32(word >> 16)}
-		case hasHalves:
-			*fields[low] = float16.Frombits(uint16(word)).Float32()
-			*fields[high] = float16.Frombits(uint16(word >> 16)).Float32()
-		default:
-			*fields[meaning] = math.Float32frombits(word)
-		}
-	}
-	switch texture := b.world.Texture(image, image); {
-	case b.op == isa.ImageGetLod:
-		return texture.QueryLod(&l)[0]
-	case strings.Contains(b.op.Name, "gather"):
-		return texture.Gather(&l, 0)[0]
-	default:
-		return texture.Sample(&l)[0]
-	}
-}
-
-func (b bench) try(v vector) error {
-	for _, state := range v.given {
-		key, words, _ := strings.Cut(state, "=")
-		for i, text := range strings.Split(words, ",") {
-			b.set(key, i, text)
-		}
-	}
-	err := b.runToBarrier()
-	if fault, wanted := strings.CutPrefix(v.want[0], "fault="); wanted {
-		if err == nil || !strings.Contains(err.Error(), fault) {
-			return fmt.Errorf("the fault is %q", fmt.Sprint(err))
-		}
-		return nil
-	}
-	for _, state := range v.want {
-		key, list, _ := strings.Cut(state, "=")
-		words := strings.Split(list, ",")
-		if key == "lookup" {
-			key, words = "v0", []string{fmt.Sprint(b.filtered(words))}
-		}
-		for i := 0; i < len(words) && err == nil; i++ {
-			if got, want := b.get(key, i), b.word(words[i]); got != want {
-				err = fmt.Errorf("word %d of %s is %#x, not %#x", i, key, got, want)
-			}
-		}
-	}
-	return err
-}
-
-func TestVectors(t *testing.T) {
+// readVectors returns those of testdata/vectors.txt that are for a chip.
+func readVectors(t *testing.T, chip *isa.Chip) (vectors []vector) {
 	text, err := os.ReadFile("testdata/vectors.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, line := range regexp.MustCompile(`(?m)^[^#\n].*$`).FindAllString(string(text), -1) {
+		line = strings.TrimPrefix(line, chip.Name+": ")
+		if strings.HasPrefix(line, "navi") {
+			continue
+		}
+		if chip.Generation == isa.GFX11 {
+			line = addressTail.ReplaceAllString(line, "v11, v[12:$1]]")
+		}
+		for _, line := range expand(line) {
+			code, _, _ := strings.Cut(line, " | ")
+			lacksOne := slices.ContainsFunc(strings.Split(code, ";"), func(code string) bool { return opNamed(chip, code) == nil })
+			if !lacksOne && (chip.SDWA || !strings.Contains(code, "_sdwa")) {
+				vectors = append(vectors, parseVector(chip, line))
+			}
+		}
+	}
+	return vectors
+}
+
+func TestVectors(t *testing.T) {
+	for _, chip := range isa.Chips {
+		t.Run(chip.Name, func(t *testing.T) {
+			bySize, tried := map[int][]vector{}, map[*isa.Op]bool{}
+			for _, v := range readVectors(t, chip) {
+				waveSize := 64
+				if opNamed(chip, v.code) == isa.VDual {
+					waveSize = 32
+				}
+				bySize[waveSize] = append(bySize[waveSize], v)
+				for code := range strings.SplitSeq(v.code, ";") {
+					tried[opNamed(chip, code)] = true
+				}
+			}
+			for waveSize, vectors := range bySize {
+				tryVectors(t, chip, waveSize, vectors)
+			}
+			for _, op := range isa.All {
+				if chip.Has(op) && !tried[op] {
+					t.Errorf("%s has no vector", op.Name)
+				}
+			}
+		})
+	}
+}
+
+func tryVectors(t *testing.T, chip *isa.Chip, waveSize int, vectors []vector) {
 	s, err := ir.Parse(surroundings)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var vectors []vector
 	var programs []testcorpus.Assembly
-	tried := map[*isa.Op]bool{}
-	for _, line := range regexp.MustCompile(`(?m)^[^#\n].*$`).FindAllString(string(text), -1) {
-		for _, line := range expand(line) {
-			v := parseVector(line)
-			vectors = append(vectors, v)
-			listing := strings.ReplaceAll(rawWords.ReplaceAllString(v.code, ".long"), ";", "\n")
-			programs = append(programs, testcorpus.Assembly{Listing: listing + "\ns_endpgm\n"})
-			for code := range strings.SplitSeq(v.code, ";") {
-				tried[opNamed(code)] = true
-			}
-		}
+	for _, v := range vectors {
+		listing := strings.ReplaceAll(rawWords.ReplaceAllString(v.code, ".long"), ";", "\n")
+		programs = append(programs, testcorpus.Assembly{Listing: listing + "\ns_endpgm\n"})
 	}
 	var specimens []specimen
-	for i, code := range testcorpus.Assemble(t, 64, programs) {
-		specimens = append(specimens, decodeAll(t, code)...)
+	for i, code := range testcorpus.Assemble(t, chip, waveSize, programs) {
 		v := vectors[i]
-		if err := newBench(s, code, opNamed(v.code)).try(v); err != nil {
+		if v.want[0] != "fault=bank" {
+			specimens = append(specimens, decodeAll(t, chip, code)...)
+		}
+		if err := newBench(chip, s, code, opNamed(chip, v.code)).try(v); err != nil {
 			t.Errorf("%s: %v", v.line, err)
 		}
 	}
-	checkDecoding(t, 64, slices.DeleteFunc(specimens, specimen.isBeyondLLVM))
-	for _, op := range isa.All {
-		if !tried[op] {
-			t.Errorf("%s has no vector", op.Name)
-		}
-	}
+	checkDecoding(t, chip, waveSize, slices.DeleteFunc(specimens, specimen.isBeyondLLVM))
 }

@@ -2,6 +2,7 @@ package emu
 
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
@@ -24,11 +25,14 @@ type wave struct {
 	// all or none.
 	written [isa.NumRegs]uint64
 	counters
+	hazards       hazards
+	hasFreedVGPRs bool
 
 	scratch      *device.Memory
 	scratchBase  [2]uint32
 	exportedDone bool
-	sharedStores []sharedStore // since the last barrier
+	primitives   primitiveState // of our own NGG code
+	sharedStores []sharedStore  // since the last barrier
 }
 
 // junk returns the arbitrary bits of a register that has not been written.
@@ -53,4 +57,11 @@ func (r *run) launch(l *device.Launch) *wave {
 	w.setScalar(int(isa.Exec), 2, l.Live)
 	r.host.launch(w)
 	return w
+}
+
+func (w *wave) packedLocalIDs(lane int) (ids uint32) {
+	for axis := range ir.Sysval(3) {
+		ids |= w.start.Sysvals[ir.LocalIDX+axis][lane][0] << (axis * isa.LocalIDBits)
+	}
+	return ids
 }

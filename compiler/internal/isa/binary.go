@@ -24,6 +24,10 @@ type Binary struct {
 	// EpilogSlots gives the first slot of each four VGPRs, from v0 on, that a
 	// fragment shader leaves for its epilog.
 	EpilogSlots []uint32
+	// HalfTargets has a bit for each colour target that is exported as halves.
+	HalfTargets uint8
+	// NGG says that the wave exports primitives as well as vertices.
+	NGG bool
 }
 
 // PrologLoads returns the first register of each attribute that a prolog fetches.
@@ -55,17 +59,23 @@ const (
 	ArgSet           ArgKind = iota // the address of descriptor set Index
 	ArgVertexBuffers                // the address of a buffer descriptor for each binding
 	ArgPushAddress
-	ArgEpilog      // the address of the code that exports the colours
-	ArgPushWord    // word Index of the push constants
-	ArgSysval      // ir.Sysval Index, in two registers if it is a barycentric
-	ArgPrimitive   // goes into M0 for interpolation
-	ArgWaveInfo    // the wave's number in its workgroup, in bits 6 to 11
-	ArgScratch     // two registers: the address of the scratch memory
-	ArgScratchWave // the wave's offset in it
-	ArgVertexID    // counted from the base vertex
-	ArgInstanceID  // counted from the base instance
-	ArgAncillary   // log2 of the shading rate's width in bits 2 and 3, and of its height in 4 and 5; the sample in 8 to 11; the layer in 16 to 28
-	ArgAttribute   // four registers into which a prolog is loading location Index
+	ArgEpilog       // the address of the code that exports the colours
+	ArgPushWord     // word Index of the push constants
+	ArgSysval       // ir.Sysval Index, in two registers if it is a barycentric
+	ArgPrimitive    // goes into M0 for interpolation
+	ArgWaveInfo     // the wave's number in its workgroup, in bits 6 to 11
+	ArgRings        // the address of the attribute ring's descriptor
+	ArgGroupCounts  // [GroupVertices] and [GroupPrimitives]
+	ArgWaveCounts   // [WaveVertices], [WavePrimitives] and [WaveNumber]
+	ArgRingOffset   // [RingOffset]
+	ArgScratch      // two registers: the address of the scratch memory
+	ArgScratchWave  // the wave's offset in it
+	ArgVertexID     // counted from the base vertex
+	ArgInstanceID   // counted from the base instance
+	ArgConnectivity // the vertices of the lane's primitive, as they are exported
+	ArgLocalIDs     // see [Features.PackedLocalIDs]
+	ArgAncillary    // log2 of the shading rate's width in bits 2 and 3, and of its height in 4 and 5; the sample in 8 to 11; the layer in 16 to 28
+	ArgAttribute    // four registers into which a prolog is loading location Index
 )
 
 // A Binding is an array of descriptors in a set's memory.
@@ -80,13 +90,12 @@ type Binding struct {
 
 // Sizes and places within descriptors.
 const (
-	BufferDescriptorBytes        = 16 // address, address, size, format; a sampler's is as large
-	ImageDescriptorBytes         = 32 // a combined descriptor's sampler follows
-	BufferSizeWord               = 2
-	RawBufferFormat       uint32 = 0x31016fac
+	BufferDescriptorBytes = 16 // address, address, size, format; a sampler's is as large
+	ImageDescriptorBytes  = 32 // a combined descriptor's sampler follows
+	BufferSizeWord        = 2
 )
 
-// A Field is some bits of a word of a descriptor.
+// A Field is some bits of a word of a descriptor, or of an argument.
 type Field struct{ Word, Offset, Width uint32 }
 
 // The fields of an image's descriptor. Sizes are those of the image's first
@@ -99,6 +108,29 @@ var (
 	ImageLastLevel  = Field{3, 16, 4} // or the base 2 logarithm of the samples
 	ImageDepth      = Field{4, 0, 13} // or the last layer; a cube has six
 	ImageFirstLayer = Field{4, 16, 13}
+)
+
+// The fields of the arguments of an NGG wave. Its vertices and its primitives each
+// fill the lanes from the first on.
+var (
+	GroupVertices   = Field{0, 12, 9}
+	GroupPrimitives = Field{0, 22, 9}
+	WaveVertices    = Field{0, 0, 8}
+	WavePrimitives  = Field{0, 8, 8}
+	WaveNumber      = Field{0, 24, 4}
+	RingOffset      = Field{0, 0, 15} // of the workgroup's vertices, in units of 1<<RingOffsetShift bytes
+)
+
+// BufferStride is the field of a buffer's descriptor that an index is multiplied by.
+var BufferStride = Field{1, 16, 14}
+
+// More of how values are packed.
+const (
+	LocalIDBits     = 10
+	RingOffsetShift = 9
+	// AllocatedPrimitivesShift is where M0 has their number for [MessageAllocate].
+	// That of the vertices is below.
+	AllocatedPrimitivesShift = 12
 )
 
 // DescriptorBytes returns the size of a resource's descriptor.

@@ -17,18 +17,32 @@ func TestOccupancy(t *testing.T) {
 	}
 }
 
+func TestOccupancyWithTheLargerRegisterFile(t *testing.T) {
+	for _, c := range []struct{ waveSize, vgprs, allocated, waves int }{
+		{64, 48, 48, 16}, {64, 49, 60, 12}, {32, 96, 96, 16}, {32, 97, 120, 12}, {64, 252, 252, 3}, {64, 253, 256, 2},
+	} {
+		allocated, waves := Navi31.AllocatedVGPRs(c.vgprs, c.waveSize), Navi31.Waves(c.waveSize, c.vgprs, Group{})
+		if allocated != c.allocated || waves != c.waves {
+			t.Errorf("%+v: got %d registers and %d waves", c, allocated, waves)
+		}
+	}
+}
+
 func TestNoTwoOpcodesShareANumber(t *testing.T) {
 	type key struct {
+		chip   *Chip
 		format Format
 		code   uint32
 	}
 	names := map[key]string{}
-	for _, op := range All {
-		code, exists := Navi21.Code(op)
-		if earlier := names[key{op.Format, code}]; exists && earlier != "" {
-			t.Errorf("%s and %s are both %#x", earlier, op.Name, code)
+	for _, chip := range Chips {
+		for _, op := range All {
+			code, exists := chip.Code(op)
+			if earlier := names[key{chip, op.Format, code}]; exists && earlier != "" {
+				t.Errorf("%s and %s are both %#x on %s", earlier, op.Name, code, chip.Name)
+			}
+			names[key{chip, op.Format, code}] = op.Name
 		}
-		names[key{op.Format, code}] = op.Name
 	}
 }
 

@@ -22,7 +22,10 @@ const (
 	VOPC
 	VOP3
 	VOP3P
-	VINTRP
+	VINTRP  // interpolation from LDS
+	VINTERP // interpolation from the registers of a quad
+	VOPD    // two operations in one instruction
+	LDSDIR
 	DS
 	MUBUF
 	MTBUF
@@ -33,7 +36,7 @@ const (
 )
 
 // IsVALU reports whether f is vector arithmetic or interpolation.
-func (f Format) IsVALU() bool { return f >= VOP1 && f <= VINTRP }
+func (f Format) IsVALU() bool { return f >= VOP1 && f <= VOPD }
 
 // IsVMEM reports whether f goes through the vector memory unit.
 func (f Format) IsVMEM() bool { return f >= MUBUF && f <= Scratch }
@@ -55,6 +58,8 @@ const (
 	B16x2 // two halves, each computed apart
 	F16x2
 	B128
+	B256
+	Sums // a matrix of 256 words, over all lanes
 )
 
 // IsFloat reports whether an operand of type t takes float modifiers.
@@ -69,6 +74,10 @@ func (t Type) Dwords(waveSize int) int {
 		return 2
 	case B128:
 		return 4
+	case B256:
+		return 8
+	case Sums:
+		return 256 / waveSize
 	case Mask:
 		return waveSize / 32
 	}
@@ -76,7 +85,7 @@ func (t Type) Dwords(waveSize int) int {
 }
 
 // Flags are the properties of an opcode.
-type Flags uint16
+type Flags uint32
 
 // The properties.
 const (
@@ -98,6 +107,7 @@ const (
 	Returns  // an LDS atomic that has a result
 	Paired   // two LDS accesses, each with its own offset and half of Bytes
 	Strided  // the offsets of a pair count in 64 elements
+	Wide     // a chip with [Features.WideIssue] does all 64 lanes at once
 
 	Foreign // only other compilers emit it, and the back end may be unable to encode it
 )
@@ -116,6 +126,7 @@ type Op struct {
 	Swapped *Op
 
 	codes codes
+	names names
 }
 
 // Has reports whether op has any of the flags.
@@ -125,6 +136,9 @@ func (op *Op) Has(f Flags) bool { return op.Flags&f != 0 }
 type codes [numGenerations]int16
 
 const absent = -1
+
+// names holds the name of an opcode in each generation that has renamed it.
+type names [numGenerations]string
 
 // All lists every opcode of every generation. See opcodes.txt.
 var All []*Op
@@ -144,7 +158,7 @@ func (op *Op) swaps(other *Op) *Op {
 // A Reg is a register, numbered as a vector instruction's source is.
 type Reg uint16
 
-// The registers after s0 to s105.
+// The registers after s0 to s105. RDNA3 encodes M0 and Null the other way round.
 const (
 	VCC    Reg = 106
 	M0     Reg = 124
@@ -162,13 +176,20 @@ const (
 	FlatScratchHi = 21
 )
 
+// Messages that s_sendmsg sends.
+const (
+	MessageFreeVGPRs = 3 // on RDNA3, while stores and exports are still under way
+	MessageAllocate  = 9 // room for the exports of an NGG workgroup
+)
+
 // Export targets.
 const (
-	ExpMRT0   = 0
-	ExpDepth  = 8
-	ExpNull   = 9
-	ExpPos0   = 12
-	ExpParam0 = 32
+	ExpMRT0      = 0
+	ExpDepth     = 8
+	ExpNull      = 9
+	ExpPos0      = 12
+	ExpPrimitive = 20
+	ExpParam0    = 32
 )
 
 // Image dimensions.

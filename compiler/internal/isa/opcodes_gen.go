@@ -83,6 +83,17 @@ func fields(row []string) string {
 	if flags := row[6]; flags != "-" {
 		list = append(list, "Flags: "+strings.ReplaceAll(flags, ",", "|"))
 	}
-	numbers := strings.ReplaceAll(strings.Join(row[firstGeneration:], ", "), "-", "absent")
-	return strings.Join(list, ", ") + ", codes: codes{" + numbers + "}"
+	var numbers, names []string
+	for i, cell := range row[firstGeneration:] {
+		number, name, isRenamed := strings.Cut(cell, ":")
+		numbers = append(numbers, strings.ReplaceAll(number, "-", "absent"))
+		if isRenamed {
+			names = append(names, fmt.Sprintf("%d: %q", i, name))
+		}
+	}
+	list = append(list, "codes: codes{"+strings.Join(numbers, ", ")+"}")
+	if names != nil {
+		list = append(list, "names: names{"+strings.Join(names, ", ")+"}")
+	}
+	return strings.Join(list, ", ")
 }

@@ -1,9 +1,9 @@
 package isa
 
 // A Queue is a kind of instruction that finishes some time after it issues.
-// Vector loads, vector stores and LDS accesses each finish in order, so waiting
-// for one lets the later ones go on. Scalar loads and exports do not, and scalar
-// loads share their counter with LDS.
+// Vector loads, vector stores, LDS accesses and parameter loads each finish in order,
+// so waiting for one lets the later ones go on. Scalar loads and exports do not. Scalar
+// loads share their counter with LDS, and parameter loads with exports.
 type Queue uint8
 
 // The queues.
@@ -13,6 +13,7 @@ const (
 	QueueLDS
 	QueueScalar
 	QueueExport
+	QueueParameter
 	NumQueues
 )
 
@@ -26,6 +27,8 @@ func (op *Op) Queue(hasResult bool) (Queue, bool) {
 		return QueueStore, op.Has(Stores)
 	case ClassLDS:
 		return QueueLDS, true
+	case ClassParameter:
+		return QueueParameter, true
 	case ClassSMEM:
 		return QueueScalar, true
 	}
@@ -39,4 +42,7 @@ type Wait [NumQueues]uint8
 const NoWait = 255
 
 // WaitForNothing is the wait that is not needed.
-var WaitForNothing = Wait{NoWait, NoWait, NoWait, NoWait, NoWait}
+var WaitForNothing = Wait{NoWait, NoWait, NoWait, NoWait, NoWait, NoWait}
+
+// Waits reports whether an instruction holds a [Wait].
+func (op *Op) Waits() bool { return op == SWaitcnt || op == SWaitcntVscnt || op.Format == VINTERP }

@@ -76,7 +76,7 @@ func (s *scoreboard) issue(p *Program, in *Instr, busy *[isa.NumUnits]int) {
 	s.stall(in)
 	cost, passes := &p.Chip.Costs[in.Op.Class], 1
 	if in.Op.Format.IsVALU() {
-		passes = isa.VectorPasses(p.Lanes)
+		passes = p.Chip.VectorPasses(in.Op, in.DPP, p.Lanes)
 	}
 	var start int32
 	for range passes {
@@ -110,16 +110,16 @@ func (s *scoreboard) issue(p *Program, in *Instr, busy *[isa.NumUnits]int) {
 
 // stall passes the time until an instruction has what it waits for.
 func (s *scoreboard) stall(in *Instr) {
-	switch in.Op {
-	case isa.SWaitcnt, isa.SWaitcntVscnt:
+	switch op := in.Op; {
+	case op.Waits():
 		for q, allowed := range in.Wait {
 			s.drain(isa.Queue(q), int(allowed))
 		}
-	case isa.SEndpgm:
+	case op == isa.SEndpgm:
 		for q := range isa.NumQueues {
 			s.drain(q, 0)
 		}
-	case isa.VFmac.For(16), isa.VFmac.For(32), isa.VInterpP2F32:
+	case op.Has(isa.Accumulates), op == isa.VInterpP2F32:
 		s.await(in.Writes)
 	}
 	s.await(in.Reads)

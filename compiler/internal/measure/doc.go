@@ -8,7 +8,10 @@
 // work of the block's predecessors. An instruction issues when its operands are
 // ready and its unit is free, at most one in a cycle. A wait stalls until its
 // counter has drained, and s_endpgm until all have. In wave64, a vector
-// instruction issues twice, unless the workgroup has at most 32 invocations.
+// instruction issues twice, unless the workgroup has at most 32 invocations. On
+// Navi 31, moves, selections and simple float arithmetic without DPP issue once, as
+// the two halves of a VOPD instruction do. s_delay_alu and s_waitcnt_depctr take a
+// cycle, and add no stall to that of the operands.
 //
 // For each class, these are the cycles to its result, and the units that it
 // occupies. The memory latencies and the branch cost are guesses.
@@ -21,6 +24,7 @@
 //   - scalar load: 30 for a descriptor or a constant offset, else 200; scalar 1
 //   - vector memory: 320; VMEM 1
 //   - LDS: 20; LDS 1
+//   - parameter load: 13; LDS 1
 //   - export: 16; export 1
 //   - branch: no result; branch 3
 //

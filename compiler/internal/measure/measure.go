@@ -28,9 +28,11 @@ type Block struct {
 type Instr struct {
 	Op            *isa.Op
 	Reads, Writes []Registers
-	Wait          isa.Wait // of a wait
-	// Copy marks what came from a phi, a parallel copy or the building of a vector.
-	Copy bool
+	Wait          isa.Wait // if the opcode waits
+	// Copies counts the operations that came from a phi, a parallel copy or the
+	// building of a vector.
+	Copies uint8
+	DPP    bool
 	// Miss marks a scalar load that is likely to miss the cache.
 	Miss bool
 }
@@ -50,7 +52,7 @@ type Stats struct {
 	Counts
 	MaxWaves, Instrs, CodeSize, SGPRs, VGPRs, LDS, Scratch int
 	Latency, InvThroughput                                 int
-	Copies, Branches, VALU, SALU, VMEM, SMEM               int
+	Copies, Branches, VALU, SALU, VMEM, SMEM, VOPD         int
 	Hash                                                   uint32
 }
 
@@ -80,8 +82,9 @@ func (p *Program) waves() int { return p.Chip.Waves(p.WaveSize, p.VGPRs, p.Group
 
 func (s *Stats) count(in *Instr) {
 	s.Instrs++
-	if in.Copy {
-		s.Copies++
+	s.Copies += int(in.Copies)
+	if in.Op == isa.VDual {
+		s.VOPD++
 	}
 	switch class := in.Op.Class; {
 	case in.Op.Format.IsVALU():

@@ -14,7 +14,8 @@ type ID int
 
 // The options.
 const (
-	Discard ID = iota
+	Chip ID = iota
+	Discard
 	Dot
 	GCM
 	Link
@@ -34,6 +35,8 @@ type Option struct {
 
 // Table describes the options.
 var Table = [count]Option{
+	Chip: {"chip", []string{"navi21", "navi31"},
+		"the target: RDNA2 (gfx1030) or RDNA3 (gfx1100)"},
 	Discard: {"discard", []string{"stop-at-subgroups", "across-subgroups"},
 		"whether discards move to the top past subgroup operations, which miscompiles"},
 	Dot: {"dot", []string{"used-once", "any"},

@@ -12,7 +12,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/measure"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/asm"
-	"github.com/shaderstat/shaderstat/compiler/internal/rdna/gfx10"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/encoding"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/lower"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
@@ -20,13 +20,18 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/sched"
 )
 
-// Navi21 is the default target.
-var Navi21 = NewTarget(isa.Navi21)
+// The targets.
+var (
+	Navi21 = NewTarget(isa.Navi21)
+	Navi31 = NewTarget(isa.Navi31)
+
+	Targets = []*mir.Target{Navi21, Navi31}
+)
 
 // NewTarget returns a chip with the encoder of its generation.
 func NewTarget(chip isa.Chip) *mir.Target {
 	t := &mir.Target{Chip: chip}
-	t.Encoder = gfx10.Encoder{Chip: &t.Chip}
+	t.Encoder = encoding.Encoder{Chip: &t.Chip}
 	return t
 }
 
@@ -55,9 +60,12 @@ var Phases = [...]Phase{
 	{"lower_pseudos", "expand copies, reductions and spills", lower.Pseudos, nil, nil},
 	{"peephole", "remove scalar instructions that turned out idle", lower.Peephole, skip, nil},
 	{"encodings", "give each instruction its shortest form", lower.ChooseEncodings, nil, nil},
+	{"dual", "join pairs of vector instructions, in wave32 on RDNA3", lower.FormDuals, skip, nil},
 	{"layout", "drop empty blocks, and add branches", lower.LayOut, nil, nil},
 	{"waits", "wait for a load where it is used, and not at once", lower.InsertWaits, lower.WaitAtOnce, nil},
+	{"hazards", "wait where RDNA3 would pass on a stale value", lower.GuardHazards, nil, nil},
 	{"clauses", "mark runs of like loads", lower.FormClauses, nil, nil},
+	{"delays", "tell RDNA3 which results an instruction would stall on", lower.InsertDelays, skip, nil},
 	{"assemble", "write the bytes, with long jumps where needed", asm.Assemble, nil, nil},
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/check"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 	"github.com/shaderstat/shaderstat/compiler/internal/testcorpus"
@@ -113,5 +114,5 @@ func TestLongJumps(t *testing.T) {
 	if r := check.Run(check.Subject{Source: s, Final: s, Machine: emu.New(&p.Binary, s).Run}, check.Options{Seeds: []uint64{0}}); r.Status != verdict.Correct {
 		t.Errorf("%s", r)
 	}
-	testcorpus.CheckAssembly(t, 64, []testcorpus.Assembly{{Name: "the loop", Listing: p.Listing(), Code: p.Code}})
+	testcorpus.CheckAssembly(t, &isa.Navi21, 64, []testcorpus.Assembly{{Name: "the loop", Listing: p.Listing(), Code: p.Code}})
 }

@@ -22,7 +22,7 @@ import (
 
 var (
 	first    = flag.Uint64("first", 0, "the seed of the first generated program")
-	programs = flag.Uint64("programs", 300, "how many programs to generate")
+	programs = flag.Uint64("programs", 400, "how many programs to generate")
 )
 
 // A setting is one way through the compiler.
@@ -50,6 +50,9 @@ func settings(t *testing.T) []setting {
 		{rough, true, Navi21, false},
 		{testcorpus.Config(t, nil), true, NewTarget(plain), false},
 		{testcorpus.Config(t, nil), true, Navi21, true},
+		{testcorpus.Config(t, nil), true, Navi31, false},
+		{rough, false, Navi31, false},
+		{testcorpus.Config(t, nil), true, Navi31, true},
 	}
 }
 
@@ -79,7 +82,11 @@ func (s setting) fails(source *ir.Shader) bool {
 func TestGeneratedPrograms(t *testing.T) {
 	all := settings(t)
 	var ok, sgprSpills, vgprSpills uint64
-	assemblies := map[int][]testcorpus.Assembly{}
+	type launch struct {
+		chip     *isa.Chip
+		waveSize int
+	}
+	assemblies := map[launch][]testcorpus.Assembly{}
 	for seed := *first; seed < *first+*programs; seed++ {
 		source, s := generate.Program(seed), all[seed%uint64(len(all))]
 		switch seed / uint64(len(all)) % 8 {
@@ -102,16 +109,16 @@ func TestGeneratedPrograms(t *testing.T) {
 			ok++
 		}
 		sgprSpills, vgprSpills = sgprSpills+uint64(min(p.Stats.SpillSGPRs, 1)), vgprSpills+uint64(min(p.Stats.SpillVGPRs, 1))
-		if len(assemblies[p.WaveSize]) < 100 {
-			assemblies[p.WaveSize] = append(assemblies[p.WaveSize], testcorpus.Assembly{Name: "a generated program", Listing: p.Listing(), Code: p.Code})
+		if l := (launch{p.Chip, p.WaveSize}); len(assemblies[l]) < 100 {
+			assemblies[l] = append(assemblies[l], testcorpus.Assembly{Name: "a generated program", Listing: p.Listing(), Code: p.Code})
 		}
 	}
 	t.Logf("%d of %d programs agree; %d spill SGPRs and %d VGPRs", ok, *programs, sgprSpills, vgprSpills)
 	if *programs >= 100 && (ok*100 < *programs*95 || sgprSpills == 0 || vgprSpills == 0) {
 		t.Error("the programs do not test enough")
 	}
-	for waveSize, list := range assemblies {
-		testcorpus.CheckAssembly(t, waveSize, list)
+	for l, list := range assemblies {
+		testcorpus.CheckAssembly(t, l.chip, l.waveSize, list)
 	}
 }
 
@@ -132,7 +139,7 @@ func TestReducedPrograms(t *testing.T) {
 			if err != nil || r.Status != verdict.Correct {
 				t.Fatalf("%s, setting %d: %v %s", path, i, err, r)
 			}
-			testcorpus.CheckAssembly(t, p.WaveSize, []testcorpus.Assembly{{Name: path, Listing: p.Listing(), Code: p.Code}})
+			testcorpus.CheckAssembly(t, p.Chip, p.WaveSize, []testcorpus.Assembly{{Name: path, Listing: p.Listing(), Code: p.Code}})
 		}
 	}
 }

@@ -13,18 +13,25 @@ import (
 // TestOpcodeTable has LLVM check how the back end encodes each of its opcodes, also
 // those that no shader at hand needs. The emulator's vectors check the foreign ones.
 func TestOpcodeTable(t *testing.T) {
+	for _, target := range Targets {
+		testcorpus.CheckAssembly(t, &target.Chip, 64, specimens(t, target))
+	}
+}
+
+// specimens leaves VOPD, which is for waves of 32, to the generated programs.
+func specimens(t *testing.T, target *mir.Target) []testcorpus.Assembly {
 	var programs []testcorpus.Assembly
 	for _, op := range isa.All {
-		if op.Has(isa.Foreign) {
+		if op.Has(isa.Foreign) || !target.Has(op) || op == isa.VDual {
 			continue
 		}
-		p := &mir.Program{Target: Navi21, Interface: &parse(t, kernel).Interface, Blocks: []*mir.Block{{}}}
+		p := &mir.Program{Target: target, Interface: &parse(t, kernel).Interface, Blocks: []*mir.Block{{}}}
 		in := specimen(p, op)
 		p.Blocks[0].Instrs = []*mir.Instr{in}
 		asm.Assemble(p)
-		programs = append(programs, testcorpus.Assembly{Name: Navi21.Encoder.Format(in), Listing: asm.Listing(p), Code: p.Code})
+		programs = append(programs, testcorpus.Assembly{Name: target.Encoder.Format(in), Listing: asm.Listing(p), Code: p.Code})
 	}
-	testcorpus.CheckAssembly(t, 64, programs)
+	return programs
 }
 
 // specimen returns a well-formed instruction with an opcode.
@@ -46,10 +53,14 @@ func specimen(p *mir.Program, op *isa.Op) *mir.Instr {
 		if op.Class == isa.ClassBranch {
 			in.Target = p.Blocks[0]
 		}
+		if op == isa.SSendmsg {
+			in.Imm = isa.MessageAllocate
+		}
 		return in
 	case isa.SOPK:
 		in.Imm, in.Args = 31<<11|isa.FlatScratchLo, []mir.Operand{mir.Register(isa.Null, 1)}
 		return in
+	case isa.LDSDIR:
 	case isa.SMEM:
 		result, in.Args = s(16, words), []mir.Operand{s(4, map[bool]int{true: 4, false: 2}[has("buffer")]), {}}
 	case isa.MUBUF, isa.MTBUF:
@@ -84,6 +95,9 @@ func specimen(p *mir.Program, op *isa.Op) *mir.Instr {
 			if has(extra) {
 				in.Args = append(in.Args, v(isa.Reg(2*len(in.Args)), 1))
 			}
+		}
+		if last := 2 + p.Target.MaxAddresses; len(in.Args) > last {
+			in.Args = append(in.Args[:last], v(24, len(in.Args)-last))
 		}
 		if has("gather4") {
 			result = v(8, 4)

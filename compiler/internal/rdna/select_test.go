@@ -45,7 +45,7 @@ func TestSelection(t *testing.T) {
 			t.Errorf("%s: the code does not meet\n%s\n%s", f.Name, strings.Join(wrong, "\n"), p.Listing())
 		}
 	}
-	testcorpus.CheckAssembly(t, 64, assemblies)
+	testcorpus.CheckAssembly(t, &isa.Navi21, 64, assemblies)
 }
 
 // The device binds every image, so the test puts zeros in place of the load of

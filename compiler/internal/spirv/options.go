@@ -45,6 +45,13 @@ type Hardware struct {
 	Features isa.Features
 }
 
+// For returns just what bears on the shaders of a pipeline, which may be nil. Two chips
+// for which that is equal can share a translation.
+func (h Hardware) For(p *shader.Pipeline) Hardware {
+	h.Features = isa.Features{SkewedCoarseDepth: h.Features.SkewedCoarseDepth && p != nil && p.CoarseShading}
+	return h
+}
+
 // OptionsFor returns the options for a shader. The error is a [*fault.Error].
 func OptionsFor(in shader.Input, hardware Hardware) (Options, error) {
 	m := &in.Module

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/internal/testenv"
 )
 
@@ -20,13 +21,15 @@ type Assembly struct {
 
 var labels = regexp.MustCompile(`\b(BB\d+|constants)\b`)
 
+var assemblers = [...]string{isa.GFX10: "llvm-mc-15", isa.GFX11: "llvm-mc-19"}
+
 // runLLVM returns what LLVM's assembler prints, given some input and arguments.
-func runLLVM(t testing.TB, waveSize int, input string, args ...string) []byte {
+func runLLVM(t testing.TB, chip *isa.Chip, waveSize int, input string, args ...string) []byte {
 	t.Helper()
-	tool, err := exec.LookPath("llvm-mc-15")
+	tool, err := exec.LookPath(assemblers[chip.Generation])
 	testenv.Require(t, err)
 	features := map[int]string{32: "+wavefrontsize32,-wavefrontsize64", 64: "+wavefrontsize64,-wavefrontsize32"}[waveSize]
-	cmd := exec.Command(tool, append(args, "-triple=amdgcn-mesa-mesa3d", "-mcpu=gfx1030", "-mattr="+features)...)
+	cmd := exec.Command(tool, append(args, "-triple=amdgcn-mesa-mesa3d", "-mcpu="+chip.Processor, "-mattr="+features)...)
 	var messages bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &messages
 	output, err := cmd.Output()
@@ -37,16 +40,17 @@ func runLLVM(t testing.TB, waveSize int, input string, args ...string) []byte {
 }
 
 // Disassemble returns the instructions that LLVM finds in each piece of code.
-func Disassemble(t testing.TB, waveSize int, pieces [][]byte) (instructions [][]string) {
+func Disassemble(t testing.TB, chip *isa.Chip, waveSize int, pieces [][]byte) (instructions [][]string) {
 	t.Helper()
-	const separator, separatorBytes = "s_icache_inv", "0x00 0x00 0x93 0xbf"
+	const separator = "s_icache_inv"
+	separatorBytes := [...]string{isa.GFX10: "0x00 0x00 0x93 0xbf", isa.GFX11: "0x00 0x00 0xbc 0xbf"}[chip.Generation]
 	var input strings.Builder
 	for _, code := range pieces {
 		fmt.Fprintf(&input, "% #x\n%s\n", code, separatorBytes)
 	}
 	var piece []string
-	for line := range strings.Lines(string(runLLVM(t, waveSize, input.String(), "-disassemble"))) {
-		line = strings.TrimSpace(line)
+	for line := range strings.Lines(string(runLLVM(t, chip, waveSize, input.String(), "-disassemble"))) {
+		line = strings.Join(strings.Fields(line), " ")
 		switch line {
 		case ".text":
 		case separator:
@@ -62,13 +66,13 @@ func Disassemble(t testing.TB, waveSize int, pieces [][]byte) (instructions [][]
 }
 
 // Assemble returns the bytes that LLVM makes of each program's listing.
-func Assemble(t testing.TB, waveSize int, programs []Assembly) (code [][]byte) {
+func Assemble(t testing.TB, chip *isa.Chip, waveSize int, programs []Assembly) (code [][]byte) {
 	t.Helper()
 	var source strings.Builder
 	for i, p := range programs {
 		fmt.Fprintf(&source, ".section .text.p%d,\"ax\"\n%s", i, labels.ReplaceAllString(p.Listing, fmt.Sprintf("p%d_$1", i)))
 	}
-	object := runLLVM(t, waveSize, source.String(), "-filetype=obj")
+	object := runLLVM(t, chip, waveSize, source.String(), "-filetype=obj")
 	file, err := elf.NewFile(bytes.NewReader(object))
 	if err != nil {
 		t.Fatal(err)
@@ -84,9 +88,9 @@ func Assemble(t testing.TB, waveSize int, programs []Assembly) (code [][]byte) {
 }
 
 // CheckAssembly has LLVM assemble listings, and compares the bytes.
-func CheckAssembly(t testing.TB, waveSize int, programs []Assembly) {
+func CheckAssembly(t testing.TB, chip *isa.Chip, waveSize int, programs []Assembly) {
 	t.Helper()
-	for i, want := range Assemble(t, waveSize, programs) {
+	for i, want := range Assemble(t, chip, waveSize, programs) {
 		p := programs[i]
 		at := 0
 		for at < min(len(want), len(p.Code)) && want[at] == p.Code[at] {

@@ -35,7 +35,7 @@ type Batch struct {
 // A Compiler is some workers, and what identifies the results that they give.
 type Compiler struct {
 	Build         []byte // a hash of its files
-	Chip          string
+	Chip          string // if it is a driver
 	DriverVersion string // if it is a driver
 	// Environment is whatever else its results may depend on. Only a hash of it
 	// is stored.
@@ -62,9 +62,12 @@ func (c Compiler) Identity(settings compiler.Config) string {
 
 // Add adds a run, which has its results after [Batch.Finish].
 func (b *Batch) Add(h db.Header, c *config.Config) *db.Run {
-	embedded, _ := c.Embedded()
+	embedded, isEmbedded := c.Embedded()
 	b.notices = append(b.notices, embedded.Notices...)
 	h.Config, h.Definition, h.Chip = c.Label, c.Definition(), b.compiler.Chip
+	if isEmbedded {
+		h.Chip = embedded.Settings.Chip()
+	}
 	h.Driver = b.compiler.DriverVersion
 	h.Compiler = b.compiler.Identity(embedded.Settings)
 	run := &db.Run{Header: h, Counterexamples: embedded.Counterexamples}

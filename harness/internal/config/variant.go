@@ -3,15 +3,16 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/compiler"
 )
 
-// embeddedChip is the one chip that the embedded compiler has.
-const embeddedChip = "navi21"
-
 var (
-	chipItem = regexp.MustCompile(`,chip=[^,]*`)
+	chipItem = regexp.MustCompile(`(^|,)chip=[^,]*`)
 	// fileOnChip matches FILE.toml,chip=CHIP.
 	fileOnChip = regexp.MustCompile(`^(.*\.(?i:toml)),chip=([^,]+)$`)
 )
@@ -27,10 +28,18 @@ func (c *Config) OnChip(chip string) (*Config, error) {
 		return nil, fmt.Errorf("--chips: %w", err)
 	}
 	variant := &Config{Label: c.Label, Kind: kind, Commit: c.Commit}
-	if variant.IsDriver() {
-		variant.Label = chipItem.ReplaceAllString(c.Label, "") + ",chip=" + chip
+	if variant.IsDriver() || variant.Definition() != c.Definition() {
+		variant.Label = labelOnChip(c.Label, chip)
 	}
 	return variant, nil
+}
+
+func labelOnChip(label, chip string) string {
+	label = strings.TrimSuffix(chipItem.ReplaceAllString(label, ""), ",default")
+	if label == "default" {
+		label = ""
+	}
+	return strings.TrimPrefix(label+",chip="+chip, ",")
 }
 
 func onChip(kind Kind, chip string) (Kind, error) {
@@ -42,13 +51,30 @@ func onChip(kind Kind, chip string) (Kind, error) {
 	case DriverRevision:
 		k.Chip = chip
 		return k, k.checkChip()
-	case Command:
-		return nil, errors.New("a command has no chips: give it the chip among its arguments")
+	case Embedded:
+		return k.onChip(chip)
+	case Revision:
+		embedded, err := k.onChip(chip)
+		return Revision{embedded, k.Name}, err
 	}
-	if chip != embeddedChip {
-		return nil, fmt.Errorf("the embedded compiler has only the chip %s: %s needs a driver, such as vulkan:radeon", embeddedChip, chip)
+	return nil, errors.New("a command has no chips: give it the chip among its arguments")
+}
+
+// onChip leaves the default chip unnamed, as revisions from before the second need.
+func (e Embedded) onChip(chip string) (Embedded, error) {
+	all := compiler.Options()
+	option := all[slices.IndexFunc(all, func(o compiler.Option) bool { return o.Name == "chip" })]
+	if !slices.Contains(option.Values, chip) {
+		return e, fmt.Errorf("the embedded compiler has only the chips %s: %s needs a driver, such as vulkan:radeon", strings.Join(option.Values, " and "), chip)
 	}
-	return kind, nil
+	options := map[string]string{}
+	maps.Copy(options, e.Settings.Options)
+	options[option.Name] = chip
+	if chip == option.Default {
+		delete(options, option.Name)
+	}
+	e.Settings.Options = options
+	return e, nil
 }
 
 func parseFileOnChip(text string) (Kind, error) {

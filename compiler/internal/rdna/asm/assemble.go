@@ -40,6 +40,7 @@ type reference struct {
 	in    *mir.Instr
 	block *mir.Block
 	word  int
+	pc    int // in words: what the last s_getpc gave
 }
 
 // Assemble writes the machine code, and then mends the words that refer forward.
@@ -49,12 +50,16 @@ func Assemble(p *mir.Program) {
 	for reached := false; !reached; {
 		var references []reference
 		words = words[:0]
+		pc := 0
 		for _, b := range p.Blocks {
 			b.Offset = 4 * len(words)
 			for _, in := range b.Instrs {
 				words = p.Target.Encoder.Append(words, in)
+				if in.Op == isa.SGetpcB64 {
+					pc = len(words)
+				}
 				if in.Target != nil || in.Has(mir.FlagConstantData) {
-					references = append(references, reference{in, b, len(words) - 1})
+					references = append(references, reference{in, b, len(words) - 1, pc})
 				}
 			}
 		}
@@ -80,8 +85,7 @@ func resolve(p *mir.Program, r reference, word *uint32) bool {
 		to = r.in.Target.Offset
 	}
 	if r.in.Op == isa.SAddU32 {
-		// The word is a literal, and s_getpc gave the address of its instruction.
-		*word = uint32(to - 4*(r.word-1))
+		*word = uint32(to - 4*r.pc)
 		r.in.Args[1].Value = uint64(*word)
 		return true
 	}

@@ -19,8 +19,9 @@ type fragment struct {
 	live variable
 	// quadsEnd is the first top-level value that needs no helpers, if the
 	// shader has stores that make it worth dropping them there.
-	quadsEnd *ir.Value
-	demotes  bool
+	quadsEnd  *ir.Value
+	demotes   bool
+	discarded bool // some discard has been selected
 	// countsHelpers says that subgroup operations would notice a dead quad.
 	countsHelpers bool
 }
@@ -30,8 +31,9 @@ func (s *selector) beginFragment() {
 	for v := range s.shader.Values() {
 		// Any lane will do for reading a uniform value.
 		seesLanes := v.Has(ir.Subgroup) && (v.Op != ir.OpReadFirst || v.Args[0].Divergent)
+		isInput := v.Op == ir.OpInterpolate || v.Op == ir.OpLoadInput
 		switch {
-		case v.NeedsQuad() || seesLanes || v.Has(ir.LaneState):
+		case v.NeedsQuad() || seesLanes || v.Has(ir.LaneState), isInput && s.Target.Has(isa.LdsParamLoad):
 			s.wholeQuads, s.quadsEnd = true, nil
 		case s.quadsEnd == nil && v.Block.AtTopLevel() && v.Op != ir.OpPhi && v.Op != ir.OpBranch:
 			s.quadsEnd = v
@@ -39,7 +41,7 @@ func (s *selector) beginFragment() {
 		stores = stores || v.Has(ir.Visible)
 		s.demotes = s.demotes || v.Op == ir.OpDemoteIf
 		s.countsHelpers = s.countsHelpers || seesLanes
-		if (v.Op == ir.OpInterpolate || v.Op == ir.OpLoadInput) && !slices.Contains(s.Locations, v.Base/4) {
+		if isInput && !slices.Contains(s.Locations, v.Base/4) {
 			s.Locations = append(s.Locations, v.Base/4)
 		}
 	}
@@ -78,6 +80,7 @@ func (s *selector) kill(v *ir.Value) {
 		s.EarlyExit = &mir.Block{}
 	}
 	s.kills++
+	s.discarded = s.discarded || v.Op == ir.OpDiscardIf
 	killed := s.Mask(v.Args[0])
 	if !s.wholeQuads && len(s.saved) == 0 {
 		s.SetExec(isa.SAndN2, s.Exec(), killed)

@@ -47,6 +47,9 @@ func Select(shader *ir.Shader, target *mir.Target, uniformIfs bool) *mir.Program
 	if shader.Stage == ir.Fragment {
 		s.beginFragment()
 	}
+	if shader.ExportsVertices() && target.AttributeRing {
+		s.beginNGG()
+	}
 	s.list(&shader.Body, nil)
 	s.endProgram()
 	s.DefineArgs(start)
@@ -71,6 +74,7 @@ func (s *selector) value(v *ir.Value) {
 	if s.wholeQuads {
 		s.LiveLanes = s.variables[s.live]
 	}
+	s.InWholeQuads = s.wholeQuads && !s.discarded && len(s.saved) == 0 && s.loop == nil
 	count := len(s.Block.Instrs)
 	s.Values[v.ID] = s.selectValue(v)
 	if s.Block != nil && len(s.Block.Instrs) > count {

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 )
@@ -21,7 +23,16 @@ func sameClause(a, b *mir.Instr) bool {
 	return a.Args[0].Size == b.Args[0].Size && (a.Args[0].Size == 2 || a.Args[0].Reg == b.Args[0].Reg)
 }
 
-// FormClauses marks each run of alike loads, so that the hardware issues them
+// canMark reports whether the hardware allows a clause of some alike instructions.
+func canMark(target *mir.Target, run []*mir.Instr) bool {
+	if !target.StoreClauses {
+		return !run[0].Op.Has(isa.Stores)
+	}
+	const direction = isa.Loads | isa.Stores
+	return !slices.ContainsFunc(run, func(in *mir.Instr) bool { return in.Op.Flags&direction != run[0].Op.Flags&direction })
+}
+
+// FormClauses marks each run of alike accesses, so that the hardware issues them
 // without turning to another wave, and counts the runs.
 func FormClauses(p *mir.Program) {
 	for _, b := range p.Blocks {
@@ -36,7 +47,7 @@ func FormClauses(p *mir.Program) {
 			} else if first.Op.Class == isa.ClassVMEM && len(first.Args) > 0 {
 				p.Counts.VClause++
 			}
-			if n > 1 && !first.Op.Has(isa.Stores) {
+			if n > 1 && canMark(p.Target, rest[:n]) {
 				out = append(out, p.NewInstr(isa.SClause, nil))
 				out[len(out)-1].Imm = int32(n - 1)
 			}

@@ -15,12 +15,31 @@ func ChooseEncodings(p *mir.Program) {
 			case in.Op == isa.SMov.B32 && mir.IsLiteral(in.Args[0], isa.B32) && int32(in.Args[0].Value) == int32(int16(in.Args[0].Value)):
 				in.Op, in.Imm, in.Args = isa.SMovkI32, int32(uint16(in.Args[0].Value)), nil
 			case in.Op == isa.VFma.For(32) || in.Op == isa.VFma.For(16):
-				shortenFma(in)
+				if reachesAll(p.Target, in) {
+					shortenFma(in)
+				}
 			case in.Op.Format >= isa.VOP1 && in.Op.Format <= isa.VOPC && !in.Has(mir.FlagDPP) && !in.UsesSDWA():
 				shorten(in)
+				if !reachesAll(p.Target, in) {
+					in.Flags |= mir.FlagLong
+				}
 			}
 		}
 	}
+}
+
+// reaches reports whether a short instruction can name an operand of a type.
+func reaches(target *mir.Target, t isa.Type, o mir.Operand) bool {
+	return !target.HalfRegisters || t != isa.F16 || !o.InVGPR() || o.Reg < isa.V0+128
+}
+
+func reachesAll(target *mir.Target, in *mir.Instr) bool {
+	for i, o := range in.Args {
+		if !reaches(target, mir.SourceType(in, i), o) {
+			return false
+		}
+	}
+	return reaches(target, in.Op.Dst, in.Defs[0])
 }
 
 // hasModifiers reports whether in needs a field that only VOP3 has.

@@ -61,12 +61,14 @@ func (l *lowerer) emit(op *isa.Op, def mir.Operand, args ...mir.Operand) *mir.In
 func (l *lowerer) lower(in *mir.Instr) {
 	switch in.Op {
 	case mir.OpStart:
+		if l.NGG && l.Counts.SpillVGPRs > 0 {
+			l.move(l.Exec(), l.MaskOf(true)) // for the spills of arguments; the launch does not set it
+		}
 		l.setUpScratch(in)
 	case mir.OpInterp:
-		for i, op := range []*isa.Op{isa.VInterpP1F32, isa.VInterpP2F32} {
-			step := l.emit(op, in.Defs[0], in.Args[i])
-			step.Imm, step.Channel = in.Imm, in.Channel
-		}
+		l.interpolate(in)
+	case isa.SEndpgm:
+		l.endProgram(in)
 	case mir.OpEpilog:
 		l.jumpToEpilog(in)
 	case mir.OpConstants:
@@ -92,6 +94,37 @@ func (l *lowerer) lower(in *mir.Instr) {
 	}
 }
 
+// interpolate loads a parameter, if it must, into a linear VGPR, since that writes
+// lanes that are not active.
+func (l *lowerer) interpolate(in *mir.Instr) {
+	result := in.Defs[0]
+	if !l.Target.Has(isa.LdsParamLoad) {
+		for i, op := range []*isa.Op{isa.VInterpP1F32, isa.VInterpP2F32} {
+			step := l.emit(op, result, in.Args[i])
+			step.Imm, step.Channel = in.Imm, in.Channel
+		}
+		return
+	}
+	parameter := mir.Register(l.FirstLinear, 1)
+	load := l.emit(isa.LdsParamLoad, parameter)
+	load.Imm, load.Channel = in.Imm, in.Channel
+	if len(in.Args) == 0 {
+		l.emit(isa.VMovB32, result, parameter).Flags = mir.FlagDPP | mir.FlagFetchInactive
+		return
+	}
+	l.emit(isa.VInterpQuadP10F32, result, parameter, in.Args[0], parameter)
+	l.emit(isa.VInterpQuadP2F32, result, parameter, in.Args[1], result)
+}
+
+// endProgram lets the next wave have the VGPRs while the last stores finish.
+func (l *lowerer) endProgram(end *mir.Instr) {
+	if l.Target.FreesVGPRs && l.ScratchBytes == 0 {
+		l.emit(isa.SNop, mir.Operand{}) // the message needs one before it
+		l.emit(isa.SSendmsg, mir.Operand{}).Imm = isa.MessageFreeVGPRs
+	}
+	l.out = append(l.out, end)
+}
+
 func (l *lowerer) jumpToEpilog(in *mir.Instr) {
 	values := in.Args[1:]
 	vector := l.NewInstr(mir.OpVector, []mir.Operand{mir.Register(isa.V0, len(values))}, values...)
@@ -102,7 +135,7 @@ func (l *lowerer) jumpToEpilog(in *mir.Instr) {
 // setUpScratch points the scratch instructions at the wave's memory. Whether
 // there is any is only known now, so its arguments follow all the others.
 func (l *lowerer) setUpScratch(start *mir.Instr) {
-	if l.ScratchBytes == 0 {
+	if l.ScratchBytes == 0 || l.Target.ScratchIsSetUp {
 		return
 	}
 	var next isa.Reg

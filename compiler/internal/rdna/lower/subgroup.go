@@ -100,7 +100,7 @@ func (c *combiner) accumulate() {
 
 // takeIn combines each lane with the one that a DPP control names, if any.
 func (c *combiner) takeIn(control int32) {
-	if op := c.instruction(); op != nil && op.Format == isa.VOP2 {
+	if op := c.instruction(); op != nil && op.Format == isa.VOP2 && reaches(c.Target, op.Dst, c.sum) {
 		withDPP(control, c.emit(op, c.sum, c.sum, c.sum))
 		return
 	}
@@ -186,13 +186,25 @@ func (l *lowerer) enable(low, high uint32) {
 	}
 }
 
-// readOtherHalf exchanges the halves of the data through two shared VGPRs, and
-// permutes the result.
+// readOtherHalf exchanges the halves of the data, and permutes the result.
 func (l *lowerer) readOtherHalf(in *mir.Instr) {
 	result, saved, address, data := in.Defs[0], in.Defs[1], in.Args[0], in.Args[1]
 	swapped := mir.Register(l.FirstLinear, 1)
+	if l.Target.Has(isa.VPermlane64B32) {
+		l.emit(isa.SOrSaveExec.B64, saved, l.MaskOf(true))
+		l.emit(isa.VPermlane64B32, swapped, data)
+	} else {
+		l.move(saved, l.Exec())
+		l.swapThroughSharedVGPRs(swapped, data)
+	}
+	l.emit(isa.DSBpermuteB32, swapped, address, swapped)
+	l.move(l.Exec(), saved)
+	l.move(result, swapped)
+}
+
+// swapThroughSharedVGPRs leaves all lanes active.
+func (l *lowerer) swapThroughSharedVGPRs(swapped, data mir.Operand) {
 	fromLow, fromHigh := mir.Register(isa.V0+isa.Reg(l.VGPRs), 1), mir.Register(isa.V0+isa.Reg(l.VGPRs+1), 1)
-	l.move(saved, l.Exec())
 	l.enable(^uint32(0), 0)
 	l.move(fromLow, data)
 	l.emit(isa.SNot.B64, l.Exec(), l.Exec())
@@ -201,7 +213,4 @@ func (l *lowerer) readOtherHalf(in *mir.Instr) {
 	l.emit(isa.SNot.B64, l.Exec(), l.Exec())
 	l.move(swapped, fromHigh)
 	l.move(l.Exec(), l.MaskOf(true))
-	l.emit(isa.DSBpermuteB32, swapped, address, swapped)
-	l.move(l.Exec(), saved)
-	l.move(result, swapped)
 }

@@ -105,6 +105,11 @@ func (w *waiter) walk(b *mir.Block, start []pending) {
 				need[q] = min(need[q], n)
 			}
 		}
+		if in.Op.Format == isa.VINTERP {
+			in.Wait = isa.WaitForNothing
+			in.Wait[isa.QueueParameter], need[isa.QueueParameter] = need[isa.QueueParameter], isa.NoWait
+			w.retire(in.Wait)
+		}
 		if need != isa.WaitForNothing {
 			w.waitFor(need)
 		}
@@ -155,6 +160,9 @@ func (w *waiter) needs(in *mir.Instr) isa.Wait {
 			}
 		}
 	}
+	if in.Has(mir.FlagAfterStores) && slices.Contains(w.pending, pending{reg: memoryOrder, queue: isa.QueueStore}) {
+		need[isa.QueueStore] = 0
+	}
 	if in.Op == mir.OpBarrier {
 		for _, e := range w.pending {
 			if part := ir.Barrier(in.Imm); e.reg == memoryOrder && (e.queue == isa.QueueLDS && part&ir.BarrierShared != 0 && w.WavesPerWorkgroup() > 1 ||
@@ -166,11 +174,17 @@ func (w *waiter) needs(in *mir.Instr) isa.Wait {
 	return need
 }
 
-func (w *waiter) waitFor(need isa.Wait) {
-	need[isa.QueueLDS] = min(need[isa.QueueLDS], need[isa.QueueScalar])
-	if need[isa.QueueLDS] == 0 {
-		need[isa.QueueScalar] = 0
+// shareCounter makes a wait the same for two queues that have one counter, of which
+// only the first finishes in order.
+func shareCounter(need *isa.Wait, ordered, unordered isa.Queue) {
+	need[ordered] = min(need[ordered], need[unordered])
+	if need[ordered] == 0 {
+		need[unordered] = 0
 	}
+}
+
+// retire forgets what a wait has drained.
+func (w *waiter) retire(need isa.Wait) {
 	w.pending = slices.DeleteFunc(w.pending, func(e pending) bool {
 		if e.later < need[e.queue] {
 			return false
@@ -178,6 +192,14 @@ func (w *waiter) waitFor(need isa.Wait) {
 		w.count[e.reg]--
 		return true
 	})
+}
+
+func (w *waiter) waitFor(need isa.Wait) {
+	shareCounter(&need, isa.QueueLDS, isa.QueueScalar)
+	if w.Target.Has(isa.LdsParamLoad) {
+		shareCounter(&need, isa.QueueParameter, isa.QueueExport)
+	}
+	w.retire(need)
 	if w.out == nil {
 		return
 	}
@@ -205,7 +227,7 @@ func (w *waiter) issue(in *mir.Instr) {
 		case e.queue != q:
 		case e.reg == memoryOrder:
 			ordered = true
-		case q == isa.QueueLoad || q == isa.QueueLDS:
+		case q == isa.QueueLoad || q == isa.QueueLDS || q == isa.QueueParameter:
 			e.later = min(e.later+1, w.Target.Counters[q]-1)
 		}
 	}

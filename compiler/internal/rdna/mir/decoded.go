@@ -30,9 +30,20 @@ func (p *Program) Decoded() *measure.Program {
 		}
 		for k, in := range b.Instrs {
 			decoded.Instrs[k] = measure.Instr{
-				Op: in.Op, Reads: registers(in.Args), Writes: registers(in.Defs), Wait: in.Wait, Copy: in.Has(FlagCopy), Miss: in.Has(FlagSlow),
+				Op: in.Op, Reads: registers(in.Args), Writes: registers(in.Defs), Wait: in.Wait,
+				Copies: in.copies(), Miss: in.Has(FlagSlow), DPP: in.Has(FlagDPP),
 			}
 		}
 	}
 	return m
+}
+
+func (in *Instr) copies() uint8 {
+	switch {
+	case in.Halves != nil:
+		return in.Halves[0].copies() + in.Halves[1].copies()
+	case in.Has(FlagCopy):
+		return 1
+	}
+	return 0
 }

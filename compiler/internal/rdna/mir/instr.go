@@ -27,8 +27,11 @@ type Instr struct {
 	SecondOffset uint8    // of an LDS access to two words
 	Combine      ir.Op    // of a reduction or a scan
 	Bits         uint8    // of the values that those combine
-	Wait         isa.Wait // of a wait
+	Unwritten    uint8    // how many results of the vector unit a parameter load need not wait for
+	Wait         isa.Wait // of a wait, or of an interpolation from registers
 	Target       *Block   // of a branch, or of the addition in a long jump
+	// Halves are those of a VOPD instruction, whose operands are all that they read.
+	Halves *[2]*Instr
 }
 
 // InstrFlags are the bits of an encoding, and what the phases know of an instruction.
@@ -43,7 +46,8 @@ const (
 	FlagHalve
 	FlagLong // a VOP1, VOP2 or VOPC opcode in the VOP3 encoding
 	FlagDPP
-	FlagBoundZero // a DPP read of a missing lane gives zero; otherwise the lane is skipped
+	FlagBoundZero     // a DPP read of a missing lane gives zero; otherwise the lane is skipped
+	FlagFetchInactive // DPP reads lanes that are not active too
 	FlagGLC
 	FlagDLC
 	FlagOffen
@@ -68,6 +72,7 @@ const (
 	FlagCopy         // came from a phi, a parallel copy or the building of a vector
 	FlagSlow         // a scalar load that is likely to miss the cache
 	FlagLeaves       // jumps to code that expects nothing to be under way
+	FlagAfterStores  // waits for the wave's stores to memory
 	FlagConstantData // the literal is the distance to the constant data
 )
 
@@ -98,6 +103,28 @@ func (in *Instr) HasEffect() bool {
 	return in.Has(FlagEffect) || in.Op.Has(isa.Stores) || in.WritesExec()
 }
 
+// Reads yields each register that in reads, but for SCC and an implied EXEC.
+func (in *Instr) Reads(yield func(isa.Reg) bool) {
+	if eachRegister(in.Args, yield) && (in.Op.Has(isa.Accumulates) || in.Op == isa.VWritelaneB32 || in.Op == isa.VSwapB32) {
+		eachRegister(in.Defs[:1], yield)
+	}
+}
+
+// Writes is like Reads.
+func (in *Instr) Writes(yield func(isa.Reg) bool) { eachRegister(in.Defs, yield) }
+
+func eachRegister(operands []Operand, yield func(isa.Reg) bool) (finished bool) {
+	for i := range operands {
+		o := &operands[i]
+		for k := isa.Reg(0); o.IsReg() && o.Reg != isa.Null && k < isa.Reg(o.Size); k++ {
+			if !yield(o.Reg + k) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Pseudo-instructions, which lowering replaces.
 var (
 	OpStart     = pseudo("p_start", 0)      // defines the arguments
@@ -108,7 +135,7 @@ var (
 	OpSplit     = pseudo("p_split", 0)
 	OpSpill     = pseudo("p_spill", 0) // to slot Imm
 	OpReload    = pseudo("p_reload", 0)
-	OpInterp    = pseudo("p_interp", 0)
+	OpInterp    = pseudo("p_interp", 0)  // by two weights, or flat without any
 	OpBarrier   = pseudo("p_barrier", 0) // Imm is an ir.Barrier
 	OpEpilog    = pseudo("p_epilog", 0)  // jumps to its first operand, with the others in v0 and on
 	OpConstants = pseudo("p_constants", isa.WritesSCC)

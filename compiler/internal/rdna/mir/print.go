@@ -58,12 +58,15 @@ func names(blocks ...*Block) (text string) {
 
 // flagNames and pieceNames are in the order of their constants.
 var (
-	flagNames = strings.Fields(`clamp mul:2 mul:4 div:2 e64 dpp bound_ctrl glc dlc offen idxen unorm tfe done compr vm
-		mutable effect tied early_defs no_helpers resume copy slow leaves constant_data`)
+	flagNames = strings.Fields(`clamp mul:2 mul:4 div:2 e64 dpp bound_ctrl fi glc dlc offen idxen unorm tfe done compr vm
+		mutable effect tied early_defs no_helpers resume copy slow leaves after_stores constant_data`)
 	pieceNames = []string{"", ".b0", ".b1", ".b2", ".b3", ".lo", ".hi", ".swapped"}
 )
 
 func (in *Instr) text(allocated bool) string {
+	if in.Halves != nil {
+		return in.Halves[0].text(allocated) + " :: " + in.Halves[1].text(allocated)
+	}
 	var defs, args []string
 	for _, o := range in.Defs {
 		text := o.Text(allocated)
@@ -98,8 +101,8 @@ func (in *Instr) fields() (text string) {
 	if in.Bits != 0 {
 		text += fmt.Sprintf(" %s:%d", in.Combine, in.Bits)
 	}
-	for q, name := range [isa.NumQueues]string{"loads", "stores", "lds", "scalars", "exports"} {
-		if (in.Op == isa.SWaitcnt || in.Op == isa.SWaitcntVscnt) && in.Wait[q] != isa.NoWait {
+	for q, name := range [isa.NumQueues]string{"loads", "stores", "lds", "scalars", "exports", "parameters"} {
+		if in.Op.Waits() && in.Wait[q] != isa.NoWait {
 			text += fmt.Sprintf(" %s:%d", name, in.Wait[q])
 		}
 	}

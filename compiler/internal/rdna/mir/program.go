@@ -154,6 +154,14 @@ func (p *Program) LanesInUse() float64 {
 	return float64(p.Interface.Invocations()) / float64(p.WavesPerWorkgroup())
 }
 
+// Passes returns how often an instruction issues.
+func (p *Program) Passes(in *Instr) int {
+	if !in.Op.Format.IsVALU() {
+		return 1
+	}
+	return p.Target.VectorPasses(in.Op, in.Has(FlagDPP), p.LanesInUse())
+}
+
 // WavesPerWorkgroup returns how many waves hold the invocations of one.
 func (p *Program) WavesPerWorkgroup() int {
 	return (p.Interface.Invocations() + p.WaveSize - 1) / p.WaveSize

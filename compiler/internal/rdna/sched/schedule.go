@@ -10,7 +10,7 @@ import (
 
 // How far a load may move, in instructions: about its latency, or as far as
 // has been seen to help.
-var loadReach = [isa.NumClasses]int{isa.ClassSMEM: 96, isa.ClassVMEM: 256, isa.ClassLDS: 24}
+var loadReach = [isa.NumClasses]int{isa.ClassSMEM: 96, isa.ClassVMEM: 256, isa.ClassLDS: 24, isa.ClassParameter: 24}
 
 // maxDragged bounds the address arithmetic that moves along with a load.
 const maxDragged = 16
@@ -30,6 +30,7 @@ func Schedule(p *mir.Program) {
 		Program: p, marks: make([]mark, len(p.Classes)), level: make([]int32, len(p.Classes)), readyAt: make([]int32, len(p.Classes)),
 		budget: mir.Demand{mir.SGPR: p.Limit(mir.SGPR), mir.VGPR: min(p.Target.VGPRsFor(waves, p.WaveSize)-p.LaneTemps, p.Limit(mir.VGPR))},
 	}
+	s.allocated = p.Target.AllocatedVGPRs(p.Counts.PreVGPRs+p.LaneTemps, p.WaveSize) - p.LaneTemps
 	for _, s.block = range p.Blocks {
 		s.live = append(s.live[:0], p.DemandOf(s.block.LiveIn))
 		for i, in := range s.block.Instrs {
@@ -56,12 +57,14 @@ func KeepOrder(p *mir.Program) {
 type scheduler struct {
 	*mir.Program
 	budget mir.Demand
-	block  *mir.Block
-	live   []mir.Demand // before each instruction, and at the end
+	// allocated is how many VGPRs the wave gets in any case.
+	allocated int
+	block     *mir.Block
+	live      []mir.Demand // before each instruction, and at the end
 
 	// level counts, by temp, the vector loads that it has had to wait for in turn.
 	level []int32
-	// readyAt estimates, by temp, when a load will deliver it.
+	// readyAt estimates, by temp, when it will be delivered.
 	readyAt []int32
 	clock   int32
 
@@ -134,11 +137,11 @@ func (s *scheduler) hoist(at, limit int, alone bool) (top, dragged int) {
 			s.join(i)
 			continue
 		}
-		if !s.fits(s.live[i+1]) {
+		if !s.fits(s.live[i+1], s.budget) {
 			break
 		}
 		s.pass(in)
-		if !s.fits(s.live[i]) {
+		if !s.fits(s.live[i], s.budget) {
 			break
 		}
 		// Neither a clause nor SCC and its reader may be parted.
@@ -181,9 +184,9 @@ func (s *scheduler) feeds(in *mir.Instr) bool {
 }
 
 // fits reports whether the group can pass a point where so much is live.
-func (s *scheduler) fits(live mir.Demand) bool {
+func (s *scheduler) fits(live, budget mir.Demand) bool {
 	for _, k := range mir.Banks {
-		if s.extra[k] > 0 && live[k]+s.extra[k] > s.budget[k] {
+		if s.extra[k] > 0 && live[k]+s.extra[k] > budget[k] {
 			return false
 		}
 	}

@@ -12,20 +12,35 @@ const (
 	minStall = 8
 	// fillReach is how many instructions are searched for work to fill one.
 	fillReach = 192
+	// arithmeticReach is that for the short stall between two dependent operations.
+	arithmeticReach = 16
 )
 
 // fillStalls follows the block with a rough clock. Where an instruction would
-// wait for a load, it brings up later arithmetic and loads that need not.
+// wait for a load, it brings up later arithmetic and loads that need not. On a chip
+// that has to be told of stalls in its vector unit, it fills those too.
 func (s *scheduler) fillStalls() {
 	for i := 0; i < len(s.block.Instrs); i++ {
-		if in := s.block.Instrs[i]; s.issueTime(in)-s.clock >= minStall && !in.Op.Has(isa.ReadsSCC) {
-			for range s.fill(i) {
-				s.tick(s.block.Instrs[i])
-				i++
-			}
+		for range s.fillStall(i) {
+			s.tick(s.block.Instrs[i])
+			i++
 		}
 		s.tick(s.block.Instrs[i])
 	}
+}
+
+// fillStall returns how many instructions it has moved above the one at a position.
+func (s *scheduler) fillStall(at int) int {
+	in := s.block.Instrs[at]
+	switch stall := s.issueTime(in) - s.clock; {
+	case stall == 0 || in.Op.Has(isa.ReadsSCC):
+	case stall >= minStall:
+		return s.fill(at, fillReach, s.issueTime(in)-minStall, s.budget)
+	case s.Target.Has(isa.SDelayAlu):
+		budget := mir.Demand{mir.SGPR: s.budget[mir.SGPR], mir.VGPR: min(s.budget[mir.VGPR], s.allocated)}
+		return s.fill(at, arithmeticReach, s.clock, budget)
+	}
+	return 0
 }
 
 // isRenaming reports whether in usually needs no instruction, and so no wait.
@@ -48,15 +63,13 @@ func (s *scheduler) issueTime(in *mir.Instr) int32 {
 }
 
 func (s *scheduler) cycles(in *mir.Instr) int32 {
-	switch passes := int32(isa.VectorPasses(s.LanesInUse())); {
+	switch {
 	case isRenaming(in):
 		return 0
 	case in.Op == mir.OpInterp:
-		return 2 * passes
-	case in.Op.Format.IsVALU():
-		return passes
+		return 2 * int32(s.Target.VectorPasses(isa.VInterpP1F32, false, s.LanesInUse()))
 	}
-	return 1
+	return int32(s.Passes(in))
 }
 
 // tick advances the clock past an instruction.
@@ -74,6 +87,8 @@ func (s *scheduler) expect(in *mir.Instr, issued int32) {
 		s.deliver(in, issued+int32(s.Target.Costs[in.Op.Class].Latency))
 	case isRenaming(in):
 		s.deliver(in, s.operandsReady(in))
+	case in.Op.Format.IsVALU() && s.Target.Has(isa.SDelayAlu):
+		s.deliver(in, issued-s.cycles(in)+int32(s.Target.Costs[in.Op.Class].Latency))
 	}
 }
 
@@ -85,22 +100,22 @@ func (s *scheduler) deliver(in *mir.Instr, t int32) {
 	}
 }
 
-// fill moves instructions that can run sooner above the one at a position, until
-// its operands are ready. It returns how many it moved.
-func (s *scheduler) fill(at int) int {
+// fill moves instructions within reach that can run by some time above the one at a
+// position, until its operands are ready. It returns how many it moved.
+func (s *scheduler) fill(at, reach int, by int32, budget mir.Demand) int {
 	instrs := s.block.Instrs
 	now, until := s.clock, s.issueTime(instrs[at])
 	s.epoch++
 	s.members = s.members[:0]
 	// peak is the most that is live among the instructions that stay behind.
 	peak := s.live[at]
-	for i := at; i < min(at+fillReach, len(instrs)) && now < until; i++ {
+	for i := at; i < min(at+reach, len(instrs)) && now < until; i++ {
 		in := instrs[i]
 		if in.WritesExec() || in.Target != nil {
 			break
 		}
 		setsUpSCC := i+1 < len(instrs) && instrs[i+1].Op.Has(isa.ReadsSCC) || i+1 == len(instrs) && s.block.Branch != nil
-		if i > at && (draggable(in) || isFreeLoad(in) && in.Op.Class == isa.ClassVMEM) && !setsUpSCC && s.canRunAt(in, until-minStall) && s.fits(peak) {
+		if i > at && (draggable(in) || isFreeLoad(in) && in.Op.Class == isa.ClassVMEM) && !setsUpSCC && s.canRunAt(in, by) && s.fits(peak, budget) {
 			peak = mir.Demand{peak[mir.SGPR] + s.extra[mir.SGPR], peak[mir.VGPR] + s.extra[mir.VGPR]}
 			s.members, now = append(s.members, i), max(now, s.issueTime(in))+s.cycles(in)
 			s.expect(in, now)

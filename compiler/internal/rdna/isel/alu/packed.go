@@ -36,6 +36,9 @@ func (s *Selector) packed(v *ir.Value) mir.Operand {
 			args = append(args, s.inRegister(o))
 		}
 	}
+	if op == isa.VDot4I32I8 && !s.Target.Has(op) {
+		op = isa.VDot4I32Iu8
+	}
 	return s.VALU(op, args...)
 }
 

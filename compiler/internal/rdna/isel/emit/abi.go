@@ -58,6 +58,10 @@ func (s *Emitter) DefineArgs(start *mir.Instr) {
 		a.Reg = next[regs[0].Bank]
 		// Fragment inputs are packed, but these have their own places.
 		switch id := ir.Sysval(a.Index); {
+		case a.Kind == isa.ArgConnectivity:
+			a.Reg = isa.V0
+		case s.NGG && regs[0].Bank == mir.VGPR:
+			a.Reg = max(a.Reg, isa.V0+nggPlace(a))
 		case a.Kind == isa.ArgInstanceID:
 			a.Reg = isa.V0 + 3
 		case a.Kind == isa.ArgAttribute:
@@ -67,12 +71,24 @@ func (s *Emitter) DefineArgs(start *mir.Instr) {
 		}
 		for k, def := range regs {
 			def.Reg = a.Reg + isa.Reg(k)
-			start.Defs, next[def.Bank] = append(start.Defs, def), def.Reg+1
+			start.Defs, next[def.Bank] = append(start.Defs, def), max(next[def.Bank], def.Reg+1)
 		}
 	}
 	if next[mir.SGPR] > maxUserSGPRs {
 		panic(fault.Limit.Errorf("descriptor sets and other arguments need more than %d SGPRs", maxUserSGPRs))
 	}
+}
+
+// nggPlace returns the first VGPR that an argument of an NGG wave can have. Those of
+// its primitive come before those of its vertex.
+func nggPlace(a *isa.Arg) isa.Reg {
+	switch a.Kind {
+	case isa.ArgInstanceID:
+		return 8
+	case isa.ArgAttribute:
+		return 9
+	}
+	return 5
 }
 
 // Pointer widens an address that arrives in one register.

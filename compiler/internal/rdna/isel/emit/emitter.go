@@ -27,6 +27,8 @@ type Emitter struct {
 	InVGPRs  []bool       // by IR value: whether the vector units compute it
 	// LiveLanes has those that are not helpers, and is undefined while no helper runs.
 	LiveLanes mir.Operand
+	// InWholeQuads says that all four lanes of a quad are active, or none is needed again.
+	InWholeQuads bool
 
 	args  map[argKey][]mir.Operand
 	cache []cacheEntry

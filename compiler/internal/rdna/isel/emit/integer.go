@@ -47,6 +47,18 @@ func (s *Emitter) BitField(op ir.Op, x, offset, width mir.Operand) mir.Operand {
 	return s.VALU(mir.IntegerOps[op].Vector, x, offset, width)
 }
 
+// Field extracts some bits of a word.
+func (s *Emitter) Field(x mir.Operand, f isa.Field) mir.Operand {
+	return s.BitField(ir.OpUBfe, x, mir.Word(f.Offset), mir.Word(f.Width))
+}
+
+// EnableFirst leaves in EXEC as many lanes as bits 16 to 22 of a word say. Its low
+// six bits must be zero.
+func (s *Emitter) EnableFirst(count mir.Operand) {
+	all := mir.Operand{Kind: mir.Constant, Class: mir.SGPR.Class(2), Value: ir.Ones(64)}
+	s.Emit(isa.SBfeU64, []mir.Operand{mir.Register(isa.Exec, 2)}, all, count)
+}
+
 // MaskFromSCC returns SCC, or its inverse, in all lanes.
 func (s *Emitter) MaskFromSCC(inverted bool) mir.Operand {
 	return s.Masks(isa.SCselect, s.MaskOf(!inverted), s.MaskOf(inverted))
@@ -57,9 +69,13 @@ func (s *Emitter) SetSCC(op isa.Pair, x, y mir.Operand) {
 	s.Emit(op.For(s.WaveSize), []mir.Operand{mir.Register(isa.Null, s.WaveSize/32)}, x, y)
 }
 
-func (s *Emitter) LaneID() mir.Operand {
+// LaneID returns each lane's number in the wave.
+func (s *Emitter) LaneID() mir.Operand { return s.LanesFrom(mir.Word(0)) }
+
+// LanesFrom numbers the lanes, from some number on.
+func (s *Emitter) LanesFrom(first mir.Operand) mir.Operand {
 	all := mir.Word(^uint32(0))
-	id := s.VALU(isa.VMbcntLoU32B32, all, mir.Word(0))
+	id := s.VALU(isa.VMbcntLoU32B32, all, first)
 	if s.WaveSize == 64 {
 		id = s.VALU(isa.VMbcntHiU32B32, all, id)
 	}

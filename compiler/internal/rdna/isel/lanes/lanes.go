@@ -89,7 +89,10 @@ func (s *Selector) shuffle(x mir.Operand, lane *ir.Value) mir.Operand {
 	if s.WaveSize == 32 || isXor && flipped < 32 {
 		return near
 	}
-	s.LaneTemps, s.SharedVGPRs = max(s.LaneTemps, 1), sharedVGPRGranule
+	s.LaneTemps = max(s.LaneTemps, 1)
+	if !s.Target.Has(isa.VPermlane64B32) {
+		s.SharedVGPRs = sharedVGPRGranule
+	}
 	far := s.wholeWave(mir.OpOtherHalf, mir.V1, address, x).Defs[0]
 	if isXor {
 		return far

@@ -113,7 +113,7 @@ func (s *Selector) descriptor(r *ir.Resource, index *ir.Value, sampler bool) mir
 // describe makes a descriptor for some bytes at an address that arrived in one
 // register, so that an index that is out of range reads zero and cannot fault.
 func (s *Selector) describe(address mir.Operand, size uint32) mir.Operand {
-	return s.Tuple(mir.SGPR, address, mir.Word(isa.AddressHigh&0xffff), mir.Word(size), mir.Word(isa.RawBufferFormat))
+	return s.Tuple(mir.SGPR, address, mir.Word(isa.AddressHigh&0xffff), mir.Word(size), mir.Word(s.Target.RawBufferFormat))
 }
 
 // rawBuffer makes a descriptor for the push constants or the constant data.
@@ -124,6 +124,6 @@ func (s *Selector) rawBuffer(space ir.Space) mir.Operand {
 		}
 		address := s.Split(s.Define(mir.OpConstants, mir.SGPR.Class(2)))
 		high := s.SALU(isa.SAnd.B32, address[1], mir.Word(0xffff))
-		return s.Tuple(mir.SGPR, address[0], high, mir.Word(uint32(len(s.Interface.Constants))), mir.Word(isa.RawBufferFormat))
+		return s.Tuple(mir.SGPR, address[0], high, mir.Word(uint32(len(s.Interface.Constants))), mir.Word(s.Target.RawBufferFormat))
 	})
 }

@@ -54,10 +54,13 @@ func (s *Selector) texArgs(v *ir.Value, args ...ir.TexArgs) (words []mir.Operand
 }
 
 // imageArgs lists an image instruction's operands. Its coordinates need not be
-// in adjacent registers.
+// in adjacent registers, unless there are many.
 func (s *Selector) imageArgs(image, sampler, data mir.Operand, address []mir.Operand) []mir.Operand {
 	args := append(s.Room(3+len(address)), image, sampler, data)
-	for _, o := range address {
+	for i, o := range address {
+		if i == s.Target.MaxAddresses-1 {
+			return append(args, s.Tuple(mir.VGPR, address[i:]...))
+		}
 		args = append(args, s.Vector(o))
 	}
 	return args
@@ -132,6 +135,8 @@ func (s *Selector) sample(v *ir.Value, image mir.Operand) []mir.Operand {
 	switch {
 	case v.Tex&ir.TexMinLod != 0 && (lod != nil || v.Op == ir.OpGather), v.Op == ir.OpGather && v.Tex&(ir.TexBias|ir.TexDdx) != 0:
 		panic(emit.Unsupported(v))
+	case v.Op == ir.OpGather && !s.Target.Has(isa.ImageGathers[mode]):
+		panic(fault.Unsupported.Errorf("a gather with a level and an offset, on %s", s.Target.Name))
 	case v.Op == ir.OpQueryLod:
 		return s.readImage(v, isa.ImageGetLod, v.UsedComponents(), image, sampler, address)
 	case v.Op == ir.OpSample:

@@ -13,9 +13,7 @@ func IsImageQuery(v *ir.Value) bool {
 // queryImage works out an image's dimensions from the words of its descriptor.
 // The instruction for that would take as long as reading a texel.
 func (s *Selector) queryImage(v *ir.Value, descriptor []mir.Operand) []mir.Operand {
-	field := func(f isa.Field) mir.Operand {
-		return s.BitField(ir.OpUBfe, descriptor[f.Word], mir.Word(f.Offset), mir.Word(f.Width))
-	}
+	field := func(f isa.Field) mir.Operand { return s.Field(descriptor[f.Word], f) }
 	// A null descriptor is all zeros, and so must every answer for it be. Any
 	// other has a format, which shares a word with the width.
 	one := s.Binary(ir.OpUMin, mir.Word(1), descriptor[isa.ImageWidthLow.Word])

@@ -135,7 +135,10 @@ func (s *Selector) finishAccess(v *ir.Value, op *isa.Op, size int, args ...mir.O
 	case isAtomic && size > 0:
 		in.Flags |= mir.FlagGLC | mir.FlagTied
 	case !op.Has(isa.Stores) && v.Access&(ir.Coherent|ir.Volatile) != 0:
-		in.Flags |= mir.FlagGLC | mir.FlagDLC
+		in.Flags |= mir.FlagGLC
+		if !s.Target.SharedMiddleCache {
+			in.Flags |= mir.FlagDLC
+		}
 	}
 	if v.Access&ir.Volatile != 0 {
 		in.Flags |= mir.FlagEffect

@@ -77,7 +77,10 @@ func (s *Selector) sharedAtomic(v *ir.Value, address mir.Operand, base uint32) [
 	}
 	args := []mir.Operand{address, s.Tuple(mir.VGPR, data[len(data)-n:]...)}
 	if len(data) > n {
-		args = append(args, s.Tuple(mir.VGPR, data[:n]...)) // here the expected value comes first
+		args = append(args, s.Tuple(mir.VGPR, data[:n]...))
+		if s.Target.ComparandLast {
+			args[1], args[2] = args[2], args[1]
+		}
 	}
 	in, result := s.finishAccess(v, op, size, args...)
 	in.Imm = int32(base)

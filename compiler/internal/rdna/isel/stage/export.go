@@ -11,11 +11,29 @@ import (
 // StoreOutput notes an output, which is exported at the end.
 func (s *Selector) StoreOutput(v *ir.Value) { s.outputs[v.Base] = s.Values[v.Args[0].ID][0] }
 
-// ExitEarly ends a wave whose lanes have all been discarded.
+// ExitEarly ends a wave that has no vertex, or whose fragments have all been discarded.
 func (s *Selector) ExitEarly() {
-	s.SetExec(isa.SMov, s.MaskOf(false))
-	s.export(isa.ExpNull, make([]mir.Operand, 4)).Flags |= mir.FlagDone | mir.FlagValidMask
+	if s.Interface.Stage == ir.Fragment {
+		s.SetExec(isa.SMov, s.MaskOf(false))
+		s.finishFragment(s.exportNothing())
+	}
 	s.Effect(isa.SEndpgm)
+}
+
+func (s *Selector) exportNothing() *mir.Instr {
+	target := isa.ExpNull
+	if s.Target.PlainExports {
+		target = isa.ExpMRT0
+	}
+	return s.export(target, make([]mir.Operand, 4))
+}
+
+// finishFragment makes an export the last, which says which lanes are left.
+func (s *Selector) finishFragment(last *mir.Instr) {
+	last.Flags |= mir.FlagDone
+	if !s.Target.PlainExports {
+		last.Flags |= mir.FlagValidMask
+	}
 }
 
 // FinishOutputs sends the outputs on, and ends the wave.
@@ -71,24 +89,6 @@ func (s *Selector) export(target int, values []mir.Operand) *mir.Instr {
 	return in
 }
 
-func (s *Selector) exportVertex() {
-	var last *mir.Instr
-	for slot := uint32(ir.SlotPosition); slot < ir.SlotDepth; slot += 4 {
-		// The hardware waits for a position, even if the shader has none.
-		if values, used := s.written(slot); used || slot == ir.SlotPosition {
-			last = s.export(isa.ExpPos0+len(s.Positions), values)
-			s.Positions = append(s.Positions, slot)
-		}
-	}
-	last.Flags |= mir.FlagDone
-	for location := range uint32(ir.NumLocations) {
-		if values, used := s.written(4 * location); used {
-			s.export(isa.ExpParam0+len(s.Locations), values)
-			s.Locations = append(s.Locations, location)
-		}
-	}
-}
-
 // numTargets is how many colour attachments the hardware has.
 const numTargets = 8
 
@@ -109,10 +109,10 @@ func (s *Selector) exportFragment() {
 	}
 	// Only an export tells the hardware which lanes were killed.
 	if last == nil && s.EarlyExit != nil {
-		last = s.export(isa.ExpNull, make([]mir.Operand, 4))
+		last = s.exportNothing()
 	}
 	if last != nil {
-		last.Flags |= mir.FlagDone | mir.FlagValidMask
+		s.finishFragment(last)
 	}
 }
 
@@ -132,6 +132,9 @@ func (s *Selector) exportHalves(location int, values []mir.Operand) *mir.Instr {
 		}
 	}
 	in := s.export(isa.ExpMRT0+location, packed)
-	in.Components, in.Flags = mask, in.Flags|mir.FlagCompressed
+	s.HalfTargets |= 1 << location
+	if !s.Target.PlainExports {
+		in.Components, in.Flags = mask, in.Flags|mir.FlagCompressed
+	}
 	return in
 }

@@ -3,7 +3,6 @@ package stage
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -37,8 +36,23 @@ func (s *Selector) Sysval(id ir.Sysval) []mir.Operand {
 		return s.One(s.BitField(ir.OpUBfe, s.Arg(isa.ArgWaveInfo, 0)[0], mir.Word(6), mir.Word(6)))
 	case ir.LaneID:
 		return s.One(s.LaneID())
+	case ir.LocalIDX, ir.LocalIDY, ir.LocalIDZ:
+		if s.Target.PackedLocalIDs {
+			return s.One(s.unpackLocalID(uint32(id - ir.LocalIDX)))
+		}
 	}
 	return s.SysvalArg(id)
+}
+
+func (s *Selector) unpackLocalID(axis uint32) mir.Operand {
+	ids := s.Arg(isa.ArgLocalIDs, 0)[0]
+	switch {
+	case axis == 0 && int(s.Interface.Workgroup[0]) == s.Interface.Invocations():
+		return ids
+	case axis == 0:
+		return s.Binary(ir.OpIAnd, mir.Word(1<<isa.LocalIDBits-1), ids)
+	}
+	return s.Field(ids, isa.Field{Offset: axis * isa.LocalIDBits, Width: isa.LocalIDBits})
 }
 
 // fetchIndex returns the index of the vertex or of the instance. The divisor is as
@@ -81,16 +95,7 @@ func (s *Selector) Input(v *ir.Value) []mir.Operand {
 	case s.Interface.Stage == ir.Vertex:
 		return s.fetchAttribute(v)
 	}
-	var result mir.Operand
-	if v.Op == ir.OpInterpolate {
-		ij := s.Words(v.Args[0])
-		result = s.Define(mir.OpInterp, mir.V1, s.Vector(ij[0]), s.Vector(ij[1]))
-		s.Last().Flags |= mir.FlagEarlyDefs
-	} else {
-		result = s.Define(isa.VInterpMovF32, mir.V1)
-	}
-	s.Last().Imm, s.Last().Channel = int32(slices.Index(s.Locations, v.Base/4)), uint8(v.Base%4)
-	return s.One(result)
+	return s.One(s.interpolate(v))
 }
 
 // fetchAttribute loads the channels of a vertex attribute that v uses.
@@ -135,7 +140,7 @@ func (s *Selector) fetchAttribute(v *ir.Value) []mir.Operand {
 }
 
 func (s *Selector) fetchChannels(input *ir.Input, format ir.Channels, skip uint32) []mir.Operand {
-	number, known := isa.BufferFormatNumbers[format]
+	number, known := s.Target.BufferFormatNumber(format)
 	if !known {
 		panic(fault.Unsupported.Errorf("vertex format %d", input.Format))
 	}

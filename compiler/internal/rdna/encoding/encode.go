@@ -1,16 +1,29 @@
-// Package gfx10 writes the instructions of RDNA2, as bytes and as text.
-package gfx10
+// Package encoding writes instructions, as bytes and as text. RDNA2 and RDNA3 lay out
+// arithmetic alike, and each has a file for the formats in which they differ.
+package encoding
 
 import (
+	"slices"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 )
 
-// Encoder is the [mir.Encoder] of RDNA2.
+// Encoder is the [mir.Encoder] of a chip.
 type Encoder struct{ Chip *isa.Chip }
 
+// A layout writes what one generation lays out in its own way.
+type layout struct {
+	buffer, image, flat func(*encoder, *mir.Instr)
+	wait                func(loads, shared, exports uint32) uint32
+	m0, null            uint32 // their source codes
+}
+
+var layouts = [...]*layout{isa.GFX10: &gfx10, isa.GFX11: &gfx11}
+
 type encoder struct {
+	*layout
 	words      []uint32
 	code       uint32 // of the opcode, within its format
 	literal    uint32
@@ -25,10 +38,12 @@ func (g Encoder) Append(words []uint32, in *mir.Instr) []uint32 {
 	if !exists {
 		panic(fault.Internal.Errorf("%s has no %s", g.Chip.Name, in.Op.Name))
 	}
-	e := encoder{words: words, code: code}
+	e := encoder{layout: layouts[g.Chip.Generation], words: words, code: code}
 	switch format := in.Op.Format; {
 	case format <= isa.SMEM:
 		e.scalar(in)
+	case format == isa.VOPD:
+		e.dual(in.Halves[0], in.Halves[1])
 	case format.IsVALU():
 		e.vector(in)
 	default:
@@ -42,9 +57,25 @@ func (g Encoder) Append(words []uint32, in *mir.Instr) []uint32 {
 
 // waitFields returns the immediate of s_waitcnt, in which each counter's largest
 // value waits for nothing.
-func waitFields(w isa.Wait) uint32 {
-	loads, exports := uint32(min(w[isa.QueueLoad], 63)), uint32(min(w[isa.QueueExport], 7))
-	return loads&15 | exports<<4 | uint32(min(w[isa.QueueLDS], 63))<<8 | loads>>4<<14
+func (e *encoder) waitFields(w isa.Wait) uint32 {
+	return e.wait(uint32(min(w[isa.QueueLoad], 63)), uint32(min(w[isa.QueueLDS], 63)), exportCount(w))
+}
+
+// noExportWait is the largest value of the counter of exports and parameter loads.
+const noExportWait = 7
+
+func exportCount(w isa.Wait) uint32 {
+	return uint32(min(w[isa.QueueExport], w[isa.QueueParameter], noExportWait))
+}
+
+func (e *encoder) register(r isa.Reg) uint32 {
+	switch r {
+	case isa.M0:
+		return e.m0
+	case isa.Null:
+		return e.null
+	}
+	return uint32(r)
 }
 
 // source returns the nine-bit code of operand i, or zero if there is none.
@@ -54,7 +85,7 @@ func (e *encoder) source(in *mir.Instr, i int) uint32 {
 	}
 	o := in.Args[i]
 	if !o.IsConst() {
-		return uint32(o.Reg)
+		return e.register(o.Reg)
 	}
 	code := mir.ConstantCode(o, mir.SourceType(in, i))
 	if code == mir.CodeLiteral {
@@ -64,11 +95,11 @@ func (e *encoder) source(in *mir.Instr, i int) uint32 {
 }
 
 // field returns the eight-bit number of list[i] in its bank, or zero.
-func field(list []mir.Operand, i int) uint32 {
+func (e *encoder) field(list []mir.Operand, i int) uint32 {
 	if i >= len(list) || !list[i].IsReg() {
 		return 0
 	}
-	return uint32(list[i].Reg) & 0xff
+	return e.register(list[i].Reg) & 0xff
 }
 
 func bit(in *mir.Instr, f mir.InstrFlags, position int) uint32 {
@@ -79,12 +110,12 @@ func bit(in *mir.Instr, f mir.InstrFlags, position int) uint32 {
 }
 
 func (e *encoder) scalar(in *mir.Instr) {
-	code, dst := e.code, field(in.Defs, 0)
+	code, dst := e.code, e.field(in.Defs, 0)
 	switch in.Op.Format {
 	case isa.SOP2:
 		e.put(0x80000000 | code<<23 | dst<<16 | e.source(in, 1)<<8 | e.source(in, 0))
 	case isa.SOPK:
-		e.put(0xb0000000 | code<<23 | (dst|field(in.Args, 0))<<16 | uint32(in.Imm))
+		e.put(0xb0000000 | code<<23 | (dst|e.field(in.Args, 0))<<16 | uint32(in.Imm))
 	case isa.SOP1:
 		e.put(0xbe800000 | dst<<16 | code<<8 | e.source(in, 0))
 	case isa.SOPC:
@@ -92,29 +123,29 @@ func (e *encoder) scalar(in *mir.Instr) {
 	case isa.SOPP:
 		imm := uint32(in.Imm)
 		if in.Op == isa.SWaitcnt {
-			imm = waitFields(in.Wait)
+			imm = e.waitFields(in.Wait)
 		}
 		e.put(0xbf800000 | code<<16 | imm)
 	default:
-		e.put(0xf4000000|code<<18|dst<<6|field(in.Args, 0)>>1, scalarOrNull(in.Args[1])<<25|uint32(in.Imm))
+		e.put(0xf4000000|code<<18|dst<<6|e.field(in.Args, 0)>>1, e.scalarOrNull(in.Args[1])<<25|uint32(in.Imm))
 	}
 }
 
-func scalarOrNull(o mir.Operand) uint32 {
+func (e *encoder) scalarOrNull(o mir.Operand) uint32 {
 	if o.IsUndef() {
-		return uint32(isa.Null)
+		return e.null
 	}
-	return uint32(o.Reg)
+	return e.register(o.Reg)
 }
 
 // longOpcodes gives where each short format's opcodes start in VOP3.
 var longOpcodes = [...]uint32{isa.VOPC: 0, isa.VOP2: 0x100, isa.VOP1: 0x180, isa.VOP3: 0}
 
 func (e *encoder) vector(in *mir.Instr) {
-	format, code, dst := in.Op.Format, e.code, field(in.Defs, 0)
+	format, code, dst := in.Op.Format, e.code, e.field(in.Defs, 0)
 	if format == isa.VINTRP {
 		const p0 = 2
-		source := field(in.Args, 0)
+		source := e.field(in.Args, 0)
 		if in.Op == isa.VInterpMovF32 {
 			source = p0
 		}
@@ -123,9 +154,13 @@ func (e *encoder) vector(in *mir.Instr) {
 	}
 	src0, src1, src2 := e.source(in, 0), e.source(in, 1), e.source(in, 2)
 	neg, abs := each(in, func(o mir.Operand) bool { return o.Neg }), each(in, func(o mir.Operand) bool { return o.Abs })
+	if format == isa.VINTERP {
+		e.put(0xcd000000|code<<16|exportCount(in.Wait)<<8|dst, src2<<18|src1<<9|src0)
+		return
+	}
 	if format == isa.VOP3P {
-		low, high, negHigh := packedFields(in)
-		e.put(0xcc000000|code<<16|bit(in, mir.FlagClamp, 15)|high>>2<<14|low<<11|negHigh<<8|dst, neg<<29|high&3<<27|src2<<18|src1<<9|src0)
+		low, high, negLow, negHigh := packedFields(in)
+		e.put(0xcc000000|code<<16|bit(in, mir.FlagClamp, 15)|high>>2<<14|low<<11|negHigh<<8|dst, negLow<<29|high&3<<27|src2<<18|src1<<9|src0)
 		return
 	}
 	if format == isa.VOP3 || in.Has(mir.FlagLong) {
@@ -152,10 +187,23 @@ func (e *encoder) vector(in *mir.Instr) {
 	}
 	if in.Has(mir.FlagDPP) {
 		const allRowsAndBanks = 0xff << 24
-		e.put(allRowsAndBanks | bit(in, mir.FlagBoundZero, 19) | uint32(in.Imm)<<8 | field(in.Args, 0))
+		e.put(allRowsAndBanks | bit(in, mir.FlagBoundZero, 19) | bit(in, mir.FlagFetchInactive, 18) | uint32(in.Imm)<<8 | e.field(in.Args, 0))
 	} else if in.UsesSDWA() {
 		e.pieces(in)
 	}
+}
+
+func (e *encoder) dual(x, y *mir.Instr) {
+	opcode := func(in *mir.Instr) uint32 { return uint32(slices.Index(isa.DualOps[:], in.Op)) }
+	e.put(0xc8000000|opcode(x)<<22|opcode(y)<<17|e.dualSources(x), e.field(x.Defs, 0)<<24|e.field(y.Defs, 0)>>1<<17|e.dualSources(y))
+}
+
+func (e *encoder) dualSources(half *mir.Instr) uint32 {
+	src0, src1, src2 := e.source(half, 0), e.source(half, 1), e.source(half, 2)
+	if half.Op == isa.VFmamkF32 {
+		src1 = src2
+	}
+	return src1&0xff<<9 | src0
 }
 
 // each returns a bit for each operand that passes a test.
@@ -168,15 +216,20 @@ func each(in *mir.Instr, test func(mir.Operand) bool) (bits uint32) {
 	return bits
 }
 
-// packedFields returns op_sel, op_sel_hi and neg_hi. For v_fma_mix, the second
-// says which operands are halves, and the third takes magnitudes.
-func packedFields(in *mir.Instr) (low, high, negHigh uint32) {
+// packedFields returns op_sel, op_sel_hi, neg_lo and neg_hi. For v_fma_mix, the second
+// says which operands are halves, and the fourth takes magnitudes. For a dot product,
+// the third says which are signed.
+func packedFields(in *mir.Instr) (low, high, negLow, negHigh uint32) {
 	low = each(in, func(o mir.Operand) bool { return o.Piece >= mir.HighHalf })
-	if in.Op == isa.VFmaMixF32 {
-		return low, each(in, func(o mir.Operand) bool { return o.Piece != mir.WholeWord }), each(in, func(o mir.Operand) bool { return o.Abs })
+	negLow = each(in, func(o mir.Operand) bool { return o.Neg })
+	switch in.Op {
+	case isa.VFmaMixF32:
+		return low, each(in, func(o mir.Operand) bool { return o.Piece != mir.WholeWord }), negLow, each(in, func(o mir.Operand) bool { return o.Abs })
+	case isa.VDot4I32Iu8:
+		return 0, 0b111, 0b011, 0
 	}
 	high = 7 &^ each(in, func(o mir.Operand) bool { return o.Piece == mir.LowHalf || o.Piece == mir.SwappedHalves })
-	return low, high, each(in, func(o mir.Operand) bool { return o.Neg })
+	return low, high, negLow, negLow
 }
 
 // pieces writes the second word of an SDWA instruction.
@@ -193,60 +246,4 @@ func (e *encoder) pieces(in *mir.Instr) {
 		w |= fields << (16 + 8*i)
 	}
 	e.put(w)
-}
-
-func (e *encoder) memory(in *mir.Instr) {
-	code, dst, imm := e.code, field(in.Defs, 0), uint32(in.Imm)
-	arg := func(i int) uint32 { return field(in.Args, i) }
-	switch in.Op.Format {
-	case isa.DS:
-		e.put(0xd8000000|code<<18|uint32(in.SecondOffset)<<8|imm, dst<<24|arg(2)<<16|arg(1)<<8|arg(0))
-	case isa.MUBUF, isa.MTBUF:
-		head := 0xe0000000 | code<<18
-		if in.Op.Format == isa.MTBUF {
-			head = 0xe8000000 | uint32(in.Format)<<19 | code<<16
-		}
-		e.put(head|bit(in, mir.FlagDLC, 15)|bit(in, mir.FlagGLC, 14)|bit(in, mir.FlagIdxen, 13)|bit(in, mir.FlagOffen, 12)|imm,
-			e.source(in, 2)<<24|arg(0)>>2<<16|(dst|arg(3))<<8|arg(1))
-	case isa.MIMG:
-		e.image(in)
-	case isa.Global, isa.Scratch:
-		segment, base := uint32(2), scalarOrNull(in.Args[1])
-		if in.Op.Format == isa.Scratch {
-			segment = 1
-			if in.Args[0].IsUndef() && in.Args[1].IsUndef() {
-				base = uint32(isa.ExecHi) // no address at all
-			}
-		}
-		e.put(0xdc000000|code<<18|bit(in, mir.FlagGLC, 16)|segment<<14|bit(in, mir.FlagDLC, 12)|imm, dst<<24|base<<16|arg(2)<<8|arg(0))
-	default:
-		e.put(0xf8000000|bit(in, mir.FlagValidMask, 12)|bit(in, mir.FlagDone, 11)|bit(in, mir.FlagCompressed, 10)|imm<<4|uint32(in.Components),
-			arg(3)<<24|arg(2)<<16|arg(1)<<8|arg(0))
-	}
-}
-
-// adjacentCoordinates returns an image instruction's coordinates as one
-// operand, if they happen to form one.
-func adjacentCoordinates(in *mir.Instr) (mir.Operand, bool) {
-	address := in.Args[3:]
-	for i, o := range address {
-		if o.Reg != address[0].Reg+isa.Reg(i) {
-			return mir.Operand{}, false
-		}
-	}
-	return mir.Register(address[0].Reg, len(address)), len(address) <= 4
-}
-
-func (e *encoder) image(in *mir.Instr) {
-	var more []uint32 // the coordinates after the first, four to a word
-	if _, adjacent := adjacentCoordinates(in); !adjacent {
-		more = make([]uint32, (len(in.Args)-1)/4)
-		for i := range in.Args[4:] {
-			more[i/4] |= field(in.Args, 4+i) << (i % 4 * 8)
-		}
-	}
-	e.put(0xf0000000|e.code<<18|bit(in, mir.FlagTFE, 16)|bit(in, mir.FlagGLC, 13)|bit(in, mir.FlagUnorm, 12)|uint32(in.Components)<<8|
-		bit(in, mir.FlagDLC, 7)|uint32(in.Dim)<<3|uint32(len(more))<<1,
-		field(in.Args, 1)>>2<<21|field(in.Args, 0)>>2<<16|(field(in.Defs, 0)|field(in.Args, 2))<<8|field(in.Args, 3))
-	e.put(more...)
 }

@@ -1,4 +1,4 @@
-package gfx10
+package encoding
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 
 // A line is an instruction's text in the making.
 type line struct {
+	chip      *isa.Chip
 	name      string
 	operands  []string
 	modifiers string
@@ -43,9 +44,15 @@ var flagNames = []struct {
 }
 
 // Format implements [mir.Encoder].
-func (Encoder) Format(in *mir.Instr) string {
-	l := line{name: in.Op.Name}
+func (g Encoder) Format(in *mir.Instr) string {
+	l := line{chip: g.Chip, name: g.Chip.Mnemonic(in.Op)}
 	switch f := in.Op.Format; {
+	case f == isa.VOPD:
+		return g.formatHalf(in.Halves[0]) + " :: " + g.formatHalf(in.Halves[1])
+	case f == isa.LDSDIR:
+		l.add(in.Defs...)
+		l.attribute(in)
+		l.modifier(fmt.Sprint("wait_vdst:", in.Unwritten), true)
 	case f == isa.SOPK || f == isa.SOPP:
 		l.control(in)
 	case f <= isa.SOPC || f.IsVALU():
@@ -61,17 +68,36 @@ func (Encoder) Format(in *mir.Instr) string {
 	return strings.TrimSpace(l.name+" "+strings.Join(l.operands, ", ")) + l.modifiers
 }
 
+func (g Encoder) formatHalf(in *mir.Instr) string {
+	var l line
+	l.arithmetic(in)
+	if in.Op == isa.VCndmaskB32 {
+		l.operands = l.operands[:3] // VCC is implied
+	}
+	return "v_dual" + strings.TrimPrefix(g.Chip.Mnemonic(in.Op), "v") + " " + strings.Join(l.operands, ", ")
+}
+
+func (l *line) attribute(in *mir.Instr) {
+	l.addText(fmt.Sprintf("attr%d.%c", in.Imm, "xyzw"[in.Channel]))
+}
+
 func (l *line) control(in *mir.Instr) {
 	switch in.Op {
 	case isa.SWaitcnt:
 		w := in.Wait
 		l.modifier(fmt.Sprintf("vmcnt(%d)", w[isa.QueueLoad]), w[isa.QueueLoad] != isa.NoWait)
-		l.modifier(fmt.Sprintf("expcnt(%d)", w[isa.QueueExport]), w[isa.QueueExport] != isa.NoWait)
+		l.modifier(fmt.Sprintf("expcnt(%d)", exportCount(w)), exportCount(w) != noExportWait)
 		l.modifier(fmt.Sprintf("lgkmcnt(%d)", w[isa.QueueLDS]), w[isa.QueueLDS] != isa.NoWait)
 	case isa.SSetregB32:
 		l.addText("hwreg(HW_REG_FLAT_SCR_" + []string{"LO", "HI"}[in.Imm&63-isa.FlatScratchLo] + ")")
 		l.add(in.Args...)
-	case isa.SMovkI32, isa.SWaitcntVscnt, isa.SClause:
+	case isa.SSendmsg:
+		l.addText("sendmsg(" + messageNames[in.Imm] + ")")
+	case isa.SDelayAlu:
+		l.addText(isa.Delay(in.Imm).String())
+	case isa.SNop, isa.SSetprio:
+		l.addText(strconv.Itoa(int(in.Imm)))
+	case isa.SMovkI32, isa.SWaitcntVscnt, isa.SClause, isa.SWaitcntDepctr:
 		l.add(in.Defs...)
 		l.add(in.Args...)
 		l.addText(fmt.Sprintf("%#x", in.Imm))
@@ -83,6 +109,8 @@ func (l *line) control(in *mir.Instr) {
 	}
 }
 
+var messageNames = map[int32]string{isa.MessageAllocate: "MSG_GS_ALLOC_REQ", isa.MessageFreeVGPRs: "MSG_DEALLOC_VGPRS"}
+
 func (l *line) arithmetic(in *mir.Instr) {
 	l.add(in.Defs[:min(len(in.Defs), 1)]...)
 	for i, o := range in.Args {
@@ -93,6 +121,9 @@ func (l *line) arithmetic(in *mir.Instr) {
 		l.name += "_dpp"
 		l.modifier(formatDPP(in.Imm)+" row_mask:0xf bank_mask:0xf", true)
 		l.modifier("bound_ctrl:1", in.Has(mir.FlagBoundZero))
+		l.modifier("fi:1", in.Has(mir.FlagFetchInactive))
+	case f == isa.VINTERP:
+		l.modifier(fmt.Sprint("wait_exp:", exportCount(in.Wait)), true)
 	case in.UsesSDWA():
 		l.name += "_sdwa"
 		l.modifier("dst_sel:DWORD dst_unused:UNUSED_PAD", true)
@@ -103,7 +134,7 @@ func (l *line) arithmetic(in *mir.Instr) {
 		l.packed(in)
 	case in.Has(mir.FlagLong):
 		l.name += "_e64"
-	case in.Op == isa.VFmaakF32 || in.Op == isa.VFmamkF32 || in.Op == isa.VSwapB32 || in.Op == isa.VReadfirstlaneB32:
+	case in.Op == isa.VFmaakF32 || in.Op == isa.VFmamkF32 || in.Op == isa.VSwapB32 || in.Op == isa.VReadfirstlaneB32 || in.Op == isa.VPermlane64B32:
 	case f.IsVALU() && f != isa.VOP3:
 		l.name += "_e32"
 	}
@@ -111,7 +142,7 @@ func (l *line) arithmetic(in *mir.Instr) {
 		l.addText("p0")
 	}
 	if in.Op.Format == isa.VINTRP {
-		l.addText(fmt.Sprintf("attr%d.%c", in.Imm, "xyzw"[in.Channel]))
+		l.attribute(in)
 	}
 }
 
@@ -125,15 +156,15 @@ func (l *line) packed(in *mir.Instr) {
 		}
 		l.modifier(name+":["+strings.Join(digits, ",")+"]", bits != usual)
 	}
-	low, high, neg := packedFields(in)
+	low, high, negLow, negHigh := packedFields(in)
 	list("op_sel", low, 0)
 	if in.Op == isa.VFmaMixF32 {
 		list("op_sel_hi", high, 0)
 		return
 	}
 	list("op_sel_hi", high, 7)
-	list("neg_lo", neg, 0)
-	list("neg_hi", neg, 0)
+	list("neg_lo", negLow, 0)
+	list("neg_hi", negHigh, 0)
 	for i := range l.operands {
 		l.operands[i] = strings.TrimPrefix(l.operands[i], "-")
 	}
@@ -147,87 +178,6 @@ func formatDPP(control int32) string {
 		return fmt.Sprintf("row_xmask:%d", control&15)
 	default:
 		return fmt.Sprintf("quad_perm:[%d,%d,%d,%d]", s.At(0), s.At(1), s.At(2), s.At(3))
-	}
-}
-
-var dimNames = []string{"1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"}
-
-func (l *line) memory(in *mir.Instr) {
-	if len(in.Args) == 0 {
-		return
-	}
-	args := in.Args
-	l.add(in.Defs...)
-	switch in.Op.Format {
-	case isa.SMEM:
-		l.add(args[0])
-		if args[1].IsUndef() {
-			l.addText(fmt.Sprintf("%#x", in.Imm))
-			return
-		}
-		l.add(args[1])
-	case isa.DS:
-		l.add(args...)
-		if in.Op == isa.DSRead2B32 || in.Op == isa.DSWrite2B32 {
-			l.number("offset0", int(in.Imm))
-			l.number("offset1", int(in.SecondOffset))
-			return
-		}
-	case isa.Global, isa.Scratch:
-		l.add(args[0])
-		if args[2].IsReg() {
-			l.add(args[2])
-		}
-		l.add(args[1])
-	case isa.MIMG:
-		l.image(in)
-	default:
-		if len(in.Defs) == 0 {
-			l.add(args[3])
-		}
-		l.add(args[1], args[0], args[2])
-		l.modifier("format:["+isa.BufferFormats[int(in.Format)].Name+"]", in.Op.Format == isa.MTBUF)
-		l.modifier("idxen", in.Has(mir.FlagIdxen))
-		l.modifier("offen", in.Has(mir.FlagOffen))
-	}
-	l.number("offset", int(in.Imm))
-}
-
-func (l *line) image(in *mir.Instr) {
-	if len(in.Defs) == 0 {
-		l.add(in.Args[2])
-	}
-	if address, adjacent := adjacentCoordinates(in); adjacent {
-		l.add(address)
-	} else {
-		var list line
-		list.add(in.Args[3:]...)
-		l.addText("[" + strings.Join(list.operands, ", ") + "]")
-	}
-	l.add(in.Args[0])
-	if in.Args[1].IsReg() {
-		l.add(in.Args[1])
-	}
-	l.modifier(fmt.Sprintf("dmask:%#x dim:SQ_RSRC_IMG_%s", in.Components, dimNames[in.Dim]), true)
-}
-
-func (l *line) export(in *mir.Instr) {
-	switch target := int(in.Imm); {
-	case target >= isa.ExpParam0:
-		l.name += " param" + strconv.Itoa(target-isa.ExpParam0)
-	case target >= isa.ExpPos0:
-		l.name += " pos" + strconv.Itoa(target-isa.ExpPos0)
-	case target == isa.ExpNull:
-		l.name += " null"
-	case target == isa.ExpDepth:
-		l.name += " mrtz"
-	default:
-		l.name += " mrt" + strconv.Itoa(target)
-	}
-	if args := in.Args; in.Has(mir.FlagCompressed) {
-		l.add(args[0], args[0], args[1], args[1])
-	} else {
-		l.add(args...)
 	}
 }
 

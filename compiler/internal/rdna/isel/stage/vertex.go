@@ -1,0 +1,69 @@
+package stage
+
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
+)
+
+func (s *Selector) exportVertex() {
+	for location := range uint32(ir.NumLocations) {
+		if _, used := s.written(4 * location); used {
+			s.Locations = append(s.Locations, location)
+		}
+	}
+	if s.Target.AttributeRing {
+		s.storeParameters()
+		s.exportPositions().Flags |= mir.FlagAfterStores
+		return
+	}
+	s.exportPositions()
+	for i, location := range s.Locations {
+		s.export(isa.ExpParam0+i, s.outputs[4*location:][:4])
+	}
+}
+
+// exportPositions returns the last export.
+func (s *Selector) exportPositions() (last *mir.Instr) {
+	for slot := uint32(ir.SlotPosition); slot < ir.SlotDepth; slot += 4 {
+		// The hardware waits for a position, even if the shader has none.
+		if values, used := s.written(slot); used || slot == ir.SlotPosition {
+			last = s.export(isa.ExpPos0+len(s.Positions), values)
+			s.Positions = append(s.Positions, slot)
+		}
+	}
+	last.Flags |= mir.FlagDone
+	return last
+}
+
+// storeParameters fills the vertex's record in the attribute ring. It writes whole
+// parameters, for whole groups of eight lanes, so that no line of the cache is
+// written in part.
+func (s *Selector) storeParameters() {
+	if len(s.Locations) == 0 {
+		return
+	}
+	const parameterBytes, group = 16, 8
+	ring := s.Split(s.ScalarLoad(isa.SLoad[isa.BufferDescriptorBytes], s.Pointer(isa.ArgRings, 0), mir.Operand{}, 0))
+	stride := &ring[isa.BufferStride.Word]
+	*stride = s.Binary(ir.OpIOr, *stride, mir.Word(uint32(parameterBytes*len(s.Locations))<<isa.BufferStride.Offset))
+	descriptor := s.Tuple(mir.SGPR, ring...)
+	offset := s.Binary(ir.OpIShl, s.Field(s.Arg(isa.ArgRingOffset, 0)[0], isa.RingOffset), mir.Word(isa.RingOffsetShift))
+	counts := s.Arg(isa.ArgWaveCounts, 0)[0]
+	firstVertex := s.Binary(ir.OpIMul, s.Field(counts, isa.WaveNumber), mir.Word(uint32(s.WaveSize)))
+	rounded := s.Binary(ir.OpIAnd, s.Add(counts, group-1), mir.Word(^uint32(group-1)))
+	width := s.SALU(isa.SPackLlB32B16, mir.Word(0), rounded)
+
+	var parameters []mir.Operand
+	for _, location := range s.Locations {
+		parameters = append(parameters, s.Tuple(mir.VGPR, s.outputs[4*location:][:4]...))
+	}
+	vertices := s.Masks(isa.SMov, s.Exec())
+	s.EnableFirst(width)
+	index := s.LanesFrom(firstVertex)
+	for i, data := range parameters {
+		store := s.Emit(isa.BufferStoreDwordx4, nil, descriptor, index, offset, data)
+		store.Imm, store.Flags = int32(parameterBytes*i), mir.FlagIdxen
+	}
+	s.SetExec(isa.SMov, vertices)
+}
