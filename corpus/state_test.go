@@ -163,7 +163,7 @@ func TestRobustness(t *testing.T) {
 		{},
 		{features: robust, want: shader.Robustness{Vertices: true}},
 		{features: robust2, want: all},
-		{engine: "DXVK", features: robust, want: all},
+		{engine: "DXVK", features: robust, want: shader.Robustness{UniformBuffers: true, StorageBuffers: true, Vertices: true, NullDescriptors: true}},
 		{engine: "DXVK", features: robust + `,"pNext":[{"sType":1000286000}]`, want: shader.Robustness{Vertices: true}},
 		{features: robust2, ofPipeline: `,"storageBuffers":1,"vertexInputs":1`, want: shader.Robustness{UniformBuffers: true}},
 		{ofPipeline: `,"storageBuffers":3`, want: shader.Robustness{StorageBuffers: true}},
