@@ -16,7 +16,6 @@ const (
 	denormFlushToZero
 	signedZeroInfNanPreserve
 	roundingModeRTE
-	roundingModeRTZ
 )
 
 // withModes returns a fragment shader that computes y from the flat inputs a and b.
@@ -67,13 +66,6 @@ func TestSpecialValuesArePreserved(t *testing.T) {
 	} {
 		wantArithmetic(t, withModes(t, test.statement, [2]int{signedZeroInfNanPreserve, 16}), test.plain)
 		wantArithmetic(t, withModes(t, test.statement, [2]int{signedZeroInfNanPreserve, 32}), test.preserved)
-	}
-}
-
-func TestRoundingTowardZeroIsUnsupported(t *testing.T) {
-	_, err := newCompiler(t).Compile(withModes(t, "y = a.x", [2]int{roundingModeRTZ, 32}).Input)
-	if want := "unsupported: execution mode RoundingModeRTZ"; err == nil || err.Error() != want {
-		t.Errorf("got %v, want %s", err, want)
 	}
 }
 

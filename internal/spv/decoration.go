@@ -35,14 +35,16 @@ func NewDecorations(b Binary) Decorations {
 	return Decorations{latest: make([]int32, min(b.Bound(), MaxBound))}
 }
 
-// Add takes note of an instruction, if it gives decorations with literal operands.
+// Add takes note of an instruction, if it gives decorations with literals or IDs as operands.
 func (d *Decorations) Add(in *Instruction) error {
+	onWhole := in.Op == OpDecorate || in.Op == OpDecorateId
+	onMember := in.Op == OpMemberDecorate || in.Op == OpMemberDecorateIdEXT
 	switch {
-	case in.Op == OpDecorate && len(in.Operands) < 2, in.Op == OpMemberDecorate && len(in.Operands) < 3:
+	case onWhole && len(in.Operands) < 2, onMember && len(in.Operands) < 3:
 		return errors.New("too few operands")
-	case in.Op == OpDecorate:
+	case onWhole:
 		return d.add(in.At(0), Note{Member: Whole, Kind: Decoration(in.At(1)), Value: in.At(2)})
-	case in.Op == OpMemberDecorate:
+	case onMember:
 		return d.add(in.At(0), Note{Member: in.At(1), Kind: Decoration(in.At(2)), Value: in.At(3)})
 	case in.Op == OpGroupDecorate, in.Op == OpGroupMemberDecorate:
 		return d.addGroup(in)

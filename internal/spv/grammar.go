@@ -251,9 +251,18 @@ const (
 	OpGroupNonUniformQuadBroadcast       Op = 365
 	OpGroupNonUniformQuadSwap            Op = 366
 	OpCopyLogical                        Op = 400
+	OpPtrEqual                           Op = 401
+	OpPtrNotEqual                        Op = 402
+	OpPtrDiff                            Op = 403
 	OpTerminateInvocation                Op = 4416
+	OpTypeUntypedPointerKHR              Op = 4417
+	OpUntypedVariableKHR                 Op = 4418
+	OpUntypedAccessChainKHR              Op = 4419
+	OpUntypedInBoundsAccessChainKHR      Op = 4420
 	OpSubgroupBallotKHR                  Op = 4421
 	OpSubgroupFirstInvocationKHR         Op = 4422
+	OpUntypedPtrAccessChainKHR           Op = 4423
+	OpUntypedArrayLengthKHR              Op = 4425
 	OpSubgroupAllKHR                     Op = 4428
 	OpSubgroupAnyKHR                     Op = 4429
 	OpSubgroupAllEqualKHR                Op = 4430
@@ -269,13 +278,22 @@ const (
 	OpUDotAccSat                         Op = 4454
 	OpSUDotAccSat                        Op = 4455
 	OpTypeCooperativeMatrixKHR           Op = 4456
+	OpGroupNonUniformQuadAllKHR          Op = 5110
+	OpGroupNonUniformQuadAnyKHR          Op = 5111
+	OpTypeBufferEXT                      Op = 5115
+	OpBufferPointerEXT                   Op = 5119
 	OpAbortKHR                           Op = 5121
+	OpUntypedImageTexelPointerEXT        Op = 5126
+	OpMemberDecorateIdEXT                Op = 5127
+	OpConstantSizeOfEXT                  Op = 5129
 	OpEmitMeshTasksEXT                   Op = 5294
 	OpSetMeshOutputsEXT                  Op = 5295
+	OpGroupNonUniformPartitionEXT        Op = 5296
 	OpTypeAccelerationStructureKHR       Op = 5341
 	OpBeginInvocationInterlockEXT        Op = 5364
 	OpDemoteToHelperInvocation           Op = 5380
 	OpIsHelperInvocationEXT              Op = 5381
+	OpRawAccessChainNV                   Op = 5398
 	OpAtomicFMinEXT                      Op = 5614
 	OpAtomicFMaxEXT                      Op = 5615
 	OpAssumeTrueKHR                      Op = 5630
@@ -1378,6 +1396,7 @@ const (
 	ExecutionModeDenormFlushToZero             ExecutionMode = 4460
 	ExecutionModeSignedZeroInfNanPreserve      ExecutionMode = 4461
 	ExecutionModeRoundingModeRTE               ExecutionMode = 4462
+	ExecutionModeRoundingModeRTZ               ExecutionMode = 4463
 	ExecutionModeEarlyAndLateFragmentTestsAMD  ExecutionMode = 5017
 	ExecutionModeStencilRefReplacingEXT        ExecutionMode = 5027
 	ExecutionModeStencilRefUnchangedFrontAMD   ExecutionMode = 5079
@@ -1386,8 +1405,12 @@ const (
 	ExecutionModeStencilRefUnchangedBackAMD    ExecutionMode = 5082
 	ExecutionModeStencilRefGreaterBackAMD      ExecutionMode = 5083
 	ExecutionModeStencilRefLessBackAMD         ExecutionMode = 5084
+	ExecutionModeQuadDerivativesKHR            ExecutionMode = 5088
+	ExecutionModeRequireFullQuadsKHR           ExecutionMode = 5089
 	ExecutionModeOutputLinesEXT                ExecutionMode = 5269
 	ExecutionModeOutputPrimitivesEXT           ExecutionMode = 5270
+	ExecutionModeDerivativeGroupQuadsKHR       ExecutionMode = 5289
+	ExecutionModeDerivativeGroupLinearKHR      ExecutionMode = 5290
 	ExecutionModeOutputTrianglesEXT            ExecutionMode = 5298
 	ExecutionModeMaximallyReconvergesKHR       ExecutionMode = 6023
 	ExecutionModeFPFastMathDefault             ExecutionMode = 6028
@@ -1582,6 +1605,9 @@ type FPRoundingMode uint32
 
 const (
 	FPRoundingModeRTE FPRoundingMode = 0
+	FPRoundingModeRTZ FPRoundingMode = 1
+	FPRoundingModeRTP FPRoundingMode = 2
+	FPRoundingModeRTN FPRoundingMode = 3
 )
 
 // Decoration is an enumeration of the grammar.
@@ -1621,6 +1647,8 @@ const (
 	DecorationNoSignedWrap         Decoration = 4469
 	DecorationNoUnsignedWrap       Decoration = 4470
 	DecorationExplicitInterpAMD    Decoration = 4999
+	DecorationArrayStrideIdEXT     Decoration = 5124
+	DecorationOffsetIdEXT          Decoration = 5125
 	DecorationPerPrimitiveEXT      Decoration = 5271
 	DecorationPerTaskNV            Decoration = 5273
 	DecorationPerVertexKHR         Decoration = 5285
@@ -1676,6 +1704,8 @@ const (
 	BuiltInViewIndex                   BuiltIn = 4440
 	BuiltInShadingRateKHR              BuiltIn = 4444
 	BuiltInFragStencilRefEXT           BuiltIn = 5014
+	BuiltInSamplerHeapEXT              BuiltIn = 5122
+	BuiltInResourceHeapEXT             BuiltIn = 5123
 	BuiltInBaryCoordKHR                BuiltIn = 5286
 	BuiltInBaryCoordNoPerspKHR         BuiltIn = 5287
 	BuiltInPrimitivePointIndicesEXT    BuiltIn = 5294
@@ -1829,10 +1859,13 @@ const (
 type GroupOperation uint32
 
 const (
-	GroupOperationReduce          GroupOperation = 0
-	GroupOperationInclusiveScan   GroupOperation = 1
-	GroupOperationExclusiveScan   GroupOperation = 2
-	GroupOperationClusteredReduce GroupOperation = 3
+	GroupOperationReduce                      GroupOperation = 0
+	GroupOperationInclusiveScan               GroupOperation = 1
+	GroupOperationExclusiveScan               GroupOperation = 2
+	GroupOperationClusteredReduce             GroupOperation = 3
+	GroupOperationPartitionedReduceEXT        GroupOperation = 6
+	GroupOperationPartitionedInclusiveScanEXT GroupOperation = 7
+	GroupOperationPartitionedExclusiveScanEXT GroupOperation = 8
 )
 
 func (x GroupOperation) String() string { return nameOf(x, namesOfGroupOperation) }

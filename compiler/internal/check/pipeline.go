@@ -120,6 +120,8 @@ func obstacle(s *ir.Shader, onDevice bool) string {
 		switch {
 		case v.Res != nil && v.Res.Set == ir.DriverSet:
 			return "transform feedback and the positions of samples are not modelled for a driver"
+		case v.Res != nil && v.Res.Set > ir.DriverSet:
+			return "descriptor heaps are not modelled for a driver"
 		case onDevice && v.Has(ir.Image):
 			return "images are not modelled on a device"
 		case onDevice && v.Space() == ir.SpaceGlobal:

@@ -28,6 +28,12 @@ func launchMode(iface *ir.Interface) (mode uint8) {
 	if !iface.LaunchFlushes(16) {
 		mode |= (denormalOperands | denormalResults) << 2
 	}
+	if iface.LaunchTruncates(32) {
+		mode |= roundTowardZero
+	}
+	if iface.LaunchTruncates(16) {
+		mode |= roundTowardZero << 2
+	}
 	return mode
 }
 

@@ -23,6 +23,8 @@ type operation struct {
 	// in and out flush the operands and the result, and flushes says that either does.
 	in, out flusher
 	flushes bool
+	// truncates says that the result is rounded toward zero.
+	truncates bool
 }
 
 // exactOperation returns an operation whose result has the size of its operands.
@@ -35,6 +37,7 @@ func (w *wave) operation(op ir.Op, dst, src uint8) operation {
 		anyDriver: w.options.AnyDriver, modes: &w.program.shader.Interface,
 	}
 	o.in, o.out = o.flusherFor(info.Args[0].Kind, src), o.flusherFor(info.Result.Kind, dst)
+	o.truncates = o.modes.Truncates(op, dst)
 	o.flushes = o.in.size != 0 || o.out.size != 0
 	return o
 }
@@ -65,8 +68,15 @@ func (w *wave) alu(v *ir.Value) {
 	}
 }
 
+func (o *operation) eval(x, y, z uint64) uint64 {
+	if o.truncates {
+		return o.op.EvalTowardZero(o.dst, o.src, x, y, z)
+	}
+	return o.info.Eval(o.dst, o.src, x, y, z) & ir.Ones(o.dst)
+}
+
 func (o *operation) apply(x, y, z cell) cell {
-	bits := o.info.Eval(o.dst, o.src, x.bits, y.bits, z.bits) & ir.Ones(o.dst)
+	bits := o.eval(x.bits, y.bits, z.bits)
 	var result cell
 	switch {
 	case o.flushes && o.meetsDenormal(x.bits, y.bits, z.bits, bits):

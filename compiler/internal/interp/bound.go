@@ -69,7 +69,9 @@ func (o *operation) bound(x, y, z cell, result uint64) Tolerance {
 	case ir.OpF2F:
 		if o.dst > o.src {
 			s = x.tolerance
-		} else if p := &precisions[o.dst/32]; !o.steady(o.op, a, x.tolerance) {
+		} else if p := &precisions[o.dst/32]; o.truncates && x.tolerance > 0 {
+			s = o.finite(a, x.tolerance.now()+4*p.roundoff*(math.Abs(a)+x.tolerance.now())+p.tiniest)
+		} else if !o.steady(o.op, a, x.tolerance) {
 			s = o.finite(a, x.tolerance.now()+2*p.roundoff*(math.Abs(a)+x.tolerance.now())+p.tiniest)
 		}
 	case ir.OpFLdexp:
@@ -159,6 +161,9 @@ func (o *operation) boundRounded(a float64, x, y, z cell, result uint64) Toleran
 	}
 	passed, terms := o.errors(a, b, c, math.Abs(r), ea, eb, ec)
 	p := &precisions[o.src/32]
+	if o.truncates {
+		terms *= 2
+	}
 	e := passed + terms*p.roundoff
 	if e != 0 || r == 0 && a != 0 && b != 0 {
 		e += p.tiniest

@@ -64,7 +64,7 @@ func (o *operation) applyFlushing(x, y, z cell, kept uint64) cell {
 	if o.op != ir.OpFLdexp {
 		y.bits = o.in.flush(y.bits)
 	}
-	bits := o.op.Eval(o.dst, o.src, x.bits, y.bits, z.bits)
+	bits := o.eval(x.bits, y.bits, z.bits)
 	result := cell{o.out.flush(bits), o.tolerance(x, y, z, bits)}
 	switch {
 	case !o.bounded:

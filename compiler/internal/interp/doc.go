@@ -38,7 +38,8 @@
 // Vulkan lets a compiler reassociate, distribute and fuse float arithmetic that is
 // not NoContraction. A fixed tolerance would be too wide for short shaders and too
 // narrow where terms cancel. So the unoptimised run carries an error bound with
-// each float. With u half a unit in the last place:
+// each float. With u half a unit in the last place, or a whole one under rounding
+// toward zero:
 //
 //   - exact, with operands that have no error: nothing
 //   - a + b: 6u (|a| + |b|)

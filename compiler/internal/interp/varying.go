@@ -26,7 +26,7 @@ func (w *wave) plane(primitive uint8, slot uint32) plane {
 
 func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]cell) {
 	fma, primitive := w.exactOperation(ir.OpFFma, 32), -1
-	fma.flushes = false // an input need not be, in any mode
+	fma.flushes, fma.truncates = false, false // an input need not be, in any mode
 	inexact := w.options.AnyDriver || w.options.Varying != nil
 	var p plane
 	for lane := range device.Lanes(w.exec) {

@@ -57,9 +57,11 @@ type Interface struct {
 	// KeepDenormals is likewise for the sizes whose denormals must be kept.
 	// Where neither is asked for, the hardware flushes those of 32 bits.
 	KeepDenormals uint32
+	// RoundToZero is likewise for those that are rounded toward zero.
+	RoundToZero uint32
 	// KeepSpecials is likewise for those whose NaNs, infinities and signed zeros must be
 	// kept, and RoundToEven for those that must round so. Only a shader for reference
-	// has them, since the compiler goes by Exact, and always rounds to even.
+	// has them, since the compiler goes by Exact, and otherwise rounds to even.
 	KeepSpecials, RoundToEven uint32
 	// Constants is the memory that load_constant reads.
 	Constants []byte
@@ -213,6 +215,10 @@ const (
 	OpenArrayLength = 1024
 	// DriverSet holds the rings. It is past any set that a pipeline can bind.
 	DriverSet = 1 << 16
+	// A descriptor heap is a set of one binding, which has a resource for each type
+	// that its descriptors are taken for.
+	ResourceHeap = DriverSet + 1
+	SamplerHeap  = DriverSet + 2
 )
 
 // IsBuffer reports whether r is a uniform or storage buffer.

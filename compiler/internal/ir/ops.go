@@ -284,7 +284,8 @@ var ops = [NumOps]Info{
 	OpBranch:  intrinsic("branch", Terminator, immNone, nil, b1), // ends the block before an if
 	OpBreak:   intrinsic("break", Terminator, immNone, nil),
 
-	// Float results round to nearest even. Eval keeps denormals, but a wave flushes
+	// Float results round to nearest even, unless [Interface.Truncates].
+	// Eval keeps denormals, but a wave flushes
 	// them from operands and results if [Interface.LaunchFlushes]. Every NaN that
 	// an operation computes is the same one; fneg and fabs only touch the sign.
 	OpFAdd:      alu("fadd", Commutative, evalFAdd, fN, fN, fN),

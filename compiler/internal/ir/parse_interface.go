@@ -18,7 +18,7 @@ var declarations = map[string]struct {
 	fixed int
 	keys  string
 }{
-	"shader":    {2, "wave workgroup shared scratch feeds_ring flush keep keep_specials round_to_even prolog epilog depth_in_epilog unoptimised null_descriptors"},
+	"shader":    {2, "wave workgroup shared scratch feeds_ring flush keep keep_specials round_to_even round_to_zero prolog epilog depth_in_epilog unoptimised null_descriptors"},
 	"push":      {2, ""},
 	"constants": {2, ""},
 	"resource":  {3, "set binding count arrayed multisampled robust measured layout dim texel"},
@@ -95,7 +95,7 @@ func (p *parser) header(stage Stage, set settings) {
 	s.FeedsRing, s.FlushDenormals = set.has("feeds_ring"), p.setting(set, "flush", 0)
 	s.Prolog, s.Epilog, s.DepthInEpilog = set.has("prolog"), set.has("epilog"), set.has("depth_in_epilog")
 	s.Unoptimised, s.NullDescriptors = set.has("unoptimised"), set.has("null_descriptors")
-	s.KeepDenormals = p.setting(set, "keep", 0)
+	s.KeepDenormals, s.RoundToZero = p.setting(set, "keep", 0), p.setting(set, "round_to_zero", 0)
 	s.KeepSpecials, s.RoundToEven = p.setting(set, "keep_specials", 0), p.setting(set, "round_to_even", 0)
 	if s.WaveSize != 32 && s.WaveSize != 64 {
 		p.fail("a wave has 32 or 64 lanes")

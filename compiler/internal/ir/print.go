@@ -46,7 +46,7 @@ func (p *Printer) declarations() {
 	out.WriteString(flag("prolog", s.Prolog) + flag("epilog", s.Epilog) + flag("depth_in_epilog", s.DepthInEpilog) + flag("unoptimised", s.Unoptimised))
 	out.WriteString(flag("null_descriptors", s.NullDescriptors))
 	out.WriteString(flag("feeds_ring", s.FeedsRing) + number("flush", s.FlushDenormals) + number("keep", s.KeepDenormals))
-	out.WriteString(number("keep_specials", s.KeepSpecials) + number("round_to_even", s.RoundToEven) + "\n")
+	out.WriteString(number("keep_specials", s.KeepSpecials) + number("round_to_even", s.RoundToEven) + number("round_to_zero", s.RoundToZero) + "\n")
 	if s.Push.Size() > 0 {
 		fmt.Fprintf(out, "push %s\n", s.Push)
 	}

@@ -190,7 +190,11 @@ func (v *Value) Fold() (uint64, bool) {
 
 // Eval computes a component of the ALU operation v from those of its operands.
 func (v *Value) Eval(x [3]uint64) uint64 {
-	return v.Op.Eval(v.Type.Bits, v.Args[v.Op.SizedArg()].Type.Bits, x[0], x[1], x[2])
+	size := v.Args[v.Op.SizedArg()].Type.Bits
+	if v.TowardZero {
+		return v.Op.EvalTowardZero(v.Type.Bits, size, x[0], x[1], x[2])
+	}
+	return v.Op.Eval(v.Type.Bits, size, x[0], x[1], x[2])
 }
 
 // IsKill reports whether v is a discard or a demote.

@@ -105,6 +105,7 @@ func (s *Shader) newValue(op Op, t Type, attr Attr, args []*Value) *Value {
 	v.details = &s.details[0]
 	s.values, s.details = s.values[1:], s.details[1:]
 	v.ID, v.Op, v.Type, v.Attr = s.numValues, op, t, attr
+	v.TowardZero = s.Truncates(op, t.Bits)
 	s.numValues++
 	s.made[op] = true
 	v.Args, v.slots, v.Uses = cut(&s.args, len(args)), cut(&s.slots, len(args)), cut(&s.uses, 2)

@@ -60,6 +60,8 @@ type details struct {
 	// Relaxed says that a driver may compute the value, and take its operands, in
 	// 16 bits. Like a [Leeway], it is only found in a shader for reference.
 	Relaxed bool
+	// TowardZero says that the shader's mode has the result rounded so.
+	TowardZero bool
 	// From gives, for a phi, the predecessor that each operand comes from.
 	From []*Block
 	// Uses has an entry for each operand that is this value, in no order.

@@ -21,7 +21,7 @@ func (r Float) Finite() bool { return !r.NaN && !math.IsInf(r.Min, 0) && !math.I
 
 // Float returns what is known of v as a float.
 func (a *Analysis) Float(v *ir.Value) Float {
-	if v.Type.Bits < 16 || v.Type.Comps != 1 {
+	if v.Type.Bits < 16 || v.Type.Comps != 1 || v.TowardZero {
 		return anyFloat
 	}
 	r, ok := a.floats[v]

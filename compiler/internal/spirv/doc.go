@@ -37,6 +37,10 @@
 // An index into a private or shared array is marked with subscript, so that a loop
 // of unknown length can be peeled.
 //
+// A pointer that is chosen at run time is a few words, and an access through it is
+// repeated for each buffer that it may point into. A descriptor heap is a set of one
+// binding, whose descriptors all take the same room.
+//
 // A buffer that is declared as words of one kind, and read as the other, gets a layout
 // that says so. Only test inputs go by that.
 //
@@ -54,7 +58,9 @@
 //
 //   - none: As under RADV, the hardware flushes denormals of 32 bits and keeps the
 //     others. The optimiser may do either.
-//   - RoundingModeRTE: None: the IR knows no other rounding.
+//   - RoundingModeRTE: None: that is how a wave rounds unless it is told otherwise.
+//   - RoundingModeRTZ: The wave is launched rounding so, and constants are folded so.
+//   - FPRoundingMode: The conversion's result is corrected by a unit in the last place.
 //   - DenormPreserve: The hardware keeps them, and so cannot scale a result by an
 //     output modifier.
 //   - DenormFlushToZero: The wave is launched with the hardware flushing. The

@@ -15,8 +15,10 @@ import (
 func (t *translator) global() value.Value {
 	in := t.In
 	switch in.Op {
-	case spv.OpVariable:
+	case spv.OpVariable, spv.OpUntypedVariableKHR:
 		return value.Value{Place: t.variable()}
+	case spv.OpConstantSizeOfEXT:
+		return value.Value{SSA: memory.DescriptorSize(t.Table)}
 	case spv.OpUndef:
 		return t.Filled(t.ResultType(), t.Undef)
 	case spv.OpConstantNull:
@@ -58,11 +60,23 @@ func (t *translator) scalarConstant(bits uint64) value.Value {
 	return value.Value{SSA: t.Const(ty, bits)}
 }
 
-// variable returns the place that an OpVariable declares.
+// variable returns the place that an OpVariable, or its untyped form, declares.
 func (t *translator) variable() value.Place {
-	ty, q := t.Pointee(t.ResultType()), t.Qualifiers(t.In.Result)
+	class, q := spv.StorageClass(t.In.Word(0)), t.Qualifiers(t.In.Result)
+	switch {
+	case t.In.Op == spv.OpVariable:
+		return t.allocate(class, t.Pointee(t.ResultType()), q)
+	case len(t.In.Operands) == 1 || class == spv.StorageClassUniformConstant && q.Has(spv.DecorationBuiltIn):
+		return t.allocator.Heap(q)
+	case class == spv.StorageClassFunction, class == spv.StorageClassPrivate, class == spv.StorageClassOutput, class == spv.StorageClassInput:
+		panic(t.Invalid("an untyped variable in storage class %s", class))
+	}
+	return t.allocate(class, t.Type(t.In.ID(1)), q)
+}
+
+func (t *translator) allocate(class spv.StorageClass, ty *value.Type, q value.Qualifiers) value.Place {
 	var p value.Place
-	switch class := spv.StorageClass(t.In.Word(0)); class {
+	switch class {
 	case spv.StorageClassFunction:
 		p = t.newTemporary(ty)
 	case spv.StorageClassPrivate:

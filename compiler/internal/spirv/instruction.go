@@ -1,7 +1,6 @@
 package spirv
 
 import (
-	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/alu"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/glsl"
@@ -21,12 +20,12 @@ func (t *translator) instruction() {
 		return
 	}
 	q := t.Qualifiers(t.In.Result)
-	if q.Rounding != spv.FPRoundingModeRTE {
-		panic(fault.Unsupported.Errorf("%s with a rounding mode other than to nearest even", t.In.Op))
-	}
-	if t.Reference {
+	switch {
+	case t.Reference:
 		t.Define(t.referenceExpression(&q), q)
-	} else {
+	case q.Has(spv.DecorationFPRoundingMode):
+		t.Define(value.Value{SSA: alu.ConvertRounding(t.Table, q.Rounding)}, q)
+	default:
 		t.Exact = q.Has(spv.DecorationNoContraction) || q.Has(spv.DecorationFPFastMathMode) && isStrict(q.FastMath)
 		t.Define(t.expression(), q)
 	}
@@ -72,19 +71,30 @@ func (t *translator) expression() value.Value {
 	case op == spv.OpLoad:
 		p, ty := memory.Pointer(t.Table, 0)
 		return t.Load(memory.WithOperands(t.Table, p, 1), ty)
-	case op == spv.OpAccessChain, op == spv.OpInBoundsAccessChain, op == spv.OpPtrAccessChain:
+	case op == spv.OpAccessChain, op == spv.OpInBoundsAccessChain, op == spv.OpPtrAccessChain,
+		op == spv.OpUntypedAccessChainKHR, op == spv.OpUntypedInBoundsAccessChainKHR, op == spv.OpUntypedPtrAccessChainKHR:
 		return memory.AccessChain(t.Table, t.paths.InLoop())
+	case op == spv.OpRawAccessChainNV:
+		return memory.RawAccessChain(t.Table)
+	case op == spv.OpBufferPointerEXT:
+		return value.Value{Place: memory.BufferPointer(t.Table)}
+	case op == spv.OpSelect && t.ResultType().IsPointer() && !t.ResultType().IsNumeric():
+		return memory.SelectPointer(t.Table)
+	case op == spv.OpBitcast && t.ResultType().IsPointer() && !t.ResultType().IsNumeric():
+		return t.Arg(0)
+	case op >= spv.OpPtrEqual && op <= spv.OpPtrDiff:
+		return value.Value{SSA: memory.ComparePointers(t.Table)}
 	case op == spv.OpVariable:
 		return value.Value{Place: t.variable()}
 	case op == spv.OpPhi:
 		return t.Load(t.phi(t.In), t.ResultType())
 	case op == spv.OpExtInst:
 		return glsl.Translate(t.Table)
-	case op == spv.OpArrayLength:
+	case op == spv.OpArrayLength, op == spv.OpUntypedArrayLengthKHR:
 		return value.Value{SSA: memory.ArrayLength(t.Table)}
 	case op == spv.OpIsHelperInvocationEXT:
 		return value.Value{SSA: input.IsHelper(t.Table)}
-	case op == spv.OpImageTexelPointer:
+	case op == spv.OpImageTexelPointer, op == spv.OpUntypedImageTexelPointerEXT:
 		return value.Value{Place: image.TexelPointer(t.Table)}
 	case op == spv.OpSampledImage, op == spv.OpImage:
 		return value.Value{Handle: image.Pair(t.Table)}
@@ -100,6 +110,10 @@ func (t *translator) expression() value.Value {
 		return value.Value{SSA: memory.Atomic(t.Table)}
 	case op >= spv.OpGroupNonUniformElect && op <= spv.OpGroupNonUniformQuadSwap, op == spv.OpGroupNonUniformRotateKHR:
 		return value.Value{SSA: subgroup.Translate(t.Table, op, 1)}
+	case op == spv.OpGroupNonUniformQuadAllKHR, op == spv.OpGroupNonUniformQuadAnyKHR:
+		return value.Value{SSA: subgroup.QuadVote(t.Table)}
+	case op == spv.OpGroupNonUniformPartitionEXT:
+		return value.Value{SSA: subgroup.Partition(t.Table)}
 	case subgroup.OlderOps[op] != spv.OpNop:
 		return value.Value{SSA: subgroup.Translate(t.Table, subgroup.OlderOps[op], 0)}
 	}

@@ -20,6 +20,9 @@ func (t *translator) executionModes(main uint32) {
 			t.executionMode(spv.ExecutionMode(in.Word(1)))
 		}
 	}
+	if t.Shader.LaunchTruncates(16) && t.roundedToEven&(16|64) != 0 {
+		panic(fault.Unsupported.Errorf("different rounding modes for floats of 16 and of 64 bits"))
+	}
 	switch stage, size := t.Shader.Stage, &t.Shader.Workgroup; {
 	case stage.HasWorkgroups():
 		t.checkWorkgroup()
@@ -54,6 +57,10 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 		t.rings.OutputPrimitives = in.Word(2)
 	case spv.ExecutionModeQuads, spv.ExecutionModeIsolines:
 		t.inputs.Rectangular = true
+	case spv.ExecutionModeDerivativeGroupQuadsKHR:
+		t.HasQuads, t.inputs.Tiled = true, true
+	case spv.ExecutionModeDerivativeGroupLinearKHR:
+		t.HasQuads = true
 	case spv.ExecutionModeOriginLowerLeft:
 		// Early versions of glslang wrote this, but Vulkan has only one origin.
 	case spv.ExecutionModeOriginUpperLeft, spv.ExecutionModeEarlyFragmentTests, spv.ExecutionModePostDepthCoverage,
@@ -62,6 +69,7 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 		spv.ExecutionModeStencilRefUnchangedFrontAMD, spv.ExecutionModeStencilRefGreaterFrontAMD, spv.ExecutionModeStencilRefLessFrontAMD,
 		spv.ExecutionModeStencilRefUnchangedBackAMD, spv.ExecutionModeStencilRefGreaterBackAMD, spv.ExecutionModeStencilRefLessBackAMD,
 		spv.ExecutionModeSubgroupUniformControlFlowKHR, spv.ExecutionModeMaximallyReconvergesKHR,
+		spv.ExecutionModeQuadDerivativesKHR, spv.ExecutionModeRequireFullQuadsKHR,
 		spv.ExecutionModeInputPoints, spv.ExecutionModeInputLines, spv.ExecutionModeInputLinesAdjacency, spv.ExecutionModeTriangles,
 		spv.ExecutionModeInputTrianglesAdjacency, spv.ExecutionModeOutputPoints, spv.ExecutionModeOutputLineStrip, spv.ExecutionModeOutputTriangleStrip,
 		spv.ExecutionModeOutputLinesEXT, spv.ExecutionModeOutputTrianglesEXT, spv.ExecutionModePointMode,
@@ -88,6 +96,9 @@ func (t *translator) checkWorkgroup() {
 	if max(size[0], size[1], size[2]) > maxInvocations || t.Shader.Invocations() > maxInvocations {
 		panic(fault.Limit.Errorf("a workgroup of %v has more than %d invocations", *size, maxInvocations))
 	}
+	if t.HasQuads && t.Shader.Invocations()%4 != 0 || t.inputs.Tiled && (size[0]|size[1])%2 != 0 {
+		panic(fault.Invalid.Errorf("a workgroup of %v cannot be cut into derivative groups", *size))
+	}
 }
 
 // floatMode takes note of an execution mode, and reports whether it is one of
@@ -95,9 +106,14 @@ func (t *translator) checkWorkgroup() {
 func (t *translator) floatMode(mode spv.ExecutionMode) bool {
 	switch mode {
 	case spv.ExecutionModeRoundingModeRTE:
-		// The IR knows no other, but a driver may.
+		t.roundedToEven |= t.floatSize(t.In.Word(2))
 		if t.Reference {
-			t.Shader.RoundToEven |= t.floatSize(t.In.Word(2))
+			t.Shader.RoundToEven = t.roundedToEven
+		}
+	case spv.ExecutionModeRoundingModeRTZ:
+		// A reference lets a driver round either way.
+		if !t.Reference {
+			t.Shader.RoundToZero |= t.floatSize(t.In.Word(2))
 		}
 	case spv.ExecutionModeDenormPreserve:
 		t.Shader.KeepDenormals |= t.floatSize(t.In.Word(2))

@@ -18,6 +18,9 @@ func (t *translator) referenceExpression(q *value.Qualifiers) value.Value {
 	if q.Has(spv.DecorationFPFastMathMode) {
 		t.Shader.KeepSpecials = 0 // the instruction may waive the mode, and the IR cannot say which did
 	}
+	if q.Rounding != spv.FPRoundingModeRTE {
+		t.Shader.RoundToEven = 0 // likewise
+	}
 	t.Exact, t.Relaxed = t.mustBeExact(q), relaxed && computes(op)
 	v := t.As(t.expression(), t.ResultType())
 	if q.NoSignedWrap || q.NoUnsignedWrap {

@@ -27,6 +27,7 @@ type translator struct {
 	specialization map[uint32][]byte
 	specialized    bool   // a specialization constant has been evaluated
 	invocations    uint32 // of a geometry shader, for each primitive
+	roundedToEven  uint32 // the sum of the float sizes for which that is asked
 	unarranged     uint32 // the sum of the float sizes whose arithmetic may by default not be rearranged
 }
 
@@ -39,10 +40,14 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	if o.Stage == ir.Geometry {
 		t.outputs.StartGeometry()
 	}
+	if o.Stage.HasWorkgroups() {
+		memory.ClearShared(t.Table, t.inputs.LaunchIndex)
+	}
 	_, returns := t.call(main, nil)
 	if returns {
 		t.outputs.Finish()
 	}
+	memory.ResolveChoices(t.Table)
 	t.ClosePrologue()
 	t.inputs.LayOut()
 

@@ -144,7 +144,7 @@ func quantize(t *value.Table, x *ir.Value) *ir.Value {
 
 // Derivative translates a derivative, or the sum of two that fwidth is.
 func Derivative(t *value.Table) *ir.Value {
-	t.RequireStage(ir.Fragment)
+	t.RequireQuads()
 	op, x := t.In.Op, t.SSA(0)
 	dx, dy := ir.OpDdxCoarse, ir.OpDdyCoarse
 	if op >= spv.OpDPdxFine && op <= spv.OpFwidthFine {

@@ -25,6 +25,9 @@ func (b *Builder) emitALU(op ir.Op, result ir.Type, args ...*ir.Value) *ir.Value
 			x[i] = b.Extract(a, c).Imm // an undef counts as zero
 		}
 		bits := op.Eval(result.Bits, size, x[0], x[1], x[2])
+		if b.Shader.Truncates(op, result.Bits) {
+			bits = op.EvalTowardZero(result.Bits, size, x[0], x[1], x[2])
+		}
 		if op == ir.OpF2F && b.Shader.FlushDenormals&uint32(result.Bits) != 0 && ir.IsDenormal(result.Bits, bits) {
 			bits &= ir.SignBit(result.Bits)
 		}

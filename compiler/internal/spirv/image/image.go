@@ -135,7 +135,7 @@ func Read(t *value.Table) *ir.Value {
 		}
 		v = o.emit(t, ir.OpImageSize, result, 0)
 	case spv.OpImageQueryLod:
-		t.RequireStage(ir.Fragment)
+		t.RequireQuads()
 		o := newImageOp(t, handle(t, 0), true)
 		o.set(ir.TexCoord, texOperand(t, 1, ir.Float, o.Image.Dim.Axes()))
 		v = o.emit(t, ir.OpQueryLod, ir.Word.Vector(2), 0)
@@ -170,9 +170,9 @@ func sample(t *value.Table) *ir.Value {
 		}
 	}
 	imageOperands(t, o, next)
-	if t.Shader.Stage != ir.Fragment && o.get(ir.TexLod) == nil && o.get(ir.TexDdx) == nil {
+	if !t.HasQuads && o.get(ir.TexLod) == nil && o.get(ir.TexDdx) == nil {
 		if o.get(ir.TexBias) != nil || o.get(ir.TexMinLod) != nil {
-			panic(t.Invalid("a bias or minimum level outside a fragment shader"))
+			panic(t.Invalid("a bias or minimum level without derivatives"))
 		}
 		o.set(ir.TexLod, t.Word(0))
 	}

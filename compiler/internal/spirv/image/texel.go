@@ -9,21 +9,18 @@ import (
 // A texel is a place in an image, for atomic operations.
 type texel struct{ imageOp }
 
-// TexelPointer translates an OpImageTexelPointer.
+// TexelPointer translates an OpImageTexelPointer, or its untyped form.
 func TexelPointer(t *value.Table) value.Place {
-	o := texelOp(t, loadHandle(t), 1)
-	if o.Image.Multisampled {
-		o.set(ir.TexSample, t.Int32(2))
-	}
-	return texel{*o}
-}
-
-func loadHandle(t *value.Table) value.Handle {
-	h := t.Load(memory.Pointer(t, 0)).Handle
+	p, ty, next := memory.Base(t)
+	h := t.Load(p, ty).Handle
 	if h == nil {
 		panic(t.Invalid("not a pointer to an image"))
 	}
-	return *h
+	o := texelOp(t, *h, next)
+	if o.Image.Multisampled {
+		o.set(ir.TexSample, t.Int32(next+1))
+	}
+	return texel{*o}
 }
 
 func (texel) Part(t *value.Table, _ *value.Type, _ value.Subscript) value.Place {

@@ -25,6 +25,8 @@ type Reader struct {
 	ViewIsDevice bool
 	// Rectangular says that the tessellation domain is no triangle.
 	Rectangular bool
+	// Tiled says that the lanes of a quad are a square of their workgroup, not a row.
+	Tiled bool
 }
 
 // A place is one in an input variable.

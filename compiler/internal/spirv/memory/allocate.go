@@ -18,6 +18,8 @@ type Allocator struct {
 	Robust shader.Robustness
 	// sharedBlocks says that shared variables are explicit views of one memory.
 	sharedBlocks bool
+	// views has a resource for each type that a heap's descriptors are taken for.
+	views map[view]*ir.Resource
 }
 
 // Push returns the place of the push constants.
@@ -29,9 +31,6 @@ func (a *Allocator) Push(ty *value.Type) Address {
 // Shared allocates a variable in shared memory.
 func (a *Allocator) Shared(ty *value.Type) Address {
 	explicit, used := ty.Has(spv.DecorationBlock), uint64(a.Shader.SharedBytes)
-	if len(a.In.Operands) > 1 {
-		panic(fault.Unsupported.Errorf("a shared variable with an initial value"))
-	}
 	if !a.Shader.Stage.HasWorkgroups() {
 		a.RequireStage(ir.Compute)
 	}
@@ -56,11 +55,17 @@ func (a *Allocator) Shared(ty *value.Type) Address {
 
 // Descriptor declares a resource, and returns its place.
 func (a *Allocator) Descriptor(class spv.StorageClass, ty *value.Type, q value.Qualifiers) value.Place {
-	res := &ir.Resource{ID: len(a.Shader.Resources), Set: q.Set, Binding: q.Binding, Count: 1}
+	res := &ir.Resource{Set: q.Set, Binding: q.Binding, Count: 1}
 	elem := ty
 	for ; elem.IsArray(); elem = elem.Elem {
 		res.Count = uint32(min(uint64(res.Count)*uint64(elem.Length), value.Huge))
 	}
+	a.declare(res, class, elem)
+	return descriptor{res: res, access: q.Access}.contents(a.Table, ty)
+}
+
+// declare adds a resource whose descriptors have a type.
+func (a *Allocator) declare(res *ir.Resource, class spv.StorageClass, elem *value.Type) {
 	switch {
 	case elem.Op == spv.OpTypeStruct && class != spv.StorageClassUniformConstant:
 		res.Layout = layout(a.Table, elem, matrixLayout{})
@@ -80,8 +85,8 @@ func (a *Allocator) Descriptor(class spv.StorageClass, ty *value.Type, q value.Q
 		panic(fault.Unsupported.Errorf("a descriptor of type %s in storage class %s", elem.Op, class))
 	}
 	a.bind(res)
+	res.ID = len(a.Shader.Resources)
 	a.Shader.Resources = append(a.Shader.Resources, res)
-	return descriptor{res: res, access: q.Access}.contents(a.Table, ty)
 }
 
 var dims = map[spv.Dim]ir.Dim{

@@ -28,6 +28,9 @@ func SeparateBindings(s *ir.Shader) {
 	}
 	taken, bindings := map[place]bool{}, map[use]uint32{}
 	for _, r := range s.Resources {
+		if r.Set == ir.ResourceHeap {
+			continue
+		}
 		at := place{r.Set, r.Binding}
 		u := use{at, r.Kind, r.Dim == ir.DimBuffer, changes[at] && constant[r.ID] && !written[r.ID]}
 		if _, known := bindings[u]; !known && taken[at] {

@@ -16,8 +16,10 @@ type storage struct {
 	Variable *ir.Variable
 	// Written has, for an output, the components stored in each element.
 	Written []uint8
-	// held is a handle or a pointer, which the IR cannot store. Front ends put
-	// them in variables only to pass them on, so one store is enough.
+	// isPointer says that Variable has the words of a pointer that is chosen at run time.
+	isPointer bool
+	// held is a handle or any other pointer, which the IR cannot store. Front ends
+	// put them in variables only to pass them on, so one store is enough.
 	held *value.Value
 }
 
@@ -29,6 +31,8 @@ func newStorage(t *value.Table, ty *value.Type, n uint64) *storage {
 		panic(fault.Limit.Errorf("a private array has more than %d elements", arith.MaxInstructions))
 	case ty.IsNumeric():
 		return &storage{Variable: t.Shader.NewVariable(ty.SSA, uint32(n))}
+	case isChoosable(t, ty):
+		return &storage{Variable: t.Shader.NewVariable(ir.Word.Vector(pointerWords), uint32(n)), isPointer: true}
 	case ty.Op == spv.OpTypeRuntimeArray:
 		panic(t.Invalid("a private array has no length"))
 	case ty.Op == spv.OpTypeArray || ty.Op == spv.OpTypeMatrix:
@@ -69,6 +73,8 @@ func (l Local) Part(t *value.Table, ty *value.Type, i value.Subscript) value.Pla
 // Read implements [value.Place].
 func (l Local) Read(t *value.Table, ty *value.Type) value.Value {
 	switch {
+	case l.isPointer:
+		return chosenPointer(t, ty, t.LoadVar(l.Variable, total(t, l.Index)))
 	case l.Variable != nil:
 		return value.Value{SSA: t.LoadVar(l.Variable, total(t, l.Index))}
 	case l.held == nil:
@@ -80,6 +86,8 @@ func (l Local) Read(t *value.Table, ty *value.Type) value.Value {
 // Write implements [value.Writable].
 func (l Local) Write(t *value.Table, ty *value.Type, v value.Value) {
 	switch {
+	case l.isPointer:
+		t.StoreVar(l.Variable, total(t, l.Index), pointerWordsOf(t, v))
 	case l.Variable != nil:
 		l.writeComponents(t, t.Typed(v, l.Variable.Type), 0xf)
 	case l.held != nil:

@@ -122,11 +122,11 @@ func (m Address) Write(t *value.Table, ty *value.Type, v value.Value) {
 	m.Emit(t, spaceOps[m.Space].store, ir.Void, 0, data)
 }
 
-// ArrayLength translates an OpArrayLength.
+// ArrayLength translates an OpArrayLength, or its untyped form.
 func ArrayLength(t *value.Table) *ir.Value {
-	p, ty := Pointer(t, 0)
+	p, ty, next := Base(t)
 	m, ok := p.(Address)
-	i := t.In.Word(1)
+	i := t.In.Word(next)
 	if !ok || m.Res == nil || int(i) >= len(ty.Members) || ty.Members[i].ArrayStride == 0 {
 		panic(t.Invalid("not an array in a buffer"))
 	}

@@ -10,7 +10,7 @@ import (
 // Pointer returns what operand i points to.
 func Pointer(t *value.Table, i int) (value.Place, *value.Type) {
 	v := t.Arg(i)
-	ty, p := t.Pointee(v.Type), v.Place
+	ty, p := pointee(t, v.Type), v.Place
 	switch {
 	case p == nil && v.SSA != nil:
 		p = Address{Space: ir.SpaceGlobal, Offset: Sum{Rest: v.SSA}}
@@ -20,6 +20,50 @@ func Pointer(t *value.Table, i int) (value.Place, *value.Type) {
 		p = withAccess(p, ir.NonUniform)
 	}
 	return p, ty
+}
+
+// pointee returns what the current instruction takes a pointer to point to.
+func pointee(t *value.Table, pointer *value.Type) *value.Type {
+	if pointer.Op != spv.OpTypeUntypedPointerKHR {
+		return t.Pointee(pointer)
+	}
+	switch t.In.Op {
+	case spv.OpStore:
+		return t.Arg(1).Type
+	case spv.OpAtomicStore:
+		return t.Arg(3).Type
+	case spv.OpCopyMemory:
+		if target := t.Arg(0).Type; target.Op == spv.OpTypePointer {
+			return t.Pointee(target)
+		}
+		return t.Pointee(t.Arg(1).Type)
+	}
+	if firstPointer(t) == 1 {
+		return t.Type(t.In.ID(0))
+	}
+	return t.ResultType()
+}
+
+// firstPointer returns which operand of the current instruction is its first pointer.
+// Those for untyped pointers have a type before it.
+func firstPointer(t *value.Table) int {
+	switch t.In.Op {
+	case spv.OpUntypedAccessChainKHR, spv.OpUntypedInBoundsAccessChainKHR, spv.OpUntypedPtrAccessChainKHR,
+		spv.OpUntypedArrayLengthKHR, spv.OpUntypedImageTexelPointerEXT:
+		return 1
+	}
+	return 0
+}
+
+// Base returns what an instruction that derives something from a pointer starts from,
+// and which operand follows that.
+func Base(t *value.Table) (p value.Place, ty *value.Type, next int) {
+	i := firstPointer(t)
+	p, ty = Pointer(t, i)
+	if i > 0 {
+		ty = t.Type(t.In.ID(0))
+	}
+	return p, ty, i + 1
 }
 
 // A Qualifiable place is one whose accesses can have qualifiers.
@@ -53,14 +97,13 @@ func WithOperands(t *value.Table, p value.Place, i int) value.Place {
 
 // AccessChain translates an access chain of any kind.
 func AccessChain(t *value.Table, inLoop bool) value.Value {
-	p, ty := Pointer(t, 0)
-	first, relaxed := 1, t.Arg(0).Relaxed
-	if t.In.Op == spv.OpPtrAccessChain {
-		m, ok := p.(Address)
-		if !ok || m.Packed {
-			panic(fault.Unsupported.Errorf("OpPtrAccessChain outside a buffer"))
-		}
-		p, first = m.Advanced(t, t.Subscript(1), uint64(t.Arg(0).Type.ArrayStride)), 2
+	p, ty, first := Base(t)
+	base := t.Arg(first - 1)
+	relaxed := base.Relaxed
+	if t.In.Op == spv.OpPtrAccessChain || t.In.Op == spv.OpUntypedPtrAccessChainKHR {
+		m := inMemory(t, p)
+		p = m.Advanced(t, t.Subscript(first), m.stride(base.Type, ty))
+		first++
 	}
 	for k := first; k < len(t.In.Operands); k++ {
 		i := t.Subscript(k)
@@ -74,10 +117,53 @@ func AccessChain(t *value.Table, inLoop bool) value.Value {
 		relaxed = relaxed || ty.IsRelaxed(int(i.N))
 		p, ty = p.Part(t, ty, i), ty.Part(int(i.N))
 	}
-	if m, ok := p.(Address); ok && m.Space == ir.SpaceGlobal {
-		return value.Value{Place: p, SSA: total(t, m.Offset), Relaxed: relaxed}
+	v := pointerTo(t, p)
+	v.Relaxed = relaxed
+	return v
+}
+
+// RawAccessChain translates an OpRawAccessChainNV. A robust buffer bounds each component,
+// which is enough for either of the instruction's kinds of robustness.
+func RawAccessChain(t *value.Table) value.Value {
+	p, _ := Pointer(t, 0)
+	m := inMemory(t, p)
+	unsigned := func(i int) value.Subscript {
+		x := t.Int32(i)
+		switch {
+		case x.IsConst():
+			return value.Subscript{N: int64(x.Imm)}
+		case m.Space == ir.SpaceGlobal:
+			x = t.Convert(ir.OpU2U, 64, x)
+		}
+		return value.Subscript{SSA: x}
 	}
-	return value.Value{Place: p, Relaxed: relaxed}
+	m = m.Advanced(t, unsigned(2), uint64(t.Literal(1)))
+	m = m.Advanced(t, unsigned(3), 1)
+	return pointerTo(t, m.WithAccess(t.Qualifiers(t.In.Result).Access))
+}
+
+func pointerTo(t *value.Table, p value.Place) value.Value {
+	if m, ok := p.(Address); ok && m.Space == ir.SpaceGlobal {
+		return value.Value{Place: p, SSA: total(t, m.Offset)}
+	}
+	return value.Value{Place: p}
+}
+
+// inMemory returns the address that a place must be.
+func inMemory(t *value.Table, p value.Place) Address {
+	m, ok := p.(Address)
+	if !ok {
+		panic(fault.Unsupported.Errorf("%s of a pointer outside buffers and shared memory", t.In.Op))
+	}
+	return m
+}
+
+// stride returns the distance between the elements that a pointer to m steps through.
+func (m Address) stride(pointer, element *value.Type) uint64 {
+	if m.Packed {
+		return element.Size
+	}
+	return uint64(pointer.ArrayStride)
 }
 
 // bounded marks an index into a private or shared array with that array's

@@ -74,7 +74,7 @@ func (m *Module) add(in *Instruction) {
 	m.check(in)
 	switch in.Op {
 	case spv.OpNop, spv.OpLine, spv.OpNoLine, spv.OpSource, spv.OpSourceContinued, spv.OpSourceExtension, spv.OpName, spv.OpMemberName, spv.OpString,
-		spv.OpModuleProcessed, spv.OpCapability, spv.OpDecorationGroup, spv.OpDecorateString, spv.OpMemberDecorateString, spv.OpDecorateId,
+		spv.OpModuleProcessed, spv.OpCapability, spv.OpDecorationGroup, spv.OpDecorateString, spv.OpMemberDecorateString,
 		spv.OpExtInstWithForwardRefsKHR:
 	case spv.OpExtension:
 		name, _, _ := in.Text(0)
@@ -89,7 +89,7 @@ func (m *Module) add(in *Instruction) {
 		m.entryPoints = append(m.entryPoints, e)
 	case spv.OpExecutionMode, spv.OpExecutionModeId:
 		m.Modes = append(m.Modes, new(*in))
-	case spv.OpDecorate, spv.OpMemberDecorate, spv.OpGroupDecorate, spv.OpGroupMemberDecorate:
+	case spv.OpDecorate, spv.OpDecorateId, spv.OpMemberDecorate, spv.OpMemberDecorateIdEXT, spv.OpGroupDecorate, spv.OpGroupMemberDecorate:
 		err := m.Add(&in.Instruction)
 		if errors.Is(err, spv.ErrTooManyNotes) {
 			panic(fault.Limit.Errorf("%v", err))

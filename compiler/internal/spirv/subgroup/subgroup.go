@@ -40,15 +40,9 @@ func Translate(t *value.Table, op spv.Op, i int) *ir.Value {
 	case spv.OpGroupNonUniformAny:
 		return vote(t, ir.OpVoteAny, t.Condition(i))
 	case spv.OpGroupNonUniformAllEqual:
-		equal := ir.OpIEq
-		if t.Arg(i).Type.Kind == ir.Float {
-			equal = ir.OpFEq
-		}
-		first := acrossLanes(t, ir.OpReadFirst, ir.Attr{}, t.SSA(i), nil)
-		return vote(t, ir.OpVoteAll, t.Reduce(ir.OpIAnd, t.Exactly(equal, t.SSA(i), first)))
+		return vote(t, ir.OpVoteAll, equalsFirst(t, t.SSA(i), t.Arg(i).Type.Kind))
 	case spv.OpGroupNonUniformBallot:
-		mask := t.Emit(ir.OpBallot, ir.Word.Vector(2), ir.Attr{}, t.Condition(i))
-		return t.Vec(t.Extract(mask, 0), t.Extract(mask, 1), t.Word(0), t.Word(0))
+		return fourWords(t, ballot(t, t.Condition(i)))
 	case spv.OpGroupNonUniformInverseBallot:
 		return hasLane(t, laneMask(t, i), LaneID(t))
 	case spv.OpGroupNonUniformBallotBitExtract:
@@ -77,6 +71,25 @@ func LaneID(t *value.Table) *ir.Value { return t.Sysval(ir.LaneID) }
 
 func vote(t *value.Table, op ir.Op, cond *ir.Value) *ir.Value {
 	return t.Emit(op, ir.Bool, ir.Attr{}, cond)
+}
+
+func ballot(t *value.Table, cond *ir.Value) *ir.Value {
+	return t.Emit(ir.OpBallot, ir.Word.Vector(2), ir.Attr{}, cond)
+}
+
+// fourWords widens a ballot to SPIR-V's.
+func fourWords(t *value.Table, mask *ir.Value) *ir.Value {
+	return t.Vec(t.Extract(mask, 0), t.Extract(mask, 1), t.Word(0), t.Word(0))
+}
+
+// equalsFirst compares numbers of a kind with those of the first active lane.
+func equalsFirst(t *value.Table, x *ir.Value, kind ir.Kind) *ir.Value {
+	equal := ir.OpIEq
+	if kind == ir.Float {
+		equal = ir.OpFEq
+	}
+	first := acrossLanes(t, ir.OpReadFirst, ir.Attr{}, x, nil)
+	return t.Reduce(ir.OpIAnd, t.Exactly(equal, x, first))
 }
 
 // acrossLanes applies an operation to each component of x, and to booleans as
@@ -150,6 +163,8 @@ func reduction(t *value.Table, combine ir.Op) *ir.Value {
 		op = ir.OpScanInclusive
 	case spv.GroupOperationExclusiveScan:
 		op = ir.OpScanExclusive
+	case spv.GroupOperationPartitionedReduceEXT, spv.GroupOperationPartitionedInclusiveScanEXT, spv.GroupOperationPartitionedExclusiveScanEXT:
+		return combineParts(t, kind, combine, x)
 	default:
 		panic(fault.Unsupported.Errorf("group operation %s", kind))
 	}

@@ -37,6 +37,15 @@ func (t *Table) Literal(i int) uint32 {
 	return uint32(v.Imm)
 }
 
+// constant returns the integer that a decoration names by its ID.
+func (t *Table) constant(id uint32) uint32 {
+	v := t.Numeric(t.Value(id))
+	if !v.IsConst() || v.Imm>>32 != 0 {
+		panic(t.Invalid("%%%d is not a 32-bit constant", id))
+	}
+	return uint32(v.Imm)
+}
+
 // Subscript returns operand i as an index.
 func (t *Table) Subscript(i int) Subscript {
 	v := t.Scalar(i)

@@ -16,6 +16,14 @@ type Writable interface {
 	Write(t *Table, ty *Type, v Value)
 }
 
+// Choices are what a pointer that is chosen at run time may point into.
+type Choices struct {
+	// Buffers has, as its Res and Access, each that such a pointer was made from.
+	Buffers []ir.Attr
+	// Any stands for them in accesses, until all are known.
+	Any ir.Resource
+}
+
 // Load reads a value of any type, part by part.
 func (t *Table) Load(p Place, ty *Type) Value {
 	if !ty.HasParts() {

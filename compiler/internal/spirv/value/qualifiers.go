@@ -35,7 +35,7 @@ func (q Qualifiers) Inherit(outer *Qualifiers) Qualifiers {
 	return q
 }
 
-func (q *Qualifiers) add(n spv.Note) {
+func (q *Qualifiers) add(t *Table, n spv.Note) {
 	q.Present |= 1 << n.Kind
 	switch n.Kind {
 	case spv.DecorationNonWritable:
@@ -79,6 +79,10 @@ func (q *Qualifiers) add(n spv.Note) {
 		q.Offset = n.Value
 	case spv.DecorationArrayStride:
 		q.ArrayStride = n.Value
+	case spv.DecorationOffsetIdEXT:
+		q.Offset = t.constant(n.Value)
+	case spv.DecorationArrayStrideIdEXT:
+		q.ArrayStride = t.constant(n.Value)
 	case spv.DecorationMatrixStride:
 		q.MatrixStride = n.Value
 	case spv.DecorationXfbBuffer:
@@ -99,7 +103,7 @@ func (t *Table) Qualifiers(id uint32) (q Qualifiers) {
 	for n := range t.Module.On(id) {
 		t.Spend(1)
 		if n.Member == spv.Whole {
-			q.add(n)
+			q.add(t, n)
 		}
 	}
 	return q

@@ -19,6 +19,9 @@ type Table struct {
 	*arith.Builder
 	Module *module.Module
 	In     *module.Instruction // the one being translated
+	// HasQuads says that each four lanes are a quad, and so have derivatives.
+	HasQuads bool
+	Choices  Choices
 
 	global func() Value
 	values []Value // by the index of the defining instruction
@@ -30,7 +33,7 @@ type Table struct {
 // used, its instruction becomes the current one, and global is called for its value.
 func NewTable(m *module.Module, s *ir.Shader, global func() Value) *Table {
 	t := &Table{
-		Module: m, In: &m.Instructions[0], global: global,
+		Module: m, In: &m.Instructions[0], HasQuads: s.Stage == ir.Fragment, global: global,
 		values: make([]Value, len(m.Instructions)), types: make([]*Type, len(m.Instructions)),
 	}
 	t.Builder = arith.NewBuilder(s, func() string { return t.In.String() })
@@ -79,5 +82,12 @@ func (t *Table) Ascend() { t.depth-- }
 func (t *Table) RequireStage(stage ir.Stage) {
 	if t.Shader.Stage != stage {
 		panic(t.Invalid("not allowed in stage %s", t.Shader.Stage))
+	}
+}
+
+// RequireQuads raises a fault in a shader that has no derivatives.
+func (t *Table) RequireQuads() {
+	if !t.HasQuads {
+		panic(t.Invalid("not allowed in stage %s without derivative groups", t.Shader.Stage))
 	}
 }

@@ -19,7 +19,8 @@ type Type struct {
 	Length  uint32 // the number of those or of members; 0 for a run-time array
 	Members []Member
 
-	pointee uint32 // of a pointer; an ID, since it may be declared later
+	pointee uint32           // of a pointer; an ID, since it may be declared later
+	Class   spv.StorageClass // of a pointer, or of the data of a buffer in a heap
 
 	Dim                            spv.Dim
 	Channels                       uint8 // of an image's format, if it has one
@@ -50,6 +51,11 @@ func (ty *Type) Slots() uint32 { return uint32(ty.SSA.Comps) * uint32(max(ty.SSA
 
 // IsArray reports whether the type is an array, with a length or without.
 func (ty *Type) IsArray() bool { return ty.Op == spv.OpTypeArray || ty.Op == spv.OpTypeRuntimeArray }
+
+// IsPointer reports whether the type is a pointer, with a type of its own or without.
+func (ty *Type) IsPointer() bool {
+	return ty.Op == spv.OpTypePointer || ty.Op == spv.OpTypeUntypedPointerKHR
+}
 
 // HasParts reports whether a value of the type is a list of other values.
 func (ty *Type) HasParts() bool {
@@ -117,19 +123,16 @@ func (t *Table) declareType() *Type {
 			ty.Locations = uint64(ty.Slots()+3) / 4
 		}
 	case spv.OpTypeArray:
-		ty.repeat(t.Type(in.ID(0)), t.Literal(1))
-		if ty.Length == 0 {
-			panic(t.Invalid("no elements"))
-		}
+		ty.repeat(t.Type(in.ID(0)), t.arrayLength())
 	case spv.OpTypeRuntimeArray:
 		ty.repeat(t.Type(in.ID(0)), 0)
 	case spv.OpTypeStruct:
 		t.declareMembers(ty)
 	case spv.OpTypePointer:
 		ty.pointee = in.ID(1)
-		if spv.StorageClass(in.Word(0)) == spv.StorageClassPhysicalStorageBuffer {
-			ty.setScalar(64, ir.Address)
-		}
+		ty.setClass(in.Word(0))
+	case spv.OpTypeUntypedPointerKHR, spv.OpTypeBufferEXT:
+		ty.setClass(in.Word(0))
 	case spv.OpTypeImage:
 		texel := t.Type(in.ID(0))
 		if texel.SSA.Bits == 64 {
@@ -153,6 +156,24 @@ func (t *Table) declareType() *Type {
 		panic(fault.Limit.Errorf("types nest more than %d deep", MaxNesting))
 	}
 	return ty
+}
+
+// arrayLength returns that of the array being declared. Drivers accept one that a
+// specialization constant leaves empty. Every index is past its end, so an element to
+// spare changes no defined result.
+func (t *Table) arrayLength() uint32 {
+	n := t.Literal(1)
+	if n == 0 && t.Module.Definition(t.In.ID(1)).Op == spv.OpConstant {
+		panic(t.Invalid("no elements"))
+	}
+	return max(n, 1)
+}
+
+func (ty *Type) setClass(class uint32) {
+	ty.Class = spv.StorageClass(class)
+	if ty.Class == spv.StorageClassPhysicalStorageBuffer {
+		ty.setScalar(64, ir.Address)
+	}
 }
 
 func (t *Table) declareNumber(ty *Type) {
@@ -192,7 +213,7 @@ func (t *Table) declareMembers(ty *Type) {
 	ty.Size = AlignUp(ty.Size, ty.Align)
 	for n := range t.Module.On(t.In.Result) {
 		if n.Member < ty.Length {
-			ty.Members[n.Member].Own.add(n)
+			ty.Members[n.Member].Own.add(t, n)
 		}
 	}
 }

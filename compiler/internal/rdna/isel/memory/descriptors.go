@@ -19,7 +19,7 @@ func layOutSets(iface *ir.Interface) []isa.Binding {
 	declared := slices.Clone(iface.Resources)
 	if iface.Layout != nil {
 		bindings = recordedBindings(iface.Layout)
-		declared = slices.DeleteFunc(declared, func(r *ir.Resource) bool { return r.Set != ir.DriverSet })
+		declared = slices.DeleteFunc(declared, func(r *ir.Resource) bool { return r.Set < ir.DriverSet })
 	}
 	bindings = append(bindings, declaredBindings(declared)...)
 	for i := 1; i < len(bindings); i++ {
@@ -61,7 +61,7 @@ func declaredBindings(resources []*ir.Resource) (bindings []isa.Binding) {
 	})
 	for _, r := range resources {
 		if n := len(bindings); n == 0 || bindings[n-1].Set != r.Set || bindings[n-1].Binding != r.Binding {
-			bindings = append(bindings, isa.Binding{Set: r.Set, Binding: r.Binding})
+			bindings = append(bindings, isa.Binding{Set: r.Set, Binding: r.Binding, Stride: isa.HeapStride(r.Set)})
 		}
 		b := &bindings[len(bindings)-1]
 		b.Stride, b.Count = max(b.Stride, isa.DescriptorBytes(r)), max(b.Count, cmp.Or(r.Count, ir.OpenArrayLength))

@@ -1,0 +1,8 @@
+// Each invocation has room for 16 results.
+layout(binding = 0) buffer Results { uint results[]; };
+
+uint expected = 0;
+
+void expectOf(uint invocation, bool holds) { results[16 * invocation + expected++] = holds ? 0x600d : 0xbad; }
+
+#define expect(holds) expectOf(gl_LocalInvocationIndex + 256 * gl_WorkGroupID.x, holds)
