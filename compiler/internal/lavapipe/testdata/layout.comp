@@ -38,5 +38,6 @@ void main() {
 
     matrices[me][pick % 3u] = pushed[me & 1u];
     matrices[me][me % 3u][pick % 3u] = scales[pick & 3u];
-    tail[me] = vec3(first, tail.length(), source[me].tall[pick & 1u][me % 3u]);
+    if (me < tail.length())
+        tail[me] = vec3(first, tail.length(), source[me].tall[pick & 1u][me % 3u]);
 }
