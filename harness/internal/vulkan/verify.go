@@ -45,8 +45,11 @@ func (d *Driver) Verify(r *corpus.Recording, whole *shader.Whole, reference *com
 
 func (d *Driver) execute(replay *vk.Replay, made []Executable, p compiler.Driven, reference *compiler.Compiler, seeds []uint64) (map[string]verdict.Verdict, error) {
 	none := map[string]verdict.Verdict{}
-	if len(p.Stages) == 0 || !slices.ContainsFunc(made, func(e Executable) bool { return slices.Contains([]string{"cs", "vs", "fs"}, e.Stage) }) {
-		return none, errors.New("only whole pipelines with a compute, vertex or fragment shader of its own are executed")
+	if !slices.ContainsFunc(made, func(e Executable) bool { return slices.Contains([]string{"cs", "vs", "fs"}, e.Stage) }) {
+		return none, errors.New(compiler.OtherStage)
+	}
+	if len(p.Stages) == 0 {
+		return none, errors.New("nothing can be drawn with a library that no pipeline links")
 	}
 	if err := d.checkExecutable(); err != nil {
 		return none, err
