@@ -22,6 +22,8 @@ type Driven struct {
 	WaveSizes map[string]int
 	// Robust says that no access can leave its buffer.
 	Robust bool
+	// FixedSamplers has the set and the number of each binding of immutable samplers.
+	FixedSamplers [][2]uint32
 	// One of these is set.
 	Recorder dispatch.Recorder
 	Runner   dispatch.Runner
@@ -51,7 +53,7 @@ func (c *Compiler) VerifyDriver(p Driven, seeds ...uint64) map[string]verdict.Ve
 
 func (c *Compiler) verifyDriver(p Driven, seeds []uint64, halved bool) map[string]verdict.Verdict {
 	verdicts := map[string]verdict.Verdict{}
-	pipeline := check.Pipeline{Recorder: p.Recorder, Runner: p.Runner, Robust: p.Robust}
+	pipeline := check.Pipeline{Recorder: p.Recorder, Runner: p.Runner, Robust: p.Robust, FixedSamplers: p.FixedSamplers}
 	pipeline.Draw.ViewMask, pipeline.Draw.Targets = p.ViewMask, p.Targets
 	for _, s := range p.Stages {
 		subject, err := c.reference(p, s, halved)

@@ -42,9 +42,10 @@ type Resource struct {
 	// Null asks for a null descriptor.
 	Null bool
 
-	// Bytes is the size of a buffer of any kind. A texel has [TexelBytes].
+	// Bytes is the size of a buffer of any kind, and of an image's Data.
 	Bytes uint64
-	// Data is the contents of a buffer, for a [Runner] and for an inline uniform block.
+	// Data is the contents, for a [Runner] and for an inline uniform block. An image has
+	// each level of its view in turn, tightly packed.
 	Data []byte
 	// Format is the VkFormat of texels.
 	Format uint32
@@ -53,9 +54,6 @@ type Resource struct {
 	Number uint32
 }
 
-// TexelBytes is the size of a texel of any resource.
-const TexelBytes = 4
-
 // A View is a part of an image.
 type View struct {
 	Type               uint32    // a VkImageViewType
@@ -63,6 +61,14 @@ type View struct {
 	FirstLevel, Levels uint32
 	FirstLayer, Layers uint32
 	Samples            uint32
+}
+
+// Extent returns the size of one of the view's levels.
+func (v View) Extent(level uint32) (size [3]uint32) {
+	for axis := range size {
+		size[axis] = max(v.Size[axis]>>(v.FirstLevel+level), 1)
+	}
+	return size
 }
 
 // A sampler has no address, so it is known by its levels of detail, in 256ths. The
@@ -85,8 +91,6 @@ type Runner interface {
 type Recorder interface {
 	// Record returns what the driver submits, which is valid until the next call.
 	Record(*Work) (*Submission, error)
-	// FixedSamplers returns the set and the number of each binding of immutable samplers.
-	FixedSamplers() [][2]uint32
 }
 
 // A Submission is all that the hardware would be given.

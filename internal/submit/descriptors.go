@@ -58,7 +58,7 @@ func (l *setLayout) variableCount() uint32 {
 	return 0
 }
 
-// FixedSamplers implements [dispatch.Recorder].
+// FixedSamplers returns the set and the number of each binding of immutable samplers.
 func (p *Pipeline) FixedSamplers() (bindings [][2]uint32) {
 	for set, layout := range p.sets {
 		for i := 0; layout != nil && i < len(layout.Bindings); i++ {

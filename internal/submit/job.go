@@ -23,6 +23,7 @@ const (
 	commandPoolInfo    = 39
 	commandBufferInfo  = 40
 	commandBeginInfo   = 42
+	imageBarrier       = 45
 	memoryBarrier      = 46
 
 	renderingInfo        = 1000044000
@@ -46,6 +47,7 @@ type job struct {
 	pipeline *Pipeline
 	device   *vk.Device
 	work     *dispatch.Work
+	executes bool // the device does
 	err      error
 
 	// All resources are in one allocation, which one buffer covers.
@@ -54,6 +56,7 @@ type job struct {
 	// These have an entry for each resource. An object is a view or a sampler.
 	offsets, sizes []uint64
 	objects        []uintptr
+	images         []image   // of the resources, and then of the attachments
 	targets        []uintptr // a view of each colour attachment, or 0
 
 	commands uintptr
@@ -116,6 +119,7 @@ func (j *job) bindPoint() uintptr {
 // submit records the work, and waits for it.
 func (j *job) submit() {
 	j.begin()
+	j.copyImagesIn()
 	j.command("vkCmdBindPipeline", j.bindPoint(), j.pipeline.handle)
 	j.bindDescriptors()
 	j.pushConstants()
@@ -124,6 +128,7 @@ func (j *job) submit() {
 	} else {
 		j.draw()
 	}
+	j.copyImagesOut()
 	j.end()
 }
 
@@ -133,9 +138,19 @@ func (j *job) begin() {
 	j.call("vkBeginCommandBuffer", j.commands, j.Chained(commandBeginInfo))
 }
 
+// barrier makes all writes so far visible to all that follows, and to the host. It
+// takes a VkImageMemoryBarrier, or 0.
+func (j *job) barrier(image uintptr) {
+	const allCommands, host, hostRead = 0x10000, 0x4000, 0x2000
+	memory := j.Chained(memoryBarrier, vk.Words(anyWrite, anyRead|anyWrite|hostRead))
+	j.command("vkCmdPipelineBarrier", allCommands, allCommands|host, 0, 1, memory, 0, 0, min(image, 1), image)
+}
+
+// VkAccessFlags.
+const anyRead, anyWrite = 0x8000, 0x10000
+
 func (j *job) end() {
-	const allCommands, host, anyWrite, hostRead = 0x10000, 0x4000, 0x10000, 0x2000
-	j.command("vkCmdPipelineBarrier", allCommands, host, 0, 1, j.Chained(memoryBarrier, vk.Words(anyWrite, hostRead)), 0, 0, 0, 0)
+	j.barrier(0)
 	j.call("vkEndCommandBuffer", j.commands)
 	queue := uintptr(j.ask(8, "vkGetDeviceQueue", j.device.Logical, 0, 0).U64(0))
 	info := j.Chained(submitInfo, vk.U32(0), vk.Pointer(0), vk.Pointer(0), vk.U32(1), vk.Pointer(j.Put(vk.Pointer(j.commands))))

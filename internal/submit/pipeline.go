@@ -104,9 +104,10 @@ func (p *Pipeline) Close() {
 	}
 }
 
-// Run implements [dispatch.Runner], for a compute pipeline that uses only buffers.
+// Run implements [dispatch.Runner], for a compute pipeline.
 func (p *Pipeline) Run(w *dispatch.Work) error {
 	j := p.start(w)
+	j.executes = true
 	j.checkRanges()
 	j.place()
 	contents := j.mapped()

@@ -1,7 +1,6 @@
 package submit
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -19,47 +18,24 @@ const (
 
 // VkBufferUsageFlags and VkImageUsageFlags.
 const (
-	anyBufferUse  = 0x2 | 0x4 | 0x8 | 0x10 | 0x20 | 0x80 // all but as a source, for indices and for indirect work
+	anyBufferUse  = 0x1 | 0x2 | 0x4 | 0x8 | 0x10 | 0x20 | 0x80 // all but for indices and for indirect work
 	addressUse    = 0x20000
 	descriptorUse = 0x200000 | 0x400000
 
-	sampledUse, storageUse, targetUse, inputUse = 0x4, 0x8, 0x10, 0x80
+	copyUse, sampledUse, storageUse, targetUse, inputUse = 0x3, 0x4, 0x8, 0x10, 0x80
 )
-
-// VkImageViewTypes.
-const (
-	view1D = iota
-	view2D
-	view3D
-	viewCube
-	view1DArray
-	view2DArray
-	viewCubeArray
-)
-
-// An image is one that has not yet been given its memory.
-type image struct {
-	handle uintptr
-	offset uint64
-	format uint32
-	view   dispatch.View
-	result *uintptr // for its view
-}
 
 // place makes the resources and the colour attachments.
 func (j *job) place() {
 	n := len(j.work.Resources)
 	j.offsets, j.sizes, j.objects = make([]uint64, n), make([]uint64, n), make([]uintptr, n)
-	var images []image
 	for i, r := range j.work.Resources {
 		switch {
 		case r.Null:
 		case r.Kind == dispatch.Sampler:
 			j.objects[i] = j.newSampler(r.Number)
 		case r.Kind == dispatch.Image:
-			images = append(images, j.newImage(r.View, r.Format, sampledUse|storageUse|inputUse, &j.objects[i]))
-			j.offsets[i] = images[len(images)-1].offset
-			j.sizes[i] = j.size - j.offsets[i]
+			j.offsets[i], j.sizes[i] = j.addImage(i, r.View, r.Format, j.imageUse(&r), &j.objects[i])
 		default:
 			j.offsets[i], j.sizes[i] = j.reserve(r.Bytes, bufferAlignment), r.Bytes
 		}
@@ -71,13 +47,13 @@ func (j *job) place() {
 			Levels: 1, Layers: uint32(max(bits.Len32(j.work.ViewMask), 1)), Samples: j.pipeline.state.samples(),
 		}
 		if format != 0 {
-			images = append(images, j.newImage(view, format, targetUse, &j.targets[i]))
+			j.addImage(none, view, format, targetUse, &j.targets[i])
 		}
 	}
 
 	j.reserve(bufferAlignment, bufferAlignment) // so that the memory is not empty
 	j.buffer, j.memory, j.address = j.newBuffer(j.size, anyBufferUse)
-	for _, image := range images {
+	for _, image := range j.images {
 		j.finishImage(image)
 	}
 	for i, r := range j.work.Resources {
@@ -152,7 +128,7 @@ func (j *job) checkRanges() {
 		if r.Storage {
 			limit = properties.U32(storageRange)
 		}
-		if r.Bytes > uint64(limit) {
+		if r.Kind == dispatch.Buffer && r.Bytes > uint64(limit) {
 			j.refuse("a buffer is past the device's limit of %d bytes", limit)
 		}
 	}
@@ -162,25 +138,4 @@ func (j *job) newSampler(number uint32) uintptr {
 	const before = 12 // members, up to the levels
 	level := func(n uint32) uint32 { return math.Float32bits(float32(n) / 256) }
 	return j.create("Sampler", j.Chained(samplerInfo, vk.Words(make([]uint32, before)...), vk.Words(level(number), level(dispatch.SamplerMark))))
-}
-
-func (j *job) newImage(v dispatch.View, format, use uint32, result *uintptr) image {
-	const cubeCompatible, optimalTiling = 0x10, 0
-	var flags uint32
-	if v.Type == viewCube || v.Type == viewCubeArray {
-		flags = cubeCompatible
-	}
-	axes := [...]uint32{view1D: 1, view2D: 2, view3D: 3, viewCube: 2, view1DArray: 1, view2DArray: 2, viewCubeArray: 2}[v.Type]
-	handle := j.create("Image", j.Chained(imageInfo, vk.Words(flags, axes-1, format), vk.Words(v.Size[:]...),
-		vk.Words(v.FirstLevel+v.Levels, v.FirstLayer+v.Layers, v.Samples, optimalTiling, use)))
-	needs := j.ask(24, "vkGetImageMemoryRequirements", j.device.Logical, handle)
-	return image{handle, j.reserve(needs.U64(0), cmp.Or(needs.U64(8), 1)), format, v, result}
-}
-
-func (j *job) finishImage(i image) {
-	const colour, identity = 1, 0
-	j.call("vkBindImageMemory", j.device.Logical, i.handle, j.memory, uintptr(i.offset))
-	*i.result = j.create("ImageView", j.Chained(imageViewInfo, vk.U32(0), vk.Pointer(i.handle),
-		vk.Words(i.view.Type, i.format, identity, identity, identity, identity),
-		vk.Words(colour, i.view.FirstLevel, i.view.Levels, i.view.FirstLayer, i.view.Layers)))
 }

@@ -20,6 +20,8 @@ type Pipeline struct {
 	Draw dispatch.Work
 	// Robust says that no access can leave its buffer.
 	Robust bool
+	// FixedSamplers has the set and the number of each binding of immutable samplers.
+	FixedSamplers [][2]uint32
 	// One of these is set.
 	Recorder dispatch.Recorder
 	Runner   dispatch.Runner
@@ -106,10 +108,11 @@ func newPipelineChecker(p Pipeline, o Options) *pipelineChecker {
 		c.stages = append(c.stages, s)
 	}
 	c.sources = copiedAttributes(p.Stages[0].Final)
-	if p.Recorder != nil {
-		for _, b := range p.Recorder.FixedSamplers() {
-			c.fixedSamplers = append(c.fixedSamplers, device.Descriptor{Set: b[0], Binding: b[1]})
-		}
+	for _, b := range p.FixedSamplers {
+		c.fixedSamplers = append(c.fixedSamplers, device.Descriptor{Set: b[0], Binding: b[1]})
+	}
+	if p.Runner != nil && p.FixedSamplers != nil {
+		c.stages[0].refusal = "immutable samplers are not modelled on a device"
 	}
 	return c
 }
@@ -122,8 +125,8 @@ func obstacle(s *ir.Shader, onDevice bool) string {
 			return "transform feedback and the positions of samples are not modelled for a driver"
 		case v.Res != nil && v.Res.Set > ir.DriverSet:
 			return "descriptor heaps are not modelled for a driver"
-		case onDevice && v.Has(ir.Image):
-			return "images are not modelled on a device"
+		case onDevice && v.Has(ir.Image) && imageObstacle(s, v) != "":
+			return imageObstacle(s, v)
 		case onDevice && v.Space() == ir.SpaceGlobal:
 			return "buffer device addresses are not modelled on a device"
 		}

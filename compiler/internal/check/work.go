@@ -98,9 +98,18 @@ func bindVertices(work *dispatch.Work, iface *ir.Interface) {
 	}
 }
 
-// texelFormats are R8G8B8A8_UNORM, _SINT and _UINT. The world has the texels, so only
-// their kind matters.
-var texelFormats = map[ir.Kind]uint32{ir.Float: 37, ir.Int: 42, ir.Uint: 41}
+// texelFormat is the device's, but for those that are packed or of 64 bits. Only the
+// emulator is given such resources, and it needs no more than the kind of their texels.
+func texelFormat(r *ir.Resource) ir.Format {
+	if format, known := device.TexelFormat(r).Channels(); !known || format.Packed {
+		return ir.Format32(r.Texel, 1)
+	}
+	return device.TexelFormat(r)
+}
+
+func descriptorOf(r *dispatch.Resource) device.Descriptor {
+	return device.Descriptor{Set: r.Set, Binding: r.Binding, Index: r.Index}
+}
 
 // bind adds the resources of a descriptor, unless that is taken by another.
 func bind(work *dispatch.Work, world *device.World, use interp.Use) bool {
@@ -118,10 +127,11 @@ func bind(work *dispatch.Work, world *device.World, use interp.Use) bool {
 			r.Data = contents(memory, everyPage(memory))
 		}
 	case view.Dim == ir.DimBuffer:
-		r.Format = texelFormats[view.Texel]
-		r.Kind, r.Bytes = dispatch.TexelBuffer, dispatch.TexelBytes*uint64(world.TexelCount(d))
+		r.Format = uint32(texelFormat(view))
+		format, _ := ir.Format(r.Format).Channels()
+		r.Kind, r.Bytes = dispatch.TexelBuffer, uint64(format.Count*format.Bits/8)*uint64(world.TexelCount(d))
 	default:
-		r.Kind, r.Format, r.View = dispatch.Image, texelFormats[view.Texel], viewOf(view, world.Shape(d))
+		r.Kind, r.Format, r.View = dispatch.Image, uint32(texelFormat(view)), viewOf(view, world.Shape(d))
 		if view.Kind == ir.CombinedImage {
 			add(work, sampler)
 		}

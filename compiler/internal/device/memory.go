@@ -172,6 +172,9 @@ func (w *World) newMemory(key Key) *Memory {
 		}
 		return v.laidOut(seed, w.largestLayout(key.Descriptor), length)
 	case Image:
+		if w.realImages {
+			return w.realImage(key.Descriptor, seed)
+		}
 		kind = w.texelKind(key.Descriptor)
 	case GlobalMemory:
 		if v.integerGlobals {

@@ -47,6 +47,7 @@ type Texture struct {
 	seed    uint64
 	integer bool
 	null    bool
+	plain   *Memory // has the colour, if the image has only one
 	weights [numOperands]float64
 }
 
@@ -55,6 +56,9 @@ func (w *World) Texture(image, sampler Descriptor) *Texture {
 	kind := w.texelKind(image)
 	t := &Texture{seed: w.values.hash(forTextures, image.hash(), w.identifySampler(sampler).hash()), integer: kind == ir.Int || kind == ir.Uint}
 	t.null = w.IsNull(image)
+	if w.IsPlain(image) {
+		t.plain = w.Image(image)
+	}
 	for i := range t.weights {
 		t.weights[i] = 0.1 + 0.25*unit(mix(t.seed, uint64(i)))
 	}
@@ -86,6 +90,9 @@ func (t *Texture) wave(phase float64, channel int) float64 {
 func (t *Texture) texels(l *Lookup, first int) (texels [4]uint32) {
 	if t.null {
 		return texels
+	}
+	if t.plain != nil {
+		return t.plainTexels(first)
 	}
 	phase := t.phase(l)
 	for c := range texels {
@@ -154,6 +161,9 @@ func (w *World) Shape(image Descriptor) Shape {
 	s := Shape{
 		Width: 2 * (24 + draw(0, 64)), Height: 2 * (24 + draw(1, 64)),
 		Depth: 6 * (2 + draw(2, 4)), FirstLayer: 6, FirstLevel: 1, LastLevel: 2 + draw(4, 3),
+	}
+	if w.realImages {
+		s.Width, s.Height = realSize, realSize
 	}
 	if w.HasView(image, func(r *ir.Resource) bool { return r.Dim == ir.DimCube }) {
 		s.Height = s.Width

@@ -45,6 +45,9 @@ type World struct {
 	memories  map[Key]*Memory
 	// fixedSamplers has the first descriptor of each binding of immutable samplers.
 	fixedSamplers []Descriptor
+	// See [World.UseRealImages].
+	realImages bool
+	filtered   []Descriptor
 }
 
 // New returns the world that a seed gives a shader.

@@ -208,6 +208,7 @@ type Resource struct {
 	Texel        Kind
 	// Channels is how many a storage image's format has, or 0 if that is not stated.
 	Channels uint8
+	Format   Format
 }
 
 const (

@@ -59,7 +59,7 @@ func (d *Driver) execute(replay *vk.Replay, made []Executable, p compiler.Driven
 		return none, err
 	}
 	defer pipeline.Close()
-	p.Robust, p.WaveSizes = d.device.IsRobust(), map[string]int{}
+	p.Robust, p.FixedSamplers, p.WaveSizes = d.device.IsRobust(), pipeline.FixedSamplers(), map[string]int{}
 	for _, e := range made {
 		p.WaveSizes[e.Stage] = e.Wave
 	}

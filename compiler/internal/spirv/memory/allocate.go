@@ -100,7 +100,7 @@ func describeImage(res *ir.Resource, image *value.Type) {
 	}
 	res.Kind, res.Dim, res.Texel = ir.SampledImage, d, image.Kind
 	res.Arrayed, res.Multisampled = image.Arrayed && d != ir.Dim3D && d != ir.DimBuffer, image.Multisampled
-	res.Channels = image.Channels
+	res.Channels, res.Format = image.Channels, image.Format
 	if image.Dim == spv.DimSubpassData {
 		res.Arrayed = true // by the layer of the framebuffer
 	} else if image.Storage {

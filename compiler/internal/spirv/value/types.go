@@ -24,6 +24,7 @@ type Type struct {
 
 	Dim                            spv.Dim
 	Channels                       uint8 // of an image's format, if it has one
+	Format                         ir.Format
 	Arrayed, Multisampled, Storage bool
 
 	// Size and Align are for memory that has no explicit layout, and
@@ -140,7 +141,7 @@ func (t *Table) declareType() *Type {
 		}
 		ty.Kind, ty.Dim = texel.Kind, spv.Dim(in.Word(1))
 		ty.Arrayed, ty.Multisampled, ty.Storage = in.Word(3) != 0, in.Word(4) != 0, in.Word(5) == 2
-		ty.Channels = channelsOf(in.Word(6))
+		ty.Channels, ty.Format = channelsOf(in.Word(6)), imageFormat(in.Word(6))
 	case spv.OpTypeSampledImage:
 		ty.Elem = t.Type(in.ID(0))
 		if ty.Elem.Op != spv.OpTypeImage {
