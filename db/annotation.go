@@ -35,7 +35,7 @@ func (a *annotation) rewrite(f func(string) string) {
 		texts = append(texts, &a.Failure.Kind, &a.Failure.Detail)
 	}
 	if v := a.Verdict; v != nil {
-		texts = append(texts, &v.Reason, &v.Output, &v.Want, &v.Got, &v.Pass)
+		texts = append(texts, &v.Reason, &v.Output, &v.Want, &v.Got, &v.Instruction, &v.Pass)
 		v.Rules = slices.Clone(v.Rules)
 		for i := range v.Rules {
 			texts = append(texts, &v.Rules[i])

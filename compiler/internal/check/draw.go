@@ -74,7 +74,7 @@ func copiedAttributes(s *ir.Shader) map[device.Place]device.Place {
 		}
 		value, component := v.Args[0], 0
 		if value.IsMov() {
-			value, component = value.Args[0], int(value.Swizzle().At(0))
+			value, component = value.Args[0], value.Swizzle().At(0)
 		}
 		if value.Op == ir.OpLoadInput {
 			in := s.Input(value.Base / 4)

@@ -9,7 +9,8 @@
 // # Partners
 //
 // They write each input and read each output in ways that a driver cannot fold or
-// move. The shader's row has its own stage, whatever the driver merges it with.
+// move. A fragment shader's inputs come from attributes, and a vertex shader's outputs
+// reach the colour unchanged, so that either can be executed and checked. The shader's row has its own stage, whatever the driver merges it with.
 //
 //   - vs, mesh: a fragment shader; a task shader if it takes a payload
 //   - tcs, tes: the other of the two, a vertex and a fragment shader

@@ -116,11 +116,12 @@ type jsonShader struct {
 
 type jsonMiscompile struct {
 	jsonShader
-	Side   string         `json:"side"`
-	Effect compare.Effect `json:"effect"`
-	Output string         `json:"output"`
-	Pass   string         `json:"pass"`
-	Repeat string         `json:"repeat"`
+	Side        string         `json:"side"`
+	Effect      compare.Effect `json:"effect"`
+	Output      string         `json:"output"`
+	Pass        string         `json:"pass"`
+	Instruction string         `json:"instruction,omitempty"`
+	Repeat      string         `json:"repeat"`
 }
 
 // JSON writes the whole comparison for programs.
@@ -150,7 +151,7 @@ func newJSONReport(r *Report) jsonReport {
 	}
 	for i, side := range c.Sides() {
 		for _, v := range c.Miscompiles(i) {
-			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Effect, v.Output, v.Pass, verifyCommand(side.Run, v.Verdict)})
+			doc.Miscompiles = append(doc.Miscompiles, jsonMiscompile{newJSONShader(v.Shader, v.Reason), side.Name, v.Effect, v.Output, v.Pass, v.Instruction, verifyCommand(side.Run, v.Verdict)})
 		}
 	}
 	return doc
