@@ -21,9 +21,10 @@ type Config struct {
 	Rules   []RuleFile        // algebraic rules, tried before the built-in ones
 }
 
-// target returns the default for a chip that is unknown, which [New] refuses.
-func (c Config) target() *mir.Target {
-	name := c.Options[options.Table[options.Chip].Name]
+func (c Config) target() *mir.Target { return targetNamed(c.Options[options.Table[options.Chip].Name]) }
+
+// targetNamed returns the default for a chip that is unknown, which [New] refuses.
+func targetNamed(name string) *mir.Target {
 	i := slices.IndexFunc(rdna.Targets, func(t *mir.Target) bool { return t.Name == name })
 	return rdna.Targets[max(i, 0)]
 }

@@ -24,6 +24,8 @@ type Driven struct {
 	Robust bool
 	// FixedSamplers has the set and the number of each binding of immutable samplers.
 	FixedSamplers [][2]uint32
+	// Chip is the value of that option whose emulator runs what a Recorder gives.
+	Chip string
 	// One of these is set.
 	Recorder dispatch.Recorder
 	Runner   dispatch.Runner
@@ -53,7 +55,7 @@ func (c *Compiler) VerifyDriver(p Driven, seeds ...uint64) map[string]verdict.Ve
 
 func (c *Compiler) verifyDriver(p Driven, seeds []uint64, halved bool) map[string]verdict.Verdict {
 	verdicts := map[string]verdict.Verdict{}
-	pipeline := check.Pipeline{Recorder: p.Recorder, Runner: p.Runner, Robust: p.Robust, FixedSamplers: p.FixedSamplers}
+	pipeline := check.Pipeline{Chip: &targetNamed(p.Chip).Chip, Recorder: p.Recorder, Runner: p.Runner, Robust: p.Robust, FixedSamplers: p.FixedSamplers}
 	pipeline.Draw.ViewMask, pipeline.Draw.Targets = p.ViewMask, p.Targets
 	for _, s := range p.Stages {
 		subject, err := c.reference(p, s, halved)

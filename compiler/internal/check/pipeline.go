@@ -6,6 +6,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
 	"github.com/shaderstat/shaderstat/compiler/internal/emu"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/internal/dispatch"
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
@@ -22,6 +23,7 @@ type Pipeline struct {
 	Robust bool
 	// FixedSamplers has the set and the number of each binding of immutable samplers.
 	FixedSamplers [][2]uint32
+	Chip          *isa.Chip // that a Recorder submits to
 	// One of these is set.
 	Recorder dispatch.Recorder
 	Runner   dispatch.Runner

@@ -28,7 +28,7 @@ func (c *pipelineChecker) submit(t *trial) (*emu.Job, error) {
 		return nil, err
 	}
 	t.work = work
-	return emu.NewJob(work, submission)
+	return emu.NewJob(c.Chip, work, submission)
 }
 
 // workFor returns what a driver must bind, so that its code finds a trial's world.

@@ -40,6 +40,7 @@ func (d *Driver) Fingerprints() (executed, skipped uint64) {
 
 // A Job is work that a driver has submitted.
 type Job struct {
+	chip       *isa.Chip
 	work       *dispatch.Work
 	submission *dispatch.Submission
 	state      pm4.State
@@ -47,12 +48,12 @@ type Job struct {
 }
 
 // NewJob reads a submission. Its error is a [*device.Unmodelled].
-func NewJob(work *dispatch.Work, submission *dispatch.Submission) (*Job, error) {
+func NewJob(chip *isa.Chip, work *dispatch.Work, submission *dispatch.Submission) (*Job, error) {
 	state, err := pm4.Read(submission)
 	if err != nil {
 		return nil, &device.Unmodelled{What: err.Error()}
 	}
-	return &Job{work, submission, state, driverMemory(submission.Memory)}, nil
+	return &Job{chip, work, submission, state, driverMemory(submission.Memory)}, nil
 }
 
 // A Task is a run of one stage of a job.
@@ -144,8 +145,8 @@ func (h *driverHost) program(address uint64) *Machine {
 	}
 	code := readCode(h.submission.Memory, address)
 	binary := &isa.Binary{
-		Chip: &isa.Navi21, Code: code, CodeSize: len(code), WaveSize: h.state.WaveSize(h.stage),
-		LDSBytes: isa.Navi21.AllocatedLDS(h.state.LDSBytes(h.stage)), ScratchBytes: h.state.ScratchBytes(h.stage),
+		Chip: h.chip, Code: code, CodeSize: len(code), WaveSize: h.state.WaveSize(h.stage),
+		LDSBytes: h.chip.AllocatedLDS(h.state.LDSBytes(h.stage)), ScratchBytes: h.state.ScratchBytes(h.stage, h.chip.ScratchGranule),
 	}
 	binary.VGPRs, binary.SharedVGPRs = h.state.VGPRs(h.stage)
 	m := newMachine(binary, d.iface, address)

@@ -16,18 +16,20 @@ type export struct {
 	*wave
 	in      *instruction
 	covered uint64
+	// shift is how many lanes further on each finds its value.
+	shift int
 }
 
 func (h *driverHost) export(w *wave, in *instruction) {
-	e := export{w, in, w.exec()}
-	isFragment, counts := h.stage == pm4.Fragment, in.imm < isa.ExpPrimitive
+	e := export{wave: w, in: in, covered: w.exec()}
+	isFragment, counts := h.stage == pm4.Fragment, in.imm < isa.ExpPrimitive || in.isDualSource()
 	if counts && h.exportedLast {
 		panic(violation("follows the export that said it was the last"))
 	}
 	h.exportedLast = h.exportedLast || counts && in.done
 	w.exportedDone = h.exportedLast
 	switch {
-	case isFragment != (in.imm <= isa.ExpNull):
+	case isFragment != (in.imm <= isa.ExpNull || in.isDualSource()):
 		panic(violation("has a target that its stage lacks"))
 	case isFragment:
 		e.covered &= w.start.Live
@@ -61,7 +63,7 @@ func (e export) send(source int, slot uint32, convert func(uint32) uint32) {
 	values := e.read(source)
 	e.watch.noteExport(e.wave, slot, e.in.src[source])
 	for lane := range device.Lanes(e.covered) {
-		e.result.Store(slot, lane, convert(values[lane]))
+		e.result.Store(slot, lane, convert(values[lane+e.shift]))
 	}
 }
 
@@ -121,22 +123,36 @@ func (h *driverHost) exportFragment(e export) {
 	if e.in.endsFragments() && h.state.Bit(pm4.DepthControl, mayKill) {
 		e.result.Live = e.covered
 	}
-	if e.in.imm == isa.ExpDepth {
+	switch {
+	case e.in.imm == isa.ExpDepth:
 		h.exportDepth(e)
-	} else if e.in.imm < isa.ExpDepth {
-		h.exportColour(e)
+	case e.in.imm < isa.ExpDepth:
+		h.exportColour(e, e.in.imm)
+	case e.in.isDualSource():
+		h.exportDualSource(e)
+	}
+}
+
+// exportDualSource takes both colours of the even fragments, or of the odd ones, from
+// pairs of lanes.
+func (h *driverHost) exportDualSource(e export) {
+	const evenLanes = 0x5555555555555555
+	parity := e.in.imm - isa.ExpDualSource0
+	e.covered &= evenLanes << parity
+	for colour := range 2 {
+		e.shift = colour - parity
+		h.exportColour(e, colour)
 	}
 }
 
 // exportColour sends the n'th export to the n'th target that the shader is said to write.
-func (h *driverHost) exportColour(e export) {
+func (h *driverHost) exportColour(e export, n int) {
 	var targets []uint32
 	for target := range 8 {
 		if h.state.Bits(pm4.ShaderMask, 4*target+3, 4*target) != 0 {
 			targets = append(targets, uint32(target))
 		}
 	}
-	n := e.in.imm
 	format := h.state.Bits(pm4.ColourFormats, 4*n+3, 4*n)
 	unpack := unpackHalf[format]
 	if n >= len(targets) || format == noColour {
@@ -156,11 +172,12 @@ func (h *driverHost) exportColour(e export) {
 }
 
 func (h *driverHost) exportDepth(e export) {
-	if e.in.compressed {
-		if e.in.mask&0x3 != 0 {
+	if e.in.compressed || h.chip.PlainExports && h.state.Bits(pm4.DepthFormat, 3, 0) == unsignedHalves {
+		channels := e.in.exportedChannels(true)
+		if channels&0x3 != 0 {
 			e.send(0, ir.SlotStencil, bitsOf(23, 16))
 		}
-		if e.in.mask&0xc != 0 {
+		if channels&0xc != 0 {
 			e.send(1, ir.SlotSampleMask, bitsOf(15, 0))
 		}
 		return
@@ -212,49 +229,5 @@ func (h *driverHost) assemble() error {
 	return nil
 }
 
-func pointCoordinate(channel int) device.Attribute {
-	p := device.PointCoordinates[channel%2]
-	return device.Attribute{P0: math.Float32bits(p[0]), P10: math.Float32bits(p[1] - p[0]), P20: math.Float32bits(p[2] - p[0])}
-}
-
-// attribute finds a parameter of the vertex shader as the hardware does.
-func (h *driverHost) attribute(_ *wave, in *instruction, primitive uint8) device.Attribute {
-	const isDefault, isFlat, isPointCoordinate = 5, 10, 17
-	perVertex, perPrimitive := h.state.Bits(pm4.InputControl, 5, 0), h.state.Bits(pm4.InputControl, 13, 9)
-	control := bitField(h.state[pm4.AttributeSource+4*pm4.Register(in.imm)])
-	switch {
-	case in.imm >= perVertex+perPrimitive:
-		panic(violation("has no such attribute"))
-	case control.bit(isPointCoordinate):
-		return pointCoordinate(in.mask)
-	case control.bit(isDefault) && control.bit(isFlat):
-		panic(unmodelled("reads an attribute for each vertex"))
-	case control.bit(isDefault):
-		// One bit makes the fourth channel 1, and the other the first three.
-		return device.Attribute{P0: math.Float32bits(float32(truth(control.bit(9 - in.mask/3))))}
-	}
-	slot := 4*control.bits(4, 0) + in.mask
-	if h.Vertices == nil || h.Vertices.exported.Outputs[slot] == nil {
-		return device.Attribute{}
-	}
-	if in.imm >= perVertex {
-		return device.Attribute{P0: h.Vertices.exported.Outputs[slot][h.Triangles[primitive]]}
-	}
-	var at [3]float32
-	for corner := range at {
-		x := h.Vertices.Parameters[slot][3*h.Triangles[primitive]+corner]
-		if in.op.Format != isa.VINTRP {
-			x = unpackHalf[halfFloats](uint16(x >> (16 * truth(in.high))))
-		}
-		at[corner] = math.Float32frombits(x)
-	}
-	if control.bit(isFlat) {
-		return device.Attribute{P0: math.Float32bits(at[0])}
-	}
-	return device.Attribute{P0: math.Float32bits(at[0]), P10: math.Float32bits(at[1] - at[0]), P20: math.Float32bits(at[2] - at[0])}
-}
-
 // allocate takes any request, since the exports show what was drawn.
 func (*driverHost) allocate(*wave) {}
-
-func (*driverHost) attributeRing(*wave, *instruction) (ringStore, bool) { return ringStore{}, false }

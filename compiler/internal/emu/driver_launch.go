@@ -57,9 +57,13 @@ func (h *driverHost) launchWorkgroup(w *wave) (words []uint32) {
 		if h.state.Bit(resources, hasID+axis) {
 			words = append(words, sysvals[ir.WorkgroupIDX+ir.Sysval(axis)][0][0])
 		}
-		if axis <= h.state.Bits(resources, 12, 11) {
+		if axis <= h.state.Bits(resources, 12, 11) && !h.chip.PackedLocalIDs {
 			w.fillSysval(v0+axis, ir.LocalIDX+ir.Sysval(axis), 0)
 		}
+	}
+	if h.chip.PackedLocalIDs {
+		enabled := uint32(1)<<(isa.LocalIDBits*(h.state.Bits(resources, 12, 11)+1)) - 1
+		w.fill(v0, func(lane int) uint32 { return w.packedLocalIDs(lane) & enabled })
 	}
 	if h.state.Bit(resources, hasSize) {
 		number := sysvals[ir.SubgroupID][0][0]
@@ -107,10 +111,14 @@ func (h *driverHost) launchPrimitives(w *wave) []uint32 {
 	h.setVertexIDs(w, v0+5)
 	w.setScalar(int(isa.Exec), 2, ir.Ones(uint8(w.binary.WaveSize)))
 	const oneWave = 1 << 28
+	address, offset := pm4.MergedAddress, uint32(scratchOffset)
+	if h.chip.AttributeRing {
+		address, offset = pm4.MergedAddress11, ringOffset
+	}
 	return []uint32{
-		h.state[pm4.MergedAddress], h.state[pm4.MergedAddress+4],
+		h.state[address], h.state[address+4],
 		vertices<<12 | primitives<<22, vertices | primitives<<8 | oneWave,
-		0, scratchOffset, 0, 0,
+		0, offset, 0, 0,
 	}
 }
 

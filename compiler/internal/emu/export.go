@@ -20,7 +20,11 @@ func (w *wave) export(in *instruction) {
 
 // endsFragments reports whether an export says that only the active lanes are left.
 func (in *instruction) endsFragments() bool {
-	return in.validMask || in.chip.PlainExports && in.done && in.imm < isa.ExpPos0
+	return in.validMask || in.chip.PlainExports && in.done && (in.imm < isa.ExpPos0 || in.isDualSource())
+}
+
+func (in *instruction) isDualSource() bool {
+	return in.chip.PlainExports && (in.imm == isa.ExpDualSource0 || in.imm == isa.ExpDualSource0+1)
 }
 
 // exportedChannels returns those that an export has, for a target that may take halves.
@@ -32,6 +36,13 @@ func (in *instruction) exportedChannels(halves bool) uint64 {
 		panic(violation("does not have the format that the hardware was told"))
 	}
 	return uint64(in.mask)
+}
+
+// ringOffset is where the workgroup's vertices are in the attribute ring, in its units.
+const ringOffset = 0x123
+
+func (w *wave) hasRingOffset(in *instruction) bool {
+	return w.uniformSource(in, in.src[2], isa.B32, allLanes) == ringOffset<<isa.RingOffsetShift
 }
 
 // A ringStore says where in the attribute ring an instruction stores.

@@ -16,9 +16,6 @@ type primitiveState struct {
 	allocated, exported bool
 }
 
-// ringOffset is where the workgroup's vertices are in the attribute ring, in its units.
-const ringOffset = 0x123
-
 // ringWord returns a word of the attribute ring's descriptor, which has no stride yet.
 func ringWord(i int) uint32 {
 	if uint32(i) == isa.BufferStride.Word {
@@ -113,7 +110,7 @@ func (ownHost) attributeRing(w *wave, in *instruction) (ringStore, bool) {
 		}
 	}
 	parameter := in.imm / parameterBytes
-	if in.offen || in.imm%parameterBytes != 0 || parameter >= len(w.binary.Locations) || w.uniformSource(in, in.src[2], isa.B32, allLanes) != ringOffset<<isa.RingOffsetShift {
+	if in.offen || in.imm%parameterBytes != 0 || parameter >= len(w.binary.Locations) || !w.hasRingOffset(in) {
 		panic(violation("stores outside the vertex's attributes"))
 	}
 	return ringStore{4 * w.binary.Locations[parameter], w.primitives.waveNumber * uint32(w.binary.WaveSize)}, true

@@ -241,8 +241,8 @@ func exportTargetName(target int) string {
 	switch {
 	case target >= isa.ExpParam0:
 		return fmt.Sprint("param", target-isa.ExpParam0)
-	case target > isa.ExpPrimitive:
-		return fmt.Sprint("dual_src_blend", target-isa.ExpPrimitive-1)
+	case target >= isa.ExpDualSource0:
+		return fmt.Sprint("dual_src_blend", target-isa.ExpDualSource0)
 	case target == isa.ExpPrimitive:
 		return "prim"
 	case target >= isa.ExpPos0:

@@ -184,12 +184,13 @@ const (
 
 // Export targets.
 const (
-	ExpMRT0      = 0
-	ExpDepth     = 8
-	ExpNull      = 9
-	ExpPos0      = 12
-	ExpPrimitive = 20
-	ExpParam0    = 32
+	ExpMRT0        = 0
+	ExpDepth       = 8
+	ExpNull        = 9
+	ExpPos0        = 12
+	ExpPrimitive   = 20
+	ExpDualSource0 = 21 // and the next, on RDNA3
+	ExpParam0      = 32
 )
 
 // Image dimensions.

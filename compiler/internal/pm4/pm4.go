@@ -38,6 +38,13 @@ const contextRegisters = 0x28000
 // banks gives, for each packet that writes registers, the one from which it counts.
 var banks = map[uint32]Register{0x69: contextRegisters, 0x76: 0xb000, 0x9b: 0xb000, 0x79: 0x30000, 0x7a: 0x30000}
 
+// pairBanks is the like for RDNA3's packets that name each register, and packedBanks
+// for those that name two in a word.
+var (
+	pairBanks   = map[uint32]Register{0xb8: contextRegisters, 0xba: 0xb000}
+	packedBanks = map[uint32]Register{0xb9: contextRegisters, 0xbb: 0xb000, 0xbd: 0xb000}
+)
+
 // maxDepth bounds a chain of buffers.
 const maxDepth = 64
 
@@ -82,11 +89,29 @@ func (s State) run(memory dispatch.Memory, buffer dispatch.Span, depth int) bool
 		case opcode == changeContext && len(body) == 3:
 			r := contextRegisters + 4*Register(body[0]&0xffff)
 			s[r] = s[r]&^body[1] | body[2]&body[1]
-		case banks[opcode] != 0:
-			for i, value := range body[1:] {
-				s[banks[opcode]+4*Register(int(body[0]&0xffff)+i)] = value
-			}
+		default:
+			s.write(opcode, body)
 		}
 	}
 	return false
+}
+
+// write follows a packet, if it is one that sets registers.
+func (s State) write(opcode uint32, body []uint32) {
+	set := func(bank Register, number, value uint32) { s[bank+4*Register(number&0xffff)] = value }
+	switch {
+	case banks[opcode] != 0:
+		for i, value := range body[1:] {
+			set(banks[opcode], body[0]+uint32(i), value)
+		}
+	case pairBanks[opcode] != 0:
+		for ; len(body) >= 2; body = body[2:] {
+			set(pairBanks[opcode], body[0], body[1])
+		}
+	case packedBanks[opcode] != 0:
+		for body = body[1:]; len(body) >= 3; body = body[3:] {
+			set(packedBanks[opcode], body[0], body[1])
+			set(packedBanks[opcode], body[0]>>16, body[2])
+		}
+	}
 }

@@ -1,25 +1,29 @@
 package pm4
 
-// The registers of RDNA2 that bear on a wave, each with AMD's name for it.
+// The registers of RDNA2 and RDNA3 that bear on a wave, each with AMD's name for it.
 const (
 	DispatchInitiator Register = 0xb800 // COMPUTE_DISPATCH_INITIATOR
 	WorkgroupSize     Register = 0xb81c // COMPUTE_NUM_THREAD_X, then Y and Z
 	ComputeResources3 Register = 0xb8a0 // COMPUTE_PGM_RSRC3
 	MergedAddress     Register = 0xb208 // SPI_SHADER_USER_DATA_ADDR_LO_GS, then HI
+	MergedAddress11   Register = 0xb220 // SPI_SHADER_PGM_LO_GS, which RDNA3 has for that
 
 	TargetMask      Register = 0x28238 // CB_TARGET_MASK
 	ShaderMask      Register = 0x2823c // CB_SHADER_MASK
 	AttributeSource Register = 0x28644 // SPI_PS_INPUT_CNTL_0, and 31 more
+	ParameterCounts Register = 0x286c4 // SPI_VS_OUT_CONFIG
 	InputsEnabled   Register = 0x286cc // SPI_PS_INPUT_ENA
 	InputsPlaced    Register = 0x286d0 // SPI_PS_INPUT_ADDR
 	InputControl    Register = 0x286d8 // SPI_PS_IN_CONTROL
 	Barycentrics    Register = 0x286e0 // SPI_BARYC_CNTL
+	DepthFormat     Register = 0x28710 // SPI_SHADER_Z_FORMAT
 	ColourFormats   Register = 0x28714 // SPI_SHADER_COL_FORMAT
 	DepthControl    Register = 0x2880c // DB_SHADER_CONTROL
 	ClipControl     Register = 0x28810 // PA_CL_CLIP_CNTL
 	VertexOutputs   Register = 0x2881c // PA_CL_VS_OUT_CNTL
 	StagesEnabled   Register = 0x28b54 // VGT_SHADER_STAGES_EN
 	PrimitiveType   Register = 0x30908 // VGT_PRIMITIVE_TYPE
+	AttributeRing   Register = 0x31118 // SPI_ATTRIBUTE_RING_BASE
 )
 
 // A Stage is the registers that each stage of the hardware has for itself.
@@ -96,5 +100,7 @@ func (s State) LDSBytes(st Stage) int {
 	return 0
 }
 
-// ScratchBytes returns how many each lane has.
-func (s State) ScratchBytes(st Stage) int { return s.Bits(st.Scratch, 24, 12) * 1024 / s.WaveSize(st) }
+// ScratchBytes returns how many each lane has, on a chip that counts a wave's in some unit.
+func (s State) ScratchBytes(st Stage, granule int) int {
+	return s.Bits(st.Scratch, 26, 12) * granule / s.WaveSize(st)
+}

@@ -21,8 +21,22 @@ import (
 // familyVariable gives an old RADV a device that cannot record commands.
 const familyVariable = "RADV_FORCE_FAMILY"
 
-// emulatedChips matches the names of RADV's devices whose code the emulator runs.
-var emulatedChips = regexp.MustCompile(`(?i)\(RADV (NAVI2\d|VANGOGH|REMBRANDT|RAPHAEL_MENDOCINO)\)`)
+// emulatedChips matches, for each chip of the emulator, the names of RADV's devices
+// whose code it runs.
+var emulatedChips = map[string]*regexp.Regexp{
+	"navi21": regexp.MustCompile(`(?i)\(RADV (NAVI2\d|VANGOGH|REMBRANDT|RAPHAEL_MENDOCINO)\)`),
+	"navi31": regexp.MustCompile(`(?i)\(RADV NAVI3\d\)`),
+}
+
+// emulatedChip returns the one that stands for the device, or "".
+func (d *Driver) emulatedChip() string {
+	for chip, names := range emulatedChips {
+		if names.MatchString(d.device.Name) {
+			return chip
+		}
+	}
+	return ""
+}
 
 // Verify creates a pipeline and executes it: in the emulator if the driver is RADV with
 // no GPU, and otherwise on the device. It returns the executables, and a verdict for each
@@ -64,7 +78,7 @@ func (d *Driver) execute(replay *vk.Replay, made []Executable, p compiler.Driven
 		p.WaveSizes[e.Stage] = e.Wave
 	}
 	if d.listener != nil {
-		pipeline.Listener, p.Recorder = d.listener, pipeline
+		pipeline.Listener, p.Recorder, p.Chip = d.listener, pipeline, d.emulatedChip()
 	} else {
 		p.Runner = pipeline
 	}
@@ -73,7 +87,7 @@ func (d *Driver) execute(replay *vk.Replay, made []Executable, p compiler.Driven
 
 func (d *Driver) checkExecutable() error {
 	switch {
-	case d.listener != nil && emulatedChips.MatchString(d.device.Name), d.executes:
+	case d.listener != nil && d.emulatedChip() != "", d.executes:
 		return nil
 	case d.listener != nil || os.Getenv(familyVariable) != "":
 		return fmt.Errorf("the emulator does not model %s", d.device.Name)
