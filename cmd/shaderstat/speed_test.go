@@ -25,11 +25,9 @@ var (
 	stride      = flag.Int("stride", 1, "time only every Nth of the -kernels")
 )
 
-const radvWithoutNGG = recordedRADV + ",RADV_DEBUG=nongg"
-
-// cold runs a command on an empty database. It returns the seconds that it took,
+// cold runs a command in an empty folder. It returns the seconds that it took,
 // and the most that any one of its processes had resident, in MiB.
-func cold(b *testing.B, args ...string) (seconds, resident float64) {
+func cold(b testing.TB, args ...string) (seconds, resident float64) {
 	cmd := exec.Command("shaderstat", args...)
 	cmd.Dir = b.TempDir()
 	start := time.Now()
@@ -40,7 +38,6 @@ func cold(b *testing.B, args ...string) (seconds, resident float64) {
 // BenchmarkColdRun sets a run with an empty cache against RADV's, against a
 // comparison of a late pass, and against a run with one worker.
 func BenchmarkColdRun(b *testing.B) {
-	testenv.Require(b, findRADV())
 	path := *speedCorpus
 	if path == "" {
 		path = testenv.Shared(b, "fossils")
@@ -49,7 +46,7 @@ func BenchmarkColdRun(b *testing.B) {
 		"run":     {"run", "-j", "2", path},
 		"alone":   {"run", "-j", "1", path},
 		"compare": {"compare", "-j", "2", "--experiment", "dot-reassociation", path},
-		"radv":    {"run", "-j", "2", "--config", radvWithoutNGG, path},
+		"radv":    {"run", "-j", "2", "--config", currentRADV(b, "navi21"), path},
 	}
 	total := map[string]float64{}
 	for b.Loop() {
@@ -65,7 +62,7 @@ func BenchmarkColdRun(b *testing.B) {
 }
 
 // coldRun returns the run that the run command stores.
-func coldRun(b *testing.B, args ...string) *db.Run {
+func coldRun(b testing.TB, args ...string) *db.Run {
 	file := filepath.Join(b.TempDir(), "cold.db")
 	cold(b, append([]string{"run", "--db", file, "--name", "cold"}, args...)...)
 	d, err := db.Open(file)
@@ -95,7 +92,6 @@ func appSeconds(b *testing.B, config, path string) map[string]float64 {
 // BenchmarkMedianKernel sets our median time for a kernel against RADV's, over
 // those that both compile within the timeout.
 func BenchmarkMedianKernel(b *testing.B) {
-	testenv.Require(b, findRADV())
 	if *kernels == "" {
 		b.Skip("no -kernels folder was given")
 	}
@@ -110,7 +106,7 @@ func BenchmarkMedianKernel(b *testing.B) {
 	}
 	var ours, theirs []float64
 	for b.Loop() {
-		radv := appSeconds(b, radvWithoutNGG, dir)
+		radv := appSeconds(b, currentRADV(b, "navi21"), dir)
 		for app, seconds := range appSeconds(b, "default", dir) {
 			if radv[app] > 0 {
 				ours, theirs = append(ours, seconds), append(theirs, radv[app])
@@ -193,13 +189,17 @@ func manyShaders(b *testing.B, n int) string {
 	return dir
 }
 
-// BenchmarkLargeCorpus reports how a comparison grows from 15,000 shaders to 150,000.
+// BenchmarkLargeCorpus reports how a comparison grows from 15,000 shaders to 150,000,
+// and what it costs to repeat the larger.
 func BenchmarkLargeCorpus(b *testing.B) {
 	small, large := manyShaders(b, 15_000), manyShaders(b, 150_000)
 	for b.Loop() {
 		fewSeconds, fewMiB := cold(b, "compare", "--experiment", "dot-reassociation", small)
-		seconds, miB := cold(b, "compare", "--experiment", "dot-reassociation", large)
+		args := []string{"compare", "--db", filepath.Join(b.TempDir(), "large.db"), "--experiment", "dot-reassociation", large}
+		seconds, miB := cold(b, args...)
+		again, _ := cold(b, args...)
 		b.ReportMetric(miB, "MiB")
+		b.ReportMetric(again/seconds, "repeated/cold")
 		b.ReportMetric(seconds/fewSeconds, "time-growth")
 		b.ReportMetric(miB/fewMiB, "memory-growth")
 	}
