@@ -184,20 +184,32 @@ func TestStateIsHonoured(t *testing.T) {
 }
 
 func TestStateIsRefused(t *testing.T) {
-	const weights = "#extension GL_EXT_fragment_shader_barycentric : require\nlayout(location=0) out vec3 c; void main() { c = gl_BaryCoordEXT; }"
 	for want, c := range map[string]struct {
 		source string
 		state  shader.Input
 	}{
 		"unsupported: a required subgroup size of 8":      {colour, shader.Input{Module: shader.Module{SubgroupSize: 8}}},
 		"unreadable: no layout":                           {colour, shader.Input{Refusal: shader.Refusal{Kind: "unreadable", Detail: "no layout"}}},
-		"unsupported: built-in BaryCoord":                 {weights, graphics(shader.Pipeline{OtherPrimitives: true})},
 		"invalid: binding 2 of set 0 is not in the":       {block, oneSet(binding(0, 1, uniformBuffer))},
 		"invalid: binding 0 of set 0 has another type in": {"layout(binding=0) uniform sampler2D s; void main() { gl_FragDepth = texture(s, vec2(0)).x; }", oneSet(binding(0, 1, uniformBuffer))},
 	} {
 		_, err := newCompiler(t).Compile(with(t, c.state, "frag", c.source).Input)
 		if f, ok := errors.AsType[*compiler.Failure](err); !ok || !strings.HasPrefix(f.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestWeightsFollowTheProvokingVertex(t *testing.T) {
+	const weights = "#extension GL_EXT_fragment_shader_barycentric : require\nvoid main() { gl_FragDepth = dot(gl_BaryCoordEXT, vec3(1, 2, 4)); }"
+	c := newCompiler(t, "validate", "on")
+	for _, others := range []bool{false, true} {
+		s := with(t, graphics(shader.Pipeline{OtherPrimitives: others}), "frag", weights)
+		if got := strings.Contains(mustCompile(t, c, s).IR(), "provoking_vertices"); got != others {
+			t.Errorf("with other primitives %t, reading the provoking vertex is %t", others, got)
+		}
+		if verifyAll(t, c, []named{s}) != 1 {
+			t.Errorf("with other primitives %t, it was not checked", others)
 		}
 	}
 }

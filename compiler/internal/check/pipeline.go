@@ -127,6 +127,8 @@ func obstacle(s *ir.Shader, onDevice bool) string {
 			return "transform feedback and the positions of samples are not modelled for a driver"
 		case v.Res != nil && v.Res.Set > ir.DriverSet:
 			return "descriptor heaps are not modelled for a driver"
+		case v.Op == ir.OpSysval && ir.Sysval(v.Imm) == ir.PrimitiveVertices:
+			return "barycentric coordinates are modelled for a driver only in plain triangles"
 		case onDevice && v.Has(ir.Image) && imageObstacle(s, v) != "":
 			return imageObstacle(s, v)
 		case onDevice && v.Space() == ir.SpaceGlobal:

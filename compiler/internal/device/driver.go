@@ -128,6 +128,7 @@ func (w *World) Draw(d Draw) {
 			l.Primitive[lane] %= uint8(len(d.Layers))
 			l.set(ir.FragLayer, lane, uint64(d.Layers[l.Primitive[lane]]))
 			l.set(ir.SampleMaskIn, lane, l.Live>>lane&1)
+			l.set(ir.FullyCovered, lane, l.Live>>lane&1)
 			l.centre(ir.PerspectiveCenter, lane)
 			l.centre(ir.LinearCenter, lane)
 		}

@@ -122,6 +122,9 @@ func (w *World) launchFragments() *Launch {
 		l.set(ir.ShadingRate, lane, w.draw(ir.ShadingRate, quad)&5)
 		l.set(ir.FragLayer, lane, w.draw(ir.FragLayer, uint64(l.Primitive[lane]))%3)
 		l.set(ir.SmoothLine, lane, w.draw(ir.SmoothLine)%2)
+		l.set(ir.FullyCovered, lane, w.draw(ir.FullyCovered, uint64(lane))%2)
+		l.set(ir.PrimitiveVertices, lane, min(1+w.draw(ir.PrimitiveVertices)%4, 3))
+		l.set(ir.ProvokingVertices, lane, provokingVertices(w.draw(ir.ProvokingVertices)))
 		l.set(ir.SampleMaskIn, lane, 1+w.draw(ir.SampleMaskIn, uint64(lane))%15)
 		for s := ir.PerspectiveCenter; s <= ir.LinearSample; s++ {
 			// Each is linear over the quad, and their sum is below 1.
@@ -132,6 +135,9 @@ func (w *World) launchFragments() *Launch {
 	}
 	return l
 }
+
+// provokingVertices makes each two bits of a random word 0, 1 or 2.
+func provokingVertices(h uint64) uint64 { return h &^ (h >> 1 & 0x55555555) }
 
 var dispatchSize = [3]uint64{3, 2, 4} // in workgroups
 

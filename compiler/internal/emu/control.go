@@ -1,9 +1,9 @@
 package emu
 
-import "github.com/shaderstat/shaderstat/compiler/internal/isa"
-
-// messageOrderedDone ends a fragment shader's critical section.
-const messageOrderedDone = 7
+import (
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
 
 // modeRegister is the hardware register whose lowest byte is FLOAT_MODE.
 const modeRegister = 1
@@ -28,6 +28,7 @@ func (w *wave) control(in *instruction) {
 			w.setScalar(in.dst, 1, uint64(in.imm))
 		}
 	case isa.SEndpgm:
+		w.section.checkLeft()
 		w.host.end(w)
 	case isa.SRoundMode:
 		w.mode = w.mode&0xf0 | uint8(in.imm)&0xf
@@ -41,7 +42,11 @@ func (w *wave) control(in *instruction) {
 		w.setScalar(in.dst, 1, uint64(w.hardwareRegister(bitField(in.imm))))
 	case isa.SSendmsg:
 		w.send(in)
-	case isa.SNop, isa.SSleep, isa.SSetprio, isa.SClause, isa.SInstPrefetch, isa.SWaitcntDepctr, isa.SDelayAlu, isa.SWaitEvent:
+	case isa.SSleep:
+		w.section.sleep()
+	case isa.SWaitEvent:
+		w.section.entered = w.iface.Stage == ir.Fragment
+	case isa.SNop, isa.SSetprio, isa.SClause, isa.SInstPrefetch, isa.SWaitcntDepctr, isa.SDelayAlu:
 	default:
 		w.refuse(in)
 	}
@@ -56,7 +61,9 @@ func (w *wave) send(in *instruction) {
 			panic(violation("gives up scratch memory that a store has yet to reach"))
 		}
 		w.hasFreedVGPRs = true
-	case in.imm != messageOrderedDone:
+	case in.imm == isa.MessageOrderedDone:
+		w.leaveSection()
+	default:
 		panic(unmodelled("sends a message that is not emulated"))
 	}
 }
@@ -90,6 +97,8 @@ func (w *wave) setHardwareRegister(field bitField, x uint32) {
 	case register == modeRegister && offset+width <= 8:
 		mask := uint8((1<<width - 1) << offset)
 		w.mode = w.mode&^mask | uint8(x<<offset)&mask
+	case register == isa.PackerRegister && offset == 0 && width == isa.PackerBits:
+		w.section.joinPacker(x)
 	case (register == isa.FlatScratchLo || register == isa.FlatScratchHi) && offset == 0 && width == 32:
 		w.scratchBase[register-isa.FlatScratchLo] = x
 	default:

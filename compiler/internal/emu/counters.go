@@ -49,6 +49,7 @@ type counters struct {
 	exporter [isa.NumRegs]int32
 	// The numbers of the last stores to scratch memory and to the attribute ring.
 	lastScratchStore, lastRingStore int32
+	lastVisibleStore                int32 // to any memory but scratch
 }
 
 func (c *counters) isBeingExported(reg int) bool { return c.exporter[reg] > c.drained[exports] }
@@ -109,6 +110,8 @@ func (w *wave) countStore(in *instruction) {
 	w.issued[stores]++
 	if in.op.Format == isa.Scratch {
 		w.lastScratchStore = w.issued[stores]
+	} else {
+		w.lastVisibleStore = w.issued[stores]
 	}
 }
 

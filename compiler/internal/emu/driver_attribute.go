@@ -25,9 +25,7 @@ func (h *driverHost) attribute(_ *wave, in *instruction, primitive uint8) device
 		panic(violation("has no such attribute"))
 	case control.bit(isPointCoordinate):
 		return pointCoordinate(in.mask)
-	case control.bit(isDefault) && control.bit(isFlat):
-		panic(unmodelled("reads an attribute for each vertex"))
-	case control.bit(isDefault):
+	case control.bit(isDefault) && !control.bit(isFlat):
 		// One bit makes the fourth channel 1, and the other the first three.
 		return device.Attribute{P0: math.Float32bits(float32(truth(control.bit(9 - in.mask/3))))}
 	}
@@ -40,6 +38,8 @@ func (h *driverHost) attribute(_ *wave, in *instruction, primitive uint8) device
 	}
 	corners := [3]uint32(h.Vertices.Parameters[slot][3*h.Triangles[primitive]:])
 	switch {
+	case control.bit(isDefault): // with isFlat, this asks for the value at each vertex
+		return device.Attribute{P0: corners[0], P10: corners[1], P20: corners[2]}
 	case in.op.Format == isa.VOP3:
 		corners = widenCorners(corners, 16*truth(in.high))
 	case in.op == isa.LdsParamLoad && control.bit(hasHalves):

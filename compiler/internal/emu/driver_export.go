@@ -73,7 +73,7 @@ func bitsOf(high, low int) func(uint32) uint32 {
 
 // exportPosition takes the position, and after it those vectors that are enabled.
 func (h *driverHost) exportPosition(e export) {
-	const hasSize, hasLayer, hasViewport, firstVector = 16, 18, 19, 21
+	const hasSize, hasLayer, hasViewport, firstVector, hasRate = 16, 18, 19, 21, 28
 	vectors := []uint32{ir.SlotPosition}
 	for i, slot := range []uint32{ir.SlotPointSize, ir.SlotDistance, ir.SlotDistance + 4} {
 		if h.state.Bit(pm4.VertexOutputs, firstVector+i) {
@@ -87,6 +87,9 @@ func (h *driverHost) exportPosition(e export) {
 	for c := range device.Lanes(uint64(e.in.mask)) {
 		if first != ir.SlotPointSize || c == 0 && h.state.Bit(pm4.VertexOutputs, hasSize) {
 			e.send(c, first+uint32(c), unchanged)
+		}
+		if first == ir.SlotPointSize && c == 1 && h.state.Bit(pm4.VertexOutputs, hasRate) {
+			e.send(c, ir.SlotShadingRate, e.decodeRate)
 		}
 		if first == ir.SlotPointSize && c == 2 && h.state.Bit(pm4.VertexOutputs, hasLayer) {
 			e.send(c, ir.SlotLayer, bitsOf(12, 0))

@@ -150,11 +150,14 @@ func (h *driverHost) launchFragments(w *wave) []uint32 {
 		}
 	}
 	const hasProvokingVertex, hasCollisions = 27, 25
-	unused(h.state.Bits(h.stage.Resources2(), hasCollisions, hasCollisions))
-	if h.state.Bit(h.stage.Resources1, hasProvokingVertex) {
-		return []uint32{primitiveToken, 0}
+	words := []uint32{primitiveToken}
+	if h.state.Bit(h.stage.Resources2(), hasCollisions) {
+		words = append(words, w.collide())
 	}
-	return []uint32{primitiveToken}
+	if h.state.Bit(h.stage.Resources1, hasProvokingVertex) {
+		words = append(words, 0)
+	}
+	return words
 }
 
 func (h *driverHost) setFragmentInput(w *wave, reg, input int) {

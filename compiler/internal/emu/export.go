@@ -2,6 +2,7 @@ package emu
 
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/device"
+	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
@@ -13,6 +14,9 @@ func (w *wave) export(in *instruction) {
 		panic(violation("is an export that the chip lacks"))
 	case isPosition && in.done && w.lastRingStore > w.drained[stores]:
 		panic(violation("lets the primitives go before their attributes have been stored"))
+	}
+	if in.done && w.iface.Stage == ir.Fragment && in.chip.Has(isa.SWaitEvent) {
+		w.leaveSection()
 	}
 	w.issued[exports]++
 	w.host.export(w, in)
@@ -79,4 +83,13 @@ func (w *wave) storesParameter(in *instruction) bool {
 		}
 	}
 	return true
+}
+
+// decodeRate returns an exported shading rate as Vulkan has it.
+func (w *wave) decodeRate(x uint32) uint32 {
+	width, height := x>>2&3, x>>4&3
+	if w.binary.Chip.TransposedRates {
+		width, height = height, width
+	}
+	return width<<2 | height
 }

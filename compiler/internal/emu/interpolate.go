@@ -27,11 +27,10 @@ func (w *wave) interpolate(in *instruction) {
 	case isa.VInterpP2F16:
 		partial = *w.source(in.src[1], active)
 	}
-	if in.op == isa.VInterpMovF32 {
-		const p0 = 2
-		unused(in.src[0] - v0 - p0)
-	} else {
+	if in.op != isa.VInterpMovF32 {
 		weights = *w.source(in.src[0], active)
+	} else if in.src[0]-v0 > 2 {
+		panic(violation("has no such parameter"))
 	}
 	target, primitive := w.target(in.dst, active), -1
 	var a device.Attribute
@@ -39,11 +38,14 @@ func (w *wave) interpolate(in *instruction) {
 		if p := w.start.Primitive[lane]; int(p) != primitive {
 			a, primitive = w.host.attribute(w, in, p), int(p)
 		}
-		x := uint64(a.P0)
-		if isSecond {
+		var x uint64
+		switch {
+		case in.op == isa.VInterpMovF32:
+			x = uint64([...]uint32{a.P10, a.P20, a.P0}[in.src[0]-v0])
+		case isSecond:
 			x = ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P20), uint64(partial[lane]))
-		} else if in.op != isa.VInterpMovF32 {
-			x = ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P10), x)
+		default:
+			x = ir.OpFFma.Eval(32, 32, uint64(weights[lane]), uint64(a.P10), uint64(a.P0))
 		}
 		if in.op == isa.VInterpP2F16 {
 			shift := in.opSel >> 3 * 16

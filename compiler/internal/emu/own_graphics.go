@@ -53,6 +53,9 @@ func (ownHost) export(w *wave, in *instruction) {
 			if halves {
 				x = uint32(ir.OpF2F.Eval(32, 16, uint64(uint16(x>>(c%2*16))), 0, 0))
 			}
+			if slot == ir.SlotShadingRate {
+				x = w.decodeRate(x)
+			}
 			w.result.Store(slot, lane, x)
 		}
 	}
@@ -67,6 +70,10 @@ func (w *wave) runEpilog() {
 	if w.exportedDone {
 		panic(violation("jumps to the epilog after the export that said it was the last"))
 	}
+	if w.binary.Chip.Has(isa.SWaitEvent) {
+		w.leaveSection()
+	}
+	w.section.checkLeft()
 	covered := w.exec() & w.start.Live
 	for i, first := range w.binary.EpilogSlots {
 		for c := range 4 {

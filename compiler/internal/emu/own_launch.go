@@ -75,6 +75,8 @@ func (w *wave) setArg(a isa.Arg, number int) {
 		}
 	case isa.ArgPrimitive:
 		w.setScalar(reg, 1, primitiveToken)
+	case isa.ArgCollision:
+		w.setScalar(reg, 1, uint64(w.collide()))
 	case isa.ArgWaveInfo:
 		w.setScalar(reg, 1, uint64(sysvals[ir.SubgroupID][0][0]<<6|junk(reg, 0)&^0xfc0))
 	case isa.ArgScratch:

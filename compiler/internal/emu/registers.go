@@ -172,6 +172,8 @@ func (w *wave) uniformSource(in *instruction, code int, t isa.Type, needed uint6
 		return truth(w.vcc() == 0)
 	case code == sourceExecZ:
 		return truth(w.exec() == 0)
+	case code == int(isa.ExitingWave):
+		return w.section.exitingWave()
 	case code == sourceSCC:
 		return truth(w.scc)
 	}

@@ -184,7 +184,7 @@ func hardwareFieldText(field bitField) string {
 const messageTessellationFactors = 2
 
 var messageNames = map[int]string{
-	131: "MSG_RTN_GET_REALTIME", 1: "MSG_INTERRUPT", 3: "MSG_GS_DONE, GS_OP_NOP", messageOrderedDone: "MSG_ORDERED_PS_DONE", isa.MessageAllocate: "MSG_GS_ALLOC_REQ",
+	131: "MSG_RTN_GET_REALTIME", 1: "MSG_INTERRUPT", 3: "MSG_GS_DONE, GS_OP_NOP", isa.MessageOrderedDone: "MSG_ORDERED_PS_DONE", isa.MessageAllocate: "MSG_GS_ALLOC_REQ",
 }
 
 func (t *text) control() {
@@ -219,7 +219,7 @@ func (t *text) messageText(message int) string {
 		return "sendmsg(MSG_DEALLOC_VGPRS)"
 	case message == messageTessellationFactors && t.isRDNA3():
 		return "sendmsg(MSG_HS_TESSFACTOR)"
-	case messageNames[message] != "" && (message != messageOrderedDone || !t.isRDNA3()):
+	case messageNames[message] != "" && (message != isa.MessageOrderedDone || !t.isRDNA3()):
 		return "sendmsg(" + messageNames[message] + ")"
 	case message&15 == 2 && operation >= cut && operation <= cut|emit:
 		return fmt.Sprintf("sendmsg(MSG_GS, GS_OP_%s, %d)", [...]string{cut: "CUT", emit: "EMIT", cut | emit: "EMIT_CUT"}[operation], stream)

@@ -27,6 +27,7 @@ type wave struct {
 	counters
 	hazards       hazards
 	hasFreedVGPRs bool
+	section       orderedSection
 
 	scratch      *device.Memory
 	scratchBase  [2]uint32

@@ -37,7 +37,7 @@ func (w *wave) intrinsic(v *ir.Value) {
 		}
 	case ir.OpSysval:
 		w.sysval(v)
-	case ir.OpLoadInput, ir.OpInterpolate:
+	case ir.OpLoadInput, ir.OpInterpolate, ir.OpLoadVertex:
 		w.input(v)
 	case ir.OpStoreOutput:
 		w.storeOutput(v)

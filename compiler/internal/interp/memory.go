@@ -204,6 +204,9 @@ func (l *locator) load() {
 			if l.history != nil {
 				size := int(v.Type.Bits / 8)
 				cells[c][lane] = cells[c][lane].tainted(l.contention(lane, at.address+uint64(c*size), size))
+				if v.Has(ir.Image) && v.Res.Channels != 0 && c >= int(v.Res.Channels) {
+					cells[c][lane] = cells[c][lane].tainted(Unspecified) // the model keeps what the format would drop
+				}
 			}
 		}
 	}

@@ -24,7 +24,24 @@ func (w *wave) plane(primitive uint8, slot uint32) plane {
 	return plane{device.Attribute{P0: vertices[0], P10: fromFirst(1), P20: fromFirst(2)}, tolerances}
 }
 
+// atVertex returns an input that is read for each vertex. The hardware then holds the
+// values at the vertices in place of a plane.
+func (w *wave) atVertex(primitive uint8, slot uint32, vertex uint64) cell {
+	if w.options.Varying != nil {
+		vertices, tolerances := w.options.Varying(primitive, slot)
+		return cell{uint64(vertices[vertex]), tolerances[vertex]}
+	}
+	a := w.World.Attribute(primitive, slot)
+	return cell{bits: uint64([...]uint32{a.P0, a.P10, a.P20}[vertex])}
+}
+
 func (w *wave) fragmentInput(v *ir.Value, slot uint32, cells *[device.MaxLanes]cell) {
+	if v.Op == ir.OpLoadVertex {
+		for lane := range device.Lanes(w.exec) {
+			cells[lane] = w.atVertex(w.launch.Primitive[lane], slot, v.Imm)
+		}
+		return
+	}
 	fma, primitive := w.exactOperation(ir.OpFFma, 32), -1
 	fma.flushes, fma.truncates = false, false // an input need not be, in any mode
 	inexact := w.options.AnyDriver || w.options.Varying != nil

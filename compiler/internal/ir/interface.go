@@ -140,14 +140,16 @@ type Target struct {
 const (
 	NumLocations = 32
 
-	SlotPosition   = NumLocations * 4 // four components
-	SlotPointSize  = SlotPosition + 4
-	SlotLayer      = SlotPosition + 6
-	SlotViewport   = SlotPosition + 7
-	SlotDistance   = SlotPosition + 8 // eight components: clip, then cull
-	SlotDepth      = SlotPosition + 16
-	SlotStencil    = SlotPosition + 17
-	SlotSampleMask = SlotPosition + 18
+	SlotPosition  = NumLocations * 4 // four components
+	SlotPointSize = SlotPosition + 4
+	// SlotShadingRate is like the system value, and asks for at most two pixels each way.
+	SlotShadingRate = SlotPosition + 5
+	SlotLayer       = SlotPosition + 6
+	SlotViewport    = SlotPosition + 7
+	SlotDistance    = SlotPosition + 8 // eight components: clip, then cull
+	SlotDepth       = SlotPosition + 16
+	SlotStencil     = SlotPosition + 17
+	SlotSampleMask  = SlotPosition + 18
 	// SlotCoverageAlpha is the alpha that decides coverage, if the colour's does not.
 	SlotCoverageAlpha = SlotPosition + 19
 	NumSlots          = SlotPosition + 20

@@ -110,6 +110,7 @@ const (
 	OpSysval
 	OpLoadInput
 	OpInterpolate
+	OpLoadVertex
 	OpStoreOutput
 	OpLoadVar
 	OpStoreVar
@@ -385,11 +386,14 @@ var ops = [NumOps]Info{
 
 	// Inputs and outputs start at slot Base, and stay within one location.
 	// load_input reads a vertex attribute, or a flat fragment input.
-	// interpolate takes a barycentric pair. store_output writes one component,
-	// and stands only in the shader's last block, at most once for a slot.
+	// interpolate takes a barycentric pair. load_vertex reads one component at vertex
+	// Imm of a fragment's primitive, from a location that is read in no other way.
+	// store_output writes one component, and stands only in the shader's last block,
+	// at most once for a slot.
 	OpSysval:      intrinsic("sysval", 0, immSysval, xN),
 	OpLoadInput:   intrinsic("load_input", Varying, immNone, x32),
 	OpInterpolate: intrinsic("interpolate", Varying, immNone, f32, f32),
+	OpLoadVertex:  intrinsic("load_vertex", Varying, immNumber, x32),
 	OpStoreOutput: intrinsic("store_output", Effect, immNone, nil, x32),
 
 	// The operands are an element's index, and for a store the whole element.
@@ -421,13 +425,14 @@ var ops = [NumOps]Info{
 	// a comparing sample gives one. sample finds its level from derivatives
 	// unless it has TexLod or TexDdx; gather reads component Imm of level 0.
 	// image_load also fetches from sampled images. image_size gives the axes
-	// (two for a cube), then the layers.
+	// (two for a cube), then the layers. All operands and results are words, but for
+	// an atomic's on the first two words of a texel.
 	OpSample:       intrinsic("sample", Image, immNone, x32),
 	OpGather:       intrinsic("gather", Image, immNumber, x32),
 	OpQueryLod:     intrinsic("query_lod", Image|Quad, immNone, f32),
 	OpImageLoad:    intrinsic("image_load", Image|Reads, immNone, x32),
 	OpImageStore:   intrinsic("image_store", Image|Writes|Visible, immNone, nil),
-	OpImageAtomic:  intrinsic("image_atomic", Image|atomic, immAtomic, x32),
+	OpImageAtomic:  intrinsic("image_atomic", Image|atomic, immAtomic, xN),
 	OpImageSize:    intrinsic("image_size", Image, immNone, u32),
 	OpImageLevels:  intrinsic("image_levels", Image, immNone, u32),
 	OpImageSamples: intrinsic("image_samples", Image, immNone, u32),

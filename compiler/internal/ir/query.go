@@ -200,6 +200,16 @@ func (v *Value) Eval(x [3]uint64) uint64 {
 // IsKill reports whether v is a discard or a demote.
 func (v *Value) IsKill() bool { return v.Op == OpDiscardIf || v.Op == OpDemoteIf }
 
+// IsInterlock reports whether v enters or leaves a fragment shader's ordered section.
+func (v *Value) IsInterlock() bool {
+	return v.Op == OpBarrier && Barrier(v.Imm)&(BarrierEnter|BarrierLeave) != 0
+}
+
+// IsInput reports whether v reads an input that has a slot.
+func (v *Value) IsInput() bool {
+	return v.Op == OpLoadInput || v.Op == OpInterpolate || v.Op == OpLoadVertex
+}
+
 // HalfOf returns the word that the 16-bit v is cut from, and whether v is its
 // upper half. It returns nil if v is no such cut.
 func (v *Value) HalfOf() (word *Value, upper bool) {

@@ -51,9 +51,14 @@ const (
 	SubgroupID
 
 	LaneID
-	VertexSlot // the vertex's place in a ring, or among those that are captured
-	FragLayer  // of the framebuffer
-	SmoothLine // not zero if a smooth line is being drawn
+	VertexSlot        // the vertex's place in a ring, or among those that are captured
+	FragLayer         // of the framebuffer
+	SmoothLine        // not zero if a smooth line is being drawn
+	FullyCovered      // not zero if the primitive covers all of the fragment
+	PrimitiveVertices // how many each of the draw's primitives has
+	// ProvokingVertices has two bits for each quad: the number of the vertex that
+	// provokes, among those that its barycentrics are of.
+	ProvokingVertices
 	NumSysvals
 )
 
@@ -64,6 +69,7 @@ var sysvalNames = []string{
 	"perspective_center", "perspective_centroid", "perspective_sample", "linear_center", "linear_centroid", "linear_sample",
 	"local_id_x", "local_id_y", "local_id_z", "workgroup_id_x", "workgroup_id_y", "workgroup_id_z",
 	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id", "vertex_slot", "frag_layer", "smooth_line",
+	"fully_covered", "primitive_vertices", "provoking_vertices",
 }
 
 func (s Sysval) String() string { return sysvalNames[s] }
@@ -81,7 +87,7 @@ func (s Sysval) Type() Type {
 
 // Uniform reports whether every lane of a wave has the same value.
 func (s Sysval) Uniform() bool {
-	return s >= BaseVertex && s <= PatchVertices || s >= WorkgroupIDX && s <= SubgroupID || s == SmoothLine
+	return s >= BaseVertex && s <= PatchVertices || s >= WorkgroupIDX && s <= SubgroupID || s == SmoothLine || s >= PrimitiveVertices
 }
 
 // An Atomic is a read-modify-write operation. Its result is the old value.
@@ -124,9 +130,13 @@ const (
 	BarrierWorkgroup Barrier = 1 << iota // wait for the whole workgroup
 	BarrierShared                        // order accesses to shared memory
 	BarrierDevice                        // order accesses to buffers and images
+	// These bound the section of a fragment shader that overlapping fragments run in
+	// the order of their primitives.
+	BarrierEnter
+	BarrierLeave
 )
 
-var barrierNames = []string{"workgroup", "shared", "device"}
+var barrierNames = []string{"workgroup", "shared", "device", "enter", "leave"}
 
 // TexArgs says which operands an image operation has. They come in the order
 // of these bits.

@@ -37,8 +37,10 @@ func (s *Shader) misfit(v *Value) string {
 
 func (s Stage) allows(v *Value) bool {
 	switch v.Op {
-	case OpDiscardIf, OpDemoteIf, OpIsHelper, OpInterpolate:
+	case OpDiscardIf, OpDemoteIf, OpIsHelper, OpInterpolate, OpLoadVertex:
 		return s == Fragment
+	case OpBarrier:
+		return s == Fragment || !v.IsInterlock()
 	case OpLoadInput:
 		return s == Fragment || s == Vertex
 	case OpStoreOutput:
@@ -53,7 +55,7 @@ func (s Stage) has(value Sysval) bool {
 	switch {
 	case value <= BaseInstance:
 		return s == Vertex
-	case value >= FragCoordX && value <= LinearSample, value == FragLayer, value == SmoothLine:
+	case value >= FragCoordX && value <= LinearSample, value >= FragLayer:
 		return s == Fragment
 	case value >= LocalIDX && value <= NumWorkgroupsZ:
 		return s.HasWorkgroups()

@@ -178,6 +178,8 @@ func (s *Shader) wellFormed(v *Value) bool {
 		return v.Type == Sysval(v.Imm).Type()
 	case OpLoadInput, OpInterpolate:
 		return s.Input(v.Base/4) != nil && v.Base%4+uint32(v.Type.Comps) <= 4 && all(Word.Vector(2))
+	case OpLoadVertex:
+		return s.Input(v.Base/4) != nil && v.Type == Word && v.Imm < 3
 	case OpStoreOutput:
 		return all(Word) && v.Base < NumSlots && v.Block == s.Body.Last
 	case OpLoadVar:
@@ -194,7 +196,19 @@ func (s *Shader) wellFormed(v *Value) bool {
 	}
 	if v.Has(Image) {
 		return v.Res != nil && !v.Res.IsBuffer() && v.Tex&TexImage != 0 && (v.Sampler != nil) == (v.Tex&TexSampler != 0) &&
-			!slices.ContainsFunc(v.Args, func(a *Value) bool { return a.Type.Bits != 32 })
+			takesWords(v)
 	}
 	return true
+}
+
+// takesWords checks the sizes of an image operation's operands.
+func takesWords(v *Value) bool {
+	words := v.Args
+	if v.Op == OpImageAtomic {
+		if v.Tex&TexData == 0 || v.Type.Bits < 32 || v.Data().Type.Bits != v.Type.Bits {
+			return false
+		}
+		words = words[:len(words)-1]
+	}
+	return !slices.ContainsFunc(words, func(a *Value) bool { return a.Type.Bits != 32 })
 }

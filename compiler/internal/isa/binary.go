@@ -63,6 +63,7 @@ const (
 	ArgPushWord     // word Index of the push constants
 	ArgSysval       // ir.Sysval Index, in two registers if it is a barycentric
 	ArgPrimitive    // goes into M0 for interpolation
+	ArgCollision    // which earlier wave of fragments this one overlaps; see [ExitingWave]
 	ArgWaveInfo     // the wave's number in its workgroup, in bits 6 to 11
 	ArgRings        // the address of the attribute ring's descriptor
 	ArgGroupCounts  // [GroupVertices] and [GroupPrimitives]

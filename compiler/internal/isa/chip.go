@@ -130,6 +130,9 @@ type Features struct {
 	// PlainExports have no bits for halves or for the valid mask, and no null target.
 	// The target's format says which are halves, and the last export has the mask.
 	PlainExports bool
+	// TransposedRates exports a shading rate with its height in bits 2 and 3 and its
+	// width in 4 and 5, where other chips have them the other way round.
+	TransposedRates bool
 	// AttributeRing is a buffer that takes the place of parameter exports. Its stores
 	// must have finished before the last position is exported.
 	AttributeRing bool

@@ -24,6 +24,7 @@ var Navi31 = Chip{
 	Features: Features{
 		HalfRegisters: true, WideIssue: true, ExposedHazards: true, SharedMiddleCache: true, StoreClauses: true, ComparandLast: true,
 		ScratchIsSetUp: true, FreesVGPRs: true, PackedLocalIDs: true, PlainExports: true, AttributeRing: true, ImpliedAllocation: true,
+		TransposedRates: true,
 	},
 	Counters: [...]uint8{QueueLoad: 63, QueueStore: 63, QueueLDS: 63, QueueScalar: 63, QueueExport: 7, QueueParameter: 7},
 

@@ -16,12 +16,16 @@ type mode int
 const (
 	smooth mode = iota
 	flat
+	perVertex
 	numModes
 )
 
 func modeOf(input *ir.Value) mode {
-	if input.Op == ir.OpInterpolate {
+	switch input.Op {
+	case ir.OpInterpolate:
 		return smooth
+	case ir.OpLoadVertex:
+		return perVertex
 	}
 	return flat
 }
@@ -117,7 +121,7 @@ func (p *Plan) moveInputs(s *ir.Shader) {
 				comps[c] = b.Word(from.bits)
 				continue
 			}
-			comps[c] = b.Emit(v.Op, ir.Word, ir.Attr{Base: from.slot}, v.Args...)
+			comps[c] = b.Emit(v.Op, ir.Word, ir.Attr{Imm: v.Imm, Base: from.slot}, v.Args...)
 			// The kind only shapes test inputs, among which integers must be small.
 			kinds[from.slot/4] = max(kinds[from.slot/4], s.Input(v.Base/4).Kind, ir.Float)
 		}
@@ -138,5 +142,5 @@ func (p *Plan) moveInputs(s *ir.Shader) {
 }
 
 func readsLocation(v *ir.Value) bool {
-	return (v.Op == ir.OpLoadInput || v.Op == ir.OpInterpolate) && v.Base < numSlots
+	return v.IsInput() && v.Base < numSlots
 }

@@ -58,7 +58,7 @@ func previous(at ir.Cursor) *ir.Value {
 
 func worthSinking(v *ir.Value) bool {
 	switch v.Op {
-	case ir.OpLoadPush, ir.OpLoadUniform, ir.OpLoadConstant, ir.OpLoadInput, ir.OpInterpolate, ir.OpSysval:
+	case ir.OpLoadPush, ir.OpLoadUniform, ir.OpLoadConstant, ir.OpLoadInput, ir.OpInterpolate, ir.OpLoadVertex, ir.OpSysval:
 		return true
 	}
 	return isFree(v) && v.Op != ir.OpFSat || v.IsALU() && v.Type == ir.Bool && v.Args[0].Type != ir.Bool && variableOperands(v) < 2

@@ -50,6 +50,10 @@ func (t *translator) statement() {
 		memory.ControlBarrier(t.Table)
 	case spv.OpMemoryBarrier:
 		memory.MemoryBarrier(t.Table)
+	case spv.OpBeginInvocationInterlockEXT:
+		memory.Interlock(t.Table, ir.BarrierEnter)
+	case spv.OpEndInvocationInterlockEXT:
+		memory.Interlock(t.Table, ir.BarrierLeave)
 	case spv.OpDemoteToHelperInvocation:
 		t.kill(ir.OpDemoteIf)
 	case spv.OpEmitVertex, spv.OpEmitStreamVertex:

@@ -93,7 +93,7 @@ func TestFaults(t *testing.T) {
 		"invalid: corrupt SPIR-V: instruction of no":   patched(empty, 5, 0),
 		"invalid: no cs entry point":                   patched(empty, 8, 'n'),
 		"unsupported: opcode 65000":                    kernel(encode(65000), finish, nil),
-		"unsupported: OpBeginInvocationInterlockEXT":   kernel(nil, then(encode(spv.OpBeginInvocationInterlockEXT)), nil),
+		"invalid: OpBeginInvocationInterlockEXT: not":  kernel(nil, then(encode(spv.OpBeginInvocationInterlockEXT)), nil),
 		"invalid: OpTypeBool %5: the ID is past":       kernel(encode(spv.OpTypeBool, idBool), finish, nil),
 		"invalid: OpLabel %8: the block has no term":   kernel(nil, nil, nil),
 		"invalid: OpLabel %8: control flow is not str": kernel(nil, encode(spv.OpBranch, idEntry), nil),

@@ -61,6 +61,10 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 		t.HasQuads, t.inputs.Tiled = true, true
 	case spv.ExecutionModeDerivativeGroupLinearKHR:
 		t.HasQuads = true
+	case spv.ExecutionModePixelInterlockOrderedEXT, spv.ExecutionModePixelInterlockUnorderedEXT,
+		spv.ExecutionModeSampleInterlockOrderedEXT, spv.ExecutionModeSampleInterlockUnorderedEXT,
+		spv.ExecutionModeShadingRateInterlockOrderedEXT, spv.ExecutionModeShadingRateInterlockUnorderedEXT:
+		// What counts as overlapping is fixed-function state, and the hardware always orders.
 	case spv.ExecutionModeOriginLowerLeft:
 		// Early versions of glslang wrote this, but Vulkan has only one origin.
 	case spv.ExecutionModeOriginUpperLeft, spv.ExecutionModeEarlyFragmentTests, spv.ExecutionModePostDepthCoverage,

@@ -5,4 +5,7 @@ uint expected = 0;
 
 void expectOf(uint invocation, bool holds) { results[16 * invocation + expected++] = holds ? 0x600d : 0xbad; }
 
-#define expect(holds) expectOf(gl_LocalInvocationIndex + 256 * gl_WorkGroupID.x, holds)
+#ifndef INVOCATION
+#define INVOCATION gl_LocalInvocationIndex + 256 * gl_WorkGroupID.x
+#endif
+#define expect(holds) expectOf(INVOCATION, holds)

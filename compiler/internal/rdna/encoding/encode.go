@@ -144,10 +144,9 @@ var longOpcodes = [...]uint32{isa.VOPC: 0, isa.VOP2: 0x100, isa.VOP1: 0x180, isa
 func (e *encoder) vector(in *mir.Instr) {
 	format, code, dst := in.Op.Format, e.code, e.field(in.Defs, 0)
 	if format == isa.VINTRP {
-		const p0 = 2
 		source := e.field(in.Args, 0)
 		if in.Op == isa.VInterpMovF32 {
-			source = p0
+			source = (uint32(in.Vertex) + 2) % 3 // P0 is the last
 		}
 		e.put(0xc8000000 | dst<<18 | code<<16 | uint32(in.Imm)<<10 | uint32(in.Channel)<<8 | source)
 		return

@@ -17,7 +17,7 @@ func (e *encoder) buffer10(in *mir.Instr) {
 		head = 0xe8000000 | uint32(in.Format)<<19 | e.code<<16
 	}
 	flags := bit(in, mir.FlagDLC, 15) | bit(in, mir.FlagGLC, 14) | bit(in, mir.FlagIdxen, 13) | bit(in, mir.FlagOffen, 12)
-	e.put(head|flags|uint32(in.Imm), e.bufferOperands(in))
+	e.put(head|flags|uint32(in.Imm), bit(in, mir.FlagTFE, 23)|e.bufferOperands(in))
 }
 
 func (e *encoder) flat10(in *mir.Instr) {

@@ -18,7 +18,7 @@ func (e *encoder) buffer11(in *mir.Instr) {
 	if in.Op.Format == isa.MTBUF {
 		head = 0xe8000000 | uint32(in.Format)<<19 | e.code<<15
 	}
-	e.put(head|cachePolicy11(in)|uint32(in.Imm), bit(in, mir.FlagIdxen, 23)|bit(in, mir.FlagOffen, 22)|e.bufferOperands(in))
+	e.put(head|cachePolicy11(in)|uint32(in.Imm), bit(in, mir.FlagIdxen, 23)|bit(in, mir.FlagOffen, 22)|bit(in, mir.FlagTFE, 21)|e.bufferOperands(in))
 }
 
 func (e *encoder) flat11(in *mir.Instr) {

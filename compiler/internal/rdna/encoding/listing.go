@@ -89,7 +89,7 @@ func (l *line) control(in *mir.Instr) {
 		l.modifier(fmt.Sprintf("expcnt(%d)", exportCount(w)), exportCount(w) != noExportWait)
 		l.modifier(fmt.Sprintf("lgkmcnt(%d)", w[isa.QueueLDS]), w[isa.QueueLDS] != isa.NoWait)
 	case isa.SSetregB32:
-		l.addText("hwreg(HW_REG_FLAT_SCR_" + []string{"LO", "HI"}[in.Imm&63-isa.FlatScratchLo] + ")")
+		l.addText("hwreg(" + hardwareRegisters[in.Imm&63] + ")")
 		l.add(in.Args...)
 	case isa.SSendmsg:
 		l.addText("sendmsg(" + messageNames[in.Imm] + ")")
@@ -97,7 +97,7 @@ func (l *line) control(in *mir.Instr) {
 		l.addText(isa.Delay(in.Imm).String())
 	case isa.SNop, isa.SSetprio:
 		l.addText(strconv.Itoa(int(in.Imm)))
-	case isa.SMovkI32, isa.SWaitcntVscnt, isa.SClause, isa.SWaitcntDepctr:
+	case isa.SMovkI32, isa.SWaitcntVscnt, isa.SClause, isa.SWaitcntDepctr, isa.SSleep, isa.SWaitEvent:
 		l.add(in.Defs...)
 		l.add(in.Args...)
 		l.addText(fmt.Sprintf("%#x", in.Imm))
@@ -109,7 +109,16 @@ func (l *line) control(in *mir.Instr) {
 	}
 }
 
-var messageNames = map[int32]string{isa.MessageAllocate: "MSG_GS_ALLOC_REQ", isa.MessageFreeVGPRs: "MSG_DEALLOC_VGPRS"}
+var messageNames = map[int32]string{
+	isa.MessageAllocate: "MSG_GS_ALLOC_REQ", isa.MessageFreeVGPRs: "MSG_DEALLOC_VGPRS", isa.MessageOrderedDone: "MSG_ORDERED_PS_DONE",
+}
+
+// hardwareRegisters has each with the bits of it that are set. LLVM has no name for the
+// packer's on RDNA2.
+var hardwareRegisters = map[int32]string{
+	isa.FlatScratchLo: "HW_REG_FLAT_SCR_LO", isa.FlatScratchHi: "HW_REG_FLAT_SCR_HI",
+	isa.PackerRegister: fmt.Sprintf("%d, 0, %d", isa.PackerRegister, isa.PackerBits),
+}
 
 func (l *line) arithmetic(in *mir.Instr) {
 	l.add(in.Defs[:min(len(in.Defs), 1)]...)
@@ -139,7 +148,7 @@ func (l *line) arithmetic(in *mir.Instr) {
 		l.name += "_e32"
 	}
 	if in.Op == isa.VInterpMovF32 {
-		l.addText("p0")
+		l.addText([]string{"p0", "p10", "p20"}[in.Vertex])
 	}
 	if in.Op.Format == isa.VINTRP {
 		l.attribute(in)

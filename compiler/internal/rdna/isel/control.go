@@ -72,6 +72,7 @@ func (s *selector) list(l *ir.List, next *join) {
 			if !v.IsConst() && !v.IsUndef() {
 				guard()
 			}
+			s.leaveSectionAt(v)
 			s.leaveQuadsAt(v)
 			if v.Op == ir.OpBreak {
 				s.breakLoop(v.Block)

@@ -31,7 +31,7 @@ func (s *selector) beginFragment() {
 	for v := range s.shader.Values() {
 		// Any lane will do for reading a uniform value.
 		seesLanes := v.Has(ir.Subgroup) && (v.Op != ir.OpReadFirst || v.Args[0].Divergent)
-		isInput := v.Op == ir.OpInterpolate || v.Op == ir.OpLoadInput
+		isInput := v.IsInput()
 		switch {
 		case v.NeedsQuad() || seesLanes || v.Has(ir.LaneState), isInput && s.Target.Has(isa.LdsParamLoad):
 			s.wholeQuads, s.quadsEnd = true, nil

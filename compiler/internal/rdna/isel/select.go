@@ -21,6 +21,7 @@ type selector struct {
 	shader *ir.Shader
 	flow
 	fragment
+	ordered
 
 	arithmetic alu.Selector
 	accesses   *memory.Selector
@@ -46,6 +47,7 @@ func Select(shader *ir.Shader, target *mir.Target, uniformIfs bool) *mir.Program
 	start := s.Effect(mir.OpStart)
 	if shader.Stage == ir.Fragment {
 		s.beginFragment()
+		s.findSectionEnd()
 	}
 	if shader.ExportsVertices() && target.AttributeRing {
 		s.beginNGG()
@@ -61,10 +63,12 @@ func (s *selector) endProgram() {
 		if s.demotes {
 			s.leaveQuads()
 		}
+		s.leaveSectionAt(nil)
 		s.stage.FinishOutputs()
 	}
 	if s.EarlyExit != nil {
 		s.Block = s.EarlyExit
+		s.leaveSectionEarly()
 		s.stage.ExitEarly()
 	}
 }
@@ -115,14 +119,14 @@ func (s *selector) selectValue(v *ir.Value) []mir.Operand {
 		return regs
 	case ir.OpSysval:
 		return s.stage.Sysval(ir.Sysval(v.Imm))
-	case ir.OpLoadInput, ir.OpInterpolate:
+	case ir.OpLoadInput, ir.OpInterpolate, ir.OpLoadVertex:
 		return s.stage.Input(v)
 	case ir.OpStoreOutput:
 		s.stage.StoreOutput(v)
 	case ir.OpBufferSize:
 		return s.One(s.accesses.BufferSize(v))
 	case ir.OpBarrier:
-		s.Effect(mir.OpBarrier).Imm = int32(v.Imm)
+		s.barrier(v)
 	case ir.OpDiscardIf, ir.OpDemoteIf:
 		s.kill(v)
 	case ir.OpIsHelper:

@@ -109,7 +109,8 @@ func (l *lowerer) interpolate(in *mir.Instr) {
 	load := l.emit(isa.LdsParamLoad, parameter)
 	load.Imm, load.Channel = in.Imm, in.Channel
 	if len(in.Args) == 0 {
-		l.emit(isa.VMovB32, result, parameter).Flags = mir.FlagDPP | mir.FlagFetchInactive
+		read := l.emit(isa.VMovB32, result, parameter)
+		read.Imm, read.Flags = mir.DPPQuadLane*int32(in.Vertex), mir.FlagDPP|mir.FlagFetchInactive
 		return
 	}
 	l.emit(isa.VInterpQuadP10F32, result, parameter, in.Args[0], parameter)

@@ -166,7 +166,7 @@ func (w *waiter) needs(in *mir.Instr) isa.Wait {
 	if in.Op == mir.OpBarrier {
 		for _, e := range w.pending {
 			if part := ir.Barrier(in.Imm); e.reg == memoryOrder && (e.queue == isa.QueueLDS && part&ir.BarrierShared != 0 && w.WavesPerWorkgroup() > 1 ||
-				e.queue != isa.QueueLDS && part&ir.BarrierDevice != 0) {
+				e.queue != isa.QueueLDS && part&(ir.BarrierDevice|ir.BarrierLeave) != 0) {
 				need[e.queue] = 0
 			}
 		}

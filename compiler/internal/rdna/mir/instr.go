@@ -24,6 +24,7 @@ type Instr struct {
 	Dim          uint8    // of an image
 	Format       uint8    // of a typed load
 	Channel      uint8    // of the attribute that is interpolated
+	Vertex       uint8    // of an attribute that is read and not interpolated
 	SecondOffset uint8    // of an LDS access to two words
 	Combine      ir.Op    // of a reduction or a scan
 	Bits         uint8    // of the values that those combine
@@ -53,7 +54,7 @@ const (
 	FlagOffen
 	FlagIdxen
 	FlagUnorm
-	FlagTFE // an image read has one more result, which is not zero if a texel is missing
+	FlagTFE // a read of texels has one more result, which is not zero if a texel is missing
 	FlagDone
 	FlagCompressed
 	FlagValidMask
@@ -171,6 +172,9 @@ const (
 	DPPRowShr   = 0x110
 	DPPRowXMask = 0x160
 )
+
+// DPPQuadLane, times a lane's number in its quad, is the control that all four read it with.
+const DPPQuadLane = 0x55
 
 // OppositeBranch gives the branch that is taken when another is not.
 var OppositeBranch = map[*isa.Op]*isa.Op{

@@ -117,7 +117,7 @@ func (in *Instr) fields() (text string) {
 	return text
 }
 
-var specialNames = map[isa.Reg]string{isa.VCC: "vcc", isa.VCC + 1: "vcc_hi", isa.M0: "m0", isa.Null: "null", isa.Exec: "exec", isa.ExecHi: "exec_hi"}
+var specialNames = map[isa.Reg]string{isa.VCC: "vcc", isa.VCC + 1: "vcc_hi", isa.ExitingWave: "src_pops_exiting_wave_id", isa.M0: "m0", isa.Null: "null", isa.Exec: "exec", isa.ExecHi: "exec_hi"}
 
 // Text returns an operand as assemblers write it, but for a temporary that is
 // not yet allocated.

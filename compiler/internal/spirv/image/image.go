@@ -27,6 +27,9 @@ func newImageOp(t *value.Table, h value.Handle, sampled bool) *imageOp {
 	if h.Image == nil || sampled && (h.Sampler == nil || h.Image.Dim == ir.DimBuffer) {
 		panic(t.Invalid("no image, or no sampler"))
 	}
+	if sampled && t.ResultType().SSA.Bits == 64 {
+		panic(fault.Unsupported.Errorf("filtering of 64-bit texels"))
+	}
 	if !sampled {
 		h.Sampler, h.SamplerIndex = nil, nil
 	}
@@ -125,6 +128,9 @@ func Read(t *value.Table) *ir.Value {
 	case spv.OpImageFetch, spv.OpImageRead:
 		o := texelOp(t, handle(t, 0), 1)
 		imageOperands(t, o, 2)
+		if t.NumericResult().Bits == 64 {
+			return t.Leading(wideTexel(t, o.emit(t, ir.OpImageLoad, ir.Word.Vector(4), 0)), int(result.Comps))
+		}
 		v = o.emit(t, ir.OpImageLoad, result, 0)
 	case spv.OpImageGather, spv.OpImageDrefGather:
 		v = gather(t)
@@ -221,7 +227,7 @@ func texelOp(t *value.Table, h value.Handle, i int) *imageOp {
 // Write translates an OpImageWrite.
 func Write(t *value.Table) {
 	o := texelOp(t, handle(t, 0), 1)
-	o.set(ir.TexData, t.Resize(t.Arg(2).Type.Kind, 32, t.Numeric(t.AsFloats(t.Arg(2)))))
+	o.set(ir.TexData, texelWords(t, t.AsFloats(t.Arg(2))))
 	imageOperands(t, o, 3)
 	o.emit(t, ir.OpImageStore, ir.Void, 0)
 }

@@ -27,12 +27,15 @@ func (texel) Part(t *value.Table, _ *value.Type, _ value.Subscript) value.Place 
 	panic(t.Invalid("a texel has no parts"))
 }
 
-func (p texel) Read(t *value.Table, _ *value.Type) value.Value {
+func (p texel) Read(t *value.Table, ty *value.Type) value.Value {
+	if ty.SSA.Bits == 64 {
+		return value.Value{SSA: t.Bitcast(p.emit(t, ir.OpImageLoad, ir.Word.Vector(2), 0), 64)}
+	}
 	return value.Value{SSA: p.emit(t, ir.OpImageLoad, ir.Word, 0)}
 }
 
 func (p texel) Write(t *value.Table, _ *value.Type, v value.Value) {
-	p.set(ir.TexData, t.Typed(v, ir.Word))
+	p.set(ir.TexData, texelWords(t, v))
 	p.emit(t, ir.OpImageStore, ir.Void, 0)
 }
 
@@ -44,4 +47,21 @@ func (p texel) WithAccess(access ir.Access) value.Place {
 func (p texel) Modify(t *value.Table, op ir.Atomic, data *ir.Value) *ir.Value {
 	p.set(ir.TexData, data)
 	return p.emit(t, ir.OpImageAtomic, data.Type.Scalar(), uint64(op))
+}
+
+// wideTexel returns the channels of a 64-bit texel. Such a format has only one, which
+// takes two words, and its descriptor puts the alpha in the other two.
+func wideTexel(t *value.Table, words *ir.Value) *ir.Value {
+	pairs := t.Split(t.Bitcast(words, 64))
+	zero := t.Zero(pairs[0].Type)
+	return t.Vec(pairs[0], zero, zero, pairs[1])
+}
+
+// texelWords returns a texel as it is stored.
+func texelWords(t *value.Table, v value.Value) *ir.Value {
+	channels := t.Numeric(v)
+	if channels.Type.Bits == 64 {
+		return t.Bitcast(t.Extract(channels, 0), 32)
+	}
+	return t.Resize(v.Type.Kind, 32, channels)
 }

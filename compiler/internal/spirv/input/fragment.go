@@ -25,8 +25,15 @@ func (r *Reader) fragmentBuiltIn(in varying.Position) *ir.Value {
 		return r.Sysval(ir.SampleID)
 	case spv.BuiltInShadingRateKHR:
 		return r.Sysval(ir.ShadingRate)
-	case spv.BuiltInBaryCoordKHR, spv.BuiltInBaryCoordNoPerspKHR:
-		return r.weights(in)
+	case spv.BuiltInFragSizeEXT:
+		return r.fragmentSize()
+	case spv.BuiltInFragInvocationCountEXT:
+		if r.shadesSamples() {
+			panic(fault.Unsupported.Errorf("built-in %s, with sample shading", in.BuiltIn))
+		}
+		return r.Word(1)
+	case spv.BuiltInFullyCoveredEXT:
+		return r.IsNonZero(r.Sysval(ir.FullyCovered))
 	case spv.BuiltInSamplePosition:
 		return r.ALU(ir.OpFFract, r.Sysvals(ir.FragCoordX, 2))
 	case spv.BuiltInSampleMask:
@@ -61,17 +68,11 @@ func (r *Reader) fragmentDepth() *ir.Value {
 	return r.Select(isWide, r.Add(r.Times(slope, 1.0/16), z), z)
 }
 
-// weights returns the barycentric coordinates. Those of the hardware are in the
-// order of the vertices only for plain triangles.
-func (r *Reader) weights(in varying.Position) *ir.Value {
-	if r.State.OtherPrimitives {
-		panic(fault.Unsupported.Errorf("built-in %s, unless the pipeline draws filled triangles whose first vertex provokes", in.BuiltIn))
-	}
-	if in.BuiltIn == spv.BuiltInBaryCoordNoPerspKHR {
-		in.Present |= 1 << spv.DecorationNoPerspective
-	}
-	ij := r.Split(barycentric(r.Table, &in.Qualifiers, in.Has(spv.DecorationCentroid), in.Has(spv.DecorationSample)))
-	return r.Vec(r.thirdWeight(ij[0], ij[1]), ij[0], ij[1])
+// fragmentSize returns how many pixels the fragment covers each way.
+func (r *Reader) fragmentSize() *ir.Value {
+	rate := r.Sysval(ir.ShadingRate)
+	exponents := r.Vec(r.Shift(ir.OpUShr, rate, 2), r.WithInt(ir.OpIAnd, rate, 3))
+	return r.ALU(ir.OpIShl, r.IntLike(exponents, 1), exponents)
 }
 
 // sampleMask returns the samples that the invocation stands for. The hardware

@@ -35,6 +35,8 @@ type place struct {
 	reader *Reader
 	// barycentric is where to interpolate, or nil if the qualifiers say.
 	barycentric *ir.Value
+	// vertex is one more than that of a per-vertex input, once it has been chosen.
+	vertex uint64
 }
 
 // Variable returns the place of an input variable.
@@ -42,12 +44,19 @@ func (r *Reader) Variable(ty *value.Type, q value.Qualifiers) value.Place {
 	if p, inRing := r.Rings.Input(ty, q); inRing {
 		return p
 	}
+	if q.Has(spv.DecorationBuiltIn) && q.BuiltIn == spv.BuiltInBaryCoordNoPerspKHR {
+		q.Present |= 1 << spv.DecorationNoPerspective
+	}
 	return place{Position: varying.At(q), reader: r}
 }
 
 func (in place) Part(t *value.Table, ty *value.Type, i value.Subscript) value.Place {
 	t.Spend(len(ty.Members) / 8)
 	if i.SSA == nil && uint64(i.N) < uint64(ty.Length) && (ty.HasParts() || !in.Has(spv.DecorationBuiltIn)) {
+		if in.PerVertex && in.vertex == 0 {
+			in.vertex = 1 + uint64(i.N)
+			return in
+		}
 		in.Position = in.Position.Part(ty, int(i.N))
 		return in
 	}
@@ -75,10 +84,16 @@ func (in indexedInput) Part(t *value.Table, ty *value.Type, i value.Subscript) v
 }
 
 func (in place) Read(t *value.Table, ty *value.Type) value.Value {
-	if in.Has(spv.DecorationBuiltIn) {
+	switch {
+	case in.isWeights():
+		return value.Value{SSA: in.reader.weights(in.point(t))}
+	case in.Has(spv.DecorationBuiltIn):
 		return value.Value{SSA: in.reader.builtInInput(in.Position)}
 	}
 	slot, n := varying.Slot(t, in.Position, ty), int(ty.SSA.Comps)
+	if in.vertex != 0 {
+		return value.Value{SSA: atVertex(t, slot, ty, in.vertex-1)}
+	}
 	if ty.SSA.Bits == 64 {
 		return value.Value{SSA: t.Vector(n, func(c int) *ir.Value { return in.reader.wideInput(slot+2*uint32(c), ty.Kind) })}
 	}
@@ -88,10 +103,8 @@ func (in place) Read(t *value.Table, ty *value.Type) value.Value {
 		v = in.reader.attribute(slot, ty.Kind, n)
 	case in.Has(spv.DecorationFlat) || ty.Kind != ir.Float:
 		v = fragmentInput(t, slot, ty.Kind, n, nil)
-	case in.barycentric != nil:
-		v = fragmentInput(t, slot, ty.Kind, n, in.barycentric)
 	default:
-		v = fragmentInput(t, slot, ty.Kind, n, barycentric(t, &in.Qualifiers, in.Has(spv.DecorationCentroid), in.Has(spv.DecorationSample)))
+		v = fragmentInput(t, slot, ty.Kind, n, in.point(t))
 	}
 	return value.Value{SSA: t.Resize(ty.Kind, ty.SSA.Bits, v)}
 }

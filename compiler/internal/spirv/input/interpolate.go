@@ -21,12 +21,24 @@ func barycentric(t *value.Table, q *value.Qualifiers, centroid, sample bool) *ir
 	return t.Sysval(s)
 }
 
-// fragmentInput reads n components, which are flat if barycentric is nil.
-func fragmentInput(t *value.Table, slot uint32, kind ir.Kind, n int, barycentric *ir.Value) *ir.Value {
+// point returns the barycentric pair at which an input is interpolated.
+func (in *place) point(t *value.Table) *ir.Value {
+	if in.barycentric != nil {
+		return in.barycentric
+	}
+	return barycentric(t, &in.Qualifiers, in.Has(spv.DecorationCentroid), in.Has(spv.DecorationSample))
+}
+
+func declareInput(t *value.Table, slot uint32, kind ir.Kind) {
 	t.RequireStage(ir.Fragment)
 	if t.Shader.Input(slot/4) == nil {
 		t.Shader.Inputs = append(t.Shader.Inputs, ir.Input{Location: slot / 4, Kind: kind})
 	}
+}
+
+// fragmentInput reads n components, which are flat if barycentric is nil.
+func fragmentInput(t *value.Table, slot uint32, kind ir.Kind, n int, barycentric *ir.Value) *ir.Value {
+	declareInput(t, slot, kind)
 	if barycentric == nil {
 		return t.Emit(ir.OpLoadInput, ir.Word.Vector(n), ir.Attr{Base: slot})
 	}

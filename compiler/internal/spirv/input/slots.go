@@ -19,7 +19,7 @@ func Declared(t *value.Table, include func(id uint32) bool) *slotSet {
 		}
 		t.In = variable
 		ty, q := t.Pointee(t.ResultType()), t.Qualifiers(variable.Result)
-		if t.Shader.Stage > ir.Compute && ty.IsArray() && !varying.IsPerPrimitive(ty, &q) {
+		if (t.Shader.Stage > ir.Compute || q.PerVertex) && ty.IsArray() && !varying.IsPerPrimitive(ty, &q) {
 			ty = ty.Elem // one for each vertex
 		}
 		markSlots(t, slots, varying.At(q), ty)

@@ -44,6 +44,12 @@ func ControlBarrier(t *value.Table) {
 // MemoryBarrier translates an OpMemoryBarrier.
 func MemoryBarrier(t *value.Table) { barrier(t, orderedBy(spv.MemorySemantics(t.Literal(1)))) }
 
+// Interlock translates the beginning or the end of a fragment shader's ordered section.
+func Interlock(t *value.Table, bound ir.Barrier) {
+	t.RequireStage(ir.Fragment)
+	barrier(t, bound)
+}
+
 // fence emits the barrier that an atomic instruction's semantics ask for, if
 // they include one of some orders.
 func fence(t *value.Table, orders spv.MemorySemantics) {

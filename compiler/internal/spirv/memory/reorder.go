@@ -11,6 +11,8 @@ func MarkReadOnly(s *ir.Shader) {
 	written := map[bool]bool{}
 	for v := range s.Values() {
 		switch {
+		case v.IsInterlock():
+			return // an earlier fragment may be of another shader
 		case v.Res == nil && v.Space() != ir.SpaceGlobal, v.Res != nil && v.Res.Set == ir.DriverSet:
 		case v.Has(ir.Writes):
 			written[isImage(v)] = true

@@ -50,15 +50,16 @@ var builtInOutputs = map[spv.BuiltIn]struct {
 	stage       ir.Stage
 	slot, count uint64
 }{
-	spv.BuiltInPosition:          {ir.Vertex, ir.SlotPosition, 4},
-	spv.BuiltInPointSize:         {ir.Vertex, ir.SlotPointSize, 1},
-	spv.BuiltInLayer:             {ir.Vertex, ir.SlotLayer, 1},
-	spv.BuiltInViewportIndex:     {ir.Vertex, ir.SlotViewport, 1},
-	spv.BuiltInClipDistance:      {ir.Vertex, ir.SlotDistance, varying.MaxDistances},
-	spv.BuiltInCullDistance:      {ir.Vertex, ir.SlotDistance, varying.MaxDistances},
-	spv.BuiltInFragDepth:         {ir.Fragment, ir.SlotDepth, 1},
-	spv.BuiltInFragStencilRefEXT: {ir.Fragment, ir.SlotStencil, 1},
-	spv.BuiltInSampleMask:        {ir.Fragment, ir.SlotSampleMask, 1},
+	spv.BuiltInPosition:                {ir.Vertex, ir.SlotPosition, 4},
+	spv.BuiltInPointSize:               {ir.Vertex, ir.SlotPointSize, 1},
+	spv.BuiltInPrimitiveShadingRateKHR: {ir.Vertex, ir.SlotShadingRate, 1},
+	spv.BuiltInLayer:                   {ir.Vertex, ir.SlotLayer, 1},
+	spv.BuiltInViewportIndex:           {ir.Vertex, ir.SlotViewport, 1},
+	spv.BuiltInClipDistance:            {ir.Vertex, ir.SlotDistance, varying.MaxDistances},
+	spv.BuiltInCullDistance:            {ir.Vertex, ir.SlotDistance, varying.MaxDistances},
+	spv.BuiltInFragDepth:               {ir.Fragment, ir.SlotDepth, 1},
+	spv.BuiltInFragStencilRefEXT:       {ir.Fragment, ir.SlotStencil, 1},
+	spv.BuiltInSampleMask:              {ir.Fragment, ir.SlotSampleMask, 1},
 }
 
 // Variable returns the place of an output variable.
@@ -139,6 +140,9 @@ func (w *Writer) storeOutputs() {
 	if w.State.NoPoints {
 		slots[ir.SlotPointSize] = nil
 	}
+	if rate := slots[ir.SlotShadingRate]; rate != nil {
+		slots[ir.SlotShadingRate] = w.clampRate(rate)
+	}
 	w.finishAlphas(&slots)
 	for slot, v := range slots {
 		if v != nil {
@@ -146,6 +150,12 @@ func (w *Writer) storeOutputs() {
 		}
 	}
 	slices.SortFunc(w.Shader.Targets, func(a, b ir.Target) int { return cmp.Compare(a.Location, b.Location) })
+}
+
+// clampRate limits a shading rate to two pixels each way, as the hardware's are.
+func (w *Writer) clampRate(rate *ir.Value) *ir.Value {
+	const twoWide, twoHigh = 4, 1 // and the bit above each asks for four
+	return w.WithInt(ir.OpIAnd, w.ALU(ir.OpIOr, rate, w.Shift(ir.OpUShr, rate, 1)), twoWide|twoHigh)
 }
 
 // outputSlot returns an output's first slot, and which of its components the

@@ -13,6 +13,8 @@ type Qualifiers struct {
 	Access ir.Access
 	// PerPrimitive marks what belongs to a patch or a primitive, not to a vertex.
 	PerPrimitive bool
+	// PerVertex marks a fragment's input that is an array, with an element for each vertex.
+	PerVertex bool
 	// These promise that integer arithmetic does not overflow.
 	NoSignedWrap, NoUnsignedWrap bool
 
@@ -92,7 +94,10 @@ func (q *Qualifiers) add(t *Table, n spv.Note) {
 	case spv.DecorationFPFastMathMode:
 		q.FastMath = n.Value
 	case spv.DecorationPerVertexKHR:
-		panic(fault.Unsupported.Errorf("decoration PerVertexKHR"))
+		if n.Member != spv.Whole {
+			panic(fault.Unsupported.Errorf("decoration PerVertexKHR on a member"))
+		}
+		q.PerVertex = true
 	case spv.DecorationExplicitInterpAMD:
 		panic(fault.Unsupported.Errorf("decoration ExplicitInterpAMD"))
 	}

@@ -15,7 +15,7 @@ func (s *Selector) Image(v *ir.Value) []mir.Operand {
 	image := s.descriptor(v.Res, v.TexArg(ir.TexImage), false)
 	switch {
 	case v.Res.Dim == ir.DimBuffer && v.Tex&ir.TexResidency != 0:
-		panic(fault.Unsupported.Errorf("the residency of a texel buffer"))
+		return s.bufferResidency(v, image)
 	case v.Res.Dim == ir.DimBuffer:
 		return s.texelBuffer(v, image)
 	case v.Sampler != nil:
@@ -164,6 +164,14 @@ func (s *Selector) residency(v *ir.Value, op *isa.Op, n int, image, sampler mir.
 	return s.Split(result)[n:]
 }
 
+// bufferResidency is residency for a texel buffer.
+func (s *Selector) bufferResidency(v *ir.Value, buffer mir.Operand) []mir.Operand {
+	index, cleared := s.Vector(s.Word(v.TexArg(ir.TexCoord))), s.FreshTuple(mir.VGPR, mir.Operand{}, mir.Word(0))
+	result := s.Define(isa.BufferLoadFormat[4], cleared.Class, buffer, index, mir.Word(0), cleared)
+	s.Last().Flags = mir.FlagIdxen | mir.FlagTFE | mir.FlagTied
+	return s.Split(result)[1:]
+}
+
 // packOffsets puts six bits of each offset in a byte.
 func (s *Selector) packOffsets(offsets []mir.Operand) mir.Operand {
 	packed, known := mir.Word(0), uint32(0)
@@ -191,7 +199,7 @@ func (s *Selector) texelBuffer(v *ir.Value, buffer mir.Operand) []mir.Operand {
 		data = s.Tuple(mir.VGPR, s.Words(v.Data())...)
 		op = isa.BufferStoreFormat[4*int(data.Size)]
 	case ir.OpImageAtomic:
-		op, data = isa.BufferOps.Atomic[v.Imm][4], s.FreshTuple(mir.VGPR, s.Words(v.Data())...)
+		op, data = isa.BufferOps.Atomic[v.Imm][int(v.Type.Bytes())], s.FreshTuple(mir.VGPR, s.Words(v.Data())...)
 		size = atomicResult(v, op, data)
 	default:
 		panic(emit.Unsupported(v))

@@ -108,7 +108,7 @@ func (s *Selector) exportFragment() {
 		}
 	}
 	// Only an export tells the hardware which lanes were killed.
-	if last == nil && s.EarlyExit != nil {
+	if last == nil && (s.EarlyExit != nil || s.MustExport) {
 		last = s.exportNothing()
 	}
 	if last != nil {

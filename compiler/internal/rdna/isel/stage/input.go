@@ -15,7 +15,9 @@ import (
 // A Selector selects what enters and leaves the stage.
 type Selector struct {
 	*emit.Emitter
-	outputs [ir.NumSlots]mir.Operand
+	// MustExport has a fragment shader export something, even if it has no output.
+	MustExport bool
+	outputs    [ir.NumSlots]mir.Operand
 }
 
 // Sysval reads a system value.
@@ -34,6 +36,10 @@ func (s *Selector) Sysval(id ir.Sysval) []mir.Operand {
 		return s.One(s.VALU(isa.VAndOrB32, ancillary, mir.Word(1<<2), s.BitField(ir.OpUBfe, ancillary, mir.Word(4), mir.Word(1))))
 	case ir.SubgroupID:
 		return s.One(s.BitField(ir.OpUBfe, s.Arg(isa.ArgWaveInfo, 0)[0], mir.Word(6), mir.Word(6)))
+	case ir.SampleMaskIn, ir.FullyCovered:
+		if s.HasArg(isa.ArgSysval, uint32(ir.SampleMaskIn+ir.FullyCovered-id)) {
+			panic(fault.Unsupported.Errorf("both the sample mask and full coverage, for which the hardware has one register"))
+		}
 	case ir.LaneID:
 		return s.One(s.LaneID())
 	case ir.LocalIDX, ir.LocalIDY, ir.LocalIDZ:

@@ -18,7 +18,7 @@ func (s *Selector) interpolate(v *ir.Value) mir.Operand {
 	loads := s.Target.Has(isa.LdsParamLoad)
 	switch {
 	case loads && s.InWholeQuads:
-		return s.fromQuad(s.readAttribute(v, isa.LdsParamLoad), weights)
+		return s.fromQuad(s.readAttribute(v, isa.LdsParamLoad), weights, int(v.Imm))
 	case loads:
 		s.LaneTemps = max(s.LaneTemps, 1)
 	case weights == nil:
@@ -32,15 +32,16 @@ func (s *Selector) interpolate(v *ir.Value) mir.Operand {
 func (s *Selector) readAttribute(v *ir.Value, op *isa.Op, args ...mir.Operand) mir.Operand {
 	result := s.Define(op, mir.V1, args...)
 	s.Last().Imm, s.Last().Channel = int32(slices.Index(s.Locations, v.Base/4)), uint8(v.Base%4)
+	s.Last().Vertex = uint8(v.Imm)
 	return result
 }
 
 // fromQuad interpolates a parameter, whose value at the first vertex and two slopes
-// are in three lanes of each quad.
-func (s *Selector) fromQuad(parameter mir.Operand, weights []mir.Operand) mir.Operand {
+// are in three lanes of each quad. Without weights, it reads one of those lanes.
+func (s *Selector) fromQuad(parameter mir.Operand, weights []mir.Operand, vertex int) mir.Operand {
 	if weights == nil {
 		result := s.Define(isa.VMovB32, mir.V1, parameter)
-		s.Last().Flags = mir.FlagDPP | mir.FlagFetchInactive
+		s.Last().Imm, s.Last().Flags = mir.DPPQuadLane*int32(vertex), mir.FlagDPP|mir.FlagFetchInactive
 		return result
 	}
 	partial := s.Define(isa.VInterpQuadP10F32, mir.V1, parameter, weights[0], parameter)

@@ -7,6 +7,9 @@ import (
 )
 
 func (s *Selector) exportVertex() {
+	if rate := &s.outputs[ir.SlotShadingRate]; !rate.IsUndef() {
+		*rate = s.encodeRate(*rate)
+	}
 	for location := range uint32(ir.NumLocations) {
 		if _, used := s.written(4 * location); used {
 			s.Locations = append(s.Locations, location)
@@ -21,6 +24,15 @@ func (s *Selector) exportVertex() {
 	for i, location := range s.Locations {
 		s.export(isa.ExpParam0+i, s.outputs[4*location:][:4])
 	}
+}
+
+// encodeRate moves the bits of a shading rate to where the hardware has them.
+func (s *Selector) encodeRate(rate mir.Operand) mir.Operand {
+	if s.Target.TransposedRates {
+		return s.Binary(ir.OpIShl, rate, mir.Word(2))
+	}
+	const twoWide, twoHigh = 1 << 2, 1 << 4
+	return s.Binary(ir.OpIAnd, mir.Word(twoWide|twoHigh), s.Binary(ir.OpIOr, rate, s.Binary(ir.OpIShl, rate, mir.Word(4))))
 }
 
 // exportPositions returns the last export.
