@@ -129,6 +129,8 @@ func obstacle(s *ir.Shader, onDevice bool) string {
 			return "descriptor heaps are not modelled for a driver"
 		case v.Op == ir.OpSysval && ir.Sysval(v.Imm) == ir.PrimitiveVertices:
 			return "barycentric coordinates are modelled for a driver only in plain triangles"
+		case v.Op == ir.OpSceneAddress || v.Op == ir.OpIntersectRay:
+			return "a driver's acceleration structures are not modelled"
 		case onDevice && v.Has(ir.Image) && imageObstacle(s, v) != "":
 			return imageObstacle(s, v)
 		case onDevice && v.Space() == ir.SpaceGlobal:

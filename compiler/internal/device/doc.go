@@ -42,6 +42,7 @@
 //   - null descriptors: See [World.IsNull].
 //   - buffer device addresses: Every address is valid. Those in buffers lie just
 //     below a multiple of 4 GiB, so that offsets carry.
+//   - acceleration structures: See [World.Instances].
 //   - filtered reads: A continuous function of the image, the sampler and every
 //     operand, implicit derivatives included. A wrong operand shows, and a small
 //     error stays small.

@@ -181,9 +181,13 @@ func (w *World) newMemory(key Key) *Memory {
 			kind = ir.Uint
 		}
 	}
-	return &Memory{Size: math.MaxUint64, initial: func(address uint64) (uint64, int) {
+	m := &Memory{Size: math.MaxUint64, initial: func(address uint64) (uint64, int) {
 		return v.scalar(mix(seed, address), kind, 32), 4
 	}}
+	if key.Class == GlobalMemory {
+		m.initial = w.withScenes(m.initial)
+	}
+	return m
 }
 
 // largestLayout returns the first of a buffer's views that reaches furthest.

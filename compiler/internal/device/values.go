@@ -63,6 +63,7 @@ const (
 	forTextures
 	forSizes
 	forNulls
+	forScenes
 )
 
 func (v values) hash(keys ...uint64) uint64 {

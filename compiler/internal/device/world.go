@@ -159,7 +159,7 @@ func (w *World) HasView(d Descriptor, wanted func(*ir.Resource) bool) bool {
 // texelKind returns what the first of an image's views takes its texels for.
 func (w *World) texelKind(image Descriptor) ir.Kind {
 	for r := range w.Views(image) {
-		if !r.IsBuffer() && r.Kind != ir.Sampler {
+		if r.IsImage() {
 			return r.Texel
 		}
 	}

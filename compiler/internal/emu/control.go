@@ -1,7 +1,6 @@
 package emu
 
 import (
-	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 )
 
@@ -45,7 +44,7 @@ func (w *wave) control(in *instruction) {
 	case isa.SSleep:
 		w.section.sleep()
 	case isa.SWaitEvent:
-		w.section.entered = w.iface.Stage == ir.Fragment
+		w.section.entered = true
 	case isa.SNop, isa.SSetprio, isa.SClause, isa.SInstPrefetch, isa.SWaitcntDepctr, isa.SDelayAlu:
 	default:
 		w.refuse(in)

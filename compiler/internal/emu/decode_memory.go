@@ -39,7 +39,7 @@ func (d *decoder) memory(w, x bitField) {
 	default:
 		panic(violation("has an unknown encoding"))
 	}
-	if d.lds || d.gds || d.r128 {
+	if d.lds || d.gds || d.r128 != (d.op == isa.ImageBvh64IntersectRay) {
 		d.execute = (*wave).refuse
 	}
 }
@@ -129,7 +129,9 @@ func (d *decoder) image(w, x bitField) {
 		d.imageFields10(w, x)
 	}
 	d.imageOperands = imageOperandsOf(d.op)
-	if d.action == otherImageAction {
+	if d.op == isa.ImageBvh64IntersectRay {
+		d.execute = (*wave).intersectRay
+	} else if d.action == otherImageAction {
 		d.execute = (*wave).refuse
 	}
 }

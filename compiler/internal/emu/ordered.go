@@ -75,9 +75,9 @@ func (w *wave) leaveSection() {
 	w.section.left = true
 }
 
-// checkLeft faults at the end of a wave that would keep the next one waiting.
+// checkLeft faults at the end of a wave that would keep its packer waiting.
 func (s *orderedSection) checkLeft() {
-	if s.entered && !s.left {
+	if s.entered && !s.left && s.collision != 0 {
 		panic(violation("ends the wave inside the ordered section"))
 	}
 }

@@ -110,9 +110,12 @@ func (r *run) bindingAt(address uint32) (b isa.Binding, at uint32, found bool) {
 func (r *run) bindingWord(b isa.Binding, at uint32, bytes int) uint32 {
 	h, offset := handle{Descriptor: device.Descriptor{Set: b.Set, Binding: b.Binding, Index: at / b.Stride}}, at%b.Stride
 	isShort := func(view *ir.Resource) bool { return isa.DescriptorBytes(view) == isa.BufferDescriptorBytes }
+	isScene := func(view *ir.Resource) bool { return view.Kind == ir.Scene }
 	switch {
 	case b.Inline:
 		return uint32(r.world.Buffer(h.Descriptor).Load(uint64(offset), 4))
+	case bytes == isa.SceneAddressBytes && r.world.HasView(h.Descriptor, isScene):
+		return uint32(r.world.Scene(h.Descriptor) >> (8 * offset))
 	case b.SamplerOffset != 0 && offset >= b.SamplerOffset:
 		h.kind, offset = samplerHandle, offset-b.SamplerOffset
 	case b.SamplerOffset != 0, b.Stride >= isa.ImageDescriptorBytes && (bytes >= isa.ImageDescriptorBytes || !r.world.HasView(h.Descriptor, isShort)):
@@ -228,7 +231,7 @@ func (ownHost) fetchesVertex(w *wave, in *instruction) bool {
 // texelKind returns what the shader takes the texels of an image or a buffer for.
 func (ownHost) texelKind(w *wave, d device.Descriptor) ir.Kind {
 	for r := range w.world.Views(d) {
-		if !r.IsBuffer() && r.Kind != ir.Sampler {
+		if r.IsImage() {
 			return r.Texel
 		}
 	}

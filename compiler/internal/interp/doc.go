@@ -46,6 +46,7 @@
 //   - a × b, reciprocal, roots, logarithm, sine, cosine: 4u |result|
 //   - 2^a: 4u |result| (1 + |a|)
 //   - a filtered read: its operands' errors, times the model's greatest slope
+//   - an intersection with a ray: what moving each operand by its error changes
 //
 // Arithmetic on short numbers that loses no bits, such as on small integers and
 // halves, is the same in any order. It has no error until it meets other

@@ -43,6 +43,10 @@ func (w *wave) intrinsic(v *ir.Value) {
 		w.storeOutput(v)
 	case ir.OpBufferSize:
 		w.bufferSize(v)
+	case ir.OpSceneAddress:
+		w.sceneAddress(v)
+	case ir.OpIntersectRay:
+		w.intersectRay(v)
 	case ir.OpBarrier:
 		w.barrier(ir.Barrier(v.Imm))
 	case ir.OpLeeway:

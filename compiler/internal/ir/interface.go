@@ -167,9 +167,10 @@ const (
 	StorageImage
 	Sampler
 	CombinedImage // an image and a sampler
+	Scene         // an acceleration structure
 )
 
-var resourceKindNames = []string{"uniform", "storage", "texture", "image", "sampler", "combined"}
+var resourceKindNames = []string{"uniform", "storage", "texture", "image", "sampler", "combined", "scene"}
 
 // Dim is an image's dimensionality.
 type Dim uint8
@@ -226,6 +227,11 @@ const (
 
 // IsBuffer reports whether r is a uniform or storage buffer.
 func (r *Resource) IsBuffer() bool { return r.Kind == UniformBuffer || r.Kind == StorageBuffer }
+
+// IsImage reports whether r has texels.
+func (r *Resource) IsImage() bool {
+	return r.Kind == SampledImage || r.Kind == StorageImage || r.Kind == CombinedImage
+}
 
 // A Layout gives the types that a shader declares for some memory, so that
 // test inputs can be shaped by them. It is a scalar if Bits is not zero, and

@@ -141,6 +141,9 @@ const (
 	OpImageLevels
 	OpImageSamples
 
+	OpSceneAddress
+	OpIntersectRay
+
 	OpDiscardIf
 	OpDemoteIf
 	OpIsHelper
@@ -436,6 +439,11 @@ var ops = [NumOps]Info{
 	OpImageSize:    intrinsic("image_size", Image, immNone, u32),
 	OpImageLevels:  intrinsic("image_levels", Image, immNone, u32),
 	OpImageSamples: intrinsic("image_samples", Image, immNone, u32),
+
+	// scene_address takes an index into Res. intersect_ray is bvh.Intersect, of a node,
+	// an extent, an origin, a direction and its reciprocal. Nothing writes its memory.
+	OpSceneAddress: intrinsic("scene_address", 0, immNone, x64, u32),
+	OpIntersectRay: intrinsic("intersect_ray", Varying, immNone, x32, x64, f32, f32, f32, f32),
 
 	// A discarded lane stops. A demoted one goes on as a helper lane: it feeds
 	// its quad and takes part in subgroup operations, but writes nothing visible.

@@ -57,7 +57,7 @@ func (p *Printer) declarations() {
 		fmt.Fprintf(out, "resource @%d %s set=%d binding=%d count=%d", r.ID, resourceKindNames[r.Kind], r.Set, r.Binding, r.Count)
 		if r.IsBuffer() {
 			fmt.Fprintf(out, " layout=%s%s", r.Layout, flag("robust", r.Robust)+flag("measured", r.Measured))
-		} else if r.Kind != Sampler {
+		} else if r.IsImage() {
 			fmt.Fprintf(out, " dim=%s texel=%s%s%s", dimNames[r.Dim], kindNames[r.Texel],
 				flag("arrayed", r.Arrayed), flag("multisampled", r.Multisampled))
 		}

@@ -96,7 +96,7 @@ func (s Swizzle) At(i int) int { return int(s >> (2 * i) & 3) }
 // it. An address or a descriptor index may be valid only where it is used.
 func (v *Value) Speculatable() bool {
 	switch {
-	case v.Pinned() || v.Op == OpLoadGlobal:
+	case v.Pinned() || v.Op == OpLoadGlobal || v.Op == OpIntersectRay:
 		return false
 	case v.Sampler != nil && !v.TexArg(TexSampler).IsConst():
 		return false

@@ -188,6 +188,10 @@ func (s *Shader) wellFormed(v *Value) bool {
 		return v.Var != nil && v.Args[1].Type == v.Var.Type
 	case OpLoadUniform, OpLoadBuffer, OpStoreBuffer, OpAtomicBuffer, OpBufferSize:
 		return v.Res != nil && v.Res.IsBuffer() && v.Type.Bits != 1
+	case OpSceneAddress:
+		return v.Res != nil && v.Res.Kind == Scene && v.Type.Comps == 1
+	case OpIntersectRay:
+		return v.Type.Comps == 4 && slices.EqualFunc(v.Args, []uint8{1, 1, 3, 3, 3}, func(a *Value, n uint8) bool { return a.Type.Comps == n })
 	case OpQuadSwizzle, OpReadFirst, OpReadLane, OpShuffle:
 		return v.Type == v.Args[0].Type && v.Type.Comps == 1 && v.Type != Bool
 	case OpReduce, OpScanInclusive, OpScanExclusive:
@@ -195,7 +199,7 @@ func (s *Shader) wellFormed(v *Value) bool {
 			(v.Op != OpReduce || bits.OnesCount64(v.Imm) == 1 && int(v.Imm) <= s.WaveSize)
 	}
 	if v.Has(Image) {
-		return v.Res != nil && !v.Res.IsBuffer() && v.Tex&TexImage != 0 && (v.Sampler != nil) == (v.Tex&TexSampler != 0) &&
+		return v.Res != nil && v.Res.IsImage() && v.Tex&TexImage != 0 && (v.Sampler != nil) == (v.Tex&TexSampler != 0) &&
 			takesWords(v)
 	}
 	return true

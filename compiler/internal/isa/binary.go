@@ -94,6 +94,7 @@ const (
 	BufferDescriptorBytes = 16 // address, address, size, format; a sampler's is as large
 	ImageDescriptorBytes  = 32 // a combined descriptor's sampler follows
 	BufferSizeWord        = 2
+	SceneAddressBytes     = 8 // at the start of an acceleration structure's
 )
 
 // A Field is some bits of a word of a descriptor, or of an argument.
@@ -137,7 +138,7 @@ const (
 // DescriptorBytes returns the size of a resource's descriptor.
 func DescriptorBytes(r *ir.Resource) uint32 {
 	switch {
-	case r.IsBuffer() || r.Kind == ir.Sampler || r.Dim == ir.DimBuffer:
+	case !r.IsImage() || r.Dim == ir.DimBuffer:
 		return BufferDescriptorBytes
 	case r.Kind == ir.CombinedImage:
 		return ImageDescriptorBytes + BufferDescriptorBytes

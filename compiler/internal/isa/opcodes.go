@@ -928,7 +928,7 @@ var (
 	ImageSampleCDOG16        = define(Op{Name: "image_sample_c_d_o_g16", Format: MIMG, Class: ClassVMEM, Flags: Loads | Foreign, codes: codes{0xba, 0x3c}})
 	ImageSampleCDClOG16      = define(Op{Name: "image_sample_c_d_cl_o_g16", Format: MIMG, Class: ClassVMEM, Flags: Loads | Foreign, codes: codes{0xbb, 0x56}})
 	ImageBvhIntersectRay     = define(Op{Name: "image_bvh_intersect_ray", Format: MIMG, Class: ClassVMEM, Flags: Loads | Foreign, codes: codes{0xe6, 0x19}})
-	ImageBvh64IntersectRay   = define(Op{Name: "image_bvh64_intersect_ray", Format: MIMG, Class: ClassVMEM, Flags: Loads | Foreign, codes: codes{0xe7, 0x1a}})
+	ImageBvh64IntersectRay   = define(Op{Name: "image_bvh64_intersect_ray", Format: MIMG, Class: ClassVMEM, Flags: Loads, codes: codes{0xe7, 0x1a}})
 	GlobalLoadUbyte          = define(Op{Name: "global_load_ubyte", Format: Global, Class: ClassVMEM, Bytes: 1, Flags: Loads, codes: codes{0x08, 0x10}, names: names{1: "global_load_u8"}})
 	GlobalLoadSbyte          = define(Op{Name: "global_load_sbyte", Format: Global, Class: ClassVMEM, Bytes: 1, Flags: Loads | Signed | Foreign, codes: codes{0x09, 0x11}, names: names{1: "global_load_i8"}})
 	GlobalLoadUshort         = define(Op{Name: "global_load_ushort", Format: Global, Class: ClassVMEM, Bytes: 2, Flags: Loads, codes: codes{0x0a, 0x12}, names: names{1: "global_load_u16"}})

@@ -22,7 +22,7 @@ func TestOpcodeTable(t *testing.T) {
 func specimens(t *testing.T, target *mir.Target) []testcorpus.Assembly {
 	var programs []testcorpus.Assembly
 	for _, op := range isa.All {
-		if op.Has(isa.Foreign) || !target.Has(op) || op == isa.VDual {
+		if op.Has(isa.Foreign) || op == isa.ImageBvh64IntersectRay || !target.Has(op) || op == isa.VDual {
 			continue
 		}
 		p := &mir.Program{Target: target, Interface: &parse(t, kernel).Interface, Blocks: []*mir.Block{{}}}

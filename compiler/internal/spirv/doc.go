@@ -11,7 +11,7 @@
 //	module, arith                   the indexed module; a builder of IR arithmetic
 //	value, flow                     types and values by ID; jumps in a structured IR
 //	alu, memory, subgroup, varying  instructions by subject; the slots of variables
-//	image, ring                     images; inputs and outputs that are in memory
+//	image, ray, ring                images; ray queries; inputs and outputs in memory
 //	input, output                   the stage's interface
 //	glsl                            the GLSL.std.450 library
 //

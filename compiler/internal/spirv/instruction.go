@@ -7,6 +7,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/image"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/input"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/memory"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/ray"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/subgroup"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
 	"github.com/shaderstat/shaderstat/internal/spv"
@@ -54,6 +55,8 @@ func (t *translator) statement() {
 		memory.Interlock(t.Table, ir.BarrierEnter)
 	case spv.OpEndInvocationInterlockEXT:
 		memory.Interlock(t.Table, ir.BarrierLeave)
+	case spv.OpRayQueryInitializeKHR, spv.OpRayQueryTerminateKHR, spv.OpRayQueryGenerateIntersectionKHR, spv.OpRayQueryConfirmIntersectionKHR:
+		ray.Change(t.Table)
 	case spv.OpDemoteToHelperInvocation:
 		t.kill(ir.OpDemoteIf)
 	case spv.OpEmitVertex, spv.OpEmitStreamVertex:
@@ -118,6 +121,12 @@ func (t *translator) expression() value.Value {
 		return value.Value{SSA: subgroup.QuadVote(t.Table)}
 	case op == spv.OpGroupNonUniformPartitionEXT:
 		return value.Value{SSA: subgroup.Partition(t.Table)}
+	case op == spv.OpRayQueryProceedKHR:
+		return value.Value{SSA: ray.Proceed(t.Table)}
+	case ray.IsGetter(op):
+		return ray.Get(t.Table)
+	case op == spv.OpConvertUToAccelerationStructureKHR:
+		return value.Value{SSA: t.Bitcast(t.SSA(0), 64)}
 	case subgroup.OlderOps[op] != spv.OpNop:
 		return value.Value{SSA: subgroup.Translate(t.Table, subgroup.OlderOps[op], 0)}
 	}

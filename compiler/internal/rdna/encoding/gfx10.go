@@ -31,7 +31,7 @@ func (e *encoder) flat10(in *mir.Instr) {
 
 func (e *encoder) image10(in *mir.Instr) {
 	more := e.scatteredCoordinates(in)
-	flags := bit(in, mir.FlagTFE, 16) | bit(in, mir.FlagGLC, 13) | bit(in, mir.FlagUnorm, 12) | bit(in, mir.FlagDLC, 7)
-	e.put(0xf0000000|e.code<<18|flags|uint32(in.Components)<<8|uint32(in.Dim)<<3|uint32(len(more))<<1, e.field(in.Args, 1)>>2<<21|e.imageOperands(in))
+	flags := bit(in, mir.FlagTFE, 16) | bit(in, mir.FlagShortDescriptor, 15) | bit(in, mir.FlagGLC, 13) | bit(in, mir.FlagUnorm, 12) | bit(in, mir.FlagDLC, 7)
+	e.put(0xf0000000|e.code&0x7f<<18|e.code>>7|flags|uint32(in.Components)<<8|uint32(in.Dim)<<3|uint32(len(more))<<1, e.field(in.Args, 1)>>2<<21|e.imageOperands(in))
 	e.put(more...)
 }

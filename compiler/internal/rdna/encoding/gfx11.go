@@ -31,7 +31,7 @@ func (e *encoder) flat11(in *mir.Instr) {
 
 func (e *encoder) image11(in *mir.Instr) {
 	more := e.scatteredCoordinates(in)
-	e.put(0xf0000000|e.code<<18|cachePolicy11(in)|uint32(in.Components)<<8|bit(in, mir.FlagUnorm, 7)|uint32(in.Dim)<<2|uint32(len(more)),
+	e.put(0xf0000000|e.code<<18|bit(in, mir.FlagShortDescriptor, 15)|cachePolicy11(in)|uint32(in.Components)<<8|bit(in, mir.FlagUnorm, 7)|uint32(in.Dim)<<2|uint32(len(more)),
 		e.field(in.Args, 1)>>2<<26|bit(in, mir.FlagTFE, 21)|e.imageOperands(in))
 	e.put(more...)
 }

@@ -63,7 +63,7 @@ func (g Encoder) Format(in *mir.Instr) string {
 		l.memory(in)
 	}
 	for _, f := range flagNames {
-		l.modifier(f.name, in.Has(f.flag))
+		l.modifier(f.name, in.Has(f.flag) && in.Op != isa.ImageBvh64IntersectRay) // which implies its own
 	}
 	return strings.TrimSpace(l.name+" "+strings.Join(l.operands, ", ")) + l.modifiers
 }

@@ -68,7 +68,7 @@ func (l *line) image(in *mir.Instr) {
 	if in.Args[1].IsReg() {
 		l.add(in.Args[1])
 	}
-	l.modifier(fmt.Sprintf("dmask:%#x dim:SQ_RSRC_IMG_%s", in.Components, dimNames[in.Dim]), true)
+	l.modifier(fmt.Sprintf("dmask:%#x dim:SQ_RSRC_IMG_%s", in.Components, dimNames[in.Dim]), in.Op != isa.ImageBvh64IntersectRay)
 }
 
 func (l *line) export(in *mir.Instr) {

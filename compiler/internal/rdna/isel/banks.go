@@ -31,7 +31,7 @@ func chooseBanks(s *ir.Shader) (inVGPRs []bool) {
 				continue
 			case v.Divergent || needsVectorUnit(v):
 				inVGPRs[v.ID] = true
-			case v.IsLoad() || v.Has(ir.Subgroup) || v.Op == ir.OpBufferSize:
+			case v.IsLoad() || v.Has(ir.Subgroup) || v.Op == ir.OpBufferSize || v.Op == ir.OpSceneAddress:
 			case takesCondition(v) && inVGPRs[v.Args[0].ID] && scalarWork(v, 1) == 0:
 				// A mask from the vector unit takes a test to get into SCC.
 				inVGPRs[v.ID] = true

@@ -125,6 +125,10 @@ func (s *selector) selectValue(v *ir.Value) []mir.Operand {
 		s.stage.StoreOutput(v)
 	case ir.OpBufferSize:
 		return s.One(s.accesses.BufferSize(v))
+	case ir.OpSceneAddress:
+		return s.accesses.SceneAddress(v)
+	case ir.OpIntersectRay:
+		return s.accesses.IntersectRay(v)
 	case ir.OpBarrier:
 		s.barrier(v)
 	case ir.OpDiscardIf, ir.OpDemoteIf:

@@ -54,7 +54,8 @@ const (
 	FlagOffen
 	FlagIdxen
 	FlagUnorm
-	FlagTFE // a read of texels has one more result, which is not zero if a texel is missing
+	FlagTFE             // a read of texels has one more result, which is not zero if a texel is missing
+	FlagShortDescriptor // that of an image instruction has four words
 	FlagDone
 	FlagCompressed
 	FlagValidMask

@@ -74,6 +74,8 @@ func (a *Allocator) declare(res *ir.Resource, class spv.StorageClass, elem *valu
 		}
 	case elem.Op == spv.OpTypeSampler:
 		res.Kind = ir.Sampler
+	case elem.Op == spv.OpTypeAccelerationStructureKHR:
+		res.Kind = ir.Scene
 	case elem.Op == spv.OpTypeImage:
 		describeImage(res, elem)
 	case elem.Op == spv.OpTypeSampledImage:

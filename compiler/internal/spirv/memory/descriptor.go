@@ -34,8 +34,13 @@ func (d descriptor) Part(t *value.Table, ty *value.Type, i value.Subscript) valu
 }
 
 func (d descriptor) Read(t *value.Table, ty *value.Type) value.Value {
-	h := &value.Handle{Access: d.access, Subpass: ty.Dim == spv.DimSubpassData}
 	index := total(t, d.index)
+	if d.res.Kind == ir.Scene {
+		// Only the loaded structure need say that it differs between lanes.
+		access := (d.access | t.Qualifiers(t.In.Result).Access) & ir.NonUniform
+		return value.Value{SSA: t.Emit(ir.OpSceneAddress, ir.Type{Bits: 64, Comps: 1}, ir.Attr{Res: d.res, Access: access}, index)}
+	}
+	h := &value.Handle{Access: d.access, Subpass: ty.Dim == spv.DimSubpassData}
 	if d.res.Kind != ir.Sampler {
 		h.Image, h.ImageIndex = d.res, index
 	}

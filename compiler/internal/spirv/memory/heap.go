@@ -68,7 +68,7 @@ func (h heap) Part(t *value.Table, ty *value.Type, i value.Subscript) value.Plac
 }
 
 func (h heap) Read(t *value.Table, ty *value.Type) value.Value {
-	if ty.IsNumeric() {
+	if ty.IsNumeric() && ty.Op != spv.OpTypeAccelerationStructureKHR {
 		panic(fault.Unsupported.Errorf("plain data in a descriptor heap"))
 	}
 	return h.viewAs(spv.StorageClassUniformConstant, ty).Read(t, ty)

@@ -16,6 +16,9 @@ type storage struct {
 	Variable *ir.Variable
 	// Written has, for an output, the components stored in each element.
 	Written []uint8
+	// fields has the variables of an opaque object, each of some length, by name.
+	fields map[string]*ir.Variable
+	length uint32
 	// isPointer says that Variable has the words of a pointer that is chosen at run time.
 	isPointer bool
 	// held is a handle or any other pointer, which the IR cannot store. Front ends
@@ -31,6 +34,8 @@ func newStorage(t *value.Table, ty *value.Type, n uint64) *storage {
 		panic(fault.Limit.Errorf("a private array has more than %d elements", arith.MaxInstructions))
 	case ty.IsNumeric():
 		return &storage{Variable: t.Shader.NewVariable(ty.SSA, uint32(n))}
+	case ty.Op == spv.OpTypeRayQueryKHR:
+		return &storage{fields: map[string]*ir.Variable{}, length: uint32(n)}
 	case isChoosable(t, ty):
 		return &storage{Variable: t.Shader.NewVariable(ir.Word.Vector(pointerWords), uint32(n)), isPointer: true}
 	case ty.Op == spv.OpTypeRuntimeArray:
@@ -105,6 +110,17 @@ func (l Local) writeComponents(t *value.Table, data *ir.Value, mask uint8) {
 			l.Written[i] |= mask
 		}
 	}
+}
+
+// Field returns where an opaque object keeps some part of its state.
+func (l Local) Field(t *value.Table, name string, ty ir.Type) (variable *ir.Variable, index *ir.Value) {
+	if l.fields == nil {
+		panic(t.Invalid("the pointer has the wrong type"))
+	}
+	if l.fields[name] == nil {
+		l.fields[name] = t.Shader.NewVariable(ty, l.length)
+	}
+	return l.fields[name], total(t, l.Index)
 }
 
 // A component is a place in a local vector.

@@ -10,8 +10,8 @@ import (
 type Type struct {
 	Op spv.Op // the instruction that declares it
 	Qualifiers
-	// SSA is the IR's type for a scalar, a vector or a buffer address, and Void
-	// for any other.
+	// SSA is the IR's type for a scalar, a vector, a buffer address or an
+	// acceleration structure, and Void for any other.
 	SSA  ir.Type
 	Kind ir.Kind // of the components, or of an image's texels
 
@@ -109,7 +109,9 @@ func (t *Table) declareType() *Type {
 	in := t.In
 	ty := &Type{Op: in.Op, Qualifiers: t.Qualifiers(in.Result), Align: 1}
 	switch in.Op {
-	case spv.OpTypeVoid, spv.OpTypeSampler:
+	case spv.OpTypeVoid, spv.OpTypeSampler, spv.OpTypeRayQueryKHR:
+	case spv.OpTypeAccelerationStructureKHR:
+		ty.setScalar(64, ir.Address)
 	case spv.OpTypeBool:
 		ty.setScalar(1, ir.Untyped)
 	case spv.OpTypeInt, spv.OpTypeFloat:

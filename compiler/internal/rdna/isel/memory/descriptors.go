@@ -96,6 +96,8 @@ func (s *Selector) descriptor(r *ir.Resource, index *ir.Value, sampler bool) mir
 	offset, bytes := b.Offset, min(isa.DescriptorBytes(r), isa.ImageDescriptorBytes)
 	if sampler {
 		offset, bytes = offset+b.SamplerOffset, isa.BufferDescriptorBytes
+	} else if r.Kind == ir.Scene {
+		bytes = isa.SceneAddressBytes
 	}
 	i := s.Word(index)
 	if i.IsConst() {
