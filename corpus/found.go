@@ -3,7 +3,6 @@ package corpus
 import (
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
@@ -69,18 +68,23 @@ func (c *collector) addUnreadable(f foundFile) {
 // read goes by a file's content. Its extension only decides which reader
 // explains what is wrong with an unrecognised one.
 func (f *foundFile) read() error {
-	head, err := readHead(f.file)
+	file, err := openFile(f.file)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	head, err := io.ReadAll(io.LimitReader(file, 16))
 	switch {
 	case err != nil:
 		return err
 	case len(head) == 0:
 		return errors.New("empty file")
 	case spv.HasMagic(head):
-		return f.readLoose()
+		return f.readLoose(file)
 	case foz.HasMagic(head), hasExtension(f.file, ".foz"):
 		f.archive = true
 	case hasExtension(f.file, ".spv"):
-		return f.readLoose()
+		return f.readLoose(file)
 	case hasExtension(f.file, ".ir"):
 		return f.readIR()
 	case source.IsShader(f.file):
@@ -91,13 +95,4 @@ func (f *foundFile) read() error {
 		return errors.New("neither a SPIR-V module nor a Fossilize archive")
 	}
 	return nil
-}
-
-func readHead(file string) ([]byte, error) {
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return io.ReadAll(io.LimitReader(f, 16))
 }

@@ -113,7 +113,11 @@ func describeEdits(attributes []shader.Attribute, targets []shader.Target, next 
 
 // digest hashes everything that load returns.
 func (l *lazyInput) digest() Digest {
-	text := fmt.Appendf(nil, "%v %v %t %q %v\n", l.layout, l.robust, l.unoptimised, l.refusal, l.graphics)
+	// Most loose shaders have no state, and describing that would take longer than hashing their code.
+	var text []byte
+	if l.layout != nil || l.robust != (shader.Robustness{}) || l.unoptimised || l.refusal != (shader.Refusal{}) || l.graphics != nil {
+		text = fmt.Appendf(nil, "%v %v %t %q %v\n", l.layout, l.robust, l.unoptimised, l.refusal, l.graphics)
+	}
 	for _, module := range []*lazyInput{l, l.next, l.previous} {
 		if module != nil {
 			text = fmt.Appendf(text, "%s%d %t", module.describeModule(), module.subgroupSize, module.viewIsDevice)

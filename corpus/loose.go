@@ -2,30 +2,45 @@ package corpus
 
 import (
 	"os"
+	"syscall"
 
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // readLoose reads every entry point of a SPIR-V file.
-func (f *foundFile) readLoose() error {
+func (f *foundFile) readLoose(opened *os.File) error {
 	file := f.file // so that the blob does not keep f
-	read := func() ([]byte, error) { return readModule(file) }
-	code, err := read()
+	code, err := readModule(opened)
 	if err == nil {
-		f.shaders, err = moduleShaders(f.app.Name, f.name, newBlob(file, code, read), code)
+		f.shaders, err = moduleShaders(f.app.Name, f.name, newBlob(file, code, func() ([]byte, error) { return rereadModule(file) }), code)
 	}
 	return err
 }
 
-func readModule(file string) ([]byte, error) {
-	info, err := os.Stat(file)
+// openFile opens a regular file. With that flag, os.Open makes four system calls fewer.
+func openFile(file string) (*os.File, error) {
+	return os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+func rereadModule(file string) ([]byte, error) {
+	opened, err := openFile(file)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = opened.Close() }()
+	return readModule(opened)
+}
+
+func readModule(file *os.File) ([]byte, error) {
+	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
 	if err := spv.CheckSize(info.Size()); err != nil {
 		return nil, err
 	}
-	code, err := os.ReadFile(file)
+	code := make([]byte, info.Size())
+	_, err = file.ReadAt(code, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -3,21 +3,22 @@ package corpus
 import (
 	"runtime"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"sync/atomic"
 )
 
 // inParallel calls f on each item, on as many goroutines as can run at once.
 func inParallel[T any](items []T, f func(*T)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range items {
-		group.Go(func() error {
-			f(&items[i])
-			return nil
+	// A goroutine takes many items, since each new one would have to grow its stack.
+	var group sync.WaitGroup
+	var taken atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		group.Go(func() {
+			for i := taken.Add(1) - 1; i < int64(len(items)); i = taken.Add(1) - 1 {
+				f(&items[i])
+			}
 		})
 	}
-	_ = group.Wait() // an item keeps its own error
+	group.Wait()
 }
 
 // A memo computes the value of each key once, however many goroutines ask.

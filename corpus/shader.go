@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 
 	"github.com/shaderstat/shaderstat/internal/shader"
@@ -41,7 +42,7 @@ type Shader struct {
 type Digest [sha256.Size]byte
 
 // String returns the digest in hexadecimal.
-func (d Digest) String() string { return fmt.Sprintf("%x", d[:]) }
+func (d Digest) String() string { return hex.EncodeToString(d[:]) }
 
 // ID returns the shader's identity as reports print it: app/name/stage.
 func (s Shader) ID() string { return s.App + "/" + s.Name + "/" + s.Stage }

@@ -1,6 +1,10 @@
 package db
 
-import "database/sql"
+import (
+	"database/sql"
+
+	"golang.org/x/sync/errgroup"
+)
 
 // cacheEntries bounds the cache, which would otherwise grow by a whole corpus
 // with each build of the compiler. It is room for three runs of Mesa's
@@ -37,7 +41,8 @@ type Reading struct {
 }
 
 // Cached calls f with each outcome in the cache that is from one of the
-// compilers. The slices of an outcome are reused once f returns.
+// compilers. The slices of an outcome are reused once f returns. Calls for
+// different compilers may overlap.
 //
 // It also makes room: when the cache is full, the other compilers that were
 // used longest ago are forgotten.
@@ -45,28 +50,31 @@ func (d *DB) Cached(compilers []Digest, f func(*Outcome)) error {
 	if err := d.trimCache(compilers, cacheEntries); err != nil {
 		return d.explain(err)
 	}
+	var group errgroup.Group
 	for _, compiler := range compilers {
-		var names map[int64]string
-		o := Outcome{Compiler: compiler}
-		err := eachRow(d.sql, query("cache-load"), func(row *sql.Rows) error {
-			var source, encoded sql.RawBytes
-			err := row.Scan(&source, &encoded)
-			// Names are read after the query has begun, so that they
-			// cover all of its rows while other processes add more.
-			if err == nil && names == nil {
-				names, err = cacheNames(d.sql)
-			}
-			copy(o.Source[:], source)
-			if err == nil && decodeOutcome(encoded, names, &o) {
-				f(&o)
-			}
-			return err
-		}, compiler[:])
-		if err != nil {
-			return d.explain(err)
-		}
+		group.Go(func() error { return d.cachedBy(compiler, f) })
 	}
-	return nil
+	return d.explain(group.Wait())
+}
+
+func (d *DB) cachedBy(compiler Digest, f func(*Outcome)) error {
+	var decoder *outcomeDecoder
+	o := Outcome{Compiler: compiler}
+	return eachRow(d.sql, query("cache-load"), func(row *sql.Rows) error {
+		var source, encoded sql.RawBytes
+		err := row.Scan(&source, &encoded)
+		// Names are read after the query has begun, so that they
+		// cover all of its rows while other processes add more.
+		if err == nil && decoder == nil {
+			decoder = new(outcomeDecoder)
+			decoder.names, err = cacheNames(d.sql)
+		}
+		copy(o.Source[:], source)
+		if err == nil && decoder.decode(encoded, &o) {
+			f(&o)
+		}
+		return err
+	}, compiler[:])
 }
 
 func (d *DB) trimCache(keep []Digest, entries int) error {

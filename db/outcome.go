@@ -53,14 +53,21 @@ func pack(readings []Reading, idOf func(name string) int64) packedReadings {
 	return p
 }
 
-// decodeOutcome fills in o, and reports whether the entry was whole. One that is
+// An outcomeDecoder keeps its slices from one entry to the next.
+type outcomeDecoder struct {
+	names map[int64]string
+	entry cacheEntry
+}
+
+// decode fills in o, and reports whether the entry was whole. One that is
 // not is a miss, and will be replaced.
-func decodeOutcome(encoded []byte, names map[int64]string, o *Outcome) bool {
-	var e cacheEntry
-	whole := cbor.Unmarshal(encoded, &e) == nil
+func (d *outcomeDecoder) decode(encoded []byte, o *Outcome) bool {
+	e := &d.entry
+	e.Failure, e.Executables = nil, nil
+	whole := cbor.Unmarshal(encoded, e) == nil
 	unpack := func(readings []Reading, p packedReadings) []Reading {
 		for i, id := range p.Names {
-			name, known := names[id]
+			name, known := d.names[id]
 			if !known || i >= min(len(p.Kinds), len(p.Values)) || int(p.Kinds[i]) >= len(kinds) {
 				whole = false
 				break

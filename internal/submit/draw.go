@@ -85,6 +85,7 @@ func (j *job) draw() {
 	j.command("vkCmdBeginRendering", j.Chained(renderingInfo, vk.Words(0, 0, 0, targetSize, targetSize),
 		vk.Words(1, w.ViewMask, uint32(len(attachments))), vk.Pointer(j.Put(attachments...))))
 	for _, state := range j.pipeline.state.DynamicState.DynamicState {
+		j.checkDynamic(state)
 		j.setState(state)
 	}
 	for i, r := range w.Resources {
@@ -99,6 +100,15 @@ func (j *job) draw() {
 	}
 	j.command("vkCmdDraw", uintptr(w.Vertices), 1, uintptr(w.FirstVertex), uintptr(w.FirstInstance))
 	j.command("vkCmdEndRendering")
+}
+
+// checkDynamic refuses a state of VK_EXT_extended_dynamic_state3 that the device lacks.
+// Each has a feature of its own, and the two are in the same order.
+func (j *job) checkDynamic(state uint32) {
+	const features, first, last = 1000455000, 1000455002, 1000455032
+	if state >= first && state <= last && j.device.Query(vk.GetFeatures, features).U32(vk.HeaderSize+4*int(state-first)) == 0 {
+		j.refuse("the pipeline leaves state to draw time that the driver cannot set there")
+	}
 }
 
 // setState gives what is left to draw time its plainest value: all of each colour is

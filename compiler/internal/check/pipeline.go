@@ -166,6 +166,8 @@ func (c *pipelineChecker) conclude() []Report {
 			r.Verdict = *s.wrong
 		case s.refusal != "":
 			r.Verdict = verdict.Unchecked(s.refusal)
+		case s.finished == 0 && first.unfit != "":
+			r.Verdict = verdict.Unchecked(first.unfit)
 		case s != first && (first.wrong != nil || first.refusal != "" || first.finished == 0):
 			r.Verdict = verdict.Unchecked("its vertex shader is miscompiled, or was not checked")
 		case s != last && !last.convinced() && last.wrong == nil && len(last.iface.Inputs) > 0:
