@@ -24,7 +24,8 @@ func TestFeatures(t *testing.T) {
 	for _, s := range testcorpus.Open(t, "testdata/features") {
 		t.Run(s.ID(), func(t *testing.T) {
 			t.Parallel()
-			checksItself(t, s)
+			checksItself(t, s, 32)
+			checksItself(t, s, 64)
 			for _, chip := range isa.Chips {
 				verifyAndAssemble(t, s, chip, "32")
 				verifyAndAssemble(t, s, chip, "64")
@@ -36,6 +37,13 @@ func TestFeatures(t *testing.T) {
 func verifyAndAssemble(t *testing.T, s testcorpus.Shader, chip *isa.Chip, wave string) {
 	t.Helper()
 	in, c := load(t, []testcorpus.Shader{s}), newCompiler(t, "validate", "on", "chip", chip.Name, "wave", wave)
+	if strings.Contains(s.ID(), "matrices") && !chip.Has(isa.VWmmaF3216x16x16F16) {
+		_, err := c.Compile(in[0].Input)
+		if want := "unsupported: a product of cooperative matrices, on " + chip.Name; err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		return
+	}
 	if verifyAll(t, c, in) != 1 {
 		t.Errorf("not checked on %s, in waves of %s", chip.Name, wave)
 	}
@@ -48,9 +56,9 @@ func verifyAndAssemble(t *testing.T, s testcorpus.Shader, chip *isa.Chip, wave s
 
 // checksItself interprets a shader as it is translated, which is what verifying takes
 // on trust.
-func checksItself(t *testing.T, s testcorpus.Shader) {
+func checksItself(t *testing.T, s testcorpus.Shader, waveSize int) {
 	t.Helper()
-	code, err := s.Translate(64)
+	code, err := s.Translate(waveSize)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,6 +76,6 @@ func checksItself(t *testing.T, s testcorpus.Shader) {
 		}
 	}
 	if counts[right] == 0 || counts[wrong] != 0 {
-		t.Errorf("%d results are right, and %d wrong", counts[right], counts[wrong])
+		t.Errorf("in waves of %d, %d results are right and %d wrong", waveSize, counts[right], counts[wrong])
 	}
 }

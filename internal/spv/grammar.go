@@ -278,6 +278,10 @@ const (
 	OpUDotAccSat                                                       Op = 4454
 	OpSUDotAccSat                                                      Op = 4455
 	OpTypeCooperativeMatrixKHR                                         Op = 4456
+	OpCooperativeMatrixLoadKHR                                         Op = 4457
+	OpCooperativeMatrixStoreKHR                                        Op = 4458
+	OpCooperativeMatrixMulAddKHR                                       Op = 4459
+	OpCooperativeMatrixLengthKHR                                       Op = 4460
 	OpTypeRayQueryKHR                                                  Op = 4472
 	OpRayQueryInitializeKHR                                            Op = 4473
 	OpRayQueryTerminateKHR                                             Op = 4474
@@ -1903,6 +1907,7 @@ type Scope uint32
 
 const (
 	ScopeWorkgroup Scope = 2
+	ScopeSubgroup  Scope = 3
 )
 
 // GroupOperation is an enumeration of the grammar.
@@ -2246,3 +2251,30 @@ var namesOfCapability = map[Capability]string{
 	6914: "DotProductBFloat16AccVALVE",
 	6915: "DotProductFloat8AccFloat32VALVE",
 }
+
+// CooperativeMatrixOperands is an enumeration of the grammar.
+type CooperativeMatrixOperands uint32
+
+const (
+	CooperativeMatrixOperandsMatrixASignedComponentsKHR      CooperativeMatrixOperands = 0x0001
+	CooperativeMatrixOperandsMatrixBSignedComponentsKHR      CooperativeMatrixOperands = 0x0002
+	CooperativeMatrixOperandsMatrixCSignedComponentsKHR      CooperativeMatrixOperands = 0x0004
+	CooperativeMatrixOperandsMatrixResultSignedComponentsKHR CooperativeMatrixOperands = 0x0008
+	CooperativeMatrixOperandsSaturatingAccumulationKHR       CooperativeMatrixOperands = 0x0010
+)
+
+// CooperativeMatrixLayout is an enumeration of the grammar.
+type CooperativeMatrixLayout uint32
+
+const (
+	CooperativeMatrixLayoutRowMajorKHR    CooperativeMatrixLayout = 0
+	CooperativeMatrixLayoutColumnMajorKHR CooperativeMatrixLayout = 1
+)
+
+// CooperativeMatrixUse is an enumeration of the grammar.
+type CooperativeMatrixUse uint32
+
+const (
+	CooperativeMatrixUseMatrixAKHR           CooperativeMatrixUse = 0
+	CooperativeMatrixUseMatrixAccumulatorKHR CooperativeMatrixUse = 2
+)

@@ -25,9 +25,9 @@ var laneMoves = map[*isa.Op]func(*wave, *instruction){
 	isa.VPermlane64B32:      (*wave).swapHalves,
 	isa.VMbcntLoU32B32:      (*wave).countBelow,
 	isa.VMbcntHiU32B32:      (*wave).countBelow,
-	isa.VWmmaF3216x16x16F16: (*wave).refuse,
-	isa.VWmmaF1616x16x16F16: (*wave).refuse,
-	isa.VWmmaI3216x16x16Iu8: (*wave).refuse,
+	isa.VWmmaF3216x16x16F16: (*wave).multiplyMatrices,
+	isa.VWmmaF1616x16x16F16: (*wave).multiplyMatrices,
+	isa.VWmmaI3216x16x16Iu8: (*wave).multiplyMatrices,
 	isa.VMqsadU32U8:         (*wave).quadDifferences,
 }
 

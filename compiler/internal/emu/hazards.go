@@ -128,6 +128,14 @@ func (h *hazards) stepVector(in *instruction) {
 	if isPermute && h.lastVector != nil && h.lastVector.op.Has(isa.WritesExec) {
 		panic(violation("permutes lanes straight after a comparison has set EXEC"))
 	}
+	if last := h.lastVector; in.op.Class == isa.ClassMatrix && last != nil && last.op.Class == isa.ClassMatrix {
+		var factors registerSet
+		factors.addOperand(in.src[0], in.types[0].Dwords(0))
+		factors.addOperand(in.src[1], in.types[1].Dwords(0))
+		if last.writes.meets(&factors) {
+			panic(violation("takes as a factor the product that is just before it"))
+		}
+	}
 	h.checkTranscendentals(in)
 	if in.waveSize == 64 {
 		h.checkForwarding(in)

@@ -80,7 +80,7 @@ func TestProgramsUseEveryOperation(t *testing.T) {
 		ir.OpLoadConstant: true, ir.OpLoadScratch: true, ir.OpStoreScratch: true, ir.OpBufferSize: true, ir.OpAtomicGlobal: true,
 		ir.OpQueryLod: true, ir.OpImageAtomic: true, ir.OpImageSize: true, ir.OpImageLevels: true, ir.OpImageSamples: true,
 		ir.OpPack16: true, ir.OpPkAdd: true, ir.OpPkMul: true, ir.OpPkFma: true, ir.OpPkMin: true, ir.OpPkMax: true,
-		ir.OpLeeway: true, ir.OpLoadVertex: true, ir.OpSceneAddress: true, ir.OpIntersectRay: true,
+		ir.OpLeeway: true, ir.OpLoadVertex: true, ir.OpSceneAddress: true, ir.OpIntersectRay: true, ir.OpMatrixProduct: true,
 	}
 	var used [ir.NumOps]bool
 	for seed := range uint64(300) {

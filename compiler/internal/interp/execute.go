@@ -22,6 +22,8 @@ func (w *wave) execute(v *ir.Value) {
 		w.image(v)
 	case v.Has(ir.Quad):
 		w.quad(v)
+	case v.Op == ir.OpMatrixProduct:
+		w.matrixProduct(v)
 	case v.Has(ir.Subgroup):
 		w.subgroup(v)
 	default:

@@ -162,6 +162,7 @@ const (
 	OpReduce
 	OpScanInclusive
 	OpScanExclusive
+	OpMatrixProduct
 
 	OpLeeway
 
@@ -200,7 +201,7 @@ type Operand struct {
 // Info describes an operation.
 type Info struct {
 	Name string
-	// Args is nil for phi, vec and image operations, whose operands vary.
+	// Args is nil for phi, vec, matrix_product and image operations, whose operands vary.
 	Args []Operand
 	// Result is nil if there is none.
 	Result *Operand
@@ -479,6 +480,10 @@ var ops = [NumOps]Info{
 	OpReduce:        intrinsic("reduce", Subgroup, immNumber, xN, xN),
 	OpScanInclusive: intrinsic("scan_inclusive", Subgroup|Varying, immNone, xN, xN),
 	OpScanExclusive: intrinsic("scan_exclusive", Subgroup|Varying, immNone, xN, xN),
+
+	// matrix_product gives four of a lane's elements of A × B + C; see [MatrixSize]. It
+	// needs every lane. Floats are summed in 32 bits, from C on, one fused term at a time.
+	OpMatrixProduct: intrinsic("matrix_product", Subgroup|Varying, immNumber, xN),
 
 	OpLeeway: intrinsic("leeway", 0, immLeeway, xN, xN, xN), // see [Leeway]
 }

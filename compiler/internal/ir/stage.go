@@ -41,6 +41,8 @@ func (s Stage) allows(v *Value) bool {
 		return s == Fragment
 	case OpBarrier:
 		return s == Fragment || !v.IsInterlock()
+	case OpMatrixProduct:
+		return s == Compute
 	case OpLoadInput:
 		return s == Fragment || s == Vertex
 	case OpStoreOutput:

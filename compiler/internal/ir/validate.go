@@ -107,6 +107,8 @@ func (s *Shader) validateTypes(v *Value) error {
 		want = len(v.Args)
 	case v.Op == OpVec:
 		want = int(v.Type.Comps)
+	case v.Op == OpMatrixProduct:
+		want = 2*factorArgs + s.SumsPerLane()/4
 	case v.Has(Image):
 		want = bits.OnesCount16(uint16(v.Tex & (TexFaces - 1)))
 	}
@@ -188,6 +190,8 @@ func (s *Shader) wellFormed(v *Value) bool {
 		return v.Var != nil && v.Args[1].Type == v.Var.Type
 	case OpLoadUniform, OpLoadBuffer, OpStoreBuffer, OpAtomicBuffer, OpBufferSize:
 		return v.Res != nil && v.Res.IsBuffer() && v.Type.Bits != 1
+	case OpMatrixProduct:
+		return s.fitsProduct(v)
 	case OpSceneAddress:
 		return v.Res != nil && v.Res.Kind == Scene && v.Type.Comps == 1
 	case OpIntersectRay:

@@ -16,6 +16,7 @@ const (
 	ClassTranscendental
 	ClassDouble
 	ClassDoubleTranscendental
+	ClassMatrix
 	ClassSALU
 	ClassSMEM
 	ClassVMEM

@@ -44,6 +44,7 @@ var rdnaCosts = [NumClasses]Cost{
 	ClassTranscendental:       {Latency: 10, Busy: busy{UnitVALU: 1, UnitComplex: 4}},
 	ClassDouble:               {Latency: 22, Busy: busy{UnitVALU: 16, UnitComplex: 16}},
 	ClassDoubleTranscendental: {Latency: 24, Busy: busy{UnitVALU: 16, UnitComplex: 16}},
+	ClassMatrix:               {Latency: 32, Busy: busy{UnitVALU: 32}},
 	ClassSALU:                 {Latency: 2, Busy: busy{UnitScalar: 1}},
 	ClassSMEM:                 {Latency: 30, Busy: busy{UnitScalar: 1}},
 	ClassVMEM:                 {Latency: 320, Busy: busy{UnitVMEM: 1}},

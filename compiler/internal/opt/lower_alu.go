@@ -27,7 +27,7 @@ func lowerALU(c *context) bool {
 }
 
 func lowerValue(b *ir.Builder, v *ir.Value) *ir.Value {
-	if !v.IsALU() && (!v.Has(ir.Subgroup) && v.Op != ir.OpQuadSwizzle || len(v.Args) == 0) {
+	if !v.IsALU() && (!v.Has(ir.Subgroup) && v.Op != ir.OpQuadSwizzle || len(v.Args) == 0 || v.Op == ir.OpMatrixProduct) {
 		return nil
 	}
 	op := v.Op

@@ -119,6 +119,8 @@ func arithmeticSpecimen(op *isa.Op) *mir.Instr {
 	for i, t := range append([]isa.Type{op.Dst}, op.Src...) {
 		o := mir.Register(isa.Reg(2*i), t.Dwords(64))
 		switch {
+		case t == isa.Sums:
+			o = mir.Register(isa.V0+32, int(o.Size))
 		case t == isa.Mask:
 			o = mir.Register(isa.VCC, 2)
 		case op == isa.VFmamkF32 && i == 2 || op == isa.VFmaakF32 && i == 3:

@@ -12,6 +12,7 @@
 //	value, flow                     types and values by ID; jumps in a structured IR
 //	alu, memory, subgroup, varying  instructions by subject; the slots of variables
 //	image, ray, ring                images; ray queries; inputs and outputs in memory
+//	cooperative                     cooperative matrices
 //	input, output                   the stage's interface
 //	glsl                            the GLSL.std.450 library
 //

@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/alu"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/cooperative"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/glsl"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/image"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/input"
@@ -57,6 +58,8 @@ func (t *translator) statement() {
 		memory.Interlock(t.Table, ir.BarrierLeave)
 	case spv.OpRayQueryInitializeKHR, spv.OpRayQueryTerminateKHR, spv.OpRayQueryGenerateIntersectionKHR, spv.OpRayQueryConfirmIntersectionKHR:
 		ray.Change(t.Table)
+	case spv.OpCooperativeMatrixStoreKHR:
+		cooperative.Store(t.Table)
 	case spv.OpDemoteToHelperInvocation:
 		t.kill(ir.OpDemoteIf)
 	case spv.OpEmitVertex, spv.OpEmitStreamVertex:
@@ -127,6 +130,12 @@ func (t *translator) expression() value.Value {
 		return ray.Get(t.Table)
 	case op == spv.OpConvertUToAccelerationStructureKHR:
 		return value.Value{SSA: t.Bitcast(t.SSA(0), 64)}
+	case op == spv.OpCooperativeMatrixLoadKHR:
+		return cooperative.Load(t.Table)
+	case op == spv.OpCooperativeMatrixMulAddKHR:
+		return cooperative.MultiplyAdd(t.Table)
+	case op == spv.OpCooperativeMatrixLengthKHR:
+		return value.Value{SSA: cooperative.Length(t.Table)}
 	case subgroup.OlderOps[op] != spv.OpNop:
 		return value.Value{SSA: subgroup.Translate(t.Table, subgroup.OlderOps[op], 0)}
 	}

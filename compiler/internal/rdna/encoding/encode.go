@@ -226,6 +226,8 @@ func packedFields(in *mir.Instr) (low, high, negLow, negHigh uint32) {
 		return low, each(in, func(o mir.Operand) bool { return o.Piece != mir.WholeWord }), negLow, each(in, func(o mir.Operand) bool { return o.Abs })
 	case isa.VDot4I32Iu8:
 		return 0, 0b111, 0b011, 0
+	case isa.VWmmaI3216x16x16Iu8:
+		return 0, 0b111, negLow, 0 // which says that a factor is signed
 	}
 	high = 7 &^ each(in, func(o mir.Operand) bool { return o.Piece == mir.LowHalf || o.Piece == mir.SwappedHalves })
 	return low, high, negLow, negLow

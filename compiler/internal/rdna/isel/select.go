@@ -94,6 +94,8 @@ func (s *selector) selectValue(v *ir.Value) []mir.Operand {
 		return s.accesses.Memory(v)
 	case v.Has(ir.Image):
 		return s.accesses.Image(v)
+	case v.Op == ir.OpMatrixProduct:
+		return s.subgroup.MatrixProduct(v)
 	case v.Has(ir.Subgroup | ir.Quad):
 		return s.subgroup.AcrossLanes(v)
 	}

@@ -23,6 +23,9 @@ func GuardHazards(p *mir.Program) {
 				in.Unwritten = g.allowedUnwritten(in)
 				need = g.overwritesAddress(in)
 			case in.Op.Format.IsVALU():
+				if in.Op.Class == isa.ClassMatrix && g.multipliesProduct(in) {
+					g.out = append(g.out, p.NewInstr(isa.VNop, nil))
+				}
 				if g.readsTranscendental(in) || p.WaveSize == 64 && g.readsAcrossExec(in) {
 					need = isa.VectorResults
 				}
@@ -157,6 +160,21 @@ func (g *guard) readsAcrossExec(in *mir.Instr) bool {
 			if isNear {
 				t.nearWrite, t.execSet = t.vectors+1, false
 			}
+		}
+		return undecided
+	})
+}
+
+// multipliesProduct reports whether a factor of a product of matrices is the result of
+// another, with no vector instruction between the two.
+func (g *guard) multipliesProduct(in *mir.Instr) bool {
+	read, _ := vgprsRead(&mir.Instr{Op: in.Op, Args: in.Args[:2]})
+	return g.search(trail{}, func(earlier *mir.Instr, _ *trail) finding {
+		switch {
+		case earlier.Op.Class == isa.ClassMatrix && read.hasAny(earlier.Writes):
+			return hazardous
+		case earlier.Op.Format.IsVALU():
+			return safe
 		}
 		return undecided
 	})

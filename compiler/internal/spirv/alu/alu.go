@@ -29,6 +29,11 @@ func Translate(t *value.Table) value.Value {
 		return value.Value{SSA: t.InsertAt(t.SSA(0), t.Scalar(1), t.Subscript(2))}
 	case spv.OpSelect:
 		return selectValue(t, t.SSA(0), t.Arg(1), t.Arg(2))
+	}
+	if t.ResultType().Cooperative {
+		return eachElement(t)
+	}
+	switch t.In.Op {
 	case spv.OpTranspose, spv.OpMatrixTimesScalar, spv.OpMatrixTimesMatrix, spv.OpOuterProduct:
 		return t.MatrixResult(matrixOperation(t))
 	case spv.OpIAddCarry, spv.OpISubBorrow, spv.OpUMulExtended, spv.OpSMulExtended:

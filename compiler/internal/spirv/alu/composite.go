@@ -10,7 +10,10 @@ import (
 
 // Construct makes a composite of the current instruction's operands.
 func Construct(t *value.Table) value.Value {
-	if ty := t.ResultType(); ty.HasParts() {
+	switch ty := t.ResultType(); {
+	case ty.Cooperative:
+		return t.Assemble(ty, func(int) value.Value { return t.Arg(0) })
+	case ty.HasParts():
 		return t.Assemble(ty, t.Arg)
 	}
 	comps := make([]*ir.Value, 0, 4)

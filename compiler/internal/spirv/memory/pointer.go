@@ -28,7 +28,7 @@ func pointee(t *value.Table, pointer *value.Type) *value.Type {
 		return t.Pointee(pointer)
 	}
 	switch t.In.Op {
-	case spv.OpStore:
+	case spv.OpStore, spv.OpCooperativeMatrixStoreKHR:
 		return t.Arg(1).Type
 	case spv.OpAtomicStore:
 		return t.Arg(3).Type

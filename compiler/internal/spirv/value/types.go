@@ -22,6 +22,10 @@ type Type struct {
 	pointee uint32           // of a pointer; an ID, since it may be declared later
 	Class   spv.StorageClass // of a pointer, or of the data of a buffer in a heap
 
+	// Cooperative says that the array is a lane's share of a matrix, which has some Use.
+	Cooperative bool
+	Use         spv.CooperativeMatrixUse
+
 	Dim                            spv.Dim
 	Channels                       uint8 // of an image's format, if it has one
 	Format                         ir.Format
@@ -127,6 +131,8 @@ func (t *Table) declareType() *Type {
 		}
 	case spv.OpTypeArray:
 		ty.repeat(t.Type(in.ID(0)), t.arrayLength())
+	case spv.OpTypeCooperativeMatrixKHR:
+		t.declareCooperative(ty)
 	case spv.OpTypeRuntimeArray:
 		ty.repeat(t.Type(in.ID(0)), 0)
 	case spv.OpTypeStruct:

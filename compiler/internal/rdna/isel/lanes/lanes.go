@@ -17,7 +17,12 @@ var derivatives = map[ir.Op][2]ir.Swizzle{
 }
 
 // A Selector selects what reads other lanes.
-type Selector struct{ *emit.Emitter }
+type Selector struct {
+	*emit.Emitter
+	// product is the latest matrix_product, and sums all that its instruction gave.
+	product *ir.Value
+	sums    []mir.Operand
+}
 
 // AcrossLanes selects a subgroup or quad operation, or a derivative.
 func (s *Selector) AcrossLanes(v *ir.Value) []mir.Operand {
