@@ -1,6 +1,7 @@
 package compiler_test
 
 import (
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -21,7 +22,12 @@ func TestFeatures(t *testing.T) {
 		_, err := exec.LookPath(tool)
 		testenv.Require(t, err)
 	}
-	for _, s := range testcorpus.Open(t, "testdata/features") {
+	shaders := testcorpus.Open(t, "testdata/features")
+	files, err := os.ReadDir("testdata/features")
+	if err != nil || len(shaders) != len(files)-1 { // all but expect.glsl
+		t.Fatalf("%d shaders were read from %d files: %v", len(shaders), len(files), err)
+	}
+	for _, s := range shaders {
 		t.Run(s.ID(), func(t *testing.T) {
 			t.Parallel()
 			checksItself(t, s, 32)
