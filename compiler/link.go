@@ -48,11 +48,7 @@ func sides(s shader.Input) (producer, fragment *shader.Module) {
 func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 	producer, fragment := sides(s)
 	if s.Module.Stage == "gs" {
-		// It fills records, and packing them is the job of the copy shader.
-		if plan := newPlan(link.Opaque(), l.summary(fragment, s.Pipeline, nil)); plan != nil {
-			return translate(s, l.hardware, plan.Carries)
-		}
-		return translate(s, l.hardware, spirv.Mentioned(s.Pipeline))
+		return l.translateGeometry(s)
 	}
 	code, err := translate(s, l.hardware, nil)
 	if err != nil {
@@ -69,6 +65,20 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 	}
 	plan.Apply(code)
 	return code, nil
+}
+
+// translateGeometry only prunes and packs: the outputs differ from vertex to vertex.
+// Where they stay in a ring, packing is left to whatever exports them.
+func (l *linker) translateGeometry(s shader.Input) (*ir.Shader, error) {
+	plan := newPlan(link.Opaque(), l.summary(s.Pipeline.Next, s.Pipeline, nil))
+	if plan == nil {
+		return translate(s, l.hardware, spirv.Mentioned(s.Pipeline))
+	}
+	code, err := translate(s, l.hardware, plan.Carries)
+	if err == nil {
+		plan.Apply(code)
+	}
+	return code, err
 }
 
 func newPlan(producer, fragment *link.Summary) *link.Plan {

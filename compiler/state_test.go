@@ -113,10 +113,10 @@ var stateCases = map[string]struct {
 			void main() { uint i = gl_LocalInvocationID.x; b[i] = a[i] + k; b[i] += a[i]; }`, shader.Input{}, `s_load_dwordx4 .*, 0x20\n`, ``,
 	},
 
-	"a prolog":             {"vert", place, graphics(shader.Pipeline{Prolog: true}), `s_waitcnt vmcnt\(0\)\n\s+exp pos0 v4, v5, v6, v7`, `load`},
+	"a prolog":             {"vert", place, graphics(shader.Pipeline{Prolog: true}), `s_waitcnt vmcnt\(0\)\n\s+exp pos0 v9, v10, v11, v12`, `load`},
 	"an attribute":         {"vert", place, graphics(shader.Pipeline{Attributes: oneInput}), `(?s)s_load_dwordx4 .*, 0x30\n.*exp pos1`, ``},
 	"a robust attribute":   {"vert", place, shader.Input{Pipeline: &shader.Pipeline{Attributes: oneInput}, Robust: shader.Robustness{Vertices: true}}, `, 0x0\n`, `0x30`},
-	"a divisor of 4":       {"vert", place, instanced(4), `v_lshrrev_b32_e32 v\d+, 2, v3`, ``},
+	"a divisor of 4":       {"vert", place, instanced(4), `v_lshrrev_b32_e32 v\d+, 2, v8`, ``},
 	"a divisor of 3":       {"vert", place, instanced(3), `v_mul_hi_u32`, ``},
 	"a divisor of 7":       {"vert", place, instanced(7), `v_mul_hi_u32`, ``},
 	"a divisor of 0":       {"vert", place, instanced(shader.AllInstances), `tbuffer_load`, `v_add`},

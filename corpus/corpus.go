@@ -74,9 +74,7 @@ func (r Reader) Open(paths ...string) (*Corpus, error) {
 		return nil, c.ambiguity
 	}
 
-	slices.SortFunc(c.Shaders, func(a, b Shader) int {
-		return cmp.Or(cmp.Compare(a.App, b.App), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Stage, b.Stage))
-	})
+	slices.SortFunc(c.Shaders, compareIdentities)
 	slices.SortFunc(c.Problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Cause, b.Cause))
 	})
@@ -85,6 +83,10 @@ func (r Reader) Open(paths ...string) (*Corpus, error) {
 		return nil, emptyError(paths, c.Problems)
 	}
 	return &Corpus{Shaders: c.Shaders, Problems: c.Problems}, nil
+}
+
+func compareIdentities(a, b Shader) int {
+	return cmp.Or(cmp.Compare(a.App, b.App), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Stage, b.Stage))
 }
 
 func emptyError(paths []string, problems []Problem) error {

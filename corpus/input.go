@@ -50,6 +50,7 @@ type lazyInput struct {
 	// graphics is nil for other stages. It lacks the neighbours, which follow.
 	graphics       *shader.Pipeline
 	next, previous *lazyInput
+	feeder         *lazyInput // the stage before, if hardware merges it with this one
 
 	// edited is what, beside the module, makes a shader count as edited if it changes.
 	edited string

@@ -122,11 +122,19 @@ func (r *resolver) addStageState(current, next graphicsStage) error {
 	}
 	if next.lazyInput != nil && next.recorded.Owner == owner {
 		current.next = next.lazyInput
+		if merges(current.stage, next.stage) {
+			next.feeder = current.lazyInput
+		}
 	}
 	state := &shader.Pipeline{Multiview: owner.Multiview(pass)}
 	current.graphics = state
-	if current.stage == "vs" {
+	switch current.stage {
+	case "vs":
 		owner.AddVertexState(state)
+	case "tcs":
+		state.PatchVertices = owner.PatchVertices()
+	case "gs":
+		state.OtherProvoking = !owner.FirstVertexProvokes()
 	}
 	switch {
 	case current.stage == "fs":

@@ -17,7 +17,7 @@ type Shader struct {
 	// a ray-tracing pipeline, the stage's index).
 	Name string
 	// Stage is vs, tcs, tes, gs, fs, cs, task, mesh, rgen, rint, rahit, rchit,
-	// rmiss or rcall; or [UnknownStage].
+	// rmiss or rcall; or [UnknownStage]. See also [Shader.Merged].
 	Stage string
 	// File is where the shader was found; it is empty for a built-in one.
 	File string
@@ -35,6 +35,7 @@ type Shader struct {
 	Err error
 
 	input    *lazyInput
+	merged   bool         // with input's feeder
 	pipeline *pipelineRef // nil for a module by itself
 }
 
@@ -55,6 +56,9 @@ func (s Shader) Load() (*shader.Input, error) {
 		return nil, s.Err
 	}
 	in, err := s.input.load()
+	if err == nil && s.merged {
+		in.First, err = s.input.feeder.load()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", s.ID(), err)
 	}

@@ -32,7 +32,11 @@ func assign(ctx context.Context, c *corpus.Corpus, sides []Side, common db.Heade
 			if err != nil {
 				return nil, nil, err
 			}
-			b = batch.New(c, compiler)
+			shaders := c
+			if shares {
+				shaders = c.Merged()
+			}
+			b = batch.New(shaders, compiler)
 			all = append(all, b)
 		}
 		if shares {
@@ -66,6 +70,14 @@ func (all batches) compile(ctx context.Context, d *db.DB, recompile bool) (compi
 		compiled = max(compiled, n)
 	}
 	return compiled, slices.Min(recalled), ctx.Err()
+}
+
+// shaders returns how many the largest batch has.
+func (all batches) shaders() (n int) {
+	for _, b := range all {
+		n = max(n, b.Shaders())
+	}
+	return n
 }
 
 func (all batches) time(ctx context.Context, repeats int) error {

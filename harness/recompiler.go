@@ -115,6 +115,15 @@ func locate(c *corpus.Corpus, s db.Shader, driver bool) batch.Wanted {
 		}
 		return w.Shader != nil
 	}
+	if !driver && strings.Contains(s.Stage, "_") {
+		for half := range strings.SplitSeq(s.Stage, "_") {
+			if find(s.Name, half) && w.Shader.Merged().Stage == s.Stage {
+				w.Shader = new(w.Shader.Merged())
+				return w
+			}
+			w.Shader = nil
+		}
+	}
 	if find(s.Name, s.Stage) || !driver || find(s.Name, "") {
 		return w
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/shaderstat/shaderstat/compiler"
@@ -87,7 +88,8 @@ func (rc *Recompiler) probe(ctx context.Context, r *db.Run, name db.Shader) (*ba
 		return nil, nil, nil, fmt.Errorf("its sources are gone, unless --corpus finds them: %w", err)
 	}
 	wanted := locate(shaders, name, false)
-	if wanted.Shader == nil || isEdited(resultsOf(r, []db.Shader{name})[name], wanted.Shader) {
+	merged := c.IsDriver() && strings.Contains(name.Stage, "_")
+	if wanted.Shader == nil || merged || isEdited(resultsOf(r, []db.Shader{name})[name], wanted.Shader) {
 		return nil, nil, nil, fmt.Errorf("no one source of its corpus is that of %s any more, or its driver merged several", name)
 	}
 	in, err := wanted.Shader.Load()

@@ -117,7 +117,7 @@ func (j job) run(ctx context.Context, d *db.DB, c *corpus.Corpus, shard db.Shard
 	if err != nil {
 		return nil, err
 	}
-	s := &Summary{Runs: runs, Sides: j.Sides, Shaders: len(c.Shaders)}
+	s := &Summary{Runs: runs, Sides: j.Sides, Shaders: batches.shaders()}
 	s.Compiled, s.Cached, err = batches.compile(ctx, d, j.Recompile)
 	end := time.Now()
 	if err == nil && j.Repeats > 0 {

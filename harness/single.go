@@ -32,6 +32,7 @@ func Compile(shaders *corpus.Corpus, name string, c *Config, visit func(*compile
 	if err != nil {
 		return nil, err
 	}
+	s = s.Merged()
 	in, err := s.Load()
 	if err != nil {
 		return nil, err
@@ -56,7 +57,11 @@ func Only(c *corpus.Corpus, name string) (*corpus.Corpus, error) {
 }
 
 func choose(shaders []corpus.Shader, name string) (corpus.Shader, error) {
-	s, err := shader.Lookup(slices.Values(shaders), name, func(s corpus.Shader) []string { return []string{s.ID()} })
+	id := func(s corpus.Shader) []string { return []string{s.ID()} }
+	s, err := shader.Lookup(slices.Values(shaders), name, id)
+	if errors.Is(err, shader.ErrNoMatch) {
+		s, err = shader.Lookup(slices.Values((&corpus.Corpus{Shaders: shaders}).Merged().Shaders), name, id)
+	}
 	if !errors.Is(err, shader.ErrNoMatch) {
 		return s, err
 	}

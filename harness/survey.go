@@ -27,6 +27,7 @@ func (w Workers) survey(ctx context.Context, shaders *corpus.Corpus, c *Config,
 		return seen, err
 	}
 	opened.Pool.Setup.Configs = []compiler.Config{embedded.Settings}
+	shaders = shaders.Merged()
 	var all []*corpus.Shader
 	for i := range shaders.Shaders {
 		all = append(all, &shaders.Shaders[i])

@@ -21,6 +21,12 @@ type Pipeline struct {
 	// NoPoints is set if no point can be drawn.
 	NoPoints bool
 
+	// PatchVertices is how many a tessellation control shader gets, or 0 if that is
+	// not known until draw time.
+	PatchVertices uint32
+	// OtherProvoking is set for a geometry shader, unless the first vertex provokes.
+	OtherProvoking bool
+
 	// For a fragment shader.
 
 	Targets []Target // by attachment

@@ -15,6 +15,8 @@ type Input struct {
 	Robust Robustness
 	// Unoptimised is set if the application asked for a quick compilation.
 	Unoptimised bool
+	// First is set if the stage before this one is to run in the same program.
+	First *Input
 	// Refusal is set if the pipeline has state that an Input cannot express.
 	Refusal Refusal
 }

@@ -30,7 +30,8 @@
 //     fragments start as helpers. Every second four seeds have only a few quads, so
 //     that one lane can swing a vote.
 //   - geometry and tessellation shaders: One wave of whole primitives or patches.
-//     Their rings are buffers of floats.
+//     Their rings are buffers of floats. If two stages are merged, one workgroup,
+//     which is seldom full.
 //   - compute, task and mesh shaders: One or two whole workgroups. Each wave runs
 //     until its next barrier, and lanes store and apply atomics in order.
 //   - buffers: A run-time array has 16,384 elements, or in the last distribution 3 if

@@ -49,6 +49,8 @@ func (w *World) launch() {
 	switch stage := w.iface.Stage; {
 	case stage.HasWorkgroups():
 		w.launchWorkgroups()
+	case w.iface.IsMerged():
+		w.Workgroups = [][]*Launch{w.launchMerged()}
 	case stage == ir.Fragment:
 		w.Workgroups = [][]*Launch{{w.launchFragments()}}
 	case stage == ir.Vertex:
@@ -71,11 +73,15 @@ func (w *World) launchPrimitives() *Launch {
 		l.set(ir.PrimitiveID, lane, slot+w.draw(ir.PrimitiveID)%4)
 		l.set(ir.InvocationID, lane, uint64(lane%each))
 		l.set(ir.PatchVertices, lane, 3+w.draw(ir.PatchVertices)%2)
-		u := unit(w.draw(ir.TessCoordU, uint64(lane)))
-		l.setFloat(ir.TessCoordU, lane, 0, u)
-		l.setFloat(ir.TessCoordV, lane, 0, (1-u)*unit(w.draw(ir.TessCoordV, uint64(lane))))
+		w.setTessCoord(l, lane, lane)
 	}
 	return l
+}
+
+func (w *World) setTessCoord(l *Launch, lane, vertex int) {
+	u := unit(w.draw(ir.TessCoordU, uint64(vertex)))
+	l.setFloat(ir.TessCoordU, lane, 0, u)
+	l.setFloat(ir.TessCoordV, lane, 0, (1-u)*unit(w.draw(ir.TessCoordV, uint64(vertex))))
 }
 
 func (w *World) launchVertices() *Launch {

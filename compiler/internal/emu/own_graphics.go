@@ -87,11 +87,9 @@ func (w *wave) runEpilog() {
 }
 
 func (ownHost) end(w *wave) {
-	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.ExportsVertices()) {
+	if !w.exportedDone && (w.issued[exports] > 0 || w.iface.ExportsVertices() && w.result.Live != 0) {
 		panic(violation("ends the wave before an export has said that it is the last"))
 	}
-	if w.primitives.count > 0 && !w.primitives.exported {
-		panic(violation("ends the wave without exporting its primitives"))
-	}
+	w.endPrimitives()
 	w.ended = true
 }

@@ -23,7 +23,10 @@ func (ownHost) launch(w *wave) {
 	for i, a := range w.binary.Args {
 		w.setArg(a, i)
 	}
-	if w.binary.NGG {
+	switch {
+	case w.iface.IsMerged():
+		w.launchMerged()
+	case w.binary.NGG:
 		w.launchPrimitives()
 	}
 }

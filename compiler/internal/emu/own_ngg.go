@@ -14,6 +14,7 @@ type primitiveState struct {
 	// request is what the workgroup's first wave has to put in M0 to ask for room.
 	request             uint32
 	allocated, exported bool
+	made                lanes // the primitives that a geometry shader has exported
 }
 
 // ringWord returns a word of the attribute ring's descriptor, which has no stride yet.
@@ -34,14 +35,37 @@ func withField(word uint32, f isa.Field, value uint32) uint32 {
 func connectivity(lane int) uint32 { return junk(v0, lane) >> 2 }
 
 // launchPrimitives makes the wave one of a workgroup's first few, with fewer primitives
-// than vertices, more, or none. EXEC is not set up.
+// than vertices, more, or none.
 func (w *wave) launchPrimitives() {
 	size, vertices := uint32(w.binary.WaveSize), uint32(bits.OnesCount64(w.start.Active))
 	p := &w.primitives
 	p.count, p.waveNumber = [...]uint32{vertices / 3, size, 0, 1}[vertices%4], vertices%3
-	groupVertices, groupPrimitives := vertices+2*size, p.count+size
-	p.request = groupPrimitives<<isa.AllocatedPrimitivesShift | groupVertices
+	c := counts{vertices, p.count, vertices + 2*size, p.count + size}
+	p.request = c.groupPrimitives<<isa.AllocatedPrimitivesShift | c.groupVertices
 	p.allocated = p.waveNumber != 0 || w.binary.Chip.ImpliedAllocation
+	w.setCounts(c)
+}
+
+// launchMerged starts a wave of two stages, which has to work out what it exports.
+func (w *wave) launchMerged() {
+	sysval := func(s ir.Sysval) uint32 { return w.start.Sysvals[s][0][0] }
+	size, exported := uint32(w.binary.WaveSize), sysval(ir.GroupInvocations)*w.iface.Merge.Emitted
+	p := &w.primitives
+	p.waveNumber = sysval(ir.SubgroupID)
+	p.count = min(exported-min(exported, p.waveNumber*size), size)
+	p.request, p.allocated = exported<<isa.AllocatedPrimitivesShift|exported, p.waveNumber != 0
+	w.setCounts(counts{sysval(ir.WaveVertices), sysval(ir.WaveInvocations), w.iface.Merge.Vertices, sysval(ir.GroupInvocations)})
+	if w.iface.ExportsVertices() {
+		w.result.Live = ir.Ones(uint8(p.count))
+	}
+}
+
+// counts says how many lanes of a wave, and of its workgroup, have each job.
+type counts struct{ vertices, primitives, groupVertices, groupPrimitives uint32 }
+
+// setCounts fills the arguments that describe the wave's work. EXEC is not set up.
+func (w *wave) setCounts(c counts) {
+	p := &w.primitives
 	for _, a := range w.binary.Args {
 		reg := int(a.Reg)
 		word := junk(reg, 0)
@@ -53,12 +77,12 @@ func (w *wave) launchPrimitives() {
 			}
 			continue
 		case isa.ArgWaveCounts:
-			word = withField(word, isa.WaveVertices, vertices)
-			word = withField(word, isa.WavePrimitives, p.count)
+			word = withField(word, isa.WaveVertices, c.vertices)
+			word = withField(word, isa.WavePrimitives, c.primitives)
 			word = withField(word, isa.WaveNumber, p.waveNumber)
 		case isa.ArgGroupCounts:
-			word = withField(word, isa.GroupVertices, groupVertices)
-			word = withField(word, isa.GroupPrimitives, groupPrimitives)
+			word = withField(word, isa.GroupVertices, c.groupVertices)
+			word = withField(word, isa.GroupPrimitives, c.groupPrimitives)
 		case isa.ArgRingOffset:
 			word = withField(word, isa.RingOffset, ringOffset)
 		default:
@@ -91,11 +115,26 @@ func (w *wave) exportPrimitives(in *instruction) {
 	}
 	values := w.source(in.src[0], w.exec())
 	for lane := range int(p.count) {
-		if values[lane] != connectivity(lane) {
+		p.made[lane] = values[lane]
+		if !w.iface.IsMerged() && values[lane] != connectivity(lane) {
 			panic(violation("changes the vertices of a primitive"))
 		}
 	}
 	p.exported, w.exporter[in.src[0]] = true, w.issued[exports]
+}
+
+// endPrimitives puts those that a geometry shader made among the outputs.
+func (w *wave) endPrimitives() {
+	p := &w.primitives
+	if p.count > 0 && !p.exported {
+		panic(violation("ends the wave without exporting its primitives"))
+	}
+	if !w.iface.IsMerged() {
+		return
+	}
+	for lane := range int(p.count) {
+		w.result.Store(ir.SlotConnectivity, lane, p.made[lane])
+	}
 }
 
 func (ownHost) attributeRing(w *wave, in *instruction) (ringStore, bool) {

@@ -43,6 +43,7 @@ type Interface struct {
 	ScratchBytes uint32 // per invocation
 	// FeedsRing says that the next stage reads this one's vertices from memory.
 	FeedsRing bool
+	Merge     Merge
 	// Prolog says that code which is made at draw time fetches the attributes, and
 	// Epilog that such code exports the colours, or with DepthInEpilog all outputs.
 	Prolog, Epilog, DepthInEpilog bool
@@ -74,7 +75,9 @@ type Interface struct {
 }
 
 // ExportsVertices reports whether the outputs go to the rasteriser.
-func (i *Interface) ExportsVertices() bool { return i.Stage.MakesVertex() && !i.FeedsRing }
+func (i *Interface) ExportsVertices() bool {
+	return i.Stage.MakesVertex() && !i.FeedsRing || i.Merge.Emitted > 0
+}
 
 // Invocations returns the number of invocations in a workgroup.
 func (i *Interface) Invocations() int {

@@ -18,7 +18,7 @@ var declarations = map[string]struct {
 	fixed int
 	keys  string
 }{
-	"shader":    {2, "wave workgroup shared scratch feeds_ring flush keep keep_specials round_to_even round_to_zero prolog epilog depth_in_epilog unoptimised null_descriptors"},
+	"shader":    {2, "wave workgroup shared scratch feeds_ring flush keep keep_specials round_to_even round_to_zero prolog epilog depth_in_epilog unoptimised null_descriptors after vertices invocations corners emitted"},
 	"push":      {2, ""},
 	"constants": {2, ""},
 	"resource":  {3, "set binding count arrayed multisampled robust measured layout dim texel"},
@@ -99,6 +99,12 @@ func (p *parser) header(stage Stage, set settings) {
 	s.KeepSpecials, s.RoundToEven = p.setting(set, "keep_specials", 0), p.setting(set, "round_to_even", 0)
 	if s.WaveSize != 32 && s.WaveSize != 64 {
 		p.fail("a wave has 32 or 64 lanes")
+	}
+	if set.has("after") {
+		s.Merge = Merge{
+			First: Stage(p.choice(stageNames, set["after"])), Vertices: p.setting(set, "vertices", 1), Invocations: p.setting(set, "invocations", 1),
+			Corners: p.setting(set, "corners", 0), Emitted: p.setting(set, "emitted", 0),
+		}
 	}
 	if set.has("workgroup") {
 		for i, n := range strings.SplitN(set["workgroup"], "x", 3) {

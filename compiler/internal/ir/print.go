@@ -42,6 +42,10 @@ func (p *Printer) declarations() {
 	if s.Invocations() > 1 {
 		fmt.Fprintf(out, " workgroup=%dx%dx%d", s.Workgroup[0], s.Workgroup[1], s.Workgroup[2])
 	}
+	if m := s.Merge; s.IsMerged() {
+		fmt.Fprintf(out, " after=%s vertices=%d invocations=%d", m.First, m.Vertices, m.Invocations)
+		out.WriteString(number("corners", m.Corners) + number("emitted", m.Emitted))
+	}
 	out.WriteString(number("shared", s.SharedBytes) + number("scratch", s.ScratchBytes))
 	out.WriteString(flag("prolog", s.Prolog) + flag("epilog", s.Epilog) + flag("depth_in_epilog", s.DepthInEpilog) + flag("unoptimised", s.Unoptimised))
 	out.WriteString(flag("null_descriptors", s.NullDescriptors))

@@ -59,6 +59,17 @@ const (
 	// ProvokingVertices has two bits for each quad: the number of the vertex that
 	// provokes, among those that its barycentrics are of.
 	ProvokingVertices
+
+	// These are for merged stages.
+	PatchID   // an evaluation shader's PrimitiveID
+	PatchSlot // and its PrimitiveSlot
+	Corners01 // the lanes of a primitive's first two vertices, in 16 bits each
+	Corners23
+	Corners45
+	WaveVertices     // how many lanes of the wave run the first stage
+	WaveInvocations  // and the second
+	GroupInvocations // the latter, for the workgroup
+	LastProvokes     // not zero if a primitive's last vertex gives its flat outputs
 	NumSysvals
 )
 
@@ -70,6 +81,7 @@ var sysvalNames = []string{
 	"local_id_x", "local_id_y", "local_id_z", "workgroup_id_x", "workgroup_id_y", "workgroup_id_z",
 	"num_workgroups_x", "num_workgroups_y", "num_workgroups_z", "subgroup_id", "lane_id", "vertex_slot", "frag_layer", "smooth_line",
 	"fully_covered", "primitive_vertices", "provoking_vertices",
+	"patch_id", "patch_slot", "corners_01", "corners_23", "corners_45", "wave_vertices", "wave_invocations", "group_invocations", "last_provokes",
 }
 
 func (s Sysval) String() string { return sysvalNames[s] }
@@ -87,7 +99,8 @@ func (s Sysval) Type() Type {
 
 // Uniform reports whether every lane of a wave has the same value.
 func (s Sysval) Uniform() bool {
-	return s >= BaseVertex && s <= PatchVertices || s >= WorkgroupIDX && s <= SubgroupID || s == SmoothLine || s >= PrimitiveVertices
+	return s >= BaseVertex && s <= PatchVertices || s >= WorkgroupIDX && s <= SubgroupID || s == SmoothLine ||
+		s == PrimitiveVertices || s == ProvokingVertices || s >= WaveVertices
 }
 
 // An Atomic is a read-modify-write operation. Its result is the old value.

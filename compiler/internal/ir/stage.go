@@ -1,6 +1,9 @@
 package ir
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // maxInvocations is the largest workgroup of any chip.
 const maxInvocations = 1024
@@ -12,6 +15,9 @@ func (s *Shader) ValidateStage() error {
 	size := s.Workgroup
 	if max(size[0], size[1], size[2]) > maxInvocations || s.Invocations() < 1 || s.Invocations() > maxInvocations {
 		return fmt.Errorf("a workgroup has 1 to %d invocations", maxInvocations)
+	}
+	if s.Merge != (Merge{}) && (!s.IsMerged() || !s.isValidMerge()) {
+		return errors.New("the stages cannot be merged so")
 	}
 	for v := range s.Values() {
 		if misfit := s.misfit(v); misfit != "" {
@@ -25,7 +31,7 @@ func (s *Shader) ValidateStage() error {
 func (s *Shader) misfit(v *Value) string {
 	isColour := v.Op == OpStoreOutput && s.Stage == Fragment && v.Base < SlotPosition
 	switch {
-	case !s.Stage.allows(v):
+	case !s.allows(v):
 		return fmt.Sprintf("the stage %s has no such thing", s.Stage)
 	case isColour && !s.Epilog && s.Target(v.Base/4) == nil:
 		return fmt.Sprintf("there is no target %d", v.Base/4)
@@ -33,6 +39,16 @@ func (s *Shader) misfit(v *Value) string {
 		return fmt.Sprintf("the image needs %d coordinates", v.Res.Dim.Axes())
 	}
 	return ""
+}
+
+func (i *Interface) allows(v *Value) bool {
+	switch {
+	case v.Op == OpSysval && Sysval(v.Imm) >= PatchID:
+		return i.IsMerged()
+	case i.IsMerged() && (v.Op == OpStoreOutput || v.Op == OpDiscardIf):
+		return i.ExportsVertices()
+	}
+	return i.Stage.allows(v) || i.FirstStage().allows(v)
 }
 
 func (s Stage) allows(v *Value) bool {

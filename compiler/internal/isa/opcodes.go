@@ -28,7 +28,7 @@ var (
 	SBcnt0I32B32             = define(Op{Name: "s_bcnt0_i32_b32", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B32}, Flags: WritesSCC | Foreign, codes: codes{0x0d, 0x16}})
 	SBcnt0I32B64             = define(Op{Name: "s_bcnt0_i32_b64", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B64}, Flags: WritesSCC | Foreign, codes: codes{0x0e, 0x17}})
 	SBcnt1I32B32             = define(Op{Name: "s_bcnt1_i32_b32", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B32}, Flags: WritesSCC, codes: codes{0x0f, 0x18}})
-	SBcnt1I32B64             = define(Op{Name: "s_bcnt1_i32_b64", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B64}, Flags: WritesSCC | Foreign, codes: codes{0x10, 0x19}})
+	SBcnt1I32B64             = define(Op{Name: "s_bcnt1_i32_b64", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B64}, Flags: WritesSCC, codes: codes{0x10, 0x19}})
 	SFf0I32B32               = define(Op{Name: "s_ff0_i32_b32", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B32}, Flags: Foreign, codes: codes{0x11, absent}})
 	SFf0I32B64               = define(Op{Name: "s_ff0_i32_b64", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B64}, Flags: Foreign, codes: codes{0x12, absent}})
 	SFf1I32B32               = define(Op{Name: "s_ff1_i32_b32", Format: SOP1, Class: ClassSALU, Dst: B32, Src: []Type{B32}, codes: codes{0x13, 0x08}, names: names{1: "s_ctz_i32_b32"}})

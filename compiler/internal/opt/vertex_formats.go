@@ -8,7 +8,7 @@ import "github.com/shaderstat/shaderstat/compiler/internal/ir"
 //
 //	x = input.x; w = input.w    becomes    x = input.xy.x; w = 1.0      (for a format with two)
 func vertexFormats(c *context) bool {
-	return c.Stage == ir.Vertex && c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+	return c.FirstStage() == ir.Vertex && c.rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpLoadInput {
 			return nil
 		}

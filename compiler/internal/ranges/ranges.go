@@ -136,7 +136,11 @@ func (a *Analysis) sysvalMax(s ir.Sysval) uint64 {
 	case ir.LocalIDX, ir.LocalIDY, ir.LocalIDZ:
 		return uint64(a.shader.Workgroup[s-ir.LocalIDX] - 1)
 	case ir.SubgroupID:
-		return uint64((a.shader.Invocations() - 1) / a.shader.WaveSize)
+		return uint64((a.shader.Lanes() - 1) / a.shader.WaveSize)
+	case ir.PrimitiveSlot, ir.InvocationID, ir.PatchVertices:
+		if a.shader.IsMerged() {
+			return ir.MaxMergedLanes - 1
+		}
 	case ir.LaneID:
 		return uint64(a.shader.WaveSize - 1)
 	case ir.SampleID:

@@ -13,10 +13,17 @@ const (
 	maxOutputVertices = 1024
 )
 
-func (t *translator) executionModes(main uint32) {
+// cornersOf gives the vertices of each primitive that a geometry shader takes or makes.
+var cornersOf = map[spv.ExecutionMode]uint32{
+	spv.ExecutionModeInputPoints: 1, spv.ExecutionModeInputLines: 2, spv.ExecutionModeTriangles: 3,
+	spv.ExecutionModeInputLinesAdjacency: 4, spv.ExecutionModeInputTrianglesAdjacency: 6,
+	spv.ExecutionModeOutputPoints: 1, spv.ExecutionModeOutputLineStrip: 2, spv.ExecutionModeOutputTriangleStrip: 3,
+}
+
+func (t *translator) executionModes() {
 	for _, in := range t.Module.Modes {
 		t.In = in
-		if in.ID(0) == main {
+		if in.ID(0) == t.Module.Entry.Function {
 			t.executionMode(spv.ExecutionMode(in.Word(1)))
 		}
 	}
@@ -55,6 +62,11 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 		t.rings.OutputVertices = in.Word(2)
 	case spv.ExecutionModeOutputPrimitivesEXT:
 		t.rings.OutputPrimitives = in.Word(2)
+	case spv.ExecutionModeInputPoints, spv.ExecutionModeInputLines, spv.ExecutionModeInputLinesAdjacency,
+		spv.ExecutionModeTriangles, spv.ExecutionModeInputTrianglesAdjacency:
+		t.corners = cornersOf[mode]
+	case spv.ExecutionModeOutputPoints, spv.ExecutionModeOutputLineStrip, spv.ExecutionModeOutputTriangleStrip:
+		t.outputs.Corners = cornersOf[mode]
 	case spv.ExecutionModeQuads, spv.ExecutionModeIsolines:
 		t.inputs.Rectangular = true
 	case spv.ExecutionModeDerivativeGroupQuadsKHR:
@@ -74,8 +86,6 @@ func (t *translator) executionMode(mode spv.ExecutionMode) {
 		spv.ExecutionModeStencilRefUnchangedBackAMD, spv.ExecutionModeStencilRefGreaterBackAMD, spv.ExecutionModeStencilRefLessBackAMD,
 		spv.ExecutionModeSubgroupUniformControlFlowKHR, spv.ExecutionModeMaximallyReconvergesKHR,
 		spv.ExecutionModeQuadDerivativesKHR, spv.ExecutionModeRequireFullQuadsKHR,
-		spv.ExecutionModeInputPoints, spv.ExecutionModeInputLines, spv.ExecutionModeInputLinesAdjacency, spv.ExecutionModeTriangles,
-		spv.ExecutionModeInputTrianglesAdjacency, spv.ExecutionModeOutputPoints, spv.ExecutionModeOutputLineStrip, spv.ExecutionModeOutputTriangleStrip,
 		spv.ExecutionModeOutputLinesEXT, spv.ExecutionModeOutputTrianglesEXT, spv.ExecutionModePointMode,
 		spv.ExecutionModeVertexOrderCw, spv.ExecutionModeVertexOrderCcw,
 		spv.ExecutionModeSpacingEqual, spv.ExecutionModeSpacingFractionalEven, spv.ExecutionModeSpacingFractionalOdd:

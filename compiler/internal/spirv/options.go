@@ -33,10 +33,20 @@ type Options struct {
 	// FeedsRing says that the next stage is a tessellation control or a geometry
 	// shader, which reads its vertices from memory.
 	FeedsRing bool
+	// First is set if the stage before, which is in FirstBinary, is merged with this one.
+	First       *Options
+	FirstBinary []byte
 
 	// Reference asks for a shader that shows all that Vulkan leaves to a driver, for
 	// the interpreter to judge one by. It cannot be compiled; see [ir.Leeway].
 	Reference bool
+}
+
+func (o *Options) state() shader.Pipeline {
+	if o.Pipeline == nil {
+		return shader.Pipeline{}
+	}
+	return *o.Pipeline
 }
 
 // Hardware is what translation must know of the target.
@@ -72,7 +82,16 @@ func OptionsFor(in shader.Input, hardware Hardware) (Options, error) {
 	if p := in.Pipeline; p != nil && p.Next != nil {
 		o.FeedsRing = p.Next.Stage == "tcs" || p.Next.Stage == "gs"
 	}
-	return o, nil
+	if in.First == nil {
+		return o, nil
+	}
+	hardware.WaveSize = o.WaveSize
+	first, err := OptionsFor(*in.First, hardware)
+	if err == nil && m.SubgroupSize != 0 && m.SubgroupSize != first.WaveSize {
+		err = fault.Unsupported.Errorf("different subgroup sizes in two stages that are merged")
+	}
+	o.First, o.FirstBinary, o.WaveSize = &first, in.First.Module.SPIRV, first.WaveSize
+	return o, err
 }
 
 // Mentioned returns which outputs a next stage may read, or nil for all of them.

@@ -10,7 +10,6 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/output"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/ring"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
-	"github.com/shaderstat/shaderstat/internal/shader"
 )
 
 // A translator follows an entry point's control flow, and hands each instruction to
@@ -27,6 +26,7 @@ type translator struct {
 	specialization map[uint32][]byte
 	specialized    bool   // a specialization constant has been evaluated
 	invocations    uint32 // of a geometry shader, for each primitive
+	corners        uint32 // the vertices of such a primitive
 	roundedToEven  uint32 // the sum of the float sizes for which that is asked
 	unarranged     uint32 // the sum of the float sizes whose arithmetic may by default not be rearranged
 }
@@ -34,38 +34,54 @@ type translator struct {
 // Translate returns the IR of one entry point. The error is a [*fault.Error].
 func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	defer fault.Catch(&err)
-	t := newTranslator(binary, o)
-	main := t.Module.Entry.Function
-	t.executionModes(main)
-	if o.Stage == ir.Geometry {
+	if o.First != nil {
+		return translateMerged(binary, o), nil
+	}
+	t := newTranslator(newShader(o), binary, o)
+	t.executionModes()
+	t.body()
+	complete(t.Shader, o, t)
+	return t.Shader, nil
+}
+
+// body translates the entry point at the cursor.
+func (t *translator) body() {
+	if t.Shader.Stage == ir.Geometry {
 		t.outputs.StartGeometry()
 	}
-	if o.Stage.HasWorkgroups() {
+	if t.Shader.Stage.HasWorkgroups() {
 		memory.ClearShared(t.Table, t.inputs.LaunchIndex)
 	}
-	_, returns := t.call(main, nil)
+	_, returns := t.call(t.Module.Entry.Function, nil)
 	if returns {
 		t.outputs.Finish()
 	}
-	memory.ResolveChoices(t.Table)
-	t.ClosePrologue()
-	t.inputs.LayOut()
+}
 
-	s = t.Shader
+// complete finishes a shader whose stages have been translated.
+func complete(s *ir.Shader, o Options, stages ...*translator) {
+	for _, t := range stages {
+		memory.ResolveChoices(t.Table)
+	}
+	for _, t := range stages {
+		t.ClosePrologue()
+	}
+	stages[0].inputs.LayOut()
 	s.UpdateCFG()
 	s.RepairSSA()
-	if !o.Reference { // a driver may rearrange an invariant output, if it always does
-		t.outputs.MarkInvariant()
+	for _, t := range stages {
+		if !o.Reference { // a driver may rearrange an invariant output, if it always does
+			t.outputs.MarkInvariant()
+		}
 	}
 	memory.MarkReadOnly(s)
 	if o.Layout == nil {
 		memory.SeparateBindings(s)
 	}
 	if err := s.Validate(); err != nil {
-		return nil, fault.Invalid.Errorf("operands do not fit their instruction: %v", err)
+		panic(fault.Invalid.Errorf("operands do not fit their instruction: %v", err))
 	}
 	memory.Retype(s)
-	return s, nil
 }
 
 // InputSlots returns a function that reports whether an entry point may read an
@@ -73,27 +89,28 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 // says yes to the slots of built-ins. The error is a [*fault.Error].
 func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot uint32) bool, err error) {
 	defer fault.Catch(&err)
-	t := newTranslator(binary, Options{Entry: entry, Stage: stage})
+	o := Options{Entry: entry, Stage: stage}
+	t := newTranslator(newShader(o), binary, o)
 	slots := input.Declared(t.Table, t.Module.Mentioned())
 	// The pipeline may give a specialized array any length.
 	all := t.specialized
 	return func(slot uint32) bool { return all || int(slot) >= len(slots) || slots[slot] }, nil
 }
 
-func newTranslator(binary []byte, o Options) *translator {
-	var state shader.Pipeline
-	loose := o.Pipeline == nil
-	if !loose {
-		state = *o.Pipeline
-	}
+func newShader(o Options) *ir.Shader {
+	state := o.state()
 	epilog := state.Epilog && o.Stage == ir.Fragment
-	s := ir.NewShader(ir.Interface{
+	return ir.NewShader(ir.Interface{
 		Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}, FeedsRing: o.FeedsRing && o.Stage.MakesVertex(),
 		Prolog: state.Prolog && o.Stage == ir.Vertex, Epilog: epilog, Layout: o.Layout, Unoptimised: o.Unoptimised,
 		NullDescriptors: o.Robust.NullDescriptors,
 		// Only the export of depth has room for an alpha beside the colour's.
 		DepthInEpilog: epilog && state.AlphaToCoverage && state.AlphaToOne,
 	})
+}
+
+func newTranslator(s *ir.Shader, binary []byte, o Options) *translator {
+	state, loose := o.state(), o.Pipeline == nil
 	t := &translator{specialization: o.Specialization}
 	t.Table = value.NewTable(module.Parse(binary, o.Entry, o.Stage), s, t.global)
 	t.Reference = o.Reference

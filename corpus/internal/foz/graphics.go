@@ -12,6 +12,7 @@ const (
 	dynamicShadingRate     = 1000226000
 	dynamicTopology        = 1000267002
 	dynamicVertexInput     = 1000352000
+	dynamicPatchVertices   = 1000377000
 	dynamicPolygonMode     = 1000455004
 	dynamicAlphaToCoverage = 1000455007
 	dynamicAlphaToOne      = 1000455008
@@ -143,11 +144,25 @@ func (p *Pipeline) AddFragmentState(state *shader.Pipeline, pass *RenderPass) er
 }
 
 func (p *Pipeline) drawsPlainTriangles() bool {
-	const fill, firstVertex = 0, 0
+	const fill = 0
 	triangles := []uint32{3, 4, 5, 8, 9} // lists, strips and fans, with or without adjacency
 	return p.knowsPrimitives() && slices.Contains(triangles, p.InputAssemblyState.Topology) &&
-		p.RasterizationState.PolygonMode == fill && !p.isDynamic(dynamicProvokingVertex) &&
+		p.RasterizationState.PolygonMode == fill && p.FirstVertexProvokes()
+}
+
+// FirstVertexProvokes reports whether that is known.
+func (p *Pipeline) FirstVertexProvokes() bool {
+	const firstVertex = 0
+	return p.RasterizationState != nil && !p.isDynamic(dynamicProvokingVertex) &&
 		p.RasterizationState.PNext.find(structureProvokingVertex).ProvokingVertexMode == firstVertex
+}
+
+// PatchVertices returns how many a patch has, or 0 if that is not known.
+func (p *Pipeline) PatchVertices() uint32 {
+	if p.TessellationState == nil || p.isDynamic(dynamicPatchVertices) {
+		return 0
+	}
+	return p.TessellationState.PatchControlPoints
 }
 
 // Targets returns the colour attachments. The pass is nil under dynamic

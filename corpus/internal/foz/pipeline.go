@@ -43,6 +43,7 @@ type Pipeline struct {
 
 	VertexInputState   *vertexInputState
 	InputAssemblyState *inputAssemblyState
+	TessellationState  *struct{ PatchControlPoints uint32 }
 	RasterizationState *rasterizationState
 	MultisampleState   *multisampleState
 	ColorBlendState    *colorBlendState
@@ -166,6 +167,7 @@ func (p *Pipeline) Link(library *Pipeline) {
 	p.DynamicState.DynamicState = append(p.DynamicState.DynamicState, library.DynamicState.DynamicState...)
 	p.VertexInputState = cmp.Or(p.VertexInputState, library.VertexInputState)
 	p.InputAssemblyState = cmp.Or(p.InputAssemblyState, library.InputAssemblyState)
+	p.TessellationState = cmp.Or(p.TessellationState, library.TessellationState)
 	p.RasterizationState = cmp.Or(p.RasterizationState, library.RasterizationState)
 	p.MultisampleState = cmp.Or(p.MultisampleState, library.MultisampleState)
 	p.ColorBlendState = cmp.Or(p.ColorBlendState, library.ColorBlendState)

@@ -22,7 +22,7 @@ func (p *Pipeline) Settle() {
 		p.settle(dynamicLineMode, &p.RasterizationState.PNext[i].LineRasterizationMode, 0)
 	}
 	// These bear only on which code can be made.
-	kept := []uint32{dynamicVertexInput, dynamicTopology, dynamicPolygonMode, dynamicProvokingVertex}
+	kept := []uint32{dynamicVertexInput, dynamicTopology, dynamicPatchVertices, dynamicPolygonMode, dynamicProvokingVertex}
 	p.DynamicState.DynamicState = slices.DeleteFunc(p.DynamicState.DynamicState, func(state uint32) bool { return !slices.Contains(kept, state) })
 }
 

@@ -50,6 +50,9 @@ func New(c *corpus.Corpus, with Compiler) *Batch {
 	return b
 }
 
+// Shaders returns how many the batch has.
+func (b *Batch) Shaders() int { return len(b.corpus.Shaders) }
+
 // Identity returns the [db.Header.Compiler] of its runs under some settings.
 func (c Compiler) Identity(settings compiler.Config) string {
 	identity := sha256.New()

@@ -32,13 +32,11 @@
 // buffers and immutable samplers among them. An image's size is read from its
 // descriptor. isa.Binary records all this for the emulator.
 //
-// # Rings
+// # Vertices
 //
-// A vertex or tessellation evaluation shader exports, unless a tessellation
-// control or geometry shader follows it. It then stores its vertex in the record
-// that the wave is launched with, in the ring that the next stage reads.
+// The last stage before the rasteriser exports by NGG: its lanes stand for primitives
+// too. Two stages that are merged are one shader already; see [ir.Merge].
 //
 // Transform feedback is stores to up to four more buffers, whose descriptors bound
-// them. In a geometry shader that is the copy shader's job, as packing is, so its
-// records keep what is captured, in the declared slots.
+// them. A geometry shader that has it leaves its vertices in a ring, in the declared slots.
 package isel

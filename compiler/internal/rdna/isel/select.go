@@ -45,11 +45,13 @@ func Select(shader *ir.Shader, target *mir.Target, uniformIfs bool) *mir.Program
 	s.startBlock(nil, nil)
 	s.lanes = s.Block
 	start := s.Effect(mir.OpStart)
-	if shader.Stage == ir.Fragment {
+	switch {
+	case shader.Stage == ir.Fragment:
 		s.beginFragment()
 		s.findSectionEnd()
-	}
-	if shader.ExportsVertices() && target.AttributeRing {
+	case shader.IsMerged():
+		s.beginMerged()
+	case shader.ExportsVertices():
 		s.beginNGG()
 	}
 	s.list(&shader.Body, nil)

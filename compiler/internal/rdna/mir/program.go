@@ -164,7 +164,7 @@ func (p *Program) Passes(in *Instr) int {
 
 // WavesPerWorkgroup returns how many waves hold the invocations of one.
 func (p *Program) WavesPerWorkgroup() int {
-	return (p.Interface.Invocations() + p.WaveSize - 1) / p.WaveSize
+	return (p.Interface.Lanes() + p.WaveSize - 1) / p.WaveSize
 }
 
 // SpareSGPR and the next are never allocated, so that lowering and long jumps

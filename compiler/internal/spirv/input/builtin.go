@@ -50,11 +50,11 @@ func (r *Reader) viewIndex() *ir.Value {
 func (r *Reader) primitiveBuiltIn(b spv.BuiltIn) *ir.Value {
 	switch b {
 	case spv.BuiltInPrimitiveId:
-		return r.Sysval(ir.PrimitiveID)
+		return r.Rings.OfPrimitive(ir.PrimitiveID)
 	case spv.BuiltInInvocationId:
 		return r.Sysval(ir.InvocationID)
 	case spv.BuiltInPatchVertices:
-		return r.Sysval(ir.PatchVertices)
+		return r.Rings.PatchVertices()
 	case spv.BuiltInTessCoord:
 		u, v, w := r.Sysval(ir.TessCoordU), r.Sysval(ir.TessCoordV), r.Word(0)
 		if !r.Rectangular {

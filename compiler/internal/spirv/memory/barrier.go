@@ -36,7 +36,10 @@ func ControlBarrier(t *value.Table) {
 		b |= ir.BarrierWorkgroup | ir.BarrierShared
 	}
 	if stage := t.Shader.Stage; stage == ir.TessControl || stage == ir.Task || stage == ir.Mesh {
-		b |= ir.BarrierDevice // for the rings; a patch is within one wave
+		b |= ir.BarrierDevice // for the rings
+	}
+	if s := t.Shader; s.Stage == ir.TessControl && s.IsMerged() && s.WaveSize%s.Invocations() != 0 {
+		b |= ir.BarrierWorkgroup // a patch may straddle two waves
 	}
 	barrier(t, b)
 }

@@ -18,6 +18,17 @@ func (w *Writer) StartGeometry() {
 	for _, variable := range w.Module.Variables(spv.StorageClassOutput) {
 		w.Value(variable.Result)
 	}
+	if w.Strips != nil {
+		w.startStrips()
+	}
+}
+
+func (w *Writer) finishGeometry() {
+	if w.Strips != nil {
+		w.countOf(w.Rings.Lane()).Emit(w.Table, ir.OpStoreShared, ir.Void, 0, w.LoadVar(w.emitted, w.Word(0)))
+		return
+	}
+	ring.StoreSlot(w.Table, w.Rings.At(ring.Counts, w.emitter(), ring.RecordBytes), 0, w.LoadVar(w.emitted, w.Word(0)))
 }
 
 // emitter numbers the invocation among all.
@@ -36,10 +47,20 @@ func (w *Writer) stream() uint32 {
 	return w.Literal(0) & 3
 }
 
-// EmitVertex stores the outputs in the next record. Vertices past the declared
-// number all go to a spare one.
+// EmitVertex adds a vertex to a stream, of which only the first is rasterised.
 func (w *Writer) EmitVertex() {
-	stream, zero := w.stream(), w.Word(0)
+	switch stream := w.stream(); {
+	case w.Strips == nil:
+		w.emitToRing(stream)
+	case stream == 0:
+		w.extendStrip()
+	}
+}
+
+// emitToRing stores the outputs in the next record. Vertices past the declared
+// number all go to a spare one.
+func (w *Writer) emitToRing(stream uint32) {
+	zero := w.Word(0)
 	count, open := w.LoadVar(w.emitted, zero), w.LoadVar(w.openStrips, zero)
 	record := w.Rings.At(ring.VerticesOut, w.emitter(), (w.Rings.OutputVertices+1)*ring.RecordBytes)
 	record = record.Advanced(w.Table, value.Subscript{SSA: count}, ring.RecordBytes)
@@ -52,6 +73,10 @@ func (w *Writer) EmitVertex() {
 
 // EndPrimitive closes the strip of a stream.
 func (w *Writer) EndPrimitive() {
-	closed, zero := ^(int64(1) << w.stream()), w.Word(0)
-	w.StoreVar(w.openStrips, zero, w.WithInt(ir.OpIAnd, w.LoadVar(w.openStrips, zero), closed))
+	switch stream, zero := w.stream(), w.Word(0); {
+	case w.Strips == nil:
+		w.StoreVar(w.openStrips, zero, w.WithInt(ir.OpIAnd, w.LoadVar(w.openStrips, zero), ^(int64(1)<<stream)))
+	case stream == 0:
+		w.endStrip()
+	}
 }

@@ -26,6 +26,10 @@ type Writer struct {
 	NextReads func(slot uint32) bool
 	// Captures says that the stage has transform feedback.
 	Captures bool
+	// Corners is how many vertices a geometry shader's output primitive has.
+	Corners uint32
+	// Strips is set if a geometry shader exports its vertices.
+	Strips *Strips
 
 	all          []leaf
 	floatColours [maxTargets]bool // by location
@@ -60,6 +64,7 @@ var builtInOutputs = map[spv.BuiltIn]struct {
 	spv.BuiltInFragDepth:               {ir.Fragment, ir.SlotDepth, 1},
 	spv.BuiltInFragStencilRefEXT:       {ir.Fragment, ir.SlotStencil, 1},
 	spv.BuiltInSampleMask:              {ir.Fragment, ir.SlotSampleMask, 1},
+	spv.BuiltInPrimitiveId:             {ir.Geometry, ir.SlotPrimitiveID, 1},
 }
 
 // Variable returns the place of an output variable.
@@ -101,23 +106,23 @@ func (w *Writer) widened(o *leaf) *ir.Value {
 
 // Finish sends the outputs on, at the end of the shader.
 func (w *Writer) Finish() {
-	if w.Shader.Stage == ir.Geometry {
-		ring.StoreSlot(w.Table, w.Rings.At(ring.Counts, w.emitter(), ring.RecordBytes), 0, w.LoadVar(w.emitted, w.Word(0)))
-		return
-	}
-	if w.Shader.FeedsRing {
+	switch {
+	case w.Shader.Stage == ir.Geometry:
+		w.finishGeometry()
+	case w.Rings.SharedOut != nil:
+		w.packVertex()
+	case w.Shader.FeedsRing:
 		w.storeVertex(w.Rings.At(ring.VerticesOut, w.Sysval(ir.VertexSlot), ring.RecordBytes))
-		return
+	default:
+		if w.Shader.ExportsVertices() {
+			w.captureOutputs()
+		}
+		w.storeOutputs(w.slots())
 	}
-	if w.Shader.ExportsVertices() {
-		w.captureOutputs()
-	}
-	w.storeOutputs()
 }
 
-// storeOutputs stores each component that was written and is wanted.
-func (w *Writer) storeOutputs() {
-	var slots [ir.NumSlots]*ir.Value
+// slots returns the words of each component that was written and is wanted.
+func (w *Writer) slots() (slots [ir.NumSlots]*ir.Value) {
 	for _, o := range w.all {
 		if o.written() == 0 {
 			continue
@@ -134,6 +139,10 @@ func (w *Writer) storeOutputs() {
 			}
 		}
 	}
+	return slots
+}
+
+func (w *Writer) storeOutputs(slots [ir.NumSlots]*ir.Value) {
 	if w.State.Multiview && w.Shader.ExportsVertices() && slots[ir.SlotLayer] == nil {
 		slots[ir.SlotLayer] = w.Sysval(ir.ViewIndex)
 	}
@@ -186,7 +195,7 @@ func (w *Writer) consumed(first uint32, ty *value.Type) (mask uint8) {
 
 func (w *Writer) builtInSlot(o *leaf) uint32 {
 	b, ok := builtInOutputs[o.BuiltIn]
-	if !ok || (b.stage == ir.Vertex) != w.Shader.Stage.MakesVertex() {
+	if !ok || b.stage != w.Shader.Stage && (b.stage != ir.Vertex || w.Shader.Stage == ir.Fragment) {
 		panic(fault.Unsupported.Errorf("built-in output %s in stage %s", o.BuiltIn, w.Shader.Stage))
 	}
 	element := o.Slot
@@ -213,6 +222,23 @@ func (w *Writer) storeVertex(record memory.Address) {
 		}
 		if slot := ring.Slot(w.Table, o.Position, o.typ); w.consumed(slot, o.typ) != 0 || w.isCaptured(&o) {
 			ring.StoreSlot(w.Table, record, slot, w.widened(&o))
+		}
+	}
+}
+
+// packVertex leaves in shared memory what the stage that is merged with this one reads.
+func (w *Writer) packVertex() {
+	vertex := w.Rings.Lane()
+	for _, o := range w.all {
+		if o.written() == 0 {
+			continue
+		}
+		slot := ring.Slot(w.Table, o.Position, o.typ)
+		for _, comp := range w.Split(w.widened(&o)) {
+			for _, word := range w.Split(w.Bitcast(comp, 32)) {
+				w.Rings.SharedOut.Store(w.Table, vertex, slot, word)
+				slot++
+			}
 		}
 	}
 }

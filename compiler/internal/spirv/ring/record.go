@@ -17,7 +17,10 @@ type variable struct {
 	records uint32 // for each owner
 	// arrayed says that the next index chooses a record.
 	arrayed bool
-	offset  memory.Sum // from the owner's first record, for the indices so far
+	record  value.Subscript
+	offset  memory.Sum // for the indices that are not known
+	// Such indices can reach so many slots, from the one at which their array starts.
+	arrayStart, reach int64
 }
 
 // Input returns the place of an input variable, if it is in a ring.
@@ -47,11 +50,15 @@ func (v variable) Part(t *value.Table, ty *value.Type, i value.Subscript) value.
 	t.Spend(len(ty.Members) / 8)
 	switch {
 	case v.arrayed:
-		v.arrayed, v.offset = false, memory.Advance(t, v.offset, i, RecordBytes, 32)
+		v.arrayed, v.record = false, i
 	case i.SSA == nil && uint64(i.N) < uint64(ty.Length):
 		v.Position = v.Position.Part(ty, int(i.N))
 	default:
-		v.offset = memory.Advance(t, v.offset, i, 4*(v.Position.Part(ty, 1).Slot-v.Slot), 32)
+		step := v.Position.Part(ty, 1).Slot - v.Slot
+		v.offset = memory.Advance(t, v.offset, i, 4*step, 32)
+		if v.reach == 0 {
+			v.arrayStart, v.reach = int64(v.Slot), int64(step)*int64(ty.Length)
+		}
 	}
 	return v
 }
@@ -61,16 +68,34 @@ func (v variable) locate(t *value.Table, ty *value.Type) memory.Address {
 	if v.arrayed || !ty.IsNumeric() {
 		panic(t.Invalid("an input or output of type %s", ty.Op))
 	}
-	m := v.Rings.At(v.ring, v.Rings.Owner(), v.records*RecordBytes)
+	slot := Slot(t, v.Position, ty)
+	if v.ring == VerticesIn {
+		v.Rings.Read.Add(int64(slot), int64(ty.Slots()))
+		v.Rings.Read.Add(int64(slot)-int64(v.Slot)+v.arrayStart, v.reach)
+	}
+	m := v.at(t, slot)
 	if v.offset.Rest != nil {
 		m = m.Advanced(t, value.Subscript{SSA: v.offset.Rest}, 1)
 	}
-	m.Offset.Constant += v.offset.Constant + 4*int64(Slot(t, v.Position, ty))
+	m.Offset.Constant += v.offset.Constant
 	return m
 }
 
+// at returns where a slot of the variable's record is.
+func (v variable) at(t *value.Table, slot uint32) memory.Address {
+	if v.ring == VerticesIn && v.Rings.SharedIn != nil {
+		return v.Rings.SharedIn.At(t, v.Rings.corner(v.record), slot)
+	}
+	m := v.Rings.At(v.ring, v.Rings.Owner(), v.records*RecordBytes).Advanced(t, v.record, RecordBytes)
+	return m.Advanced(t, value.Subscript{N: int64(slot)}, 4)
+}
+
 func (v variable) Read(t *value.Table, ty *value.Type) value.Value {
-	words := v.locate(t, ty).Emit(t, ir.OpLoadBuffer, ir.Type{Bits: max(ty.SSA.Bits, 32), Comps: ty.SSA.Comps}, 0, nil)
+	m, load := v.locate(t, ty), ir.OpLoadBuffer
+	if m.Space == ir.SpaceShared {
+		load = ir.OpLoadShared
+	}
+	words := m.Emit(t, load, ir.Type{Bits: max(ty.SSA.Bits, 32), Comps: ty.SSA.Comps}, 0, nil)
 	if ty.SSA.Bits == 1 {
 		return value.Value{SSA: t.IsNonZero(words)}
 	}

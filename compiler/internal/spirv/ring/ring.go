@@ -3,7 +3,8 @@
 //
 // Each ring is a buffer in a descriptor set of the driver's own. It has a record for
 // each vertex or primitive, with a word for each slot. The driver binds the ring that
-// one stage writes as the ring that the next reads.
+// one stage writes as the ring that the next reads. Between stages that are merged,
+// shared memory takes the place of a ring.
 package ring
 
 import (
@@ -50,6 +51,11 @@ type Set struct {
 	// The execution modes give these counts, for each patch, primitive or workgroup.
 	OutputVertices, OutputPrimitives uint32
 
+	// These are set if the vertices of that side are in shared memory.
+	SharedIn, SharedOut *Packing
+	// Read has the slots of input vertices that the shader may read.
+	Read Slots
+
 	resources [numRings]*ir.Resource
 }
 
@@ -74,7 +80,7 @@ func (s *Set) At(r ID, index *ir.Value, bytes uint32) memory.Address {
 // belongs to.
 func (s *Set) Owner() *ir.Value {
 	if !s.Shader.Stage.HasWorkgroups() {
-		return s.Sysval(ir.PrimitiveSlot)
+		return s.OfPrimitive(ir.PrimitiveSlot)
 	}
 	n := s.Sysval(ir.WorkgroupIDZ)
 	for axis := ir.Sysval(2); axis > 0; axis-- {

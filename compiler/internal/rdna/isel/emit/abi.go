@@ -60,10 +60,11 @@ func (s *Emitter) DefineArgs(start *mir.Instr) {
 		switch id := ir.Sysval(a.Index); {
 		case a.Kind == isa.ArgConnectivity:
 			a.Reg = isa.V0
+		case a.Kind == isa.ArgSysval && s.Interface.IsMerged(): // those of the primitive come first
 		case s.NGG && regs[0].Bank == mir.VGPR:
 			a.Reg = max(a.Reg, isa.V0+nggPlace(a))
 		case a.Kind == isa.ArgInstanceID:
-			a.Reg = isa.V0 + 3
+			a.Reg = max(a.Reg, isa.V0+3)
 		case a.Kind == isa.ArgAttribute:
 			a.Reg = max(a.Reg, isa.V0+4)
 		case a.Kind == isa.ArgSysval && id >= ir.LocalIDX && id <= ir.LocalIDZ:

@@ -34,7 +34,16 @@ func (s *Selector) Sysval(id ir.Sysval) []mir.Operand {
 	case ir.ShadingRate:
 		ancillary := s.Arg(isa.ArgAncillary, 0)[0]
 		return s.One(s.VALU(isa.VAndOrB32, ancillary, mir.Word(1<<2), s.BitField(ir.OpUBfe, ancillary, mir.Word(4), mir.Word(1))))
+	case ir.WaveVertices:
+		return s.One(s.Field(s.Arg(isa.ArgWaveCounts, 0)[0], isa.WaveVertices))
+	case ir.WaveInvocations:
+		return s.One(s.Field(s.Arg(isa.ArgWaveCounts, 0)[0], isa.WavePrimitives))
+	case ir.GroupInvocations:
+		return s.One(s.Field(s.Arg(isa.ArgGroupCounts, 0)[0], isa.GroupPrimitives))
 	case ir.SubgroupID:
+		if s.Interface.IsMerged() {
+			return s.One(s.Field(s.Arg(isa.ArgWaveCounts, 0)[0], isa.WaveNumber))
+		}
 		return s.One(s.BitField(ir.OpUBfe, s.Arg(isa.ArgWaveInfo, 0)[0], mir.Word(6), mir.Word(6)))
 	case ir.SampleMaskIn, ir.FullyCovered:
 		if s.HasArg(isa.ArgSysval, uint32(ir.SampleMaskIn+ir.FullyCovered-id)) {
@@ -98,7 +107,7 @@ func (s *Selector) Input(v *ir.Value) []mir.Operand {
 	switch {
 	case s.Interface.Prolog:
 		return s.Arg(isa.ArgAttribute, v.Base/4)[v.Base%4:][:v.Type.Comps]
-	case s.Interface.Stage == ir.Vertex:
+	case s.Interface.FirstStage() == ir.Vertex:
 		return s.fetchAttribute(v)
 	}
 	return s.One(s.interpolate(v))

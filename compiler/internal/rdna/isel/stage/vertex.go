@@ -6,7 +6,16 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 )
 
+// ExportPrimitive exports each active lane's primitive.
+func (s *Selector) ExportPrimitive(connectivity mir.Operand) {
+	s.export(isa.ExpPrimitive, s.One(connectivity)).Flags |= mir.FlagDone
+}
+
 func (s *Selector) exportVertex() {
+	if s.Interface.IsMerged() {
+		s.ExportPrimitive(mir.OrZero(s.outputs[ir.SlotConnectivity]))
+		s.outputs[ir.SlotConnectivity] = mir.Operand{}
+	}
 	if rate := &s.outputs[ir.SlotShadingRate]; !rate.IsUndef() {
 		*rate = s.encodeRate(*rate)
 	}
@@ -14,6 +23,9 @@ func (s *Selector) exportVertex() {
 		if _, used := s.written(4 * location); used {
 			s.Locations = append(s.Locations, location)
 		}
+	}
+	if _, used := s.written(ir.SlotPrimitiveID); used {
+		s.Locations = append(s.Locations, ir.SlotPrimitiveID/4)
 	}
 	if s.Target.AttributeRing {
 		s.storeParameters()
@@ -63,6 +75,10 @@ func (s *Selector) storeParameters() {
 	offset := s.Binary(ir.OpIShl, s.Field(s.Arg(isa.ArgRingOffset, 0)[0], isa.RingOffset), mir.Word(isa.RingOffsetShift))
 	counts := s.Arg(isa.ArgWaveCounts, 0)[0]
 	firstVertex := s.Binary(ir.OpIMul, s.Field(counts, isa.WaveNumber), mir.Word(uint32(s.WaveSize)))
+	if s.Interface.IsMerged() {
+		bitCount := isa.Pair{B32: isa.SBcnt1I32B32, B64: isa.SBcnt1I32B64}
+		counts = s.SALU(bitCount.For(s.WaveSize), s.Exec())
+	}
 	rounded := s.Binary(ir.OpIAnd, s.Add(counts, group-1), mir.Word(^uint32(group-1)))
 	width := s.SALU(isa.SPackLlB32B16, mir.Word(0), rounded)
 
