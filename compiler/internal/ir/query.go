@@ -67,6 +67,10 @@ func (v *Value) Component(c int) (*Value, int) {
 func (v *Value) UsedComponents() uint8 {
 	var mask uint8
 	for _, u := range v.Uses {
+		if u.User.Op == OpPhi && len(u.User.Args) == 1 {
+			mask |= u.User.UsedComponents()
+			continue
+		}
 		if !u.User.IsMov() {
 			return 1<<v.Type.Comps - 1
 		}

@@ -8,7 +8,8 @@ import (
 
 // waterfall serves a non-uniform descriptor index one value at a time, since a
 // descriptor lives in scalar registers. Translators from Direct3D call many an index
-// non-uniform that plainly is not, and such a one needs no loop.
+// non-uniform that plainly is not, and such a one needs no loop. Accesses in a row
+// with the same index share one.
 //
 //	loop {
 //	  %first = read_first %index
@@ -21,32 +22,87 @@ func waterfall(c *context) bool {
 			accesses = append(accesses, v)
 		}
 	}
-	for _, v := range slices.Backward(accesses) {
+	var runs [][]*ir.Value
+	for _, v := range accesses {
 		v.Access &^= ir.NonUniform
-		if !slices.ContainsFunc(descriptorIndices(v), func(i int) bool { return c.mayVary(v.Args[i], uniformDepth) }) {
-			continue
+		last := len(runs) - 1
+		switch {
+		case !slices.ContainsFunc(descriptorIndices(v), func(i int) bool { return c.mayVary(v.Args[i], uniformDepth) }):
+		case last >= 0 && joinRun(runs[last], v):
+			runs[last] = append(runs[last], v)
+		default:
+			runs = append(runs, []*ir.Value{v})
 		}
-		b := c.At(ir.Before(v))
-		loop := b.Loop()
-		var served *ir.Value
-		for _, i := range descriptorIndices(v) {
-			first := b.Emit(ir.OpReadFirst, ir.Word, ir.Attr{}, v.Args[i])
-			if equal := b.ALU(ir.OpIEq, v.Args[i], first); served == nil {
-				served = equal
-			} else {
-				served = b.ALU(ir.OpIAnd, served, equal)
-			}
-			v.SetArg(i, first)
-		}
-		b.If(served)
-		v.MoveTo(b.Cursor)
-		b.Break()
-		loop.DontUnroll = true
+	}
+	for _, run := range slices.Backward(runs) {
+		serveInLoop(c, run)
 	}
 	if len(accesses) > 0 {
 		c.UpdateCFG()
 	}
 	return len(accesses) > 0
+}
+
+// serveInLoop puts accesses with the same indices in a loop, at the place of the first.
+func serveInLoop(c *context, run []*ir.Value) {
+	b := c.At(ir.Before(run[0]))
+	b.Loop().DontUnroll = true
+	var served *ir.Value
+	firsts := map[*ir.Value]*ir.Value{}
+	for _, i := range descriptorIndices(run[0]) {
+		index := run[0].Args[i]
+		if firsts[index] == nil {
+			firsts[index] = b.Emit(ir.OpReadFirst, ir.Word, ir.Attr{}, index)
+			if equal := b.ALU(ir.OpIEq, index, firsts[index]); served == nil {
+				served = equal
+			} else {
+				served = b.ALU(ir.OpIAnd, served, equal)
+			}
+		}
+		for _, v := range run {
+			v.SetArg(i, firsts[index])
+		}
+	}
+	b.If(served)
+	for _, v := range run {
+		v.MoveTo(b.Cursor)
+	}
+	b.Break()
+}
+
+// These bound a run, and so the registers that it takes: its accesses, and the
+// instructions between its first and its last.
+const maxRun, maxRunSpan = 4, 32
+
+// joinRun reports whether v can follow a run at once. If so, it has moved the
+// arithmetic between them that needs none of the run's results above the run.
+func joinRun(run []*ir.Value, v *ir.Value) bool {
+	first, indices := run[0], descriptorIndices(v)
+	if len(run) == maxRun || v.Block != first.Block || !slices.Equal(indices, descriptorIndices(first)) ||
+		slices.ContainsFunc(indices, func(i int) bool { return v.Args[i] != first.Args[i] }) {
+		return false
+	}
+	behind := slices.Clone(run)
+	isBehind := func(a *ir.Value) bool { return slices.Contains(behind, a) }
+	var ahead []*ir.Value
+	for between := first.Next(); between != v; between = between.Next() {
+		switch {
+		case isBehind(between):
+		case between.Pinned() || between.Has(ir.Reads) || len(ahead)+len(behind) > maxRunSpan:
+			return false
+		case slices.ContainsFunc(between.Args, isBehind):
+			behind = append(behind, between)
+		default:
+			ahead = append(ahead, between)
+		}
+	}
+	if slices.ContainsFunc(v.Args, isBehind) {
+		return false
+	}
+	for _, a := range ahead {
+		a.MoveTo(ir.Before(first))
+	}
+	return true
 }
 
 // descriptorIndices returns which of v's operands are variable descriptor indices.

@@ -11,6 +11,7 @@ import (
 func Simplify(p *mir.Program) {
 	removeTrivialPhis(p)
 	removeDeadCode(p)
+	widenScalarLoads(p)
 	if reuseVectors(p) {
 		removeDeadCode(p)
 	}

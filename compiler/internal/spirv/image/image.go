@@ -227,7 +227,7 @@ func texelOp(t *value.Table, h value.Handle, i int) *imageOp {
 // Write translates an OpImageWrite.
 func Write(t *value.Table) {
 	o := texelOp(t, handle(t, 0), 1)
-	o.set(ir.TexData, texelWords(t, t.AsFloats(t.Arg(2))))
+	o.set(ir.TexData, texelWords(t, o.Image, t.AsFloats(t.Arg(2))))
 	imageOperands(t, o, 3)
 	o.emit(t, ir.OpImageStore, ir.Void, 0)
 }

@@ -35,7 +35,7 @@ func (p texel) Read(t *value.Table, ty *value.Type) value.Value {
 }
 
 func (p texel) Write(t *value.Table, _ *value.Type, v value.Value) {
-	p.set(ir.TexData, texelWords(t, v))
+	p.set(ir.TexData, texelWords(t, p.Image, v))
 	p.emit(t, ir.OpImageStore, ir.Void, 0)
 }
 
@@ -57,11 +57,14 @@ func wideTexel(t *value.Table, words *ir.Value) *ir.Value {
 	return t.Vec(pairs[0], zero, zero, pairs[1])
 }
 
-// texelWords returns a texel as it is stored.
-func texelWords(t *value.Table, v value.Value) *ir.Value {
+// texelWords returns a texel as it is stored, without the channels that the image lacks.
+func texelWords(t *value.Table, image *ir.Resource, v value.Value) *ir.Value {
 	channels := t.Numeric(v)
 	if channels.Type.Bits == 64 {
 		return t.Bitcast(t.Extract(channels, 0), 32)
+	}
+	if image.Channels != 0 && image.Channels < channels.Type.Comps {
+		channels = t.Vec(t.Split(channels)[:image.Channels]...)
 	}
 	return t.Resize(v.Type.Kind, 32, channels)
 }

@@ -128,7 +128,7 @@ func (s *Selector) exportHalves(location int, values []mir.Operand) *mir.Instr {
 	var mask uint8
 	for i := range 2 {
 		if low, high := values[2*i], values[2*i+1]; !low.IsUndef() || !high.IsUndef() {
-			packed[i], mask = s.VALU(isa.VCvtPkrtzF16F32, mir.OrZero(low), mir.OrZero(high)), mask|3<<(2*i)
+			packed[i], mask = s.packHalves(mir.OrZero(low), mir.OrZero(high)), mask|3<<(2*i)
 		}
 	}
 	in := s.export(isa.ExpMRT0+location, packed)
@@ -137,4 +137,17 @@ func (s *Selector) exportHalves(location int, values []mir.Operand) *mir.Instr {
 		in.Components, in.Flags = mask, in.Flags|mir.FlagCompressed
 	}
 	return in
+}
+
+// packHalves converts two floats, unless both are constants that a half holds exactly.
+func (s *Selector) packHalves(low, high mir.Operand) mir.Operand {
+	var packed uint32
+	for i, o := range []mir.Operand{low, high} {
+		half := ir.OpF2F.Eval(16, 32, o.Value, 0, 0)
+		if !o.IsConst() || ir.OpF2F.Eval(32, 16, half, 0, 0) != o.Value {
+			return s.VALU(isa.VCvtPkrtzF16F32, low, high)
+		}
+		packed |= uint32(half) << (16 * i)
+	}
+	return mir.Word(packed)
 }
