@@ -49,6 +49,8 @@ const (
 	expansion, maxExpansion = 20, 2000
 
 	maxSeeds = 8 * device.Profiles
+	// A seed below relaunchedSeeds names its nth other launch once n times that is added.
+	relaunchedSeeds, relaunches = 100, 9
 	// The seeds after steeredSeeds name the runs of the search for more blocks.
 	steeredSeeds        = 1000
 	stepsPerInstruction = 100
@@ -74,8 +76,9 @@ type checker struct {
 	source, final *interp.Program
 	covered       []bool
 	report        Report
-	finished      int // seeds whose runs all ended
-	steps         int // of the source, over all seeds
+	finished      int  // seeds whose runs all ended
+	steps         int  // of the source, over all seeds
+	partlyKilled  bool // whether the last run discarded some fragments and kept others
 }
 
 func newChecker(s Subject, o Options) *checker {
@@ -148,12 +151,16 @@ func (c *checker) world(seed uint64) *device.World {
 			}
 		}
 	}
+	if seed >= relaunchedSeeds && seed < steeredSeeds {
+		return device.New(&c.Source.Interface, seed%relaunchedSeeds).Relaunched(seed / relaunchedSeeds)
+	}
 	return device.New(&c.Source.Interface, seed)
 }
 
 // defaultSeeds yields a seed for each distribution, and more while no result
 // has been compared, or while runs are cheap and a block has not been entered
-// or the shader has a mode for denormals.
+// or the shader has a mode for denormals. Where lanes interfere, resources under
+// which only some of them are discarded are rare, and get more launches.
 func (c *checker) defaultSeeds(yield func(uint64) bool) {
 	delicate := lanesInterfere(c.Source)
 	for seed := range uint64(maxSeeds) {
@@ -161,6 +168,14 @@ func (c *checker) defaultSeeds(yield func(uint64) bool) {
 		wanted := !c.convinced() && c.steps < 4*c.stepLimit || curious && c.steps < c.stepLimit/20 || delicate && c.steps < c.stepLimit
 		if seed >= uint64(device.Profiles) && !wanted || !yield(seed) {
 			return
+		}
+		if !delicate || !c.partlyKilled {
+			continue
+		}
+		for n := uint64(1); n <= relaunches && c.steps < c.stepLimit; n++ {
+			if !yield(seed + n*relaunchedSeeds) {
+				return
+			}
 		}
 	}
 }
@@ -209,6 +224,7 @@ func (c *checker) limitFor(seed uint64) int {
 func (c *checker) try(world *device.World, stepLimit int) *verdict.Verdict {
 	source, err := c.source.Run(world, interp.Options{StepLimit: stepLimit, Bound: true})
 	c.steps += source.Steps
+	c.partlyKilled = err == nil && killsSome(source)
 	if err != nil {
 		return nil
 	}
@@ -271,4 +287,10 @@ func lanesInterfere(s *ir.Shader) bool {
 		kills, reads = kills || v.IsKill(), reads || v.Has(ir.Subgroup) || v.Op == ir.OpQuadSwizzle
 	}
 	return kills && reads
+}
+
+// killsSome reports whether a run's first wave lost some of its lanes, but not all.
+func killsSome(run *interp.Run) bool {
+	left := run.Waves[0].Live
+	return left != 0 && left != run.World.Workgroups[0][0].Live
 }

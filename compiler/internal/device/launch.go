@@ -38,7 +38,7 @@ func (w *World) newLaunch(lanes int) *Launch {
 
 // draw returns a random number for a system value.
 func (w *World) draw(s ir.Sysval, keys ...uint64) uint64 {
-	h := w.values.hash(forLaunch, uint64(s))
+	h := w.values.hash(forLaunch, uint64(s)+w.relaunch<<32)
 	for _, k := range keys {
 		h = mix(h, k)
 	}

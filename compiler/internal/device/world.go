@@ -48,6 +48,8 @@ type World struct {
 	// See [World.UseRealImages].
 	realImages bool
 	filtered   []Descriptor
+	// relaunch numbers the launches of one seed.
+	relaunch uint64
 }
 
 // New returns the world that a seed gives a shader.
@@ -55,6 +57,15 @@ func New(iface *ir.Interface, seed uint64) *World {
 	w := &World{iface: iface, values: newValues(iface, seed), memories: map[Key]*Memory{}}
 	w.launch()
 	return w
+}
+
+// Relaunched returns the world with the same resources, and the nth of its other
+// launches. Every second one is of a few fragments.
+func (w *World) Relaunched(n uint64) *World {
+	other := w.Fresh()
+	other.Workgroups, other.relaunch, other.values.few = nil, n, n%2 == 1
+	other.launch()
+	return other
 }
 
 // Fresh returns the world as it was made, for another run.
