@@ -19,6 +19,7 @@ func (w *wave) export(in *instruction) {
 		w.leaveSection()
 	}
 	w.issued[exports]++
+	w.exporter[isa.Exec] = w.issued[exports]
 	w.host.export(w, in)
 }
 

@@ -153,6 +153,9 @@ func (w *waiter) needs(in *mir.Instr) isa.Wait {
 	for i := range in.Defs {
 		touch(&in.Defs[i], true)
 	}
+	if in.WritesExec() {
+		touch(new(w.Exec()), true)
+	}
 	if in.Has(mir.FlagLeaves) {
 		for _, e := range w.pending {
 			if e.reg != memoryOrder {
@@ -236,7 +239,7 @@ func (w *waiter) issue(in *mir.Instr) {
 	}
 	regs := in.Defs
 	if q == isa.QueueExport {
-		regs = in.Args
+		regs = append(slices.Clip(in.Args), w.Exec()) // it reads even EXEC late
 	}
 	for _, o := range regs {
 		for i := isa.Reg(0); o.IsReg() && i < isa.Reg(o.Size); i++ {
