@@ -23,6 +23,7 @@ func (s *selector) beginNGG() {
 	s.EnableFirst(s.SALU(isa.SPackLlB32B16, mir.Word(0), counts))
 	s.EarlyExit = &mir.Block{}
 	s.Effect(isa.SCbranchExecz).Target = s.EarlyExit
+	s.depth.Guarded, s.Block.Depth.Guarded = true, true
 }
 
 // beginMerged turns on every lane, which the hardware leaves to a wave of two stages.

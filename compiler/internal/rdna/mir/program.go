@@ -68,10 +68,14 @@ type Block struct {
 }
 
 // Nesting counts the constructs around a block.
-type Nesting struct{ Loops, UniformIfs, DivergentIfs int }
+type Nesting struct {
+	Loops, UniformIfs, DivergentIfs int
+	// Guarded says that a wave may have ended before, for want of a vertex.
+	Guarded bool
+}
 
-// AtTopLevel reports whether every wave enters b, once.
-func (b *Block) AtTopLevel() bool { return b.Depth == Nesting{} }
+// AtTopLevel reports whether every wave that has work enters b, once.
+func (b *Block) AtTopLevel() bool { return b.Depth == Nesting{Guarded: b.Depth.Guarded} }
 
 // IsLoopHeader reports whether an edge leads back to b.
 func (b *Block) IsLoopHeader() bool {
@@ -193,6 +197,9 @@ func (p *Program) ArgumentVGPRs() (n int) {
 // Weight guesses how often a block runs for each run of the shader.
 func (n Nesting) Weight() float64 {
 	w := math.Pow(0.5, float64(n.UniformIfs)) * math.Pow(0.75, float64(n.DivergentIfs))
+	if n.Guarded {
+		w *= 0.75
+	}
 	for level := range n.Loops {
 		w *= float64(max(8>>level, 2))
 	}

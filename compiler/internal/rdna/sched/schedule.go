@@ -98,7 +98,12 @@ func (s *scheduler) setLevel(in *mir.Instr) {
 
 func (s *scheduler) hoistLoad(at int) {
 	load := s.block.Instrs[at]
-	top, dragged := s.hoist(at, max(at-loadReach[load.Op.Class], 0), false)
+	reach := loadReach[load.Op.Class]
+	if load.Op.Format == isa.SMEM && load.Args[0].Size == 2 {
+		// It is likely a descriptor, which must not hold back the access that needs it.
+		reach += loadReach[isa.ClassVMEM]
+	}
+	top, dragged := s.hoist(at, max(at-reach, 0), false)
 	// The group's arithmetic now stands between two loads. Lift it over the
 	// earlier ones, so that they form a clause.
 	first := top
