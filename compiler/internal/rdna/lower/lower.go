@@ -103,6 +103,7 @@ func (l *lowerer) interpolate(in *mir.Instr) {
 			step := l.emit(op, result, in.Args[i])
 			step.Imm, step.Channel = in.Imm, in.Channel
 		}
+		l.overlapInterpolations()
 		return
 	}
 	parameter := mir.Register(l.FirstLinear, 1)
@@ -196,4 +197,19 @@ func barrierCode(p *mir.Program, kind ir.Barrier) (code []*mir.Instr) {
 		code = append(code, p.NewInstr(isa.BufferGl1Inv, nil), p.NewInstr(isa.BufferGl0Inv, nil))
 	}
 	return code
+}
+
+// overlapInterpolations moves the first step of the last interpolation above the
+// second steps of those just before it, so that none has to wait for its own.
+func (l *lowerer) overlapInterpolations() {
+	const most = 3
+	at := len(l.out) - 2
+	first := l.out[at]
+	for i := at; i > max(at-most, 0); i-- {
+		second := l.out[i-1]
+		if second.Op != isa.VInterpP2F32 || writes(second, first.Args[0]) || writes(first, second.Args[0]) || writes(first, second.Defs[0]) {
+			return
+		}
+		l.out[i-1], l.out[i] = first, second
+	}
 }

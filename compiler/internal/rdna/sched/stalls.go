@@ -17,8 +17,8 @@ const (
 )
 
 // fillStalls follows the block with a rough clock. Where an instruction would
-// wait for a load, it brings up later arithmetic and loads that need not. On a chip
-// that has to be told of stalls in its vector unit, it fills those too.
+// wait for a load, it brings up later arithmetic and loads that need not. It fills
+// the short stalls of the vector unit too, with the registers that are to spare.
 func (s *scheduler) fillStalls() {
 	for i := 0; i < len(s.block.Instrs); i++ {
 		for range s.fillStall(i) {
@@ -36,7 +36,7 @@ func (s *scheduler) fillStall(at int) int {
 	case stall == 0 || in.Op.Has(isa.ReadsSCC):
 	case stall >= minStall:
 		return s.fill(at, fillReach, s.issueTime(in)-minStall, s.budget)
-	case s.Target.Has(isa.SDelayAlu):
+	default:
 		budget := mir.Demand{mir.SGPR: s.budget[mir.SGPR], mir.VGPR: min(s.budget[mir.VGPR], s.allocated)}
 		return s.fill(at, arithmeticReach, s.clock, budget)
 	}
@@ -87,7 +87,9 @@ func (s *scheduler) expect(in *mir.Instr, issued int32) {
 		s.deliver(in, issued+int32(s.Target.Costs[in.Op.Class].Latency))
 	case isRenaming(in):
 		s.deliver(in, s.operandsReady(in))
-	case in.Op.Format.IsVALU() && s.Target.Has(isa.SDelayAlu):
+	case in.Op == mir.OpInterp:
+		s.deliver(in, issued-s.cycles(in)/2+int32(s.Target.Costs[isa.ClassVALU].Latency))
+	case in.Op.Format.IsVALU():
 		s.deliver(in, issued-s.cycles(in)+int32(s.Target.Costs[in.Op.Class].Latency))
 	}
 }
