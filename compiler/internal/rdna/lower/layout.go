@@ -28,6 +28,7 @@ func LayOut(p *mir.Program) {
 	}
 	p.Blocks = kept
 	if p.EarlyExit != nil {
+		shareEnding(kept[len(kept)-1], p.EarlyExit)
 		p.Blocks = append(p.Blocks, p.EarlyExit)
 	}
 	for i, b := range p.Blocks {
@@ -39,6 +40,15 @@ func LayOut(p *mir.Program) {
 			succ.Preds[mir.SGPR] = append(succ.Preds[mir.SGPR], b)
 		}
 	}
+}
+
+// shareEnding lets the last block run into an early exit that only ends the wave.
+func shareEnding(last, exit *mir.Block) {
+	end := len(last.Instrs) - 1
+	if len(exit.Instrs) > 1 || end < 0 || last.Instrs[end].Op != isa.SEndpgm {
+		return
+	}
+	last.Instrs, last.Succs = last.Instrs[:end], []*mir.Block{exit}
 }
 
 func addBranches(p *mir.Program, b *mir.Block) {
