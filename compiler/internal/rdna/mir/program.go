@@ -196,10 +196,11 @@ func (p *Program) ArgumentVGPRs() (n int) {
 
 // Weight guesses how often a block runs for each run of the shader.
 func (n Nesting) Weight() float64 {
-	w := math.Pow(0.5, float64(n.UniformIfs)) * math.Pow(0.75, float64(n.DivergentIfs))
+	divergentIfs := n.DivergentIfs
 	if n.Guarded {
-		w *= 0.75
+		divergentIfs++
 	}
+	w := math.Pow(0.5, float64(n.UniformIfs)) * math.Pow(0.75, float64(divergentIfs))
 	for level := range n.Loops {
 		w *= float64(max(8>>level, 2))
 	}

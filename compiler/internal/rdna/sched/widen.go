@@ -28,12 +28,15 @@ func widenScalarLoads(p *mir.Program) {
 // widen joins the load at a position to a later one, if they make an aligned pair.
 func widen(p *mir.Program, b *mir.Block, at int) {
 	first := b.Instrs[at]
+	if first.Args[1].IsTemp() {
+		return
+	}
 	bytes := int32(first.Op.Bytes)
 	later := b.Instrs[at:min(at+widenReach, len(b.Instrs))]
 	distance := slices.IndexFunc(later, func(in *mir.Instr) bool {
 		return in.Op == first.Op && in.Imm == first.Imm^bytes && in.Flags == first.Flags && slices.Equal(in.Args, first.Args)
 	})
-	if distance < 0 || first.Args[1].IsTemp() {
+	if distance < 0 {
 		return
 	}
 	// Selection has put a split after each load, which alone reads its result.
