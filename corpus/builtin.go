@@ -13,8 +13,9 @@ func (c *collector) addBuiltin() error {
 	if err != nil {
 		return fmt.Errorf("reading the built-in corpus: %w", err)
 	}
-	for _, m := range modules {
+	for i, m := range modules {
 		b := newBlob("", m.SPIRV, func() ([]byte, error) { return m.SPIRV, nil })
+		b.withLines = func() ([]byte, error) { return builtin.WithLines(i) }
 		shaders, err := moduleShaders(m.App, m.Name, b, m.SPIRV)
 		if err != nil {
 			return fmt.Errorf("reading the built-in corpus: %s/%s: %w", m.App, m.Name, err)

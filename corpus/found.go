@@ -14,6 +14,7 @@ import (
 // A foundFile is a file of the corpus, and what reading it gave.
 type foundFile struct {
 	file, name string
+	below      string // its path from the root
 	app        apps.App
 	archiveApp apps.App // in place of app, should it be an archive
 

@@ -15,6 +15,8 @@ type blob struct {
 	digest Digest
 	size   int
 	read   func() ([]byte, error)
+	// withLines is set if it was built from a source, and builds it with debug information.
+	withLines func() ([]byte, error)
 }
 
 func newBlob(file string, code []byte, read func() ([]byte, error)) *blob {

@@ -67,7 +67,7 @@ func (c *collector) addRoot(r root) error {
 
 // name names a file that is at a path below dir, which is the root or its folder.
 func (r root) name(dir, below string) foundFile {
-	f := foundFile{app: apps.OfFolder(dir), name: below}
+	f := foundFile{app: apps.OfFolder(dir), name: below, below: below}
 	folder, rest, nested := strings.Cut(below, "/")
 	switch {
 	case r.app != "" && r.app != byFolder:

@@ -64,3 +64,21 @@ func (s Shader) Load() (*shader.Input, error) {
 	}
 	return in, nil
 }
+
+// LoadWithLines is [Shader.Load] for a caller that shows source lines. The module of
+// a built-in shader, or of one that was built from a source, has OpLine, and OpSource
+// with the text of each file. Files are named by their paths from the corpus's root.
+//
+// Such a module is built apart, and only when asked for. So statistics and digests
+// never depend on debug information, nor on a comment.
+func (s Shader) LoadWithLines() (*shader.Input, error) {
+	in, err := s.Load()
+	if err != nil || s.input.code.withLines == nil {
+		return in, err
+	}
+	in.Module.SPIRV, err = s.input.code.withLines()
+	if err != nil {
+		return nil, fmt.Errorf("loading the lines of %s: %w", s.ID(), err)
+	}
+	return in, nil
+}

@@ -35,12 +35,14 @@ func (c *collector) addSources(sources []foundFile, converter *source.Converter)
 }
 
 func (f *foundFile) convert(converter *source.Converter) error {
-	modules, err := converter.Convert(f.file)
+	modules, err := converter.Convert(f.file, f.below)
 	if err != nil {
 		return err
 	}
 	for _, m := range modules {
-		shaders, err := moduleShaders(f.app.Name, f.name, newBlob(f.file, m.Code, m.Read), m.Code)
+		b := newBlob(f.file, m.Code, m.Read)
+		b.withLines = m.WithLines
+		shaders, err := moduleShaders(f.app.Name, f.name, b, m.Code)
 		if err != nil {
 			return err
 		}

@@ -33,7 +33,7 @@ func Compile(shaders *corpus.Corpus, name string, c *Config, visit func(*compile
 		return nil, err
 	}
 	s = s.Merged()
-	in, err := s.Load()
+	in, err := s.LoadWithLines()
 	if err != nil {
 		return nil, err
 	}

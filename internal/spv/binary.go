@@ -66,6 +66,21 @@ func (b Binary) Version() uint32 { return b[1] }
 // Bound returns the number that the module claims all its IDs to be below.
 func (b Binary) Bound() uint32 { return b[3] }
 
+// Header returns a copy of the module without its instructions.
+func (b Binary) Header() Binary { return slices.Clone(b[:headerWords]) }
+
+// Append adds an instruction to the end of the module.
+func (b Binary) Append(in Instruction) Binary {
+	var ids []uint32
+	if in.Op.Info().HasType {
+		ids = append(ids, in.Type)
+	}
+	if in.Op.Info().HasResult {
+		ids = append(ids, in.Result)
+	}
+	return append(b, Encode(in.Op, append(ids, in.Operands...)...)...)
+}
+
 // Bytes returns the module in little-endian order.
 func (b Binary) Bytes() []byte {
 	code, _ := binary.Append(nil, binary.LittleEndian, []uint32(b)) // words always encode

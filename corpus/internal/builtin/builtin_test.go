@@ -7,16 +7,18 @@ import (
 	"github.com/shaderstat/shaderstat/corpus/internal/builtin/bundle"
 )
 
-func TestArchiveMatchesSources(t *testing.T) {
-	b, err := unpack()
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestArchivesMatchSources(t *testing.T) {
 	sources, err := bundle.HashSources(os.DirFS("shaders"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b.Sources != sources {
-		t.Error("shaders/ has changed since shaders.tar.zst was made; run go generate ./corpus/...")
+	for name, unpack := range map[string]func() (*bundle.Bundle, error){"shaders.tar.zst": unpack, "lines.tar.zst": unpackLines} {
+		b, err := unpack()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if b.Sources != sources {
+			t.Errorf("shaders/ has changed since %s was made; run go generate ./corpus/...", name)
+		}
 	}
 }

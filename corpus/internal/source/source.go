@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -81,6 +82,8 @@ func Stages(file string) []string {
 type Module struct {
 	Code []byte
 	Read func() ([]byte, error) // returns Code again, so that it need not be kept
+	// WithLines builds it again with debug information. It is nil if there are no lines to give.
+	WithLines func() ([]byte, error)
 }
 
 // A Converter runs the tools. It is safe for concurrent use.
@@ -99,8 +102,9 @@ var (
 	hlslWord    = regexp.MustCompile(`\b(SV_\w+|numthreads|cbuffer|float[234])\b`)
 )
 
-// Convert returns the modules of a file that [IsShader].
-func (c *Converter) Convert(file string) ([]Module, error) {
+// Convert returns the modules of a file that [IsShader]. The name is its path from
+// the root of the corpus.
+func (c *Converter) Convert(file, name string) ([]Module, error) {
 	text, err := ReadText(file)
 	if err != nil {
 		return nil, err
@@ -119,7 +123,20 @@ func (c *Converter) Convert(file string) ([]Module, error) {
 	if language == "hlsl" || language == "" && !glslVersion.Match(text) && hlslWord.Match(text) {
 		args = append(args, "-D", "-e", "main")
 	}
-	return c.glslang.run(invocation{args: args, source: text, dir: filepath.Dir(file)})
+	call := invocation{args: args, source: text, dir: filepath.Dir(file)}
+	modules, err := c.glslang.run(call)
+	if err != nil {
+		return nil, err
+	}
+	call.args = append(slices.Clip(args), "-g")
+	modules[0].WithLines = func() ([]byte, error) {
+		modules, err := c.glslang.run(call)
+		if err != nil {
+			return nil, err
+		}
+		return renameFiles(modules[0].Code, name)
+	}
+	return modules, nil
 }
 
 func (c *Converter) convertTest(text []byte) ([]Module, error) {

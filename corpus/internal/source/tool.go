@@ -54,7 +54,7 @@ func (t *tool) run(call invocation) ([]Module, error) {
 	}
 	modules := make([]Module, len(a.Modules))
 	for i, code := range a.Modules {
-		modules[i] = Module{code, func() ([]byte, error) { return code, nil }}
+		modules[i] = Module{Code: code, Read: func() ([]byte, error) { return code, nil }}
 		if entry != "" {
 			modules[i].Read = func() ([]byte, error) { return entry.module(i) }
 		}

@@ -24,6 +24,9 @@ func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]survey.
 	return listed, p.each(ctx, len(wanted), func(ctx context.Context, client *worker.Client, i int) error {
 		src := newSource(wanted[i].Shader, p.Setup.Driver != nil)
 		source, err := src.load()
+		if err == nil && p.Setup.Driver == nil {
+			source.Input, err = src.first.LoadWithLines()
+		}
 		var req worker.Request = worker.List{Source: source}
 		if passes {
 			req = worker.Trace{Source: source}

@@ -29,16 +29,17 @@ func main() {
 	log.SetFlags(0)
 	log.SetPrefix("gen: ")
 	output := flag.String("o", "", "the bundle to write")
+	lines := flag.Bool("lines", false, "give the modules their lines")
 	flag.Parse()
 	if *output == "" || flag.NArg() != 1 {
 		log.Fatal("usage: gen -o FILE FOLDER")
 	}
-	if err := generate(flag.Arg(0), *output); err != nil {
+	if err := generate(flag.Arg(0), *output, *lines); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func generate(dir, output string) error {
+func generate(dir, output string, lines bool) error {
 	if _, err := exec.LookPath(glslang); err != nil {
 		return fmt.Errorf("%w; install glslang (on Debian, glslang-tools)", err)
 	}
@@ -56,7 +57,7 @@ func generate(dir, output string) error {
 	if err != nil {
 		return err
 	}
-	b.Modules, err = compileAll(dir, permutations)
+	b.Modules, err = compileAll(dir, permutations, lines)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func generate(dir, output string) error {
 	return os.WriteFile(output, archive, 0o644)
 }
 
-func compileAll(dir string, permutations []permutation) ([]bundle.Module, error) {
+func compileAll(dir string, permutations []permutation, lines bool) ([]bundle.Module, error) {
 	scratch, err := os.MkdirTemp("", "shaderstat-gen")
 	if err != nil {
 		return nil, err
@@ -82,7 +83,7 @@ func compileAll(dir string, permutations []permutation) ([]bundle.Module, error)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, p := range permutations {
 		group.Go(func() error {
-			code, err := compile(ctx, dir, p, filepath.Join(scratch, strconv.Itoa(i)))
+			code, err := compile(ctx, dir, p, filepath.Join(scratch, strconv.Itoa(i)), lines)
 			modules[i] = bundle.Module{App: p.app, Name: p.name(), SPIRV: code}
 			return err
 		})
@@ -92,13 +93,19 @@ func compileAll(dir string, permutations []permutation) ([]bundle.Module, error)
 
 // compile runs no optimiser, since optimising is the work being measured, and
 // keeps no names.
-func compile(ctx context.Context, dir string, p permutation, output string) ([]byte, error) {
-	args := []string{"--target-env", "vulkan1.1", "-Od", "-g0", "-I" + filepath.Join(dir, "include"), "-o", output}
+func compile(ctx context.Context, dir string, p permutation, output string, lines bool) ([]byte, error) {
+	args := []string{"--target-env", "vulkan1.1", "-Od", "-Iinclude", "-o", output, "-g0"}
+	if lines {
+		args[len(args)-1] = "-g"
+	}
 	for _, define := range p.defines {
 		args = append(args, "-D"+define)
 	}
-	args = append(args, filepath.Join(dir, p.app, p.file))
-	if messages, err := exec.CommandContext(ctx, glslang, args...).CombinedOutput(); err != nil {
+	args = append(args, p.app+"/"+p.file)
+	cmd := exec.CommandContext(ctx, glslang, args...)
+	cmd.Dir = dir
+	messages, err := cmd.CombinedOutput()
+	if err != nil {
 		return nil, fmt.Errorf("%s/%s: %w\n%s", p.app, p.name(), err, messages)
 	}
 	return os.ReadFile(output)
