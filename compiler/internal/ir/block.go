@@ -44,6 +44,7 @@ type Construct struct {
 	DontFlatten, DontUnroll bool
 	// Unroll records the source's wish to unroll a loop.
 	Unroll bool
+	Place  Place
 }
 
 func (l *List) init(owner *Construct) {
@@ -157,17 +158,19 @@ func (b *Block) HasPhis() bool { return b.First != nil && b.First.Op == OpPhi }
 type Cursor struct {
 	Block  *Block
 	Before *Value
+	// For is the value whose place the code that is built here takes, or nil.
+	For *Value
 }
 
 // Before returns the position just before v.
-func Before(v *Value) Cursor { return Cursor{v.Block, v} }
+func Before(v *Value) Cursor { return Cursor{v.Block, v, v} }
 
 // After returns the first position after v at which v can be used.
 func After(v *Value) Cursor {
 	if v.Op == OpPhi {
-		return v.Block.Start()
+		return Cursor{v.Block, v.Block.Start().Before, v}
 	}
-	return Cursor{v.Block, v.next}
+	return Cursor{v.Block, v.next, v}
 }
 
 // Start returns the position after b's phis.
@@ -176,7 +179,7 @@ func (b *Block) Start() Cursor {
 	for v != nil && v.Op == OpPhi {
 		v = v.next
 	}
-	return Cursor{b, v}
+	return Cursor{Block: b, Before: v}
 }
 
 // End returns the position before b's terminator.
@@ -184,5 +187,5 @@ func (b *Block) End() Cursor {
 	if b.Last != nil && b.Last.Has(Terminator) {
 		return Before(b.Last)
 	}
-	return Cursor{b, nil}
+	return Cursor{Block: b}
 }

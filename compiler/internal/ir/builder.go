@@ -6,6 +6,9 @@ type Builder struct {
 	Cursor
 	// Exact is given to the ALU operations that it makes.
 	Exact bool
+	// Place is given to all that it makes. If there is none, that has the place of the
+	// cursor's value, or else of an operand.
+	Place Place
 }
 
 // At returns a builder for a position in s.
@@ -20,6 +23,9 @@ func (s *Shader) Replacing(v *Value) *Builder {
 func (b *Builder) Emit(op Op, t Type, attr Attr, args ...*Value) *Value {
 	v := b.Shader.newValue(op, t, attr, args)
 	v.Exact = b.Exact && v.IsALU()
+	if b.Shader.Source != nil {
+		v.Origin.Place = b.placeOf(v)
+	}
 	v.link(b.Cursor)
 	return v
 }
@@ -103,30 +109,36 @@ func (b *Builder) Split(a *Value) []*Value {
 // NewPhi adds a phi with no sources to a block.
 func (s *Shader) NewPhi(b *Block, t Type) *Value {
 	v := s.newValue(OpPhi, t, Attr{}, nil)
+	v.Origin.Place = b.joinPlace()
 	v.link(b.Start())
 	return v
 }
 
 // If inserts an if, and moves the cursor into its first side.
 func (b *Builder) If(cond *Value) *Construct {
-	b.Emit(OpBranch, Void, Attr{}, cond)
+	branch := b.Emit(OpBranch, Void, Attr{}, cond)
 	c := insertConstruct(b.Cursor, false)
-	b.Cursor = c.Then.Last.End()
+	c.Place = branch.Origin.Place
+	b.moveTo(c.Then.Last.End())
 	return c
 }
 
 // Else moves the cursor to the end of c's second side.
-func (b *Builder) Else(c *Construct) { b.Cursor = c.Else.Last.End() }
+func (b *Builder) Else(c *Construct) { b.moveTo(c.Else.Last.End()) }
 
 // Loop inserts a loop, and moves the cursor into its body.
 func (b *Builder) Loop() *Construct {
 	c := insertConstruct(b.Cursor, true)
-	b.Cursor = c.Body.Last.End()
+	c.Place = b.place()
+	b.moveTo(c.Body.Last.End())
 	return c
 }
 
 // Leave moves the cursor to just after c.
-func (b *Builder) Leave(c *Construct) { b.Cursor = c.After.Start() }
+func (b *Builder) Leave(c *Construct) { b.moveTo(c.After.Start()) }
+
+// moveTo moves the cursor, and goes on building for the same value.
+func (b *Builder) moveTo(at Cursor) { b.Block, b.Before = at.Block, at.Before }
 
 // Break inserts a break. The cursor must be at the end of its list.
 func (b *Builder) Break() { b.Emit(OpBreak, Void, Attr{}) }

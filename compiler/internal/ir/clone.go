@@ -60,6 +60,7 @@ func (c *Copier) Construct(from *Construct) *Construct {
 
 func (c *Copier) phi(v *Value) {
 	c.values[v.ID] = c.Shader.NewPhi(c.Block, v.Type)
+	c.values[v.ID].Origin = v.Origin
 	c.phis = append(c.phis, v)
 }
 
@@ -99,7 +100,7 @@ func (c *Copier) Value(v *Value) *Value {
 		args = append(args, c.Lookup(a))
 	}
 	w := c.Emit(v.Op, v.Type, v.Attr, args...)
-	w.Exact, w.Relaxed = v.Exact, v.Relaxed
+	w.Exact, w.Relaxed, w.Origin = v.Exact, v.Relaxed, v.Origin
 	c.values[v.ID] = w
 	return w
 }
@@ -111,11 +112,13 @@ func (c *Copier) construct(from *Construct) *Construct {
 		c.blockRange(from.Body.First, from.Body.Last, true)
 	} else {
 		to = c.If(c.Lookup(from.Cond()))
+		to.Before.Last.Origin = from.Before.Last.Origin
 		c.blockRange(from.Then.First, from.Then.Last, true)
 		c.Else(to)
 		c.blockRange(from.Else.First, from.Else.Last, true)
 	}
 	to.DontFlatten, to.DontUnroll, to.Unroll = from.DontFlatten, from.DontUnroll, from.Unroll
+	to.Place = from.Place
 	c.Leave(to)
 	return to
 }

@@ -33,7 +33,7 @@ func (b *Block) setNext(c *Construct) {
 func (b *Block) moveValues(v *Value) {
 	for v != nil {
 		next := v.next
-		v.MoveTo(Cursor{b, nil})
+		v.MoveTo(Cursor{Block: b})
 		v = next
 	}
 }

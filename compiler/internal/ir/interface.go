@@ -33,6 +33,8 @@ func ParseStage(name string) (Stage, bool) { return lookup[Stage](stageNames, na
 // Interface is what a shader shows to the pipeline around it. Clones of a
 // shader share its slices, so replace them and do not write to them.
 type Interface struct {
+	// Source is nil unless the origins of values are being followed.
+	Source   *Source
 	Stage    Stage
 	WaveSize int
 	// Workgroup is the size of a workgroup, whose lanes are numbered with x

@@ -76,6 +76,8 @@ type Variable struct {
 	ID   int // its index in Shader.Variables
 	Type Type
 	Len  uint32
+	// Origin has the place of the last store that the front end met.
+	Origin Origin
 }
 
 // NewVariable adds a variable of n elements.

@@ -62,6 +62,7 @@ type details struct {
 	Relaxed bool
 	// TowardZero says that the shader's mode has the result rounded so.
 	TowardZero bool
+	Origin     Origin
 	// From gives, for a phi, the predecessor that each operand comes from.
 	From []*Block
 	// Uses has an entry for each operand that is this value, in no order.
@@ -177,6 +178,9 @@ func (v *Value) Source(from *Block) *Value {
 
 // ReplaceUses makes every user of v use w.
 func (v *Value) ReplaceUses(w *Value) {
+	if v.Origin.Name != 0 {
+		w.Suggest(v.Origin.Name)
+	}
 	for v != w && len(v.Uses) > 0 {
 		u := v.Uses[len(v.Uses)-1]
 		u.User.SetArg(int(u.Index), w)

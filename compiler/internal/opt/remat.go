@@ -39,7 +39,7 @@ func rematerialize(c *context) bool {
 	}
 	for _, block := range blocks {
 		b, cond := c.At(block.End()), block.Next.Cond()
-		b.Exact = cond.Exact
+		b.Exact, b.For = cond.Exact, cond
 		block.Last.SetArg(0, b.ALU(cond.Op, cond.Args...))
 	}
 	return true

@@ -124,6 +124,7 @@ iterations:
 				break iterations
 			} else if exit != info.counted {
 				cond := copier.Lookup(test.Cond())
+				copier.For = test.Before.Last
 				if exit == &test.Then {
 					cond = copier.ALU(ir.OpINot, cond)
 				}

@@ -49,6 +49,7 @@ type element struct {
 // A span is an element's type, and the last block that loads it.
 type span struct {
 	typ      ir.Type
+	name     ir.Name
 	lastLoad int32
 }
 
@@ -77,7 +78,7 @@ func (p *promoter) slot(access *ir.Value) int {
 	slot, ok := p.slots[e]
 	if !ok {
 		slot = len(p.spans)
-		p.slots[e], p.spans = slot, append(p.spans, span{typ: access.Var.Type})
+		p.slots[e], p.spans = slot, append(p.spans, span{typ: access.Var.Type, name: access.Var.Origin.Name})
 	}
 	if access.Op == ir.OpLoadVar {
 		p.spans[slot].lastLoad = access.Block.ID
@@ -117,6 +118,12 @@ func (p *promoter) defined(v *ir.Value, t ir.Type, at ir.Cursor) *ir.Value {
 	return v
 }
 
+func (p *promoter) newPhi(b *ir.Block, slot int) *ir.Value {
+	phi := p.NewPhi(b, p.spans[slot].typ)
+	phi.Origin.Name = p.spans[slot].name
+	return phi
+}
+
 // storedIn lists the slots that are stored inside c.
 func (p *promoter) storedIn(c *ir.Construct) (slots []int) {
 	p.calls++
@@ -150,7 +157,7 @@ func (p *promoter) join(b *ir.Block, slots []int, paths []pathEnd) {
 		}
 		p.current[slot] = paths[0].values[i]
 		if slices.ContainsFunc(paths, func(e pathEnd) bool { return e.values[i] != paths[0].values[i] }) {
-			phi := p.NewPhi(b, p.spans[slot].typ)
+			phi := p.newPhi(b, slot)
 			for _, e := range paths {
 				phi.AddSource(e.block, p.defined(e.values[i], phi.Type, e.block.End()))
 			}
@@ -179,7 +186,7 @@ func (p *promoter) loop(c *ir.Construct) {
 	p.loopSlots, p.exits = slots, nil
 	phis := make([]*ir.Value, len(slots))
 	for i, slot := range slots {
-		phis[i] = p.NewPhi(c.Body.First, p.spans[slot].typ)
+		phis[i] = p.newPhi(c.Body.First, slot)
 		phis[i].AddSource(c.Before, p.defined(p.current[slot], phis[i].Type, c.Before.End()))
 		p.current[slot] = phis[i]
 	}

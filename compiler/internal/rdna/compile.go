@@ -102,6 +102,7 @@ func Compile(s *ir.Shader, o Options, observe Observer) (r *Result, err error) {
 		} else {
 			phase.run(p)
 		}
+		p.SettleOrigins()
 		if o.Validate && phase.check != nil {
 			if err := phase.check(p); err != nil {
 				return nil, fault.Internal.Errorf("after %s: %v", phase.Name, err)

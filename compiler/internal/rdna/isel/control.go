@@ -35,9 +35,10 @@ type loopContext struct {
 
 // startBlock begins a block that has one predecessor, or none, in each graph.
 func (s *selector) startBlock(wave, lanes *mir.Block) {
-	s.Block = &mir.Block{Index: len(s.Blocks), Depth: s.depth}
+	s.Block = &mir.Block{Index: len(s.Blocks), Depth: s.depth, End: s.Origin}
 	s.Blocks = append(s.Blocks, s.Block)
 	if wave != nil {
+		wave.End = s.Origin
 		link(wave, s.Block)
 	}
 	if lanes != nil {
@@ -53,6 +54,7 @@ func link(from, to *mir.Block) {
 func (s *selector) list(l *ir.List, next *join) {
 	defer s.LeaveScope(s.EnterScope())
 	s.maybeEmpty = false
+	owner := s.Origin
 	var skips []*ifContext
 	guard := func() {
 		switch {
@@ -72,6 +74,7 @@ func (s *selector) list(l *ir.List, next *join) {
 			if !v.IsConst() && !v.IsUndef() {
 				guard()
 			}
+			s.Origin.Place = v.Origin.Place
 			s.leaveSectionAt(v)
 			s.leaveQuadsAt(v)
 			if v.Op == ir.OpBreak {
@@ -84,8 +87,10 @@ func (s *selector) list(l *ir.List, next *join) {
 			break
 		}
 		guard()
+		s.Origin.Place = b.Next.Place
 		s.construct(b.Next)
 	}
+	s.Origin = owner
 	if next != nil && l.FallsThrough() {
 		if l.Owner.IsLoop {
 			guard()

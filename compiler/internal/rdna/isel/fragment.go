@@ -77,7 +77,7 @@ func (s *selector) isHelper() mir.Operand { return s.Masks(isa.SNot, s.variables
 // kill selects a discard or a demote. Without helpers, they are the same.
 func (s *selector) kill(v *ir.Value) {
 	if s.EarlyExit == nil {
-		s.EarlyExit = &mir.Block{}
+		s.EarlyExit = &mir.Block{End: s.Origin}
 	}
 	s.kills++
 	s.discarded = s.discarded || v.Op == ir.OpDiscardIf

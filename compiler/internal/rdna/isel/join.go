@@ -132,6 +132,7 @@ func (s *selector) setMask(v variable, mask mir.Operand, divergent bool) {
 // waveArrives ends the wave's path, if it has not ended, with an edge to j.
 func (s *selector) waveArrives(j *join) {
 	if s.Block != nil {
+		s.Block.End = s.Origin
 		j.wave, s.Block = append(j.wave, s.here()), nil
 	}
 }
@@ -200,6 +201,7 @@ func (s *selector) definePhis(j *join) {
 		default:
 			s.Values[plan.phi.ID] = s.Split(joined[i])[:size]
 		}
+		s.NameTemps(plan.phi, s.Values[plan.phi.ID])
 	}
 }
 
@@ -213,5 +215,6 @@ func (s *selector) closeLoop(header *join) {
 	for i, phi := range header.block.Phis() {
 		phi.Args = append(phi.Args, sources[i])
 	}
+	s.Block.End = s.Origin
 	s.Block = nil
 }

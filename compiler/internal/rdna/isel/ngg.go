@@ -21,7 +21,7 @@ func (s *selector) beginNGG() {
 	s.EnableFirst(s.Binary(ir.OpIShl, counts, mir.Word(16-isa.WavePrimitives.Offset)))
 	s.unless(isa.SCbranchExecz, func() { s.stage.ExportPrimitive(s.Arg(isa.ArgConnectivity, 0)[0]) })
 	s.EnableFirst(s.SALU(isa.SPackLlB32B16, mir.Word(0), counts))
-	s.EarlyExit = &mir.Block{}
+	s.EarlyExit = &mir.Block{End: s.Origin}
 	s.Effect(isa.SCbranchExecz).Target = s.EarlyExit
 	s.depth.Guarded, s.Block.Depth.Guarded = true, true
 }

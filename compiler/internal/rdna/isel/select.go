@@ -62,6 +62,7 @@ func Select(shader *ir.Shader, target *mir.Target, uniformIfs bool) *mir.Program
 
 func (s *selector) endProgram() {
 	if s.Block != nil {
+		s.Origin.Place = s.shader.Source.Return()
 		if s.demotes {
 			s.leaveQuads()
 		}
@@ -69,7 +70,7 @@ func (s *selector) endProgram() {
 		s.stage.FinishOutputs()
 	}
 	if s.EarlyExit != nil {
-		s.Block = s.EarlyExit
+		s.Block, s.Origin = s.EarlyExit, s.EarlyExit.End
 		s.leaveSectionEarly()
 		s.stage.ExitEarly()
 	}
@@ -83,6 +84,7 @@ func (s *selector) value(v *ir.Value) {
 	s.InWholeQuads = s.wholeQuads && !s.discarded && len(s.saved) == 0 && s.loop == nil
 	count := len(s.Block.Instrs)
 	s.Values[v.ID] = s.selectValue(v)
+	s.NameTemps(v, s.Values[v.ID])
 	if s.Block != nil && len(s.Block.Instrs) > count {
 		s.Producer[v.ID] = s.Last()
 	}

@@ -128,11 +128,12 @@ func exchangeSources(in *mir.Instr) bool {
 }
 
 func newDual(p *mir.Program, x, y *mir.Instr) *mir.Instr {
+	origin := x.Origin
 	if !canBeFirstHalf(x) {
 		x, y = y, x
 	}
 	dual := p.NewInstr(isa.VDual, slices.Concat(x.Defs, y.Defs), slices.Concat(x.Args, y.Args)...)
-	dual.Halves = &[2]*mir.Instr{x, y}
+	dual.Halves, dual.Origin = &[2]*mir.Instr{x, y}, origin
 	for _, half := range dual.Halves {
 		if half.Op.Has(isa.Accumulates) {
 			dual.Args = append(dual.Args, half.Defs[0])

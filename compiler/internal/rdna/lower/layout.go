@@ -48,6 +48,7 @@ func shareEnding(last, exit *mir.Block) {
 	if len(exit.Instrs) > 1 || end < 0 || last.Instrs[end].Op != isa.SEndpgm {
 		return
 	}
+	exit.Instrs[0].Origin = last.Instrs[end].Origin
 	last.Instrs, last.Succs = last.Instrs[:end], []*mir.Block{exit}
 }
 

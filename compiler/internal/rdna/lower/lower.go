@@ -17,6 +17,7 @@ func Pseudos(p *mir.Program) {
 	for _, b := range p.Blocks {
 		l.out = make([]*mir.Instr, 0, len(b.Instrs)+len(b.Instrs)/8)
 		for i, in := range b.Instrs {
+			p.Origin = in.Origin
 			if in.Op == mir.OpCopy || in.Op == mir.OpVector || in.Op == mir.OpSplit {
 				moves = movesOf(in, moves[:0])
 				if len(moves) > 0 {

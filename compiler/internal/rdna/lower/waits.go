@@ -62,6 +62,7 @@ func WaitAtOnce(p *mir.Program) {
 			w.waitFor(isa.Wait{}) // for a prolog's loads
 		}
 		for _, in := range b.Instrs {
+			w.Origin = in.Origin
 			w.emit(in)
 			if _, takesTime := queueOf(in); takesTime {
 				w.waitFor(isa.Wait{})
@@ -98,6 +99,7 @@ func (w *waiter) walk(b *mir.Block, start []pending) {
 		w.add(e)
 	}
 	for i, in := range b.Instrs {
+		w.Origin = in.Origin
 		need := w.needs(in)
 		// Wait once for a whole clause, as far as that is known at its start.
 		for k := i + 1; need != isa.WaitForNothing && k < len(b.Instrs) && sameClause(in, b.Instrs[k]); k++ {

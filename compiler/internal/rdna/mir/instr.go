@@ -33,6 +33,7 @@ type Instr struct {
 	Target       *Block   // of a branch, or of the addition in a long jump
 	// Halves are those of a VOPD instruction, whose operands are all that they read.
 	Halves *[2]*Instr
+	Origin Origin
 }
 
 // InstrFlags are the bits of an encoding, and what the phases know of an instruction.

@@ -37,6 +37,10 @@ type Program struct {
 	FirstLinear           isa.Reg
 	// Allocated says that every operand has its registers.
 	Allocated bool
+	// Origin is given to each new instruction.
+	Origin Origin
+	// Held says what temporaries hold. It is nil unless the shader has a source.
+	Held map[Temp]ir.Origin
 
 	instrs   []Instr
 	operands []Operand
@@ -44,10 +48,15 @@ type Program struct {
 
 // NewProgram returns a program without blocks, for a shader.
 func NewProgram(s *ir.Shader, target *Target) *Program {
-	return &Program{
+	p := &Program{
 		Binary: isa.Binary{Chip: &target.Chip, WaveSize: s.WaveSize, LDSBytes: int(s.SharedBytes), ScratchBytes: int(s.ScratchBytes)},
 		Target: target, Interface: &s.Interface, Classes: make([]Class, 1, s.NumValues()+64),
+		Origin: Origin{Place: ir.Prologue},
 	}
+	if s.Source != nil {
+		p.Held = map[Temp]ir.Origin{}
+	}
+	return p
 }
 
 // A Block is a node of the linear graph, and perhaps of the logical one.
@@ -62,6 +71,8 @@ type Block struct {
 	Succs  []*Block
 	Branch *isa.Op
 	Depth  Nesting
+	// End is the origin of its branches, and of the copies for the phis that follow.
+	End Origin
 
 	LiveIn, LiveOut []Temp // without the results of phis; with their operands
 	Offset          int    // in bytes
@@ -116,6 +127,7 @@ func (p *Program) NewInstr(op *isa.Op, defs []Operand, args ...Operand) *Instr {
 	in := &p.instrs[0]
 	in.Op, in.Defs = op, append(p.operands[:0:len(defs)], defs...)
 	in.Args = append(p.operands[len(defs):][:0:len(args)], args...)
+	in.Origin = p.Origin
 	p.instrs, p.operands = p.instrs[1:], p.operands[len(defs)+len(args):]
 	return in
 }

@@ -123,6 +123,7 @@ func (s *spiller) walk(b *mir.Block) []*mir.Instr {
 	ready := slices.IndexFunc(b.Instrs, func(in *mir.Instr) bool { return in.Has(mir.FlagResume) })
 	var stores []*mir.Instr
 	for i, in := range b.Instrs {
+		s.Origin = in.Origin
 		s.visit(i, in)
 		if !s.rewriting {
 			continue
@@ -140,6 +141,7 @@ func (s *spiller) walk(b *mir.Block) []*mir.Instr {
 	for _, t := range s.resident {
 		s.temps[t].name = 0
 	}
+	s.Origin = mir.Origin{}
 	return s.out
 }
 

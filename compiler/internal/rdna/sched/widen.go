@@ -48,6 +48,7 @@ func widen(p *mir.Program, b *mir.Block, at int) {
 	wide := p.NewInstr(isa.SBufferLoad[2*int(bytes)], p.One(whole), first.Args...)
 	wide.Imm, wide.Flags = low[0].Imm, first.Flags
 	split := p.NewInstr(mir.OpSplit, slices.Concat(low[1].Defs, high[1].Defs), whole)
+	wide.Origin, split.Origin = first.Origin, first.Origin
 	b.Instrs = slices.Delete(b.Instrs, at+distance, at+distance+2)
 	b.Instrs[at], b.Instrs[at+1] = wide, split
 }

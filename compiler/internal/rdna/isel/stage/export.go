@@ -9,7 +9,12 @@ import (
 )
 
 // StoreOutput notes an output, which is exported at the end.
-func (s *Selector) StoreOutput(v *ir.Value) { s.outputs[v.Base] = s.Values[v.Args[0].ID][0] }
+func (s *Selector) StoreOutput(v *ir.Value) {
+	s.outputs[v.Base], s.stored[v.Base/4] = s.Values[v.Args[0].ID][0], s.Origin
+}
+
+// sending charges the code that follows to the store of a slot.
+func (s *Selector) sending(slot uint32) { s.Origin = s.stored[slot/4] }
 
 // ExitEarly ends a wave that has no vertex, or whose fragments have all been discarded.
 func (s *Selector) ExitEarly() {
@@ -38,6 +43,7 @@ func (s *Selector) finishFragment(last *mir.Instr) {
 
 // FinishOutputs sends the outputs on, and ends the wave.
 func (s *Selector) FinishOutputs() {
+	end := s.Origin
 	switch {
 	case s.Interface.Epilog && len(s.Interface.Targets) > 0:
 		s.jumpToEpilog()
@@ -47,6 +53,7 @@ func (s *Selector) FinishOutputs() {
 	case s.Interface.ExportsVertices():
 		s.exportVertex()
 	}
+	s.Origin = end
 	s.Effect(isa.SEndpgm)
 }
 
@@ -95,9 +102,11 @@ const numTargets = 8
 func (s *Selector) exportFragment() {
 	var last *mir.Instr
 	if values, used := s.written(ir.SlotDepth); used {
+		s.sending(ir.SlotDepth)
 		last = s.export(isa.ExpDepth, values)
 	}
 	for location := range uint32(numTargets) {
+		s.sending(4 * location)
 		values, used := s.written(4 * location)
 		switch target := s.Interface.Target(location); {
 		case !used || target == nil:

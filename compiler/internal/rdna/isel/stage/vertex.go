@@ -34,6 +34,7 @@ func (s *Selector) exportVertex() {
 	}
 	s.exportPositions()
 	for i, location := range s.Locations {
+		s.sending(4 * location)
 		s.export(isa.ExpParam0+i, s.outputs[4*location:][:4])
 	}
 }
@@ -52,6 +53,7 @@ func (s *Selector) exportPositions() (last *mir.Instr) {
 	for slot := uint32(ir.SlotPosition); slot < ir.SlotDepth; slot += 4 {
 		// The hardware waits for a position, even if the shader has none.
 		if values, used := s.written(slot); used || slot == ir.SlotPosition {
+			s.sending(slot)
 			last = s.export(isa.ExpPos0+len(s.Positions), values)
 			s.Positions = append(s.Positions, slot)
 		}
@@ -68,6 +70,7 @@ func (s *Selector) storeParameters() {
 		return
 	}
 	const parameterBytes, group = 16, 8
+	s.sending(4 * s.Locations[0])
 	ring := s.Split(s.ScalarLoad(isa.SLoad[isa.BufferDescriptorBytes], s.Pointer(isa.ArgRings, 0), mir.Operand{}, 0))
 	stride := &ring[isa.BufferStride.Word]
 	*stride = s.Binary(ir.OpIOr, *stride, mir.Word(uint32(parameterBytes*len(s.Locations))<<isa.BufferStride.Offset))
@@ -84,12 +87,14 @@ func (s *Selector) storeParameters() {
 
 	var parameters []mir.Operand
 	for _, location := range s.Locations {
+		s.sending(4 * location)
 		parameters = append(parameters, s.Tuple(mir.VGPR, s.outputs[4*location:][:4]...))
 	}
 	vertices := s.Masks(isa.SMov, s.Exec())
 	s.EnableFirst(width)
 	index := s.LanesFrom(firstVertex)
 	for i, data := range parameters {
+		s.sending(4 * s.Locations[i])
 		store := s.Emit(isa.BufferStoreDwordx4, nil, descriptor, index, offset, data)
 		store.Imm, store.Flags = int32(parameterBytes*i), mir.FlagIdxen
 	}
