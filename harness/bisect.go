@@ -12,8 +12,8 @@ import (
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/build"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
-	"github.com/shaderstat/shaderstat/harness/internal/git"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
+	"github.com/shaderstat/shaderstat/internal/git"
 )
 
 // A Search asks for the first commit whose results are bad.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/harness/internal/build"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
-	"github.com/shaderstat/shaderstat/harness/internal/git"
+	"github.com/shaderstat/shaderstat/internal/git"
 )
 
 // A builder builds the revisions that configurations name.

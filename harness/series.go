@@ -9,8 +9,8 @@ import (
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/harness/internal/config"
-	"github.com/shaderstat/shaderstat/harness/internal/git"
 	"github.com/shaderstat/shaderstat/harness/internal/worker"
+	"github.com/shaderstat/shaderstat/internal/git"
 )
 
 // A Series is a range of commits to measure, each on some chips.

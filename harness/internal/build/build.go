@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shaderstat/shaderstat/harness/internal/git"
+	"github.com/shaderstat/shaderstat/internal/git"
 )
 
 // ErrBroken is wrapped by the error for a commit that does not build.

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/shaderstat/shaderstat/harness/internal/git"
+	"github.com/shaderstat/shaderstat/internal/git"
 )
 
 // A sharedTree is the build tree in which the commits of a driver take turns. Its

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/shaderstat/shaderstat/harness/internal/git"
+	"github.com/shaderstat/shaderstat/internal/git"
 )
 
 // A step is a command of a build.
