@@ -15,6 +15,8 @@ type Recording struct {
 	Application string
 	// Objects are in an order in which they can be created. The pipeline is last.
 	Objects []Object
+	// MadeUp says that no application recorded it: it was built around a loose shader.
+	MadeUp bool
 }
 
 // An Object is a Vulkan object in Fossilize's terms.
@@ -115,5 +117,5 @@ func (r *Replay) Load() (*Recording, error) {
 			return nil, err
 		}
 	}
-	return &Recording{r.Application, objects}, nil
+	return &Recording{Application: r.Application, Objects: objects}, nil
 }

@@ -22,6 +22,10 @@ const (
 
 // A Device is a physical device, and a logical one once it is opened.
 type Device struct {
+	// NoSmoothLines has Open leave that feature off. With it, RADV adds code for such
+	// lines to every fragment shader that is a library of its own.
+	NoSmoothLines bool
+
 	*instance
 	app        *vkstate.Application
 	Physical   uintptr
@@ -133,6 +137,10 @@ func (d *Device) Open() error {
 	var e encoder
 	defer e.Free()
 	features := d.supportedFeatures(&e.Arena)
+	if d.NoSmoothLines {
+		const smoothLines = 2
+		features.disable(lineFeatures, smoothLines)
+	}
 	unused := features.limit(d.app)
 	d.Extensions = slices.DeleteFunc(d.Extensions, func(name string) bool { return slices.Contains(unused, name) })
 	extensions, err := json.Marshal(d.Extensions)

@@ -19,6 +19,7 @@ const (
 
 	shadingRateImageFeatures  = 1000164001
 	densityMapFeatures        = 1000218000
+	lineFeatures              = 1000259000
 	cooperativeMatrixFeatures = 1000506000
 )
 

@@ -10,7 +10,10 @@
 //
 // They write each input and read each output in ways that a driver cannot fold or
 // move. A fragment shader's inputs come from attributes, and a vertex shader's outputs
-// reach the colour unchanged, so that either can be executed and checked. The shader's row has its own stage, whatever the driver merges it with.
+// reach the colour unchanged, so that either can be executed and checked. No vertex
+// shader can keep a driver from moving a fragment shader's arithmetic into it, so the
+// two are separate libraries where the driver has those. The shader's row has its own
+// stage, whatever the driver merges it with.
 //
 //   - vs, mesh: a fragment shader; a task shader if it takes a payload
 //   - tcs, tes: the other of the two, a vertex and a fragment shader

@@ -1,6 +1,7 @@
 package reflection
 
 import (
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -34,6 +35,7 @@ type graphics struct {
 	Attachments    []attachment // the first is for depth
 	Colors, Inputs []attachmentUse
 	DualSource     bool
+	Part           uint32 // the VkGraphicsPipelineLibraryFlagsEXT of a library, or 0
 }
 
 type attribute struct {
@@ -54,7 +56,7 @@ type attachmentUse struct {
 	Layout     uint32 `json:"layout"`
 }
 
-func (p *pipeline) addGraphics(m *module) error {
+func (p *pipeline) addGraphics(m *module, limits Limits) error {
 	err := m.checkInterface()
 	if err != nil {
 		return err
@@ -71,7 +73,23 @@ func (p *pipeline) addGraphics(m *module) error {
 	if err != nil {
 		return err
 	}
+	if m.Model == spv.ExecutionModelFragment && !p.Mesh && limits.Libraries {
+		return p.addLibraries()
+	}
 	return p.add("graphicsPipelines", "pipeline")
+}
+
+// addLibraries has a fragment shader compiled apart from its vertex shader. A driver
+// that saw both would move arithmetic on the inputs into the partner, which has no row.
+func (p *pipeline) addLibraries() error {
+	const vertexInput, preRasterisation, fragmentShader, fragmentOutput = 1, 2, 4, 8
+	stages := p.Stages
+	p.Part, p.Stages = vertexInput|preRasterisation, stages[1:]
+	geometry := p.add("graphicsPipelines", "geometry")
+	p.Part, p.Stages = fragmentShader|fragmentOutput, stages[:1]
+	fragment := p.add("graphicsPipelines", "fragment")
+	p.Part, p.Stages = 0, stages
+	return errors.Join(geometry, fragment, p.addFrom("linked", "graphicsPipelines", "pipeline"))
 }
 
 // addEarlierStages adds what gives the shader its inputs.

@@ -25,6 +25,7 @@ type Limits struct {
 	Sets               uint32
 	PushConstants      uint32 // bytes
 	MutableDescriptors bool
+	Libraries          bool // of graphics pipelines
 	// Subgroup is the usual size, and LeastSubgroup the least that a compute shader
 	// can have.
 	Subgroup, LeastSubgroup uint32
@@ -87,12 +88,12 @@ func New(given *shader.Module, limits Limits) (*Pipeline, error) {
 		spv.ExecutionModelClosestHitKHR, spv.ExecutionModelMissKHR, spv.ExecutionModelCallableKHR:
 		err = p.addRayTracing(m)
 	default:
-		err = p.addGraphics(m)
+		err = p.addGraphics(m, limits)
 	}
 	if err != nil {
 		return nil, err
 	}
-	made := &Pipeline{Recording: corpus.Recording{Objects: p.objects}, Stage: stageFlags[m.Model], Whole: p.whole()}
+	made := &Pipeline{Recording: corpus.Recording{Objects: p.objects, MadeUp: true}, Stage: stageFlags[m.Model], Whole: p.whole()}
 	if m.Model == spv.ExecutionModelAnyHitKHR {
 		made.Host = stageFlags[spv.ExecutionModelIntersectionKHR] // as RADV calls its traversal
 	}
@@ -100,9 +101,11 @@ func New(given *shader.Module, limits Limits) (*Pipeline, error) {
 }
 
 // add adds an object from the template of its kind.
-func (p *pipeline) add(kind, name string) error {
+func (p *pipeline) add(kind, name string) error { return p.addFrom(kind, kind, name) }
+
+func (p *pipeline) addFrom(template, kind, name string) error {
 	var text bytes.Buffer
-	err := templates.ExecuteTemplate(&text, kind, p)
+	err := templates.ExecuteTemplate(&text, template, p)
 	p.objects = append(p.objects, corpus.Object{Kind: kind, Hash: name, Data: text.Bytes()})
 	return err
 }

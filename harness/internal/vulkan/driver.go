@@ -19,8 +19,8 @@ type Driver struct {
 	// Unmeasured admits a device that gives no statistics, if none does.
 	Unmeasured bool
 
-	device      *vk.Device
-	application string
+	device *vk.Device
+	client client
 	// listener is set once the driver has been moved to our kernel.
 	listener dispatch.Listener
 	executes bool // the device has been seen to
@@ -35,7 +35,7 @@ func (d *Driver) Compile(r *corpus.Recording, listings bool) (all []Executable, 
 
 // with calls a function while a pipeline exists.
 func (d *Driver) with(r *corpus.Recording, listings bool, use func(*vk.Replay, []Executable)) error {
-	if err := d.openFor(r.Application); err != nil {
+	if err := d.openFor(client{r.Application, r.MadeUp}); err != nil {
 		return err
 	}
 	for _, o := range r.Objects {
@@ -74,20 +74,27 @@ func (d *Driver) with(r *corpus.Recording, listings bool, use func(*vk.Replay, [
 	return err
 }
 
-func (d *Driver) openFor(application string) error {
-	if d.device != nil && d.application == application {
+// A client is whom a device is opened for.
+type client struct {
+	application string
+	madeUp      bool
+}
+
+func (d *Driver) openFor(c client) error {
+	if d.device != nil && d.client == c {
 		return nil
 	}
 	d.close()
-	device, err := d.find(application)
+	device, err := d.find(c.application)
 	if err != nil {
 		return err
 	}
+	device.NoSmoothLines = c.madeUp
 	if err := device.Open(); err != nil {
 		device.Close()
 		return err
 	}
-	d.device, d.application = device, application
+	d.device, d.client = device, c
 	return nil
 }
 

@@ -8,7 +8,7 @@ import (
 // Admit fails if the device cannot take a loose shader, and otherwise returns the
 // limits on a pipeline for it.
 func (d *Driver) Admit(code []byte) (reflection.Limits, error) {
-	err := d.openFor("")
+	err := d.openFor(client{madeUp: true})
 	if err != nil {
 		return reflection.Limits{}, err
 	}
@@ -29,6 +29,7 @@ func limitsOf(d *vk.Device) reflection.Limits {
 		Sets:               properties.U32(sets),
 		PushConstants:      properties.U32(pushConstants),
 		MutableDescriptors: d.HasExtension("VK_EXT_mutable_descriptor_type") || d.HasExtension("VK_VALVE_mutable_descriptor_type"),
+		Libraries:          d.HasExtension("VK_EXT_graphics_pipeline_library"),
 		Subgroup:           d.SubgroupSize(),
 	}
 	l.LeastSubgroup = l.Subgroup
