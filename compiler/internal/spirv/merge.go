@@ -55,6 +55,23 @@ func translateMerged(binary []byte, o Options) *ir.Shader {
 	return s
 }
 
+// translateExporting translates a geometry shader that has no stage to merge with, once
+// it has been studied. Its vertices come from a ring, and it exports like any other.
+func translateExporting(alone *translator, strips *output.Strips, binary []byte, o Options) *ir.Shader {
+	s := newShader(o)
+	t := newTranslator(s, binary, o)
+	t.outputs.Strips = strips
+	s.Stage = ir.Vertex
+	alone.planWorkgroup(&s.Interface, new(ring.Packing), strips)
+	s.Stage = o.Stage
+	t.executionModes()
+	t.half(ir.WaveInvocations)
+	t.workgroupBarrier()
+	t.outputs.ExportStrips()
+	complete(s, o, t)
+	return s
+}
+
 // half translates a stage for as many of a wave's lanes as a system value says.
 func (t *translator) half(lanes ir.Sysval) {
 	runs := t.If(t.ALU(ir.OpULt, t.Sysval(ir.LaneID), t.Sysval(lanes)))

@@ -36,6 +36,7 @@ func wantWords(t *testing.T, what string, got []uint32, want ...uint32) {
 	}
 }
 
+// The vertices of this one stay in a ring, since transform feedback captures them.
 func TestGeometryShader(t *testing.T) {
 	w := runRings(t, "geom", ir.Geometry)
 	// The second invocation of the second primitive has four records, one spare.

@@ -40,6 +40,12 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 	t := newTranslator(newShader(o), binary, o)
 	t.executionModes()
 	t.body()
+	if o.Stage == ir.Geometry {
+		strips := t.outputs.PlanStrips()
+		if strips != nil {
+			return translateExporting(t, strips, binary, o), nil
+		}
+	}
 	complete(t.Shader, o, t)
 	return t.Shader, nil
 }

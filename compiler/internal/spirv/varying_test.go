@@ -101,10 +101,13 @@ func TestVerticesPassThroughARing(t *testing.T) {
 		before, after := device.New(&first.Interface, 0), device.New(&second.Interface, 0)
 		run(t, first, before)
 		connect(before, after, 3)
-		run(t, second, after)
+		exported := run(t, second, after).Outputs
+		words := func(first int) []uint32 {
+			return []uint32{exported[first][0], exported[first+1][0], exported[first+2][0], exported[first+3][0]}
+		}
 		ids := map[ir.Stage][2]float32{ir.Vertex: {1, 2}, ir.TessEval: {5, 5}}[stage]
-		wantWords(t, "the position", readRecord(after, ring.VerticesOut, 0, ir.SlotPosition, 4), floats(ids[0], 2, 3, 4)...)
-		wantWords(t, "passed", readRecord(after, ring.VerticesOut, 0, 0, 4), doubles(0.1, float64(ids[1]))...)
+		wantWords(t, "the position", words(ir.SlotPosition), floats(ids[0], 2, 3, 4)...)
+		wantWords(t, "passed", words(0), doubles(0.1, float64(ids[1]))...)
 	}
 }
 

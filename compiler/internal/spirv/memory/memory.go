@@ -10,6 +10,10 @@ import (
 
 // An Address is a place at a byte offset.
 type Address struct {
+	// inBounds is set while an access chain promises to stay within its object. That
+	// has less than 4 GiB, so an index gives an offset of 32 bits.
+	inBounds bool
+
 	Space  ir.Space
 	Res    *ir.Resource
 	Index  *ir.Value // into Res
@@ -35,6 +39,10 @@ func (m Address) Advanced(t *value.Table, i value.Subscript, stride uint64) Addr
 	bits := uint8(32)
 	if m.Space == ir.SpaceGlobal {
 		bits = 64
+	}
+	if m.inBounds && i.SSA != nil && i.SSA.Type.Bits <= 32 {
+		offset := Advance(t, Sum{}, i, stride, 32).Rest
+		i.SSA, stride = t.Convert(ir.OpU2U, bits, offset), 1
 	}
 	m.Offset = Advance(t, m.Offset, i, stride, bits)
 	return m

@@ -105,6 +105,7 @@ func AccessChain(t *value.Table, inLoop bool) value.Value {
 		p = m.Advanced(t, t.Subscript(first), m.stride(base.Type, ty))
 		first++
 	}
+	p = promising(p, t.In.Op == spv.OpInBoundsAccessChain || t.In.Op == spv.OpUntypedInBoundsAccessChainKHR)
 	for k := first; k < len(t.In.Operands); k++ {
 		i := t.Subscript(k)
 		if !ty.HasParts() && ty.Op != spv.OpTypeVector || ty.Op == spv.OpTypeStruct && (i.SSA != nil || uint64(i.N) >= uint64(ty.Length)) {
@@ -117,9 +118,19 @@ func AccessChain(t *value.Table, inLoop bool) value.Value {
 		relaxed = relaxed || ty.IsRelaxed(int(i.N))
 		p, ty = p.Part(t, ty, i), ty.Part(int(i.N))
 	}
-	v := pointerTo(t, p)
+	v := pointerTo(t, promising(p, false))
 	v.Relaxed = relaxed
 	return v
+}
+
+// promising says of a place in global memory whether indices stay within it.
+func promising(p value.Place, inBounds bool) value.Place {
+	m, ok := p.(Address)
+	if !ok || m.Space != ir.SpaceGlobal {
+		return p
+	}
+	m.inBounds = inBounds
+	return m
 }
 
 // RawAccessChain translates an OpRawAccessChainNV. A robust buffer bounds each component,

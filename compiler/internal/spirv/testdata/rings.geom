@@ -2,7 +2,7 @@
 layout(triangles, invocations = 2) in;
 layout(line_strip, max_vertices = 3) out;
 layout(location = 1) in vec2 given[];
-layout(location = 2) out vec2 passed;
+layout(location = 2, xfb_buffer = 0, xfb_offset = 0) out vec2 passed;
 layout(location = 3) out int previous;
 
 void main() {
