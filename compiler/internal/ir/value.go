@@ -109,7 +109,7 @@ const (
 	Reorder    Access = 1 << iota // nothing writes this memory while the shader runs
 	Coherent                      // other workgroups see the access
 	Volatile                      // the access may not be removed or merged
-	NonUniform                    // lanes may use different descriptors
+	NonUniform                    // lanes may use different descriptors; of a read_first, that it picks the next of them
 )
 
 // Next returns the following value in the block, or nil.

@@ -8,6 +8,7 @@ import (
 )
 
 // cse replaces an instruction with an equal one that dominates it.
+// An input that two branches read is moved above both.
 //
 //	a = x + y; b = y + x; f(a, b)    becomes    a = x + y; f(a, a)
 func cse(c *context) bool {
@@ -28,7 +29,11 @@ func cse(c *context) bool {
 		}
 		// In program order, an entry that does not dominate v is in a
 		// construct that has ended, and can be forgotten.
-		if old := table[i]; old != nil && old.Block.Dominates(v.Block) {
+		old := table[i]
+		if old != nil && isLoadedOnce(old) && !old.Block.Dominates(v.Block) {
+			hoist(old, ir.CommonDominator(old.Block, v.Block))
+		}
+		if old != nil && old.Block.Dominates(v.Block) {
 			old.Exact = old.Exact || v.Exact
 			v.Replace(old)
 			progress = true
@@ -37,6 +42,22 @@ func cse(c *context) bool {
 		}
 	}
 	return progress
+}
+
+// isLoadedOnce reports whether v is an input that can go before any branch. Two reads of
+// a variable in different branches are one read to whoever wrote them.
+func isLoadedOnce(v *ir.Value) bool {
+	return v.Op == ir.OpSysval || v.IsInput() && !slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Op != ir.OpSysval })
+}
+
+// hoist moves such an input, and its weights, up to a block.
+func hoist(v *ir.Value, to *ir.Block) {
+	for _, a := range v.Args {
+		hoist(a, to)
+	}
+	if !v.Block.Dominates(to) {
+		v.MoveTo(to.End())
+	}
 }
 
 // reusable reports whether v's result depends only on its operands. That holds

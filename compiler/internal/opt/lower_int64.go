@@ -108,7 +108,8 @@ func shift64(b *ir.Builder, op ir.Op, x halves, count *ir.Value) halves {
 	if op == ir.OpIShr {
 		fill = b.ALU(op, x.hi, b.Word(31))
 	}
-	crossing := b.ALU(back, b.ALU(back, lead, b.Word(1)), b.ALU(ir.OpINot, count))
+	rest := b.ALU(ir.OpIAnd, b.ALU(ir.OpINot, count), b.Word(31))
+	crossing := b.ALU(back, b.ALU(back, lead, b.Word(1)), rest)
 	lead, trail = b.ALU(op, lead, count), b.ALU(ir.OpIOr, b.ALU(toward, trail, count), crossing)
 	whole := b.ALU(ir.OpINe, b.ALU(ir.OpIAnd, count, b.Word(32)), b.Word(0))
 	lead, trail = b.ALU(ir.OpSelect, whole, fill, lead), b.ALU(ir.OpSelect, whole, lead, trail)

@@ -44,7 +44,11 @@ func peel(c *context) bool {
 		}
 		info.trips = reach[loop]
 		info.measure(c, nil)
-		if info.trips == 1 || info.trips*info.cost <= unrollCost {
+		limit := unrollCost
+		if loop.Unroll {
+			limit = forcedCost
+		}
+		if info.trips == 1 || info.trips*info.cost <= limit {
 			chosen = append(chosen, info)
 		}
 	}

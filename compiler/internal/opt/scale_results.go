@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -17,12 +18,22 @@ func scaleResults(c *context) bool {
 			return nil
 		}
 		x, factor := v.Args[0], ir.FloatValue(32, v.Args[1].Imm)
-		if factor != 2 && factor != 4 && factor != 0.5 || !x.UsedOnce() || !slices.Contains(scalable, x.Op) {
+		size := math.Abs(factor)
+		if size != 2 && size != 4 && size != 0.5 || !x.UsedOnce() || !slices.Contains(scalable, x.Op) {
 			return nil
 		}
-		return b.ALU(ir.OpFFma, x, v.Args[1], b.Word(0))
+		if factor > 0 {
+			return b.ALU(ir.OpFFma, x, v.Args[1], b.Word(0))
+		}
+		if slices.ContainsFunc(v.Uses, func(u ir.Use) bool { return !slices.Contains(negating, u.User.Op) }) {
+			return nil
+		}
+		return b.ALU(ir.OpFNeg, b.ALU(ir.OpFFma, x, b.Float(ir.Word, size), b.Word(0)))
 	})
 }
+
+// negating lists operations that take the negation of an operand for nothing.
+var negating = []ir.Op{ir.OpFAdd, ir.OpFMul, ir.OpFFma}
 
 // scalable lists the operations that are one instruction with a float result.
 var scalable = []ir.Op{

@@ -52,7 +52,7 @@ func serveInLoop(c *context, run []*ir.Value) {
 	for _, i := range descriptorIndices(run[0]) {
 		index := run[0].Args[i]
 		if firsts[index] == nil {
-			firsts[index] = b.Emit(ir.OpReadFirst, ir.Word, ir.Attr{}, index)
+			firsts[index] = b.Emit(ir.OpReadFirst, ir.Word, ir.Attr{Access: ir.NonUniform}, index)
 			if equal := b.ALU(ir.OpIEq, index, firsts[index]); served == nil {
 				served = equal
 			} else {

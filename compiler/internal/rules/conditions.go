@@ -31,6 +31,7 @@ var conditions = map[string]condition{
 	"is_used_by_if":         structure(decidesBranch),
 	"is_not_used_by_if":     structure(func(v *ir.Value) bool { return !decidesBranch(v) }),
 	"is_only_used_as_float": structure(onlyUsedAsFloat),
+	"is_used_as_bits":       structure(usedAsBits),
 
 	"is_not_bool":       {holds: func(_ *ranges.Analysis, v *ir.Value) bool { return v.Type.Bits != 1 }},
 	"is_not_const_zero": {holds: func(_ *ranges.Analysis, v *ir.Value) bool { return !v.Is(0) && !v.Is(ir.SignBit(v.Type.Bits)) }},
@@ -108,6 +109,11 @@ func onlyUsedAsFloat(v *ir.Value) bool {
 	return !slices.ContainsFunc(v.Uses, func(u ir.Use) bool {
 		return !u.User.IsALU() || u.User.Op.Info().Args[u.Index].Kind != ir.Float
 	})
+}
+
+// usedAsBits reports whether something other than arithmetic reads v.
+func usedAsBits(v *ir.Value) bool {
+	return slices.ContainsFunc(v.Uses, func(u ir.Use) bool { return !u.User.IsALU() })
 }
 
 // onlyAdded reports whether every use of v, negated or not, is an addition.
