@@ -176,10 +176,6 @@ func (d *decoder) longInterpolation(x bitField) {
 	}
 }
 
-func isMixed(op *isa.Op) bool {
-	return op == isa.VFmaMixF32 || op == isa.VFmaMixloF16 || op == isa.VFmaMixhiF16
-}
-
 func (d *decoder) finishVector() {
 	if d.op.Has(isa.WritesExec) {
 		d.dst = int(isa.Exec)
@@ -206,7 +202,7 @@ func (d *decoder) finishVector() {
 // the other half of its register alone.
 func (d *decoder) selectHalves() {
 	for i := range d.operands {
-		if isMixed(d.op) && d.opSelHigh>>i&1 != 0 {
+		if d.op.IsMixed() && d.opSelHigh>>i&1 != 0 {
 			d.types[i] = isa.F16
 		}
 		if isHalf(d.types[i]) {

@@ -20,6 +20,9 @@ const (
 
 func (ownHost) launch(w *wave) {
 	w.mode = launchMode(w.iface)
+	if w.binary.TruncatesHalves {
+		w.mode |= roundTowardZero << 2
+	}
 	for i, a := range w.binary.Args {
 		w.setArg(a, i)
 	}

@@ -64,7 +64,7 @@ func (t *text) vectorSource(i int) string {
 	if t.hasConstant() && code == sourceLiteral && i > 0 {
 		return hex(int(t.literal))
 	}
-	if isMixed(t.op) {
+	if t.op.IsMixed() {
 		of = isa.F16
 	}
 	if of == isa.B16x2 && code != sourceLiteral && t.isRDNA3() {
@@ -74,7 +74,7 @@ func (t *text) vectorSource(i int) string {
 	if t.pieces[i].signed {
 		return "sext(" + name + ")"
 	}
-	if t.op.Format == isa.VOP3P && !isMixed(t.op) {
+	if t.op.Format == isa.VOP3P && !t.op.IsMixed() {
 		return name
 	}
 	return t.withSign(name, i)
@@ -110,7 +110,7 @@ func (t *text) packedModifiers() {
 	all := 1<<n - 1
 	list := func(name string, bits, usual int) { t.flag(bits&all != usual, name+":["+digits(bits, n, 1)+"]") }
 	list("op_sel", t.opSel, 0)
-	if isMixed(t.op) {
+	if t.op.IsMixed() {
 		list("op_sel_hi", t.opSelHigh, 0)
 		return
 	}

@@ -18,7 +18,7 @@ func (w *wave) vector(in *instruction) {
 		if w.mode>>4 != 0xf && !in.seesDenormals {
 			w.flushOperand(in.types[i], &x[i])
 		}
-		if in.types[i] == isa.F16 && isMixed(in.op) {
+		if in.types[i] == isa.F16 && in.op.IsMixed() {
 			for lane := range device.Lanes(active) {
 				x[i][lane] = ir.OpF2F.Eval(32, 16, x[i][lane], 0, 0)
 			}

@@ -26,6 +26,9 @@ type Binary struct {
 	EpilogSlots []uint32
 	// HalfTargets has a bit for each colour target that is exported as halves.
 	HalfTargets uint8
+	// TruncatesHalves has the wave launched rounding halves toward zero, for the sake
+	// of its exports alone.
+	TruncatesHalves bool
 	// NGG says that the wave exports primitives as well as vertices.
 	NGG bool
 }

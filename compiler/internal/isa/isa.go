@@ -204,3 +204,6 @@ const (
 	Dim2DMSAA
 	Dim2DMSAAArray
 )
+
+// IsMixed reports whether op is an fma of which each operand may be a half or a float.
+func (op *Op) IsMixed() bool { return op == VFmaMixF32 || op == VFmaMixloF16 || op == VFmaMixhiF16 }

@@ -134,5 +134,8 @@ func arithmeticSpecimen(op *isa.Op) *mir.Instr {
 			in.Defs = []mir.Operand{o}
 		}
 	}
+	if op.Has(isa.Carries) {
+		in.Defs = append(in.Defs, mir.Register(isa.VCC, 2))
+	}
 	return in
 }

@@ -17,11 +17,16 @@ import (
 	"github.com/shaderstat/shaderstat/internal/verdict"
 )
 
-// TestSelection compiles and executes each case of testdata/select.txtar, whose
+// TestSelection compiles and executes each case of the archives in testdata, whose
 // comment is a prelude to them all. A line "# 2 PATTERN" in a case says how many
 // lines of the listing match a regular expression.
 func TestSelection(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/select.txtar")
+	checkSelection(t, "testdata/select.txtar")
+	checkSelection(t, "testdata/select-fragment.txtar")
+}
+
+func checkSelection(t *testing.T, file string) {
+	archive, err := txtar.ParseFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}

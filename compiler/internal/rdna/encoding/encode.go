@@ -164,7 +164,7 @@ func (e *encoder) vector(in *mir.Instr) {
 	}
 	if format == isa.VOP3 || in.Has(mir.FlagLong) {
 		scale := bit(in, mir.FlagTimes2|mir.FlagHalve, 27) | bit(in, mir.FlagTimes4|mir.FlagHalve, 28)
-		e.put(0xd4000000|(longOpcodes[format]+code)<<16|bit(in, mir.FlagClamp, 15)|abs<<8|dst, neg<<29|scale|src2<<18|src1<<9|src0)
+		e.put(0xd4000000|(longOpcodes[format]+code)<<16|bit(in, mir.FlagClamp, 15)|abs<<8|e.carry(in)<<8|dst, neg<<29|scale|src2<<18|src1<<9|src0)
 		return
 	}
 	if in.Op == isa.VFmamkF32 {
@@ -190,6 +190,14 @@ func (e *encoder) vector(in *mir.Instr) {
 	} else if in.UsesSDWA() {
 		e.pieces(in)
 	}
+}
+
+// carry returns the register for the carries, which is where others have their magnitudes.
+func (e *encoder) carry(in *mir.Instr) uint32 {
+	if !in.Op.Has(isa.Carries) {
+		return 0
+	}
+	return e.field(in.Defs, 1)
 }
 
 func (e *encoder) dual(x, y *mir.Instr) {
@@ -221,12 +229,12 @@ func each(in *mir.Instr, test func(mir.Operand) bool) (bits uint32) {
 func packedFields(in *mir.Instr) (low, high, negLow, negHigh uint32) {
 	low = each(in, func(o mir.Operand) bool { return o.Piece >= mir.HighHalf })
 	negLow = each(in, func(o mir.Operand) bool { return o.Neg })
-	switch in.Op {
-	case isa.VFmaMixF32:
+	switch {
+	case in.Op.IsMixed():
 		return low, each(in, func(o mir.Operand) bool { return o.Piece != mir.WholeWord }), negLow, each(in, func(o mir.Operand) bool { return o.Abs })
-	case isa.VDot4I32Iu8:
+	case in.Op == isa.VDot4I32Iu8:
 		return 0, 0b111, 0b011, 0
-	case isa.VWmmaI3216x16x16Iu8:
+	case in.Op == isa.VWmmaI3216x16x16Iu8:
 		return 0, 0b111, negLow, 0 // which says that a factor is signed
 	}
 	high = 7 &^ each(in, func(o mir.Operand) bool { return o.Piece == mir.LowHalf || o.Piece == mir.SwappedHalves })

@@ -122,7 +122,10 @@ var hardwareRegisters = map[int32]string{
 
 func (l *line) arithmetic(in *mir.Instr) {
 	l.add(in.Defs[:min(len(in.Defs), 1)]...)
-	for i, o := range in.Args {
+	if in.Op.Has(isa.Carries) {
+		l.add(in.Defs[1])
+	}
+	for i, o := range in.Sources() {
 		l.addText(formatOperand(o, mir.SourceType(in, i)))
 	}
 	switch f := in.Op.Format; {
@@ -159,7 +162,7 @@ var pieceNames = []string{"DWORD", "BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD
 
 func (l *line) packed(in *mir.Instr) {
 	list := func(name string, bits, usual uint32) {
-		digits := make([]string, len(in.Args))
+		digits := make([]string, len(in.Sources()))
 		for i := range digits {
 			digits[i] = strconv.Itoa(int(bits >> i & 1))
 		}
@@ -167,7 +170,7 @@ func (l *line) packed(in *mir.Instr) {
 	}
 	low, high, negLow, negHigh := packedFields(in)
 	list("op_sel", low, 0)
-	if in.Op == isa.VFmaMixF32 {
+	if in.Op.IsMixed() {
 		list("op_sel_hi", high, 0)
 		return
 	}
@@ -193,10 +196,13 @@ func formatDPP(control int32) string {
 var inlineFloatNames = [mir.NumInlineFloats]string{"0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"}
 
 func formatOperand(o mir.Operand, t isa.Type) string {
-	if o.IsConst() {
-		return formatConstant(o, t)
+	switch {
+	case !o.IsConst():
+		return o.Text(true)
+	case o.Neg:
+		return "neg(" + formatConstant(o, t) + ")"
 	}
-	return o.Text(true)
+	return formatConstant(o, t)
 }
 
 func formatConstant(o mir.Operand, t isa.Type) string {

@@ -188,11 +188,24 @@ func (s *selector) divergentIf(c *ir.Construct) {
 	if negated {
 		narrow = isa.SAndN1SaveExec
 	}
-	ic := s.beginDivergentThen(narrow, s.Mask(cond), s.newJoin(c.After, true), worthSkipping(first))
+	ic := s.beginDivergentThen(narrow, s.Mask(cond), s.newJoin(c.After, true), worthSkipping(first) && (negated || !holdsInFirstLane(cond)))
 	s.list(first, ic.merge)
 	s.beginDivergentElse(ic, worthSkipping(second))
 	s.list(second, ic.merge)
 	s.endDivergentIf(ic)
+}
+
+// holdsInFirstLane reports whether cond compares values with those of the first lane, as
+// a waterfall does.
+func holdsInFirstLane(cond *ir.Value) bool {
+	if cond.Op == ir.OpIAnd {
+		return holdsInFirstLane(cond.Args[0]) && holdsInFirstLane(cond.Args[1])
+	}
+	if cond.Op != ir.OpIEq {
+		return false
+	}
+	x, first := cond.Args[0], cond.Args[1]
+	return first.Op == ir.OpReadFirst && first.Access&ir.NonUniform != 0 && first.Args[0] == x
 }
 
 // worthSkipping reports whether a side has any code but masks and copies.

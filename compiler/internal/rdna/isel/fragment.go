@@ -18,19 +18,21 @@ type fragment struct {
 	// live holds the lanes that are neither helpers nor discarded.
 	live variable
 	// quadsEnd is the first top-level value that needs no helpers, if the
-	// shader has stores that make it worth dropping them there.
+	// shader has stores or later discards that make it worth dropping them there.
 	quadsEnd  *ir.Value
 	demotes   bool
 	discarded bool // some discard has been selected
+	// exitsWithLanes says that EXEC may not be empty when the last live lane is killed.
+	exitsWithLanes bool
 	// countsHelpers says that subgroup operations would notice a dead quad.
 	countsHelpers bool
 }
 
 func (s *selector) beginFragment() {
-	stores := false
+	dropsHelpers := false
 	for v := range s.shader.Values() {
-		// Any lane will do for reading a uniform value.
-		seesLanes := v.Has(ir.Subgroup) && (v.Op != ir.OpReadFirst || v.Args[0].Divergent)
+		// Any lane will do for reading a uniform value, or the next index of a waterfall.
+		seesLanes := v.Has(ir.Subgroup) && (v.Op != ir.OpReadFirst || v.Args[0].Divergent && v.Access&ir.NonUniform == 0)
 		isInput := v.IsInput()
 		switch {
 		case v.NeedsQuad() || seesLanes || v.Has(ir.LaneState), isInput && s.Target.Has(isa.LdsParamLoad):
@@ -38,7 +40,7 @@ func (s *selector) beginFragment() {
 		case s.quadsEnd == nil && v.Block.AtTopLevel() && v.Op != ir.OpPhi && v.Op != ir.OpBranch:
 			s.quadsEnd = v
 		}
-		stores = stores || v.Has(ir.Visible)
+		dropsHelpers = dropsHelpers || v.Has(ir.Visible) || v.IsKill() && s.quadsEnd != nil
 		s.demotes = s.demotes || v.Op == ir.OpDemoteIf
 		s.countsHelpers = s.countsHelpers || seesLanes
 		if isInput && !slices.Contains(s.Locations, v.Base/4) {
@@ -46,7 +48,7 @@ func (s *selector) beginFragment() {
 		}
 	}
 	slices.Sort(s.Locations)
-	if !stores {
+	if !dropsHelpers {
 		s.quadsEnd = nil
 	}
 	s.live = s.newVariable(s.Masks(isa.SMov, s.Exec()))
@@ -88,6 +90,7 @@ func (s *selector) kill(v *ir.Value) {
 		s.variables[s.live] = s.Masks(isa.SMov, s.Exec())
 		return
 	}
+	s.exitsWithLanes = true
 	if len(s.saved) > 0 {
 		killed = s.Masks(isa.SAnd, killed, s.Exec())
 	}

@@ -3,6 +3,7 @@ package isel
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel/alu"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel/emit"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/isel/lanes"
@@ -72,6 +73,9 @@ func (s *selector) endProgram() {
 	if s.EarlyExit != nil {
 		s.Block, s.Origin = s.EarlyExit, s.EarlyExit.End
 		s.leaveSectionEarly()
+		if s.exitsWithLanes && s.shader.Stage == ir.Fragment {
+			s.SetExec(isa.SMov, s.MaskOf(false))
+		}
 		s.stage.ExitEarly()
 	}
 }

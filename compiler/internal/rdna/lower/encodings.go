@@ -69,7 +69,8 @@ func shorten(in *mir.Instr) {
 		in.Op, args[0], args[1] = in.Op.Swapped, args[1], args[0]
 	}
 	if hasModifiers(in) || len(args) > 1 && !args[1].InVGPR() ||
-		in.Op.Format == isa.VOPC && in.Defs[0].Reg != isa.VCC || in.Op == isa.VCndmaskB32 && args[2].Reg != isa.VCC {
+		in.Op.Format == isa.VOPC && in.Defs[0].Reg != isa.VCC || in.ReadsMask() && args[2].Reg != isa.VCC ||
+		in.Op.Has(isa.Carries) && in.Defs[1].Reg != isa.VCC {
 		in.Flags |= mir.FlagLong
 	}
 }

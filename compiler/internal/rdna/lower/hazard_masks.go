@@ -70,7 +70,7 @@ func (h *maskHazard) step(in *mir.Instr) (need isa.Dependency) {
 	if h.masks.hasAny(in.Writes) {
 		overwritten.addAll(in.Writes)
 	}
-	if in.Op == isa.VCndmaskB32 && in.Args[2].Reg != isa.Exec {
+	if in.ReadsMask() && in.Args[2].Reg != isa.Exec {
 		h.masks.add(in.Args[2].Reg)
 		h.masks.add(in.Args[2].Reg + 1)
 	}

@@ -11,6 +11,8 @@ import (
 func Peephole(p *mir.Program) {
 	for _, b := range slices.Backward(p.Blocks) {
 		removeRepeatedCompares(b)
+		branchOnVCC(b)
+		closeLoopByExec(p, b)
 		if b.Branch != nil && destination(b.Succs[0]) == destination(b.Succs[1]) || skipsLittle(b) {
 			b.Branch, b.Succs = nil, b.Succs[:1]
 		}
@@ -18,6 +20,63 @@ func Peephole(p *mir.Program) {
 			b.Instrs = b.Instrs[:len(b.Instrs)-1]
 		}
 	}
+}
+
+// branchOnVCC drops the test of a mask that a comparison has just left in VCC, which has
+// no bit for an inactive lane.
+func branchOnVCC(b *mir.Block) {
+	last := len(b.Instrs) - 1
+	if onVCC[b.Branch] == nil || last < 0 || !testsVCC(b.Instrs[last]) {
+		return
+	}
+	for _, in := range slices.Backward(b.Instrs[:last]) {
+		if in.WritesExec() || writes(in, b.Instrs[last].Args[0]) {
+			if in.Op.Format == isa.VOPC {
+				b.Branch, b.Instrs = onVCC[b.Branch], b.Instrs[:last]
+			}
+			return
+		}
+	}
+}
+
+var onVCC = map[*isa.Op]*isa.Op{isa.SCbranchScc0: isa.SCbranchVccz, isa.SCbranchScc1: isa.SCbranchVccnz}
+
+func testsVCC(in *mir.Instr) bool {
+	isAnd := in.Op == isa.SAnd.B32 || in.Op == isa.SAnd.B64
+	return isAnd && in.Defs[0].Reg == isa.Null && in.Args[0].Reg == isa.VCC && in.Args[1].Reg == isa.Exec
+}
+
+// closeLoopByExec saves a jump where the last thing in a loop is an if that breaks, as
+// in a waterfall. The end of the if leaves in EXEC the lanes that go on.
+//
+//	s_andn2 s0, s0, exec          s_andn2 s0, s0, exec
+//	s_cbranch_scc0 exit     =>    s_mov exec, s0
+//	s_mov exec, s0                s_cbranch_execnz header
+//	s_branch header
+func closeLoopByExec(p *mir.Program, b *mir.Block) {
+	if b.Branch != isa.SCbranchScc1 {
+		return
+	}
+	leaving, end := lastBeforeCopies(b), destination(b.Succs[1])
+	if leaving == nil || leaving.Op != isa.SAndN2.For(p.WaveSize) || len(end.Instrs) != 1 || end.Branch != nil || len(end.Succs) != 1 {
+		return
+	}
+	resume, header, exit := end.Instrs[0], end.Succs[0], destination(b.Succs[0])
+	if !resume.Has(mir.FlagResume) || !sameSource(resume.Args[0], leaving.Defs[0]) || header.Index > b.Index || exit.Index < end.Index {
+		return
+	}
+	b.Branch, b.Succs = nil, b.Succs[1:]
+	end.Branch, end.Succs = isa.SCbranchExecnz, []*mir.Block{exit, header}
+}
+
+// lastBeforeCopies returns the last instruction of b that is not a copy to a VGPR, or nil.
+func lastBeforeCopies(b *mir.Block) *mir.Instr {
+	for _, in := range slices.Backward(b.Instrs) {
+		if !in.Has(mir.FlagCopy) || !in.Op.Format.IsVALU() {
+			return in
+		}
+	}
+	return nil
 }
 
 // maxUnskipped is how many vector instructions take less time than a branch

@@ -85,13 +85,26 @@ const OutputModifiers = FlagClamp | FlagTimes2 | FlagTimes4 | FlagHalve
 // Has reports whether in has any of the flags.
 func (in *Instr) Has(f InstrFlags) bool { return in.Flags&f != 0 }
 
-// Data returns the index of a memory instruction's data operand.
+// Data returns the index of a memory instruction's data operand, or of the one
+// that another instruction adds to or keeps a part of.
 func (in *Instr) Data() int {
-	if in.Op.Format == isa.MUBUF {
+	if in.Op.Format == isa.MUBUF || in.Op.IsMixed() {
 		return 3
 	}
 	return 2
 }
+
+// Sources returns the operands that an arithmetic instruction names. One that writes
+// half a register may have one more, for the half that it keeps.
+func (in *Instr) Sources() []Operand {
+	if in.Op.IsMixed() {
+		return in.Args[:3]
+	}
+	return in.Args
+}
+
+// ReadsMask reports whether the third operand of in has a bit for each lane.
+func (in *Instr) ReadsMask() bool { return len(in.Op.Src) == 3 && in.Op.Src[2] == isa.Mask }
 
 // IsPhi reports whether in is a phi of either graph.
 func (in *Instr) IsPhi() bool { return in.Op == OpPhi || in.Op == OpLinearPhi }
@@ -182,6 +195,7 @@ const DPPQuadLane = 0x55
 var OppositeBranch = map[*isa.Op]*isa.Op{
 	isa.SCbranchScc0: isa.SCbranchScc1, isa.SCbranchScc1: isa.SCbranchScc0,
 	isa.SCbranchExecz: isa.SCbranchExecnz, isa.SCbranchExecnz: isa.SCbranchExecz,
+	isa.SCbranchVccz: isa.SCbranchVccnz, isa.SCbranchVccnz: isa.SCbranchVccz,
 }
 
 // SourceType returns how an instruction reads operand i.

@@ -89,6 +89,9 @@ const (
 // Word returns a constant of 32 bits.
 func Word(x uint32) Operand { return Operand{Kind: Constant, Class: S1, Value: uint64(x)} }
 
+// MinusZero is that float, for an instruction that can negate an operand.
+var MinusZero = Operand{Kind: Constant, Class: S1, Modifiers: Modifiers{Neg: true}}
+
 // Register returns some registers that are not a temporary.
 func Register(r isa.Reg, size int) Operand {
 	o := Operand{Kind: Fixed, Reg: r, Class: Class{SGPR, uint8(size)}}

@@ -222,8 +222,8 @@ func (a *allocator) natural(in *mir.Instr, i int) (isa.Reg, bool) {
 	if o, ok := successorOf(in); ok {
 		return a.where[o.Temp], true
 	}
-	// The short encodings compare into VCC, and select by it.
-	if in.Op.Format == isa.VOPC && a.holder[isa.VCC] == 0 {
+	// The short encodings compare and carry into VCC, and select by it.
+	if (in.Op.Format == isa.VOPC || in.Op.Has(isa.Carries) && i == 1) && a.holder[isa.VCC] == 0 {
 		_, livesOn := slices.BinarySearch(a.block.LiveOut, def.Temp)
 		return isa.VCC, !livesOn
 	}

@@ -25,12 +25,13 @@ func Schedule(p *mir.Program) {
 	if p.Interface.Unoptimised {
 		return
 	}
-	waves := max(p.Waves(min(p.Counts.PreVGPRs+p.LaneTemps, p.Target.VGPRs)), 1)
+	vgprs := relieve(p)
+	waves := wavesWith(p, vgprs)
 	s := scheduler{
 		Program: p, marks: make([]mark, len(p.Classes)), level: make([]int32, len(p.Classes)), readyAt: make([]int32, len(p.Classes)),
 		budget: mir.Demand{mir.SGPR: p.Limit(mir.SGPR), mir.VGPR: min(p.Target.VGPRsFor(waves, p.WaveSize)-p.LaneTemps, p.Limit(mir.VGPR))},
 	}
-	s.allocated = p.Target.AllocatedVGPRs(p.Counts.PreVGPRs+p.LaneTemps, p.WaveSize) - p.LaneTemps
+	s.allocated = p.Target.AllocatedVGPRs(vgprs+p.LaneTemps, p.WaveSize) - p.LaneTemps
 	for _, s.block = range p.Blocks {
 		s.live = append(s.live[:0], p.DemandOf(s.block.LiveIn))
 		for i, in := range s.block.Instrs {

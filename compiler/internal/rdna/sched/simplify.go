@@ -12,6 +12,7 @@ func Simplify(p *mir.Program) {
 	removeTrivialPhis(p)
 	removeDeadCode(p)
 	widenScalarLoads(p)
+	mixExports(p)
 	if reuseVectors(p) {
 		removeDeadCode(p)
 	}

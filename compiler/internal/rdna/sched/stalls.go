@@ -21,7 +21,9 @@ const (
 // the short stalls of the vector unit too, with the registers that are to spare.
 func (s *scheduler) fillStalls() {
 	for i := 0; i < len(s.block.Instrs); i++ {
-		for range s.fillStall(i) {
+		// What fills a long stall may have short ones of its own.
+		s.fillLongStall(i)
+		for range s.fillShortStall(i) {
 			s.tick(s.block.Instrs[i])
 			i++
 		}
@@ -29,18 +31,30 @@ func (s *scheduler) fillStalls() {
 	}
 }
 
-// fillStall returns how many instructions it has moved above the one at a position.
-func (s *scheduler) fillStall(at int) int {
+// stall returns how long the instruction at a position waits, if others may go before it.
+func (s *scheduler) stall(at int) int32 {
 	in := s.block.Instrs[at]
-	switch stall := s.issueTime(in) - s.clock; {
-	case stall == 0 || in.Op.Has(isa.ReadsSCC):
-	case stall >= minStall:
-		return s.fill(at, fillReach, s.issueTime(in)-minStall, s.budget)
-	default:
-		budget := mir.Demand{mir.SGPR: s.budget[mir.SGPR], mir.VGPR: min(s.budget[mir.VGPR], s.allocated)}
-		return s.fill(at, arithmeticReach, s.clock, budget)
+	if in.Op.Has(isa.ReadsSCC) {
+		return 0
 	}
-	return 0
+	return s.issueTime(in) - s.clock
+}
+
+func (s *scheduler) fillLongStall(at int) {
+	stall := s.stall(at)
+	if stall >= minStall {
+		s.fill(at, fillReach, s.clock+stall-minStall, s.budget)
+	}
+}
+
+// fillShortStall returns how many instructions it has moved above the one at a position.
+func (s *scheduler) fillShortStall(at int) int {
+	stall := s.stall(at)
+	if stall == 0 || stall >= minStall {
+		return 0
+	}
+	budget := mir.Demand{mir.SGPR: s.budget[mir.SGPR], mir.VGPR: min(s.budget[mir.VGPR], s.allocated)}
+	return s.fill(at, arithmeticReach, s.clock, budget)
 }
 
 // isRenaming reports whether in usually needs no instruction, and so no wait.

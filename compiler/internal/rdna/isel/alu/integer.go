@@ -50,8 +50,11 @@ func (s *Selector) integer(v *ir.Value) mir.Operand {
 	if v.Op == ir.OpUMul24 && !x.InVGPR() && !y.InVGPR() && s.Ranges.Int(v.Args[0]).Max|s.Ranges.Int(v.Args[1]).Max < 1<<24 {
 		return s.SALU(isa.SMulI32, x, y)
 	}
-	if o, ok := s.fuse(v); ok {
-		return o
+	for _, special := range [...]func(*Selector, *ir.Value) (mir.Operand, bool){(*Selector).carryOut, (*Selector).carryIn, (*Selector).fuse} {
+		o, ok := special(s, v)
+		if ok {
+			return o
+		}
 	}
 	if op := mir.IntegerOps[v.Op].Vector; x.InVGPR() || y.InVGPR() {
 		pieces := s.withPieces(op, v.Args, s.Several(x, y))

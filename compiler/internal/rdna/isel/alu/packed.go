@@ -114,7 +114,7 @@ func (s *Selector) mixed(v *ir.Value) (mir.Operand, bool) {
 	case ir.OpFAdd:
 		args = append(args[:1], mir.Word(uint32(ir.FloatBits(32, 1))), args[1])
 	case ir.OpFMul:
-		args = append(args, s.inRegister(mir.Word(1<<31)))
+		args = append(args, mir.MinusZero)
 	}
 	return s.VALU(isa.VFmaMixF32, args...), true
 }

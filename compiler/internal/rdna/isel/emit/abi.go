@@ -13,6 +13,9 @@ import (
 // maxUserSGPRs is how many registers the hardware can fill for the driver.
 const maxUserSGPRs = 32
 
+// roomySGPRs is how many it can fill in any stage.
+const roomySGPRs = 16
+
 type argKey struct {
 	kind  isa.ArgKind
 	index uint32
@@ -52,10 +55,15 @@ func (s *Emitter) SysvalArg(v ir.Sysval) []mir.Operand { return s.Arg(isa.ArgSys
 func (s *Emitter) DefineArgs(start *mir.Instr) {
 	slices.SortFunc(s.Args, func(a, b isa.Arg) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Index, b.Index)) })
 	next := [...]isa.Reg{mir.SGPR: 0, mir.VGPR: isa.V0}
+	pairs := s.hasRoomForPairs()
 	for i := range s.Args {
 		a := &s.Args[i]
 		regs := s.args[argKey{a.Kind, a.Index}]
 		a.Reg = next[regs[0].Bank]
+		if pairs && s.isWidened(regs[0]) {
+			a.Reg += a.Reg % 2
+			next[mir.SGPR] = a.Reg + 2
+		}
 		// Fragment inputs are packed, but these have their own places.
 		switch id := ir.Sysval(a.Index); {
 		case a.Kind == isa.ArgConnectivity:
@@ -75,6 +83,8 @@ func (s *Emitter) DefineArgs(start *mir.Instr) {
 			start.Defs, next[def.Bank] = append(start.Defs, def), max(next[def.Bank], def.Reg+1)
 		}
 	}
+	entry := s.Blocks[0]
+	entry.Instrs = slices.Insert(entry.Instrs, 1, s.pointers...)
 	if next[mir.SGPR] > maxUserSGPRs {
 		panic(fault.Limit.Errorf("descriptor sets and other arguments need more than %d SGPRs", maxUserSGPRs))
 	}
@@ -92,11 +102,32 @@ func nggPlace(a *isa.Arg) isa.Reg {
 	return 5
 }
 
-// Pointer widens an address that arrives in one register.
+// Pointer widens an address that arrives in one register, once, as the wave starts.
 func (s *Emitter) Pointer(kind isa.ArgKind, index uint32) mir.Operand {
-	return s.Cached(CacheKey{Kind: cachedPointer, A: uint32(kind), B: index}, func() mir.Operand {
-		return s.Tuple(mir.SGPR, s.Arg(kind, index)[0], mir.Word(isa.AddressHigh))
-	})
+	low := s.Arg(kind, index)[0]
+	i := slices.IndexFunc(s.pointers, func(in *mir.Instr) bool { return in.Args[0] == low })
+	if i < 0 {
+		i = len(s.pointers)
+		s.pointers = append(s.pointers, s.NewInstr(mir.OpVector, s.One(s.NewTemp(mir.SGPR.Class(2))), low, mir.Word(isa.AddressHigh)))
+	}
+	return s.pointers[i].Defs[0]
+}
+
+// isWidened reports whether an argument is the low word of a [Emitter.Pointer].
+func (s *Emitter) isWidened(arg mir.Operand) bool {
+	return slices.ContainsFunc(s.pointers, func(in *mir.Instr) bool { return in.Args[0] == arg })
+}
+
+// hasRoomForPairs reports whether each pointer can have a register left free after it,
+// so that it is widened where it stands.
+func (s *Emitter) hasRoomForPairs() bool {
+	n := 2 * len(s.pointers)
+	for _, regs := range s.args {
+		if regs[0].Bank == mir.SGPR {
+			n += len(regs)
+		}
+	}
+	return n <= roomySGPRs
 }
 
 // ScalarLoad loads from a descriptor or an address, at a sum of offsets.

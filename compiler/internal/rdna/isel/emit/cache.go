@@ -24,13 +24,14 @@ type CacheKey struct {
 // The kinds of cached value.
 const (
 	cachedCopy = iota
-	cachedPointer
+	CachedProduct
 	CachedDescriptor
 	CachedRawBuffer
 	CachedIndex
 	CachedConstant
 	CachedOffset
 	CachedAddress
+	CachedBase
 	CachedLane
 )
 

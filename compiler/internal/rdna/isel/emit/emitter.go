@@ -30,9 +30,10 @@ type Emitter struct {
 	// InWholeQuads says that all four lanes of a quad are active, or none is needed again.
 	InWholeQuads bool
 
-	args  map[argKey][]mir.Operand
-	cache []cacheEntry
-	scope int // the cache's length at the start of the current list
+	args     map[argKey][]mir.Operand
+	pointers []*mir.Instr // that widen arguments
+	cache    []cacheEntry
+	scope    int // the cache's length at the start of the current list
 }
 
 // New returns an emitter of code for a shader.

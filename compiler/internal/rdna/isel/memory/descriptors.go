@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
@@ -105,11 +106,28 @@ func (s *Selector) descriptor(r *ir.Resource, index *ir.Value, sampler bool) mir
 	}
 	return s.Cached(emit.CacheKey{Kind: emit.CachedDescriptor, A: r.Set<<8 | bytes, B: offset, Temp: i.Temp}, func() mir.Operand {
 		if i.IsTemp() {
-			// Vulkan promises that all lanes agree, unless there is a waterfall.
-			i = s.SALU(isa.SMulI32, s.Scalar(i), mir.Word(b.Stride))
+			i = s.elementOffset(index, b.Stride)
 		}
 		return s.ScalarLoad(isa.SLoad[int(bytes)], s.Pointer(isa.ArgSet, r.Set), i, offset)
 	})
+}
+
+// elementOffset multiplies an index by a stride. Direct3D's tables give indices that are
+// a constant apart, which then share the product. Vulkan promises that all lanes agree,
+// unless there is a waterfall.
+func (s *Selector) elementOffset(index *ir.Value, stride uint32) mir.Operand {
+	var more uint32
+	if index.Op == ir.OpIAdd && index.Args[1].IsConst() && s.Word(index.Args[0]).IsTemp() {
+		index, more = index.Args[0], uint32(index.Args[1].Imm)*stride
+	}
+	i := s.Word(index)
+	if more != 0 && stride == isa.BufferDescriptorBytes {
+		return s.SALU(isa.SLshlAdd[bits.TrailingZeros32(stride)], s.Scalar(i), mir.Word(more))
+	}
+	product := s.Cached(emit.CacheKey{Kind: emit.CachedProduct, A: stride, Temp: i.Temp}, func() mir.Operand {
+		return s.SALU(isa.SMulI32, s.Scalar(i), mir.Word(stride))
+	})
+	return s.Add(product, more)
 }
 
 // describe makes a descriptor for some bytes at an address that arrived in one

@@ -157,11 +157,7 @@ func (s *Selector) finishAccess(v *ir.Value, op *isa.Op, size int, args ...mir.O
 func (s *Selector) loadUniformly(v *ir.Value) []mir.Operand {
 	n, offset := emit.Dwords(v.Type), s.Word(v.Offset())
 	if v.Space() == ir.SpaceGlobal {
-		far := v.Base &^ s.Target.MaxScalarOffset
-		address := s.Cached(emit.CacheKey{Kind: emit.CachedAddress, A: uint32(v.Offset().ID), B: far}, func() mir.Operand {
-			return s.Tuple(mir.SGPR, s.addWide(s.Words(v.Offset()), far)...)
-		})
-		return s.loadExactly(address, v.Base&s.Target.MaxScalarOffset, n)
+		return s.loadFromAddress(v)
 	}
 	base := v.Base
 	offset = s.Scalar(offset)
@@ -180,12 +176,12 @@ func (s *Selector) loadUniformly(v *ir.Value) []mir.Operand {
 	return s.Split(loaded)[:n]
 }
 
-// loadExactly loads n words from an address, and none past them.
-func (s *Selector) loadExactly(address mir.Operand, offset uint32, n int) []mir.Operand {
+// loadExactly loads n words from an address and two offsets, and none past them.
+func (s *Selector) loadExactly(address, offset mir.Operand, imm uint32, n int) []mir.Operand {
 	if n == 3 {
-		return append(s.loadExactly(address, offset, 2), s.loadExactly(address, offset+8, 1)...)
+		return append(s.loadExactly(address, offset, imm, 2), s.loadExactly(address, offset, imm+8, 1)...)
 	}
-	return s.Split(s.ScalarLoad(isa.SLoad[4*n], address, mir.Operand{}, offset))
+	return s.Split(s.ScalarLoad(isa.SLoad[4*n], address, offset, imm))
 }
 
 // pushConstants takes words from SGPRs, as long as there are some to spare.
@@ -197,7 +193,7 @@ func (s *Selector) pushConstants(offset uint32, v *ir.Value) []mir.Operand {
 		}
 	}
 	if s.pushWords+missing > maxInlinePush {
-		return s.loadExactly(s.Pointer(isa.ArgPushAddress, 0), offset, int(v.Type.Comps))
+		return s.loadExactly(s.Pointer(isa.ArgPushAddress, 0), mir.Operand{}, offset, int(v.Type.Comps))
 	}
 	s.pushWords += missing
 	words := make([]mir.Operand, v.Type.Comps)
@@ -207,40 +203,6 @@ func (s *Selector) pushConstants(offset uint32, v *ir.Value) []mir.Operand {
 		}
 	}
 	return words
-}
-
-// addWide adds a constant to an address of two words.
-func (s *Selector) addWide(address []mir.Operand, n uint32) []mir.Operand {
-	if n == 0 {
-		return address
-	}
-	low := s.Binary(ir.OpIAdd, mir.Word(n), address[0])
-	carry := s.VALU(isa.VCndmaskB32, mir.Word(0), mir.Word(1), s.Binary(ir.OpULt, low, mir.Word(n)))
-	return s.Several(low, s.Binary(ir.OpIAdd, carry, address[1]))
-}
-
-// flat selects an access to global or scratch memory.
-func (s *Selector) flat(v *ir.Value) []mir.Operand {
-	var vector, scalar mir.Operand
-	ops, imm := &isa.GlobalOps, v.Base&s.Target.MaxFlatOffset
-	if v.Space() == ir.SpaceScratch {
-		ops = &isa.ScratchOps
-		switch offset := s.Add(s.Word(v.Offset()), v.Base&^s.Target.MaxFlatOffset); {
-		case offset.InVGPR():
-			vector = offset
-		case offset.IsTemp():
-			scalar = offset
-		case offset.Value != 0:
-			scalar = s.Define(mir.OpCopy, mir.S1, offset)
-		}
-	} else if address := s.Words(v.Offset()); address[0].InVGPR() || address[1].InVGPR() {
-		vector = s.Tuple(mir.VGPR, s.addWide(address, v.Base&^s.Target.MaxFlatOffset)...)
-	} else {
-		vector, scalar = s.Vector(mir.Word(v.Base&^s.Target.MaxFlatOffset)), s.Tuple(mir.SGPR, address...)
-	}
-	in, result := s.access(v, ops, vector, scalar)
-	in.Imm = int32(imm)
-	return result
 }
 
 // excludeHelpers keeps helper lanes from running a store. It takes one

@@ -19,7 +19,6 @@ func (s *Selector) sending(slot uint32) { s.Origin = s.stored[slot/4] }
 // ExitEarly ends a wave that has no vertex, or whose fragments have all been discarded.
 func (s *Selector) ExitEarly() {
 	if s.Interface.Stage == ir.Fragment {
-		s.SetExec(isa.SMov, s.MaskOf(false))
 		s.finishFragment(s.exportNothing())
 	}
 	s.Effect(isa.SEndpgm)
