@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"flag"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -79,7 +80,7 @@ func TestCodeIsNearACOs(t *testing.T) {
 	for _, chip := range bothChips {
 		ours, aco := measure(t, "chip="+chip, fossils), measure(t, currentRADV(t, chip), fossils)
 		for _, name := range []string{"Instrs", "CodeSize", "VGPRs"} {
-			if total, mean, _ := ratios(ours, aco, name); !(max(total, mean) <= 1.10) {
+			if total, mean, _ := ratios(ours, aco, name); !(max(total, mean) <= 1.03) {
 				t.Errorf("%s: %s is %.2f times ACO's in total, and %.2f on average", chip, name, total, mean)
 			}
 		}
@@ -100,11 +101,20 @@ func BenchmarkAgainstACO(b *testing.B) {
 					b.Skip("no -dxil folder was given")
 				}
 				for b.Loop() {
-					reportRatios(b, measure(b, "chip="+chip, c[1]), measure(b, currentRADV(b, chip), c[1]))
+					reportRatios(b, alike(measure(b, "chip="+chip, c[1])), measure(b, currentRADV(b, chip), c[1]))
 				}
 			})
 		}
 	}
+}
+
+// alike leaves out the stages of which a driver's row has more work than ours: the stage
+// before, or the exports that we leave to a ring.
+func alike(ours table) table {
+	maps.DeleteFunc(ours, func(s db.Shader, _ map[string]float64) bool {
+		return slices.Contains([]string{"gs", "tcs", "task", "mesh"}, s.Stage)
+	})
+	return ours
 }
 
 func reportRatios(b *testing.B, ours, aco table) {
