@@ -4,18 +4,24 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/shaderstat/shaderstat/corpus/internal/revision"
 	"github.com/shaderstat/shaderstat/internal/apps"
 )
 
 // A collector is a corpus being read.
 type collector struct {
 	Corpus
-	found []foundFile
+	found  []foundFile
+	copies []*revision.Copy
 
 	seen   map[identity]int // indices into Shaders
 	owners map[string]owner // by the app's name
 	// ambiguity is the first case of one name for two things.
 	ambiguity error
+}
+
+func newCollector() *collector {
+	return &collector{seen: map[identity]int{}, owners: map[string]owner{}}
 }
 
 type identity struct{ app, name, stage string }

@@ -1,5 +1,6 @@
 // Package corpus finds and reads shaders: the built-in set, SPIR-V files,
-// Fossilize archives, and sources that Khronos's tools turn into SPIR-V.
+// Fossilize archives, and sources that a front end turns into SPIR-V, perhaps as a
+// corpus file says. Any of those may be read as they were at a git revision.
 //
 // It checks only that a module is whole and names its entry points. Whether the
 // module is valid SPIR-V is for a compiler to say.
@@ -14,8 +15,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/shaderstat/shaderstat/corpus/internal/source"
 )
 
 // A Corpus is a set of shaders. Input that could not be read is among them, so
@@ -25,6 +24,10 @@ type Corpus struct {
 	Shaders []Shader
 	// Problems says what is wrong with each file, and is sorted by file.
 	Problems []Problem
+	// Notes say what was read in place of what a revision lacks.
+	Notes []string
+	// Built is how many sources a tool had to build, since they were not in the cache.
+	Built int
 }
 
 // A Problem is a file, or a part of one, that gave no shaders.
@@ -41,61 +44,77 @@ func (p Problem) String() string { return p.File + ": " + p.Cause }
 
 // Open reads the shaders at paths, or the built-in corpus if there are none.
 // A path is a file, or a folder that is searched recursively for .spv and .foz
-// files and for sources. It may name its app, as APP=PATH.
+// files and for sources. It may name its app, as APP=PATH, and be at a revision, as
+// git:REV:PATH. Where a corpus file governs, that says what is read and how.
 //
 // It reads on up to [runtime.GOMAXPROCS] goroutines, whose number does not
 // affect the result. A file that cannot be read is a Problem. Open fails only
-// if a path does not exist, if no shader at all can be read, or if a name would
-// stand for two shaders or two games.
+// if a path does not exist, if a corpus file is wrong, if no shader at all can be
+// read, or if a name would stand for two shaders or two games.
 func Open(paths ...string) (*Corpus, error) { return Reader{}.Open(paths...) }
 
 // A Reader opens corpora.
 type Reader struct {
 	NoCache bool // whether to convert even the sources whose SPIR-V is cached
+	// Shader, if it is the name of the only one that is wanted, saves building others.
+	Shader string
+	// Progress, unless it is nil, is told of sources being built.
+	Progress func(done, total int)
 }
 
 // Open is like the function [Open].
 func (r Reader) Open(paths ...string) (*Corpus, error) {
-	c := &collector{seen: map[identity]int{}, owners: map[string]owner{}}
+	c := newCollector()
 	if len(paths) == 0 {
 		if err := c.addBuiltin(); err != nil {
 			return nil, err
 		}
 	}
-	for _, path := range paths {
-		if err := c.addRoot(parseRoot(path)); err != nil {
-			return nil, err
-		}
+	if err := c.addRoots(paths); err != nil {
+		return nil, c.shownError(err)
 	}
 	archives, sources := c.addFound()
-	c.addSources(sources, source.NewConverter(r.NoCache))
+	c.addSources(narrow(sources, r.Shader), r)
 	c.addArchives(archives) // together, because they may depend on one another
 	if c.ambiguity != nil {
-		return nil, c.ambiguity
+		return nil, c.shownError(c.ambiguity)
 	}
+	c.finish()
+	if !slices.ContainsFunc(c.Shaders, func(s Shader) bool { return s.Err == nil }) {
+		return nil, c.emptyError(paths)
+	}
+	return new(c.Corpus), nil
+}
 
+// finish puts what has been collected in order.
+func (c *collector) finish() {
+	for i := range c.Shaders {
+		c.Shaders[i].File = c.shown(c.Shaders[i].File)
+	}
+	for i := range c.Problems {
+		c.Problems[i].File = c.shown(c.Problems[i].File)
+	}
 	slices.SortFunc(c.Shaders, compareIdentities)
 	slices.SortFunc(c.Problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Cause, b.Cause))
 	})
 	c.Problems = slices.Compact(c.Problems)
-	if !slices.ContainsFunc(c.Shaders, func(s Shader) bool { return s.Err == nil }) {
-		return nil, emptyError(paths, c.Problems)
-	}
-	return &Corpus{Shaders: c.Shaders, Problems: c.Problems}, nil
 }
 
 func compareIdentities(a, b Shader) int {
 	return cmp.Or(cmp.Compare(a.App, b.App), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Stage, b.Stage))
 }
 
-func emptyError(paths []string, problems []Problem) error {
+func (c *collector) emptyError(paths []string) error {
 	var msg strings.Builder
 	fmt.Fprintf(&msg, "no shaders in %s", strings.Join(paths, ", "))
-	if len(problems) == 0 {
-		msg.WriteString(": expected .spv or .foz files, or sources such as .frag, .comp.hlsl, .shader_test or .spvasm")
+	if len(c.Problems)+len(c.Notes) == 0 {
+		msg.WriteString(": expected .spv or .foz files, or sources such as .frag, .comp.hlsl, .shader_test or .spvasm, or a shaderstat.toml that lists some")
 	}
-	for _, p := range problems {
+	for _, note := range c.Notes {
+		fmt.Fprintf(&msg, "\n  %s", note)
+	}
+	for _, p := range c.Problems {
 		fmt.Fprintf(&msg, "\n  %s", p)
 	}
 	return errors.New(msg.String())

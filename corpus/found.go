@@ -18,16 +18,17 @@ type foundFile struct {
 	app        apps.App
 	archiveApp apps.App // in place of app, should it be an archive
 
-	archive, source bool // whether it is one, and so is yet to be read
-	shaders         []Shader
-	err             error
+	archive bool   // whether it is one, and so is yet to be read
+	build   *build // likewise if it is a source
+	shaders []Shader
+	err     error
 }
 
 // addFound adds the SPIR-V among the files that were found, and returns the
 // archives and the sources.
 func (c *collector) addFound() (archives, sources []foundFile) {
 	inParallel(c.found, func(f *foundFile) {
-		if f.err == nil {
+		if f.err == nil && f.build == nil {
 			f.err = f.read()
 		}
 	})
@@ -37,7 +38,7 @@ func (c *collector) addFound() (archives, sources []foundFile) {
 			c.fail(f, f.err)
 		case f.archive:
 			archives = append(archives, f)
-		case f.source:
+		case f.build != nil:
 			sources = append(sources, f)
 		default:
 			c.add(f.app, f.shaders...)
@@ -63,7 +64,11 @@ func (c *collector) addUnreadable(f foundFile) {
 	if app != f.app {
 		name = filepath.Base(f.file)
 	}
-	c.add(app, unreadable(app.Name, name, f.file, source.Stages(f.file), f.err)...)
+	stages := source.Stages(f.file)
+	if f.build != nil && f.build.Recipe.Stage != "" {
+		name, stages = f.planned().Name, []string{f.build.Recipe.Stage}
+	}
+	c.add(app, unreadable(app.Name, name, f.file, stages, f.err)...)
 }
 
 // read goes by a file's content. Its extension only decides which reader
@@ -89,9 +94,11 @@ func (f *foundFile) read() error {
 	case hasExtension(f.file, ".ir"):
 		return f.readIR()
 	case source.IsShader(f.file):
-		f.source = true
+		f.build = f.looseBuild()
 	case hasExtension(f.file, ".glsl"), hasExtension(f.file, ".hlsl"):
-		return errors.New("its name must give its stage, as in blur.frag.glsl or blur.ps.hlsl")
+		return errors.New("its name must give its stage, as in blur.frag.glsl or blur.ps.hlsl, or a shaderstat.toml must list it")
+	case hasExtension(f.file, ".slang"):
+		return errors.New(`a shaderstat.toml must list it, with front-end = "slangc"`)
 	default:
 		return errors.New("neither a SPIR-V module nor a Fossilize archive")
 	}

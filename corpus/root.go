@@ -6,6 +6,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/shaderstat/shaderstat/internal/apps"
@@ -14,30 +16,79 @@ import (
 // byFolder, in place of an app's name, makes each folder directly in a root an app.
 const byFolder = "{folder}"
 
-// A root is a file or folder that the user gave, as PATH or as APP=PATH.
+// A root is a file or folder that the user gave, as [APP=][git:REV:]PATH.
 type root struct {
-	path string
-	app  string // empty if none was given
+	path     string
+	app      string // empty if none was given
+	revision string // empty for the files as they are
 }
+
+var atRevision = regexp.MustCompile(`(?s)^git:([^:]+):(.+)$`)
 
 // parseRoot takes an argument that exists for a path, whatever is in its name.
 func parseRoot(argument string) root {
-	app, rest, _ := strings.Cut(argument, "=")
-	_, err := os.Lstat(argument)
-	if err == nil || app == "" || rest == "" || strings.ContainsAny(app, `/\`) {
-		return root{path: argument}
+	r := root{path: argument}
+	exists := func() bool {
+		_, err := os.Lstat(r.path)
+		return err == nil
 	}
-	return root{path: rest, app: app}
+	app, rest, _ := strings.Cut(argument, "=")
+	if !exists() && !atRevision.MatchString(app) && app != "" && rest != "" && !strings.ContainsAny(app, `/\`) {
+		r.app, r.path = app, rest
+	}
+	parts := atRevision.FindStringSubmatch(r.path)
+	if parts != nil && !exists() {
+		r.revision, r.path = parts[1], parts[2]
+	}
+	return r
 }
 
-// Abs returns an argument of [Open] that means the same in any working folder.
-func Abs(argument string) (string, error) {
-	r := parseRoot(argument)
-	abs, err := filepath.Abs(r.path)
-	if r.app == "" {
-		return abs, err
+// String returns the argument.
+func (r root) String() string {
+	text := r.path
+	if r.revision != "" {
+		text = "git:" + r.revision + ":" + text
 	}
-	return r.app + "=" + abs, err
+	if r.app != "" {
+		text = r.app + "=" + text
+	}
+	return text
+}
+
+// Abs returns an argument of [Open] that means the same in any working folder, and
+// after a branch has moved.
+func Abs(argument string) (string, error) {
+	r, err := parseRoot(argument).pinned()
+	return r.String(), err
+}
+
+func (r root) pinned() (_ root, err error) {
+	if r.revision != "" {
+		_, r.revision, err = r.locate()
+		if err != nil {
+			return r, err
+		}
+	}
+	r.path, err = filepath.Abs(r.path)
+	return r, err
+}
+
+func (c *collector) addRoots(arguments []string) error {
+	var roots []root
+	for _, argument := range arguments {
+		roots = append(roots, parseRoot(argument))
+	}
+	roots, err := c.extract(roots)
+	if err != nil {
+		return err
+	}
+	for _, r := range roots {
+		err := c.addRoot(r)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addRoot finds the files of a root, and names them.
@@ -50,19 +101,62 @@ func (c *collector) addRoot(r root) error {
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", r.path, err)
 	}
+	w := r.walk(abs, info)
+	if w.err != nil {
+		return w.err
+	}
 	dir := filepath.ToSlash(abs)
-	visit := func(file, below string, err error) {
-		f := r.name(dir, below)
-		f.file, f.err = file, err
-		c.found = append(c.found, f)
+	if !info.IsDir() {
+		dir = path.Dir(dir)
 	}
-	if info.IsDir() {
-		walk(r.path, "", []fs.FileInfo{info}, visit)
-		return nil
+	for _, found := range w.hits {
+		if found.scope == nil {
+			f := r.name(dir, found.below)
+			f.file, f.err = found.file, found.err
+			c.found = append(c.found, f)
+		}
 	}
-	dir = path.Dir(dir)
-	visit(r.path, filepath.Base(abs), checkRegular(info.Mode()))
+	for _, s := range w.scopes {
+		err := c.addScope(r, dir, s, w.hits)
+		if err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// walk leaves aside a corpus file above the root that lists nothing in it.
+func (r root) walk(abs string, info fs.FileInfo) *walk {
+	w := new(walk)
+	if !info.IsDir() && hasExtension(r.path, ".toml") {
+		dir := spot{file: filepath.Dir(r.path), scope: w.open(r.path, true)}
+		w.other(dir, nil)
+		return w
+	}
+	start := spot{file: r.path}
+	if !info.IsDir() {
+		start.below = filepath.Base(abs)
+	}
+	above := corpusFileAbove(abs)
+	if above != "" {
+		governed := start
+		governed.scope = w.open(above, false)
+		if w.err != nil {
+			return w
+		}
+		governed.path = filepath.ToSlash(strings.TrimPrefix(abs[len(governed.scope.dir):], "/"))
+		w.other(governed, nil)
+		if w.err != nil || slices.ContainsFunc(w.hits, func(f hit) bool { return f.scope == governed.scope }) {
+			return w
+		}
+	}
+	w = new(walk)
+	if info.IsDir() {
+		w.other(start, nil)
+	} else {
+		w.hits = []hit{{start, checkRegular(info.Mode())}}
+	}
+	return w
 }
 
 // name names a file that is at a path below dir, which is the root or its folder.

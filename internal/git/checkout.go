@@ -136,5 +136,5 @@ func (r *Repository) Update(ctx context.Context, f Files, dir string) error {
 // Tracked lists the files that [Repository.Update] last put in a folder, relative to it.
 func Tracked(ctx context.Context, dir string) ([]string, error) {
 	names, err := call{dir: dir}.output(ctx, "ls-files", "-z")
-	return strings.FieldsFunc(names, func(r rune) bool { return r == 0 }), err
+	return splitAtZeros(names), err
 }

@@ -45,7 +45,7 @@ func Resolve(ctx context.Context, dir, revision string) (string, error) {
 // WorkingTree returns the root of the checkout that holds a folder, and whether any
 // of its files differs from HEAD or is new.
 func WorkingTree(ctx context.Context, dir string) (root string, dirty bool, err error) {
-	root, err = run(ctx, dir, "rev-parse", "--show-toplevel")
+	root, err = Top(ctx, dir)
 	if err != nil {
 		return "", false, err
 	}
@@ -112,11 +112,17 @@ type call struct {
 	input string
 }
 
+func (c call) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", c.dir}, args...)...)
+	cmd.Env, cmd.Stdin = append(Environment(), c.env...), strings.NewReader(c.input)
+	return cmd
+}
+
 // output returns all that git prints.
 func (c call) output(ctx context.Context, args ...string) (string, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", c.dir}, args...)...)
-	cmd.Env, cmd.Stdin, cmd.Stderr = append(Environment(), c.env...), strings.NewReader(c.input), &stderr
+	cmd := c.command(ctx, args...)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error())))

@@ -7,8 +7,7 @@ import (
 	"github.com/shaderstat/shaderstat/corpus/internal/builtin/bundle"
 )
 
-//go:generate go run ./gen -o shaders.tar.zst shaders
-//go:generate go run ./gen -lines -o lines.tar.zst shaders
+//go:generate go run ./gen shaders shaders.tar.zst lines.tar.zst
 
 //go:embed shaders.tar.zst
 var archive []byte

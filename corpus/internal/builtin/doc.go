@@ -25,19 +25,19 @@
 // # Changing it
 //
 // The GLSL is in corpus/internal/builtin/shaders: a folder for each app, and
-// include. manifest.txt lists the permutations, and its head gives the syntax.
-// This line stands for six shaders:
+// include. The shaderstat.toml there lists the permutations, as it would for any
+// tree of sources, so this measures an edit before it is embedded:
 //
-//	kernels/scan.comp SHUFFLE|INCLUSIVE? ITEMS=1|4
+//	shaderstat compare --sources HEAD corpus/internal/builtin/shaders
 //
-// After any change there, rebuild the embedded archive and commit it with the
+// After any change there, rebuild the embedded archives and commit them with the
 // sources:
 //
 //	go generate ./corpus/...
 //
-// That needs glslangValidator, and takes about two minutes. The archive in the
-// repository is from glslang 12.0.0, for Vulkan 1.1, with no optimiser and no
-// names; one version of glslang always gives the same bytes. The generator refuses
-// two permutations with the same code, and a test fails if the archive was made
-// from other sources.
+// That needs glslangValidator, and first takes about two minutes. The archives in the
+// repository are from glslang 12.0.0; one version of glslang always gives the same
+// bytes. One has no debug information, and is what is measured. The other has lines
+// and sources. The generator refuses two permutations with the same code, and a test
+// fails if an archive was made from other sources.
 package builtin

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -18,12 +20,16 @@ const timeLimit = 2 * time.Minute
 
 // An invocation is a run of a tool, on either inputs or a source.
 type invocation struct {
+	tool *tool
 	args []string
 	// inputs are put in an empty folder, in which the tool runs.
 	inputs []input
-	// source is glslang's standard input. It runs in dir, to find what that includes.
-	source []byte
-	dir    string
+
+	frontEnd *frontEnd // nil unless it is on a source
+	source   []byte
+	name     string   // the source's path from the root
+	dir      string   // its real folder, in which the front end runs
+	include  []string // from there
 }
 
 type input struct {
@@ -31,21 +37,25 @@ type input struct {
 	text []byte
 }
 
-// An answer is what a tool made of an invocation.
-type answer struct {
-	Modules   [][]byte
-	Complaint string   // why there are none
-	Included  []string // as the tool found them from its folder; unknown if it complained
-}
-
 // key hashes all that the answer depends on, but for included files.
 func (call invocation) key(build string) string {
 	h := sha256.New()
-	fmt.Fprintf(h, "%q %q %d %s", build, call.args, len(call.source), call.source)
+	fmt.Fprintf(h, "%d %q %q %d %s", cacheFormat, build, call.args, len(call.source), call.source)
 	for _, in := range call.inputs {
 		fmt.Fprintf(h, "%d %s", len(in.text), in.text)
 	}
 	return fmt.Sprintf("%x", h.Sum(nil))
+}
+
+// rename returns the path from the root of a file that the tool has named.
+func (call invocation) rename(file string) string {
+	switch {
+	case call.frontEnd == nil:
+		return file
+	case file == "stdin", file == "<stdin>":
+		return call.name
+	}
+	return path.Join(path.Dir(call.name), relative(call.dir, file))
 }
 
 // execute fails if the tool gave no answer, not if it refused the input.
@@ -65,34 +75,57 @@ func (call invocation) execute(program string) (*answer, error) {
 			return nil, err
 		}
 	}
+	dir, runs, depfile := scratch, [][]string{nil}, filepath.Join(scratch, "out.d")
+	if call.frontEnd != nil {
+		dir, runs = call.dir, call.frontEnd.outputs(filepath.Join(scratch, "out.spv"), depfile)
+	}
+	a := new(answer)
+	for _, outputs := range runs {
+		a.Complaint, err = call.run(program, dir, outputs)
+		if err != nil || a.Complaint != "" {
+			return a, err
+		}
+	}
+	a.Modules, err = readModules(scratch)
+	if err != nil || call.frontEnd == nil {
+		return a, err
+	}
+	a.Included, err = call.readDepfile(depfile)
+	return a, err
+}
+
+// run runs the tool once, and returns its complaint if it has one.
+func (call invocation) run(program, dir string, outputs []string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, program, call.args...)
-	cmd.Dir = scratch
-	depfile := filepath.Join(scratch, "out.d")
-	if call.source != nil {
-		cmd.Dir, cmd.Stdin = call.dir, bytes.NewReader(call.source)
-		cmd.Args = append(cmd.Args, "-o", filepath.Join(scratch, "out.spv"), "--depfile", depfile)
-	}
+	cmd := exec.CommandContext(ctx, program, slices.Concat(call.args, outputs)...)
+	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(call.source)
 	output, err := cmd.CombinedOutput()
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
+	case strings.Contains(string(output), "stage: Entry point not found"):
+		// To glslang that is only a warning, after which it may write an empty shader.
+		return "the source has no function with the entry point's name", nil
 	case ran && exit.Exited():
-		return &answer{Complaint: firstError(string(output), exit)}, nil
+		return fmt.Sprintf("%s\n(%v)", bytes.TrimSpace(output), exit), nil
 	case err != nil:
-		return nil, errors.Join(ctx.Err(), err)
+		return "", errors.Join(ctx.Err(), err)
 	}
-	a := new(answer)
-	a.Modules, err = readModules(scratch)
-	if err != nil || call.source == nil {
-		return a, err
-	}
-	text, err := os.ReadFile(depfile)
+	return "", nil
+}
+
+// readDepfile makes every path relative. Otherwise what is cached for one copy of a
+// tree would pass for another's.
+func (call invocation) readDepfile(file string) ([]string, error) {
+	text, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	a.Included, err = parseDepfile(string(text))
-	return a, err
+	included, err := call.frontEnd.included(string(text), call.dir)
+	for i := range included {
+		included[i] = relative(call.dir, included[i])
+	}
+	return slices.Compact(slices.Sorted(slices.Values(included))), err
 }
 
 func readModules(dir string) ([][]byte, error) {
@@ -115,14 +148,4 @@ func readModules(dir string) ([][]byte, error) {
 		return nil, errors.New("it wrote no SPIR-V")
 	}
 	return modules, nil
-}
-
-func firstError(output string, exit error) string {
-	for line := range strings.Lines(output) {
-		prefix, message, _ := strings.Cut(line, ": ")
-		if strings.EqualFold(prefix, "error") {
-			return strings.TrimSpace(strings.Replace(message, "stdin:", "line ", 1))
-		}
-	}
-	return strings.TrimSpace(exit.Error() + " " + output)
 }

@@ -5,83 +5,83 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
+	"strings"
 	"sync"
-	"time"
 )
 
 // A MissingToolError says that a source needs a program that is not installed.
-type MissingToolError struct{ Program, Package string }
+type MissingToolError struct{ Program, From string }
 
 func (e *MissingToolError) Error() string {
-	return fmt.Sprintf("%s is not on the PATH: install it (Debian's package is %s)", e.Program, e.Package)
+	return fmt.Sprintf("%s is not on the PATH: install it (%s)", e.Program, e.From)
 }
 
 // A tool is a program that writes .spv files.
 type tool struct {
-	name    string
-	noCache bool // whether to run it even for what is cached
-	locate  func() (installation, error)
+	program string
+	from    string // where to get it
+	version string // the flag that prints that
+	// message matches an error. Its groups are the text, and perhaps a file and a line.
+	message *regexp.Regexp
+}
+
+var assembler = tool{
+	program: "spirv-as", from: "Debian's package is spirv-tools", version: "--version",
+	message: regexp.MustCompile(`(?m)^error: (?P<text>.*)`),
 }
 
 // An installation is a tool's path, and what tells this build of it from others.
 type installation struct{ path, build string }
 
-func newTool(name, pkg string, noCache bool) *tool {
-	return &tool{name, noCache, sync.OnceValues(func() (installation, error) {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			return installation{}, &MissingToolError{name, pkg}
-		}
-		program, err := os.ReadFile(path)
-		if err != nil {
-			return installation{}, err
-		}
-		version, err := exec.Command(path, "--version").Output()
-		if err != nil {
-			return installation{}, fmt.Errorf("%s --version: %w", path, err)
-		}
-		return installation{path, fmt.Sprintf("%s%x", version, sha256.Sum256(program))}, nil
-	})}
+// installations are those that have been looked for.
+type installations struct {
+	mu    sync.Mutex
+	found map[*tool]func() (installation, error)
 }
 
-func (t *tool) run(call invocation) ([]Module, error) {
-	a, entry, err := t.answer(call)
-	if err != nil {
-		return nil, err
+func (all *installations) locate(t *tool) (installation, error) {
+	all.mu.Lock()
+	if all.found == nil {
+		all.found = map[*tool]func() (installation, error){}
 	}
-	if a.Complaint != "" {
-		return nil, fmt.Errorf("%s: %s", t.name, a.Complaint)
+	if all.found[t] == nil {
+		all.found[t] = sync.OnceValues(t.locate)
 	}
-	modules := make([]Module, len(a.Modules))
-	for i, code := range a.Modules {
-		modules[i] = Module{Code: code, Read: func() ([]byte, error) { return code, nil }}
-		if entry != "" {
-			modules[i].Read = func() ([]byte, error) { return entry.module(i) }
-		}
-	}
-	return modules, nil
+	locate := all.found[t]
+	all.mu.Unlock()
+	return locate()
 }
 
-// answer also returns the entry that holds the answer, if one does.
-func (t *tool) answer(call invocation) (*answer, cacheEntry, error) {
-	at, err := t.locate()
+func (t *tool) locate() (installation, error) {
+	path, err := exec.LookPath(t.program)
 	if err != nil {
-		return nil, "", err
+		return installation{}, &MissingToolError{t.program, t.from}
 	}
-	key := call.key(at.build)
-	if !t.noCache {
-		a, entry, err := recall(key, call.dir)
-		if err == nil {
-			return a, entry, nil
-		}
-	}
-	start := time.Now()
-	a, err := call.execute(at.path)
+	program, err := os.ReadFile(path)
 	if err != nil {
-		return nil, "", fmt.Errorf("%s: %w", t.name, err)
+		return installation{}, err
 	}
-	if a.Complaint != "" && call.source != nil {
-		return a, "", nil // glslang does not say what it had included by then
+	version, err := exec.Command(path, t.version).CombinedOutput()
+	if err != nil {
+		return installation{}, fmt.Errorf("%s %s: %w", path, t.version, err)
 	}
-	return a, remember(key, call.dir, a, start), nil
+	return installation{path, fmt.Sprintf("%s%x", version, sha256.Sum256(program))}, nil
+}
+
+// firstError returns the first error that a tool printed, as FILE:LINE: TEXT if it has
+// a place; or all that it printed, if no error can be made out.
+func (t *tool) firstError(output string, rename func(file string) string) string {
+	match := t.message.FindStringSubmatch(output)
+	if match == nil {
+		return strings.TrimSpace(output)
+	}
+	parts := map[string]string{}
+	for i, name := range t.message.SubexpNames() {
+		parts[name] += strings.TrimSpace(match[i])
+	}
+	if parts["file"] == "" {
+		return parts["text"]
+	}
+	return fmt.Sprintf("%s:%s: %s", rename(parts["file"]), parts["line"], parts["text"])
 }

@@ -12,9 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/shaderstat/shaderstat/compiler"
+	"github.com/shaderstat/shaderstat/internal/tomlfile"
 )
 
 // Parse reads and checks "default", a list of KEY=VALUE, a driver, a revision, or
@@ -61,15 +60,7 @@ func optionNames() []string {
 }
 
 func unknownOption(name string, otherKeys ...string) error {
-	return fmt.Errorf("unknown option %q; did you mean %q? `shaderstat options` lists them", name, nearest(name, append(optionNames(), otherKeys...)))
-}
-
-// nearest returns the known word that is the fewest edits away.
-func nearest(word string, known []string) string {
-	word = strings.ToLower(word)
-	return slices.MinFunc(known, func(a, b string) int {
-		return levenshtein.ComputeDistance(word, a) - levenshtein.ComputeDistance(word, b)
-	})
+	return fmt.Errorf("unknown option %q; did you mean %q? `shaderstat options` lists them", name, tomlfile.Nearest(name, append(optionNames(), otherKeys...)))
 }
 
 func isFile(path string) bool {

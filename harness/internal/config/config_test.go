@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/internal/tomlfile"
 )
 
 func write(t *testing.T, path, text string) {
@@ -129,7 +130,7 @@ func FuzzConfiguration(f *testing.F) {
 		}
 		keep(parseList(text))
 		keep(parseDriver(text))
-		file, err := decode[table]([]byte(text), explainTableKey)
+		file, err := tomlfile.Decode[table]([]byte(text), explainTableKey)
 		if err == nil {
 			keep(file.kind("."))
 		}

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/shaderstat/shaderstat/internal/tomlfile"
 )
 
 //go:embed experiments/*.toml
@@ -62,7 +64,7 @@ func LoadExperiment(ref string) (*Experiment, error) {
 	case strings.EqualFold(filepath.Ext(ref), ".toml"), isFile(ref):
 		text, err = os.ReadFile(ref)
 	default:
-		return nil, fmt.Errorf("unknown experiment %q; did you mean %q? `shaderstat experiments` lists them", ref, nearest(ref, experimentNames()))
+		return nil, fmt.Errorf("unknown experiment %q; did you mean %q? `shaderstat experiments` lists them", ref, tomlfile.Nearest(ref, experimentNames()))
 	}
 	var e *Experiment
 	if err == nil {
@@ -75,7 +77,7 @@ func LoadExperiment(ref string) (*Experiment, error) {
 }
 
 func parseExperiment(path string, text []byte) (*Experiment, error) {
-	f, err := decode[experimentFile](text, explainExperimentKey)
+	f, err := tomlfile.Decode[experimentFile](text, explainExperimentKey)
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +114,6 @@ func explainExperimentKey(key toml.Key) string {
 	case slices.Contains(tableKeys, name):
 		return "put it under before or after"
 	default:
-		return fmt.Sprintf("did you mean %q?", nearest(name, experimentKeys))
+		return fmt.Sprintf("did you mean %q?", tomlfile.Nearest(name, experimentKeys))
 	}
 }

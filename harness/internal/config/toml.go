@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,14 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/shaderstat/shaderstat/compiler"
 	"github.com/shaderstat/shaderstat/harness/internal/command"
+	"github.com/shaderstat/shaderstat/internal/tomlfile"
 )
 
 // A table is a configuration in TOML: a whole file, or a side of an experiment.
@@ -39,7 +36,7 @@ func readConfigFile(path string) (Kind, error) {
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	t, err := decode[table](text, explainTableKey)
+	t, err := tomlfile.Decode[table](text, explainTableKey)
 	if err != nil {
 		return nil, err
 	}
@@ -129,37 +126,6 @@ func explainTableKey(key toml.Key) string {
 	case slices.Contains(experimentKeys, name):
 		return "it belongs to an experiment, which `compare --experiment` takes"
 	default:
-		return fmt.Sprintf("did you mean %q?", nearest(name, tableKeys))
+		return fmt.Sprintf("did you mean %q?", tomlfile.Nearest(name, tableKeys))
 	}
-}
-
-// decode reads TOML strictly. It takes the byte order marks and the UTF-16 that
-// Windows programs write.
-func decode[T table | experimentFile](text []byte, explain func(unknown toml.Key) string) (*T, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
-	if err != nil {
-		return nil, err
-	}
-	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, errors.New("the file is empty")
-	}
-	v := new(T)
-	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(v)
-	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		e := &strict.Errors[0]
-		return nil, at(e, fmt.Sprintf("unknown key %q; %s", strings.Join(e.Key(), "."), explain(e.Key())))
-	}
-	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
-		message := strings.TrimPrefix(e.Error(), "toml: ")
-		if strings.Contains(message, "[]string") {
-			message = `disable, rules, command and inputs take a list of strings, such as ["a", "b"]`
-		}
-		return nil, at(e, message)
-	}
-	return v, err
-}
-
-func at(e *toml.DecodeError, message string) error {
-	line, column := e.Position()
-	return fmt.Errorf("line %d, column %d: %s", line, column, message)
 }

@@ -2,7 +2,6 @@ package shrink
 
 import (
 	"context"
-	"encoding/binary"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/internal/spv"
@@ -29,23 +28,7 @@ func Specialize(code []byte, values map[uint32][]byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	given := map[uint32][]byte{} // by result ID
-	return rewrite(module, module.Bound(), func(_ int, in spv.Instruction) []spv.Instruction {
-		if in.Op == spv.OpDecorate && spv.Decoration(in.At(1)) == spv.DecorationSpecId {
-			given[in.At(0)] = values[in.At(2)]
-		}
-		value := binary.LittleEndian.Uint64(slices.Concat(given[in.Result], make([]byte, 8)))
-		switch {
-		case given[in.Result] == nil:
-		case in.Op == spv.OpSpecConstant:
-			in.Operands = []uint32{uint32(value), uint32(value >> 32)}[:min(len(in.Operands), 2)]
-		case value != 0:
-			in.Op = spv.OpSpecConstantTrue
-		default:
-			in.Op = spv.OpSpecConstantFalse
-		}
-		return []spv.Instruction{in}
-	}), nil
+	return module.Specialize(values).Bytes(), nil
 }
 
 // cuts finds the instructions that can go: those without a result that do not end a

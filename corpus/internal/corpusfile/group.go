@@ -1,0 +1,104 @@
+package corpusfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/shaderstat/shaderstat/corpus/internal/source"
+)
+
+// A group is some sources that are built alike: a [[shader]] table.
+type group struct {
+	label   string // for messages
+	files   globs  // if there are none, the sources whose names say that they are shaders
+	exclude globs
+	recipe  source.Recipe
+	entries []entry
+	axes    []axis
+	skip    []rule
+}
+
+// An entry is an entry point. What it lacks has a default.
+type entry struct{ name, stage string }
+
+func parseEntries(stage string, stages map[string]string) ([]entry, error) {
+	switch {
+	case stage != "" && len(stages) > 0:
+		return nil, errors.New("entries gives each its stage: leave out the key stage")
+	case stage != "":
+		stages = map[string]string{"main": stage}
+	}
+	var entries []entry
+	for _, name := range slices.Sorted(maps.Keys(stages)) {
+		e := entry{name, source.ParseStage(stages[name])}
+		if !identifier.MatchString(name) {
+			return nil, fmt.Errorf("entries: %q is not a function's name", name)
+		}
+		if e.stage == "" {
+			return nil, fmt.Errorf("there is no stage %q: choose vs, tcs, tes, gs, fs, cs, task, mesh, rgen, rint, rahit, rchit, rmiss or rcall", stages[name])
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}
+
+func (g *group) lists(file string) bool {
+	return (g.files.match(file) || g.files == nil && source.IsShader(file)) && !g.exclude.cover(file)
+}
+
+// size returns how many shaders it makes of a source, counting those that are skipped.
+// It is a float, which does not wrap around.
+func (g *group) size() float64 {
+	n := float64(max(len(g.entries), 1))
+	for _, a := range g.axes {
+		n *= float64(len(a.choices))
+	}
+	return n
+}
+
+// permutations returns those that are not skipped. Each has a choice for each axis.
+func (g *group) permutations() [][]define {
+	all := [][]define{nil}
+	for _, a := range g.axes {
+		var product [][]define
+		for _, p := range all {
+			for _, choice := range a.choices {
+				product = append(product, append(slices.Clip(p), choice))
+			}
+		}
+		all = product
+	}
+	return slices.DeleteFunc(all, func(p []define) bool {
+		return slices.ContainsFunc(g.skip, func(r rule) bool { return r.matches(p) })
+	})
+}
+
+// shaders returns those of one permutation of a source.
+func (g *group) shaders(file string, permutation []define) []Shader {
+	s := Shader{File: file, Recipe: new(g.recipe)}
+	for i, d := range permutation {
+		switch {
+		case d == "":
+			continue
+		case g.axes[i].constant:
+			s.Constants = append(s.Constants, string(d))
+		default:
+			s.Recipe.Defines = d.addTo(s.Recipe.Defines)
+		}
+		s.Suffix += "+" + string(d)
+	}
+	entries := g.entries
+	if entries == nil {
+		entries = []entry{{stage: source.StageOf(file)}}
+	}
+	shaders := make([]Shader, len(entries))
+	for i, e := range entries {
+		shaders[i] = s
+		shaders[i].Recipe = new(*s.Recipe)
+		shaders[i].Recipe.Entry, shaders[i].Recipe.Stage = cmp.Or(e.name, "main"), e.stage
+	}
+	return shaders
+}
