@@ -19,7 +19,7 @@ type batches []*batch.Batch
 // assign divides sides that have been built by what compiles them, and returns an
 // empty run for each. The sides of one build of the embedded compiler share work.
 func assign(ctx context.Context, c *corpus.Corpus, sides []Side, common db.Header, w Workers) (all batches, runs []*db.Run, err error) {
-	if len(sides) > 1 {
+	if len(sides) > 1 && common.Comparison == "" {
 		common.Comparison = rand.Text()
 	}
 	builds := map[string]*batch.Batch{} // by path, which is empty for this one

@@ -25,6 +25,10 @@ type Recompiler struct {
 	// a [Summary], stand in place of the configurations of the runs that they name.
 	Corpus *corpus.Corpus
 	Sides  []Side
+	// Paths are those of Corpus. A run of sources at some revision has them at that
+	// revision, which Earlier may have read already.
+	Paths   []string
+	Earlier *Sources
 
 	opened map[string]*corpus.Corpus // by their paths
 }
@@ -62,15 +66,25 @@ func (rc *Recompiler) originalPool(ctx context.Context, r *db.Run, c *Config) (b
 }
 
 func (rc *Recompiler) corpusOf(r *db.Run) (c *corpus.Corpus, err error) {
-	if rc.Corpus != nil {
+	paths, revision := r.Corpus, corpus.RevisionOf(r.Corpus)
+	switch {
+	case rc.Earlier != nil && slices.Equal(rc.Earlier.Paths, paths):
+		return rc.Earlier.Corpus, nil
+	case rc.Corpus == nil:
+	case revision == "" || len(rc.Paths) == 0 || corpus.RevisionOf(rc.Paths) != "":
 		return rc.Corpus, nil
+	default:
+		paths, err = corpus.At(revision, rc.Paths)
+		if err != nil {
+			return nil, err
+		}
 	}
-	key := strings.Join(r.Corpus, "\x00")
+	key := strings.Join(paths, "\x00")
 	if rc.opened == nil {
 		rc.opened = map[string]*corpus.Corpus{}
 	}
 	if rc.opened[key] == nil {
-		rc.opened[key], err = corpus.Open(r.Corpus...)
+		rc.opened[key], err = corpus.Open(paths...)
 	}
 	return rc.opened[key], err
 }

@@ -16,6 +16,9 @@ type Plan struct {
 	Corpus *corpus.Corpus
 	Paths  []string // that Corpus was opened with, for the record
 	Sides  []Side   // each becomes a run
+	// Earlier, if set, is compiled in place of Corpus by the first side of each two. Its
+	// paths are as [corpus.At] gives them.
+	Earlier *Sources
 
 	Workers   Workers
 	Recompile bool // whether to ignore what is in the cache
@@ -90,6 +93,9 @@ func Run(ctx context.Context, d *db.DB, p Plan) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.Earlier != nil {
+		return j.runEdit(ctx, d, p)
+	}
 	if p.Cluster != nil {
 		return p.Cluster.run(ctx, d, j, p.Corpus, p.Workers, p.Notify)
 	}
@@ -104,11 +110,13 @@ type job struct {
 	Sides     []Side   // built
 	Recompile bool
 	Repeats   int
+	// Comparison is set if its runs are to be compared with those of another job.
+	Comparison string
 }
 
 // run compiles, times and stores a corpus, or a shard of one, on this machine.
 func (j job) run(ctx context.Context, d *db.DB, c *corpus.Corpus, shard db.Shard, w Workers, notify Notifier) (*Summary, error) {
-	header := db.Header{Started: time.Now(), Revision: j.Revision, Corpus: j.Paths, Shard: shard}
+	header := db.Header{Started: time.Now(), Revision: j.Revision, Corpus: j.Paths, Shard: shard, Comparison: j.Comparison}
 	batches, runs, err := assign(ctx, c, j.Sides, header, w)
 	if err != nil {
 		return nil, err

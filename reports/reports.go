@@ -143,7 +143,11 @@ func (c *Comparison) report(f Format) (*layout.Report, error) {
 	}
 	r := &layout.Report{Comparison: c.c, Details: &f.Details, Colour: f.Colour, Breaches: c.breaches, Role: c.role}
 	if f.Code != nil && c.c.Before.Origin == db.Compiled && c.c.After.Origin == db.Compiled {
-		r.Examples, err = c.fetch(f.Code, c.c.Choose(formats[f.index].sample), false)
+		shown := c.c.Choose(formats[f.index].sample)
+		if formats[f.index].name == "table" {
+			shown = layout.EditExamples(c.c)
+		}
+		r.Examples, err = c.fetch(f.Code, shown, false)
 	}
 	return r, err
 }

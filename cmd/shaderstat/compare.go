@@ -13,16 +13,20 @@ import (
 func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [PATH...]",
-		Short: "Compile a corpus under two configurations and report the difference",
+		Short: "Compile under two configurations, or two revisions of the sources, and report",
 		Long: `Compile a corpus under two configurations, store both runs, and report the
 difference. What the cache already has is not compiled again.
 
 A side that is left out is "default". If the other is a revision such as git:HEAD,
 it is the working tree, built, which can also be written "worktree" or "git:.".
 
+With --sources, it is the shaders that differ: those of a git revision are compared
+with the working tree, under one configuration. Only what an edit reaches is built.
+
 ` + pathHelp + "\n\n" + configHelp,
 		Example: `  shaderstat compare --experiment dot-reassociation
   shaderstat compare --after wave=32 ~/fossils
+  shaderstat compare --sources HEAD engine/shaders
   shaderstat compare --before git:HEAD,radv-build.toml --after worktree,radv-build.toml --chips navi21,navi31 ~/fossils
   shaderstat compare --before dot=any --after tuned.toml --format markdown game.foz`,
 	}
@@ -31,6 +35,8 @@ it is the working tree, built, which can also be written "worktree" or "git:.".
 	before := flags.String("before", "", "the configuration `C` before")
 	after := flags.String("after", "", "the configuration `C` after")
 	experiment := flags.String("experiment", "", "take both from an experiment's `NAME` or file")
+	sources := flags.String("sources", "", "compare the shaders at the git revision `REV` with the working tree")
+	configText := flags.String("config", "default", "with --sources, the configuration `C` of both sides")
 	chips := addChipsFlag(cmd, chipsHelp)
 	verify := flags.Bool("verify", false, "execute the shaders that changed, on both sides, and check their results")
 	identical := flags.Bool("expect-identical", false, "exit with status 1, and name the shaders, if any code changed")
@@ -40,15 +46,26 @@ it is the working tree, built, which can also be written "worktree" or "git:.".
 	work := addCorpusFlags(cmd)
 	work.addKeepFlag(cmd)
 	work.addClusterFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("sources", "slurm")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := report.check(); err != nil {
 			return err
 		}
+		switch ofSources := flags.Changed("sources"); {
+		case !ofSources && flags.Changed("config"):
+			return errors.New("--config is for --sources: to compare configurations, give --before and --after")
+		case ofSources && (flags.Changed("experiment") || flags.Changed("before") || flags.Changed("after")):
+			return errors.New("--sources has one configuration for both sides: give it as --config")
+		case ofSources && (*sources == "" || len(paths) == 0):
+			return usageError(cmd, errors.New("--sources needs a revision, and the PATH of the shaders"))
+		case ofSources:
+			*before, *after, work.sources = *configText, *configText, *sources
+		}
 		if flags.Changed("experiment") && (flags.Changed("before") || flags.Changed("after")) {
 			return errors.New("--experiment sets both configurations: leave out --before and --after")
 		}
-		if flags.Changed("before") && *before == "" || flags.Changed("after") && *after == "" {
+		if flags.Changed("before") && *before == "" || flags.Changed("after") && *after == "" || *configText == "" {
 			return errors.New("a configuration cannot be empty: write default, or leave out the flag")
 		}
 		if *beforeName == *afterName {

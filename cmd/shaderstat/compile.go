@@ -70,7 +70,7 @@ file. A driver prints every stage of the shader's pipeline, as asm or ir.`,
 		if err != nil {
 			return err
 		}
-		c, err := openCorpus(corpus.Reader{}, paths...)
+		c, err := openCorpus(corpus.Reader{Shader: *name}, paths...)
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -17,13 +19,15 @@ import (
 func corpusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "corpus COMMAND",
-		Short: "Count a corpus, or make one from programs",
+		Short: "Count a corpus, list what a corpus file stands for, or make a corpus from programs",
 		Example: `  shaderstat corpus harvest libgame.so -o shaders
   shaderstat corpus list shaders`,
 		Args: arguments(0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return usageError(cmd, errors.New("give list or harvest")) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return usageError(cmd, errors.New("give list, expand or harvest"))
+		},
 	}
-	cmd.AddCommand(corpusListCommand(), corpusHarvestCommand())
+	cmd.AddCommand(corpusListCommand(), corpusExpandCommand(), corpusHarvestCommand())
 	return cmd
 }
 
@@ -57,6 +61,42 @@ another shader, and is compiled only once.
 			}
 			fmt.Fprintln(w)
 			return w.Flush()
+		},
+	}
+}
+
+func corpusExpandCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "expand PATH...",
+		Short: "List the shaders that a front end would build, and build none",
+		Long: `List each shader that a front end would build, with all its defines and
+specialization constants. This checks a corpus file in a moment, since nothing is
+built. The stage is * where slangc is left to find the entry points.
+
+` + pathHelp,
+		Example: `  shaderstat corpus expand engine/shaders/shaderstat.toml
+  shaderstat corpus expand engine/shaders/forward/lit.frag`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return usageError(cmd, errors.New("give a PATH"))
+			}
+			plans, c, err := corpus.Expand(paths...)
+			if err != nil {
+				return err
+			}
+			notifyProblems(c)
+			if len(plans) == 0 {
+				return fmt.Errorf("no sources for a front end in %s", strings.Join(paths, ", "))
+			}
+			w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			fmt.Fprintln(w, "Shader\tFront end\tDefines and constants")
+			for _, p := range plans {
+				settings := cmp.Or(strings.Join(slices.Concat(p.Defines, p.Constants), " "), "-")
+				fmt.Fprintf(w, "%s\t%s\t%s\n", reports.Printable(p.ID), p.FrontEnd, reports.Printable(settings))
+			}
+			err = w.Flush()
+			notify("%s.", reports.Count(len(plans), "shader"))
+			return err
 		},
 	}
 }

@@ -14,9 +14,11 @@ import (
 // Paragraphs that the help of several commands has.
 const (
 	pathHelp = `A PATH is a .spv file, a Fossilize .foz archive, a source (GLSL, HLSL,
-.shader_test, .spvasm), or a folder to search for them. With no PATH, the
-built-in corpus is used. APP=PATH puts all of a PATH in one app, and
-{folder}=PATH makes each folder in it an app.`
+.shader_test, .spvasm), a folder to search for them, or a corpus file. That is a
+shaderstat.toml, which lists the sources below it with their permutations, entry
+points and front end. With no PATH, the built-in corpus is used. git:REV:PATH is
+a PATH at a revision. APP=PATH puts all of a PATH in one app, and {folder}=PATH
+makes each folder in it an app.`
 
 	configHelp = `A configuration C is "default", a list of settings such as wave=32,dot=any (see
 "shaderstat options"), a revision such as git:HEAD or worktree, a driver such as
@@ -73,7 +75,8 @@ type corpusFlags struct {
 
 	// Only some of the commands have these.
 	repeats uint8
-	keep    bool // the listings
+	keep    bool   // the listings
+	sources string // the revision whose sources are compared with the working tree
 	shard   db.Shard
 	cluster *clusterFlags
 }

@@ -35,6 +35,13 @@ func (f *corpusFlags) start(ctx context.Context, paths []string, only string, si
 		Workers: f.workers(), Recompile: f.noCache,
 		Repeats: int(f.repeats), Shard: f.shard,
 	}}
+	if f.sources != "" {
+		earlier, err := corpus.At(f.sources, paths)
+		if err != nil {
+			return nil, err
+		}
+		j.plan.Earlier = &harness.Sources{Paths: earlier}
+	}
 	if f.cluster != nil {
 		if err := f.cluster.apply(&j.plan); err != nil {
 			return nil, err
@@ -75,7 +82,11 @@ func (j *job) open(path, only string) (err error) {
 			return err
 		}
 	}
-	j.plan.Corpus, err = openCorpus(corpus.Reader{NoCache: j.plan.Recompile}, j.plan.Paths...)
+	reader := corpus.Reader{NoCache: j.plan.Recompile, Shader: only}
+	j.plan.Corpus, err = openCorpus(reader, j.plan.Paths...)
+	if earlier := j.plan.Earlier; err == nil && earlier != nil {
+		earlier.Corpus, err = openCorpus(reader, earlier.Paths...)
+	}
 	if err == nil && only != "" {
 		j.plan.Corpus, err = harness.Only(j.plan.Corpus, only)
 	}
@@ -146,7 +157,10 @@ func (j *job) compile() error {
 
 // recompiler is for the runs that the job has made.
 func (j *job) recompiler() *harness.Recompiler {
-	return &harness.Recompiler{DB: j.db, Workers: j.plan.Workers, Notify: j.plan.Notify, Corpus: j.plan.Corpus, Sides: j.plan.Sides}
+	return &harness.Recompiler{
+		DB: j.db, Workers: j.plan.Workers, Notify: j.plan.Notify,
+		Corpus: j.plan.Corpus, Earlier: j.plan.Earlier, Sides: j.plan.Sides,
+	}
 }
 
 func (j *job) verify(runs []*db.Run, wanted []db.Shader, seeds ...uint64) error {
@@ -179,14 +193,31 @@ func (j *job) execute(r *db.Run, wanted []db.Shader, verify func(*harness.Recomp
 	return nil
 }
 
-// openCorpus names the files that could not be read.
+// openCorpus shows the progress of front ends, and names the files that could not be read.
 func openCorpus(reader corpus.Reader, paths ...string) (*corpus.Corpus, error) {
+	start, bar := time.Now(), &progress{label: "Building"}
+	reader.Progress = bar.update
 	c, err := reader.Open(paths...)
+	bar.clear()
 	if err != nil {
 		return nil, err
+	}
+	notifyProblems(c)
+	if c.Built > 0 {
+		where := ""
+		if revision := corpus.RevisionOf(paths); revision != "" {
+			where = fmt.Sprintf(" at %.12s", reports.Printable(revision))
+		}
+		notify("Built %s from the sources%s in %.1f s.", reports.Count(c.Built, "module"), where, time.Since(start).Seconds())
+	}
+	return c, nil
+}
+
+func notifyProblems(c *corpus.Corpus) {
+	for _, note := range c.Notes {
+		notify("%s", reports.Printable(note))
 	}
 	for _, p := range c.Problems {
 		notify("warning: %s", reports.Printable(p.String()))
 	}
-	return c, nil
 }

@@ -58,6 +58,7 @@ func (f *codeFlags) recompiler(runs ...*db.Run) (rc *harness.Recompiler, err err
 	}
 	rc.Workers.Count, rc.Notify = int(f.jobs), func(message string) { notify("%s", message) }
 	if len(f.corpus) > 0 {
+		rc.Paths = f.corpus
 		rc.Corpus, err = openCorpus(corpus.Reader{}, f.corpus...)
 	}
 	if err == nil {

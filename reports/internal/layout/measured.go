@@ -49,6 +49,9 @@ func provenance(r *db.Run, quote func(string) string) string {
 	if r.Subject != "" {
 		parts = append(parts, "commit "+quote(shortHash(r.Revision)+" "+r.Subject))
 	}
+	if len(r.Corpus) > 0 && atCommit.MatchString(r.Corpus[0]) {
+		parts = append(parts, "sources at "+shortHash(atCommit.FindStringSubmatch(r.Corpus[0])[2]))
+	}
 	if r.Driver != "" {
 		parts = append(parts, quote(r.Driver)+" on "+quote(r.Chip))
 	}

@@ -17,14 +17,18 @@ func repeatCommands(of *Report) (lines []string) {
 	if of.Role != "" || len(c.Newcomers) > 0 {
 		return []string{command(slices.Concat([]string{"report", reference(b), reference(a)}, firstResultsFlag(c), reportFlags(c))...)}
 	}
+	var verify []string
+	if len(b.Verdicts)+len(a.Verdicts) > 0 {
+		verify = []string{"--verify"}
+	}
+	if commit := sourcesRevision(b, a); commit != "" {
+		return []string{command(slices.Concat([]string{"compare", "--sources", shortHash(commit), "--config", pinned(a)}, verify, reportFlags(c), a.Corpus)...)}
+	}
 	// Runs with one configuration differ in something that compare cannot vary.
 	sameInput := slices.Equal(b.Corpus, a.Corpus) && len(c.Edited) == 0
 	if b.Origin == db.Compiled && a.Origin == db.Compiled && sameInput && (pinned(b) != pinned(a) || b.Compiler == a.Compiler) {
 		words := []string{"compare", "--before", pinned(b), "--after", pinned(a)}
-		if len(b.Verdicts)+len(a.Verdicts) > 0 {
-			words = append(words, "--verify")
-		}
-		return []string{command(slices.Concat(words, reportFlags(c), a.Corpus)...)}
+		return []string{command(slices.Concat(words, verify, reportFlags(c), a.Corpus)...)}
 	}
 	report := []string{"report"}
 	for _, side := range c.Sides() {

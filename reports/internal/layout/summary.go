@@ -49,7 +49,11 @@ func notices(c *compare.Comparison, quote func(string) string) []string {
 		lines = append(lines, fmt.Sprintf("Some input could not be read: %s lists %s.",
 			worse(stored(b), stored(a)), Count(n, "warning")))
 	}
-	if len(c.Edited) > 0 {
+	switch {
+	case len(c.Edited) == 0:
+	case sourcesRevision(b, a) != "":
+		lines = append(lines, fmt.Sprintf("The edits since %s reach %s.", shortHash(sourcesRevision(b, a)), Count(len(c.Edited), "shader")))
+	default:
 		lines = append(lines, fmt.Sprintf("The source of %s differs between the runs, so not every change is the compiler's.", Count(len(c.Edited), "shader")))
 	}
 	if len(c.Newcomers) > 0 {

@@ -54,6 +54,7 @@ func tableBody(w *bufio.Writer, r *Report) {
 	list("Lost", c.Lost)
 	list("Gained", c.Gained)
 	fmt.Fprintln(w)
+	writeEdit(w, r)
 	writeChanges(w, c, d, OwnName)
 	Extremes(w, c.Before, d, OwnName)
 }

@@ -1,0 +1,64 @@
+package layout
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/compare"
+	"github.com/shaderstat/shaderstat/reports/internal/listing"
+)
+
+// This file has what is said of one corpus at two revisions of its sources.
+
+// atCommit matches the start of a corpus's path that is at a commit: its app, and that.
+var atCommit = regexp.MustCompile(`^([^/=]+=)?git:([0-9a-f]+):`)
+
+// sourcesRevision returns the commit of the first run's sources, if that is all in which
+// two runs differ.
+func sourcesRevision(b, a *db.Run) string {
+	if len(b.Corpus) == 0 || b.Compiler != a.Compiler || b.Definition != a.Definition {
+		return ""
+	}
+	parts := atCommit.FindStringSubmatch(b.Corpus[0])
+	current := mapped(b.Corpus, func(path string) string { return atCommit.ReplaceAllString(path, "$1") })
+	if parts == nil || !slices.Equal(current, a.Corpus) {
+		return ""
+	}
+	return parts[2]
+}
+
+// EditExamples returns the shaders whose code the table format shows, which it does only
+// for an edit to the sources: the smallest that changed.
+func EditExamples(c *compare.Comparison) []compare.Pair {
+	if sourcesRevision(c.Before, c.After) == "" {
+		return nil
+	}
+	return first(c.BySize(), 1)
+}
+
+// writeEdit names the shaders that an edit changed, since its author knows them.
+func writeEdit(w *bufio.Writer, r *Report) {
+	const shaders, statistics, lines = 20, 3, 40
+	c := r.Comparison
+	if len(EditExamples(c)) == 0 {
+		return
+	}
+	changed := mapped(c.BySize(), func(p compare.Pair) string {
+		summary := strings.Join(first(moves(c, p, Printable), statistics), ", ")
+		return Printable(p.Shader().String()) + ": " + cmp.Or(summary, "other code, with the same statistics")
+	})
+	fmt.Fprintf(w, "Shaders that changed, the smallest first:\n  %s\n\n", strings.Join(excerpt(changed, shaders), "\n  "))
+	for _, e := range r.Examples {
+		if e.HasCode() {
+			fmt.Fprintf(w, "$ %s\n", diffCommand(c, e.Pair))
+			diff := unified(listing.Compare(e.Old.Assembly, e.New.Assembly, false), 2)
+			writeUnified(w, "", excerpt(diff, lines), r.Colour)
+			fmt.Fprintln(w)
+		}
+	}
+}
