@@ -43,11 +43,13 @@ func (d define) addTo(list []string) []string {
 	return append(list, string(d))
 }
 
-// An axis offers some defines, of which each permutation has one. An empty one is none.
+// An axis offers some choices, of which each permutation takes one.
 type axis struct {
-	choices  []define
-	constant bool // whether they set a specialization constant
+	choices  [][]define // each has any number
+	constant bool       // whether they set specialization constants
 }
+
+func (a *axis) defines() []define { return slices.Concat(a.choices...) }
 
 func parseAxes(permute, constants []string) ([]axis, error) {
 	var axes []axis
@@ -61,9 +63,9 @@ func parseAxes(permute, constants []string) ([]axis, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %q: %w", key, text, err)
 		}
-		for _, d := range a.choices {
+		for _, d := range a.defines() {
 			owner, taken := owners[d.name()]
-			if taken && owner != i && d != "" {
+			if taken && owner != i {
 				return nil, fmt.Errorf("%s: %s is in two axes", key, d.name())
 			}
 			owners[d.name()] = i
@@ -73,35 +75,40 @@ func parseAxes(permute, constants []string) ([]axis, error) {
 	return axes, nil
 }
 
-// parse reads A, A|B or N=1|2, any of which may end in a question mark.
+// parse reads such as A, A|B+C or N=1|2, any of which may end in a question mark.
 func (a *axis) parse(text string) error {
 	text, optional := strings.CutSuffix(strings.TrimSpace(text), "?")
 	if optional {
-		a.choices = append(a.choices, "")
+		a.choices = append(a.choices, nil)
 	}
-	prefix := "" // the latest NAME=
-	for choice := range strings.SplitSeq(text, "|") {
-		if strings.TrimSpace(choice) == "" {
+	prefix := "" // the latest NAME= that a choice began with
+	for written := range strings.SplitSeq(text, "|") {
+		parts := strings.Split(written, "+")
+		switch {
+		case strings.TrimSpace(written) == "":
 			return fmt.Errorf("a choice is empty; to offer none, end the axis with %q", "?")
+		case strings.Contains(parts[0], "="):
+			prefix = tidy(parts[0]).name() + "="
+		default:
+			parts[0] = prefix + parts[0]
 		}
-		if strings.Contains(choice, "=") {
-			prefix = tidy(choice).name() + "="
-		} else {
-			choice = prefix + choice
+		var choice []define
+		for _, part := range parts {
+			d, err := a.parseDefine(part)
+			if err != nil {
+				return err
+			}
+			choice = append(choice, d)
 		}
-		d, err := a.parseChoice(choice)
-		if err != nil {
-			return err
+		if slices.ContainsFunc(a.choices, func(other []define) bool { return slices.Equal(other, choice) }) {
+			return fmt.Errorf("it has %s twice", strings.Join(parts, "+"))
 		}
-		if slices.Contains(a.choices, d) {
-			return fmt.Errorf("it has %s twice", d)
-		}
-		a.choices = append(a.choices, d)
+		a.choices = append(a.choices, choice)
 	}
 	return nil
 }
 
-func (a *axis) parseChoice(text string) (define, error) {
+func (a *axis) parseDefine(text string) (define, error) {
 	switch d := tidy(text); {
 	case strings.Contains(text, "?"):
 		return "", fmt.Errorf("%q may only end an axis, and each axis is a string of its own", "?")
@@ -133,8 +140,8 @@ func parseRules(texts []string, axes []axis) ([]rule, error) {
 		for word := range strings.FieldsSeq(text) {
 			name, negated := strings.CutPrefix(word, "!")
 			t := term{define(name), negated}
-			offered := slices.ContainsFunc(axes, func(a axis) bool { return slices.ContainsFunc(a.choices, t.matches) })
-			if !offered || name == "" {
+			offered := slices.ContainsFunc(axes, func(a axis) bool { return slices.ContainsFunc(a.defines(), t.matches) })
+			if !offered {
 				return nil, fmt.Errorf(`skip: %q: no axis offers %q; a rule is written as "A !B N=1"`, text, name)
 			}
 			r = append(r, t)
@@ -147,6 +154,6 @@ func parseRules(texts []string, axes []axis) ([]rule, error) {
 	return rules, nil
 }
 
-func (r rule) matches(permutation []define) bool {
-	return !slices.ContainsFunc(r, func(t term) bool { return slices.ContainsFunc(permutation, t.matches) == t.negated })
+func (r rule) matches(defines []define) bool {
+	return !slices.ContainsFunc(r, func(t term) bool { return slices.ContainsFunc(defines, t.matches) == t.negated })
 }

@@ -28,6 +28,7 @@ func TestExpand(t *testing.T) {
 		"[[shader]]\nfiles = ['./**/*.{frag,spv}']":                   "f.spv a.frag fx/old/d.frag",
 		"[[shader]]\nfiles = ['**/*.frag']\nexclude = ['*.frag']":     "fx/old/d.frag",
 		one("permute = ['A', ' N = 1 | 2 ', 'B|C?']"):                 "a.frag+A+N=1 a.frag+A+N=1+B a.frag+A+N=1+C a.frag+A+N=2 a.frag+A+N=2+B a.frag+A+N=2+C",
+		one("permute = ['A|A+B|N=1+C|2']"):                            "a.frag+A a.frag+A+B a.frag+N=1+C a.frag+N=2",
 		one("permute = ['OFF|TAPS=4|8|RADIUS=2']"):                    "a.frag+OFF a.frag+TAPS=4 a.frag+TAPS=8 a.frag+RADIUS=2",
 		one("permute = ['A?', 'N=1|2?']\nskip = ['N !A', 'N=2']"):     "a.frag a.frag+A a.frag+A+N=1",
 		one("permute = ['A?']\nconstants = ['3=1?']\nskip = ['A 3']"): "a.frag a.frag+3=1 a.frag+A",

@@ -59,35 +59,45 @@ func (g *group) size() float64 {
 	return n
 }
 
-// permutations returns those that are not skipped. Each has a choice for each axis.
-func (g *group) permutations() [][]define {
-	all := [][]define{nil}
+// A permutation has what it takes from the axes of defines, and from those of constants.
+type permutation struct{ defines, constants []define }
+
+// permutations returns those that are not skipped.
+func (g *group) permutations() []permutation {
+	all := []permutation{{}}
 	for _, a := range g.axes {
-		var product [][]define
+		var product []permutation
 		for _, p := range all {
 			for _, choice := range a.choices {
-				product = append(product, append(slices.Clip(p), choice))
+				product = append(product, p.with(choice, a.constant))
 			}
 		}
 		all = product
 	}
-	return slices.DeleteFunc(all, func(p []define) bool {
-		return slices.ContainsFunc(g.skip, func(r rule) bool { return r.matches(p) })
+	return slices.DeleteFunc(all, func(p permutation) bool {
+		taken := slices.Concat(p.defines, p.constants)
+		return slices.ContainsFunc(g.skip, func(r rule) bool { return r.matches(taken) })
 	})
 }
 
+func (p permutation) with(choice []define, constant bool) permutation {
+	if constant {
+		p.constants = slices.Concat(p.constants, choice)
+	} else {
+		p.defines = slices.Concat(p.defines, choice)
+	}
+	return p
+}
+
 // shaders returns those of one permutation of a source.
-func (g *group) shaders(file string, permutation []define) []Shader {
+func (g *group) shaders(file string, p permutation) []Shader {
 	s := Shader{File: file, Recipe: new(g.recipe)}
-	for i, d := range permutation {
-		switch {
-		case d == "":
-			continue
-		case g.axes[i].constant:
-			s.Constants = append(s.Constants, string(d))
-		default:
-			s.Recipe.Defines = d.addTo(s.Recipe.Defines)
-		}
+	for _, d := range p.defines {
+		s.Recipe.Defines = d.addTo(s.Recipe.Defines)
+		s.Suffix += "+" + string(d)
+	}
+	for _, d := range p.constants {
+		s.Constants = append(s.Constants, string(d))
 		s.Suffix += "+" + string(d)
 	}
 	entries := g.entries
