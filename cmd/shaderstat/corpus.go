@@ -84,7 +84,7 @@ built. The stage is * where slangc is left to find the entry points.
 			if err != nil {
 				return err
 			}
-			notifyProblems(c)
+			notifyProblems(c, nil)
 			if len(plans) == 0 {
 				return fmt.Errorf("no sources for a front end in %s", strings.Join(paths, ", "))
 			}

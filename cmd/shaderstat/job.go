@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -85,7 +86,7 @@ func (j *job) open(path, only string) (err error) {
 	reader := corpus.Reader{NoCache: j.plan.Recompile, Shader: only}
 	j.plan.Corpus, err = openCorpus(reader, j.plan.Paths...)
 	if earlier := j.plan.Earlier; err == nil && earlier != nil {
-		earlier.Corpus, err = openCorpus(reader, earlier.Paths...)
+		earlier.Corpus, err = openAfter(j.plan.Corpus.Problems, reader, earlier.Paths...)
 	}
 	if err == nil && only != "" {
 		j.plan.Corpus, err = harness.Only(j.plan.Corpus, only)
@@ -195,6 +196,11 @@ func (j *job) execute(r *db.Run, wanted []db.Shader, verify func(*harness.Recomp
 
 // openCorpus shows the progress of front ends, and names the files that could not be read.
 func openCorpus(reader corpus.Reader, paths ...string) (*corpus.Corpus, error) {
+	return openAfter(nil, reader, paths...)
+}
+
+// openAfter is openCorpus, but does not repeat the causes of some problems.
+func openAfter(told []corpus.Problem, reader corpus.Reader, paths ...string) (*corpus.Corpus, error) {
 	start, bar := time.Now(), &progress{label: "Building"}
 	reader.Progress = bar.update
 	c, err := reader.Open(paths...)
@@ -202,7 +208,7 @@ func openCorpus(reader corpus.Reader, paths ...string) (*corpus.Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	notifyProblems(c)
+	notifyProblems(c, told)
 	if c.Built > 0 {
 		where := ""
 		if revision := corpus.RevisionOf(paths); revision != "" {
@@ -213,11 +219,13 @@ func openCorpus(reader corpus.Reader, paths ...string) (*corpus.Corpus, error) {
 	return c, nil
 }
 
-func notifyProblems(c *corpus.Corpus) {
+func notifyProblems(c *corpus.Corpus, told []corpus.Problem) {
 	for _, note := range c.Notes {
 		notify("%s", reports.Printable(note))
 	}
 	for _, p := range c.Problems {
-		notify("warning: %s", reports.Printable(p.String()))
+		if !slices.ContainsFunc(told, func(other corpus.Problem) bool { return other.Cause == p.Cause }) {
+			notify("warning: %s", reports.Printable(p.String()))
+		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// These are for the front ends that the corpus's tests run only with -vulkan-sdk.
+// These are mostly for the front ends that the corpus's tests run only with -vulkan-sdk.
 
 func TestArguments(t *testing.T) {
 	root := t.TempDir()
@@ -36,6 +36,7 @@ func TestMessages(t *testing.T) {
 		{dxc, "./a.hlsl:1:10: fatal error: 'b.h' file not found\n", "fx/a.hlsl:1: 'b.h' file not found"},
 		{dxc, "error: missing entry point definition\n", "missing entry point definition"},
 		{dxc, "dxc failed : no such profile\n", "dxc failed : no such profile"},
+		{glslc, "<stdin>:9: warning: so\nshaderc: internal error: it failed: here\n", "it failed: here"},
 		{slangc, "./a.hlsl(1): warning 15205: so\n/tree/b.h(7): error 30015: no x\n", "b.h:7: no x"},
 		{slangc, "error[E30015]: no x\n --> ./a.hlsl:8:5\n  |\n", "fx/a.hlsl:8: no x"},
 		{slangc, "error[E38000]: no function\n", "no function"},

@@ -8,7 +8,7 @@ import (
 )
 
 // clangMessage matches an error of glslc or dxc.
-var clangMessage = regexp.MustCompile(`(?m)^(?:(?P<file>.+?):(?P<line>\d+):(?:\d+:)? |.*?: )??(?:fatal )?error: (?P<text>.*)`)
+var clangMessage = regexp.MustCompile(`(?m)^(?:(?P<file>.+?):(?P<line>\d+):(?:\d+:)? |.*?: )??(?:fatal |internal )?error: (?P<text>.*)`)
 
 // glslc is Shaderc's driver for glslang and spirv-opt.
 var glslc = &frontEnd{

@@ -48,9 +48,13 @@ func writeEdit(w *bufio.Writer, r *Report) {
 	if len(EditExamples(c)) == 0 {
 		return
 	}
-	changed := mapped(c.BySize(), func(p compare.Pair) string {
-		summary := strings.Join(first(moves(c, p, Printable), statistics), ", ")
-		return Printable(p.Shader().String()) + ": " + cmp.Or(summary, "other code, with the same statistics")
+	changed := mapped(alike(c.BySize()), func(pairs []compare.Pair) string {
+		name := Printable(pairs[0].Shader().String())
+		if len(pairs) > 1 {
+			name += fmt.Sprintf(" and %d alike", len(pairs)-1)
+		}
+		summary := strings.Join(first(moves(c, pairs[0], Printable), statistics), ", ")
+		return name + ": " + cmp.Or(summary, "other code, with the same statistics")
 	})
 	fmt.Fprintf(w, "Shaders that changed, the smallest first:\n  %s\n\n", strings.Join(excerpt(changed, shaders), "\n  "))
 	for _, e := range r.Examples {
@@ -61,4 +65,19 @@ func writeEdit(w *bufio.Writer, r *Report) {
 			fmt.Fprintln(w)
 		}
 	}
+}
+
+// alike groups the shaders that have the same module on each side, as permutations do
+// whose defines make no difference.
+func alike(pairs []compare.Pair) (groups [][]compare.Pair) {
+	places := map[[2]db.Digest]int{}
+	for _, p := range pairs {
+		key := [2]db.Digest{p.Before.Source, p.After.Source}
+		i, seen := places[key]
+		if !seen || p.After.Source == (db.Digest{}) {
+			i, groups = len(groups), append(groups, nil)
+		}
+		places[key], groups[i] = i, append(groups[i], p)
+	}
+	return groups
 }
