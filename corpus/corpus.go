@@ -70,7 +70,8 @@ func (r Reader) Open(paths ...string) (*Corpus, error) {
 			return nil, err
 		}
 	}
-	if err := c.addRoots(paths); err != nil {
+	err := c.addRoots(paths)
+	if err != nil {
 		return nil, c.shownError(err)
 	}
 	archives, sources := c.addFound()

@@ -85,7 +85,8 @@ func (j *job) open(path, only string) (err error) {
 	}
 	reader := corpus.Reader{NoCache: j.plan.Recompile, Shader: only}
 	j.plan.Corpus, err = openCorpus(reader, j.plan.Paths...)
-	if earlier := j.plan.Earlier; err == nil && earlier != nil {
+	earlier := j.plan.Earlier
+	if err == nil && earlier != nil {
 		earlier.Corpus, err = openAfter(j.plan.Corpus.Problems, reader, earlier.Paths...)
 	}
 	if err == nil && only != "" {

@@ -15,9 +15,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// ErrEmpty is the error for a file that has only white space.
-var ErrEmpty = errors.New("the file is empty")
-
 // Decode takes the byte order marks and the UTF-16 that Windows programs write. For a
 // key that T does not have, it adds the advice of explain.
 func Decode[T any](text []byte, explain func(unknown toml.Key) string) (*T, error) {
@@ -26,7 +23,7 @@ func Decode[T any](text []byte, explain func(unknown toml.Key) string) (*T, erro
 		return nil, err
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, ErrEmpty
+		return nil, errors.New("the file is empty")
 	}
 	v := new(T)
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(v)

@@ -109,7 +109,8 @@ func (a *axis) parse(text string) error {
 }
 
 func (a *axis) parseDefine(text string) (define, error) {
-	switch d := tidy(text); {
+	d := tidy(text)
+	switch {
 	case strings.Contains(text, "?"):
 		return "", fmt.Errorf("%q may only end an axis, and each axis is a string of its own", "?")
 	case !a.constant:

@@ -1,7 +1,6 @@
 package corpusfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,7 +20,7 @@ type group struct {
 	skip    []rule
 }
 
-// An entry is an entry point. What it lacks has a default.
+// An entry is an entry point. Its stage is empty if nothing gives one.
 type entry struct{ name, stage string }
 
 func parseEntries(stage string, stages map[string]string) ([]entry, error) {
@@ -102,13 +101,13 @@ func (g *group) shaders(file string, p permutation) []Shader {
 	}
 	entries := g.entries
 	if entries == nil {
-		entries = []entry{{stage: source.StageOf(file)}}
+		entries = []entry{{"main", source.StageOf(file)}}
 	}
 	shaders := make([]Shader, len(entries))
 	for i, e := range entries {
 		shaders[i] = s
 		shaders[i].Recipe = new(*s.Recipe)
-		shaders[i].Recipe.Entry, shaders[i].Recipe.Stage = cmp.Or(e.name, "main"), e.stage
+		shaders[i].Recipe.Entry, shaders[i].Recipe.Stage = e.name, e.stage
 	}
 	return shaders
 }

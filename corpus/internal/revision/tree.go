@@ -70,7 +70,11 @@ func (t *tree) addCommit(checkout, commit string) error {
 		case git.ModeLink:
 			e.kind = link
 		}
-		if !filepath.IsLocal(l.Path) || !t.add(e) {
+		if !filepath.IsLocal(l.Path) {
+			continue
+		}
+		t.add(e)
+		if t.entries[e.path] != e {
 			continue
 		}
 		t.children[filepath.Dir(e.path)] = append(t.children[filepath.Dir(e.path)], e)
@@ -100,21 +104,20 @@ func (t *tree) addSubmodule(e *entry) {
 	}
 }
 
-// add refuses an entry whose place is taken, or that would be below a file or a link.
-func (t *tree) add(e *entry) bool {
+// add passes over an entry whose place is taken, or that would be below a file or a link.
+func (t *tree) add(e *entry) {
 	if t.entries[e.path] != nil {
-		return false
+		return
 	}
 	dir := filepath.Dir(e.path)
 	if within(t.top, dir) {
 		t.add(&entry{path: dir, kind: folder})
 		if t.entries[dir] == nil || t.entries[dir].kind != folder {
-			return false
+			return
 		}
 	}
 	name := strings.ToLower(filepath.Base(e.path))
 	t.entries[e.path], t.named[name] = e, append(t.named[name], e)
-	return true
 }
 
 // name returns a path from the checkout's root.

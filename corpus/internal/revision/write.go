@@ -138,7 +138,8 @@ func evict(parent string) {
 		}
 		// It is renamed first, so that a half of it cannot be taken for the whole.
 		old := filepath.Join(parent, c.Name())
-		if os.Rename(old, old+"-") == nil {
+		err = os.Rename(old, old+"-")
+		if err == nil {
 			os.RemoveAll(old + "-")
 		}
 	}

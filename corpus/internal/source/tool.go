@@ -21,7 +21,7 @@ func (e *MissingToolError) Error() string {
 type tool struct {
 	program string
 	from    string // where to get it
-	version string // the flag that prints that
+	version string // the flag that prints its version
 	// message matches an error. Its groups are the text, and perhaps a file and a line.
 	message *regexp.Regexp
 }
