@@ -24,7 +24,7 @@ func (a *Analysis) Float(v *ir.Value) Float {
 	if v.Type.Bits < 16 || v.Type.Comps != 1 || v.TowardZero {
 		return anyFloat
 	}
-	r, ok := a.floats[v]
+	r, ok := a.floats.of(v)
 	if ok {
 		return r
 	}
@@ -36,7 +36,7 @@ func (a *Analysis) Float(v *ir.Value) Float {
 	a.depth--
 	// Rounding is monotonic, so rounded bounds hold for the rounded result.
 	r.Min, r.Max = rounded(v, r.Min, anyFloat.Min), rounded(v, r.Max, anyFloat.Max)
-	a.floats[v] = r
+	a.floats.add(a.shader, v, r)
 	return r
 }
 

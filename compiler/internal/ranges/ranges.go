@@ -16,17 +16,34 @@ import (
 const maxDepth = 24
 
 // An Analysis answers questions about one shader, and remembers its answers.
-// It stays valid while values keep their meaning.
+// It stays valid while values keep their meaning and their IDs.
 type Analysis struct {
 	shader *ir.Shader
-	ints   map[*ir.Value]Int
-	floats map[*ir.Value]Float
+	ints   answers[Int]
+	floats answers[Float]
 	depth  int
 }
 
 // New returns an analysis of s.
-func New(s *ir.Shader) *Analysis {
-	return &Analysis{shader: s, ints: map[*ir.Value]Int{}, floats: map[*ir.Value]Float{}}
+func New(s *ir.Shader) *Analysis { return &Analysis{shader: s} }
+
+// answers holds those for the few values that have been asked about.
+type answers[T Int | Float] struct {
+	numbers []int32 // by ID, counted from 1
+	list    []T
+}
+
+func (a *answers[T]) of(v *ir.Value) (answer T, known bool) {
+	if int(v.ID) >= len(a.numbers) || a.numbers[v.ID] == 0 {
+		return answer, false
+	}
+	return a.list[a.numbers[v.ID]-1], true
+}
+
+func (a *answers[T]) add(s *ir.Shader, v *ir.Value, answer T) {
+	a.numbers = append(a.numbers, make([]int32, s.NumValues()-len(a.numbers))...)
+	a.list = append(a.list, answer)
+	a.numbers[v.ID] = int32(len(a.list))
 }
 
 // Int describes a value read as an unsigned integer.
@@ -43,7 +60,7 @@ func (a *Analysis) Int(v *ir.Value) Int {
 	if v.IsConst() {
 		return Int{v.Imm, bits.TrailingZeros64(v.Imm)}
 	}
-	r, ok := a.ints[v]
+	r, ok := a.ints.of(v)
 	if ok {
 		return r
 	}
@@ -52,7 +69,7 @@ func (a *Analysis) Int(v *ir.Value) Int {
 		a.depth++
 		r = Int{min(a.upper(v), r.Max), min(a.zeros(v), 64)}
 		a.depth--
-		a.ints[v] = r
+		a.ints.add(a.shader, v, r)
 	}
 	return r
 }

@@ -3,7 +3,6 @@ package identity
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +12,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+
+	"github.com/zeebo/xxh3"
 )
 
 // procSelf leads to the running program even after it is replaced on disk. Only
@@ -23,7 +24,7 @@ const procSelf = "/proc/self/exe"
 type Executable struct {
 	// Hash is of its content: `go run` gives the same program a new path each
 	// time, and a rebuild gives a new program the same path.
-	Hash [sha256.Size]byte
+	Hash [16]byte
 
 	path string
 	info os.FileInfo
@@ -60,9 +61,10 @@ func read(path, content string) (*Executable, error) {
 	}
 	// Go's build ID would cost nothing to read, but a linker flag can set it to
 	// anything, and it stays the same when a program is patched.
-	h := sha256.New()
+	// SHA-256 would take a twentieth of a short run, and only accidents are to be caught.
+	h := xxh3.New()
 	_, err = io.Copy(h, f)
-	return &Executable{[sha256.Size]byte(h.Sum(nil)), path, info}, err
+	return &Executable{h.Sum128().Bytes(), path, info}, err
 }
 
 // Command returns a command that runs this very build. People rebuild while a

@@ -110,10 +110,11 @@ func tuneRuntime(l Limits) {
 // A heap is what the worker has had backed with huge pages.
 type heap struct{ prepared, limit int64 }
 
-// expect prepares for compiling a module of some size. The heap reaches 32 MiB
-// before it is first collected, and a module allocates some 200 times its size.
+// expect prepares for compiling a module of some size. A module allocates some 200
+// times its size, and the garbage of ordinary ones stays below 256 MiB. Advice on
+// pages that are never touched costs nothing.
 func (h *heap) expect(moduleBytes int) {
-	if size := min(max(32<<20, 200*int64(moduleBytes)), h.limit); size > 2*h.prepared {
+	if size := min(max(256<<20, 200*int64(moduleBytes)), h.limit); size > 2*h.prepared {
 		preferHugePages(int(size))
 		h.prepared = size
 	}

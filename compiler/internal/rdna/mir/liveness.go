@@ -58,7 +58,7 @@ func ComputeLiveness(p *Program, inMemory ...Temp) {
 			}
 		}
 	}
-	markKills(p)
+	MarkKills(p, p.Blocks)
 }
 
 // AddLast appends t unless it is last already, and reports whether it did.
@@ -70,9 +70,10 @@ func AddLast(list *[]Temp, t Temp) bool {
 	return true
 }
 
-func markKills(p *Program) {
+// MarkKills sets each operand's Kill in some blocks, whose LiveOut is current.
+func MarkKills(p *Program, blocks []*Block) {
 	liveIn := make([]*Block, len(p.Classes)) // the block in which a temp was last seen live
-	for _, b := range p.Blocks {
+	for _, b := range blocks {
 		for _, t := range b.LiveOut {
 			liveIn[t] = b
 		}
@@ -130,13 +131,19 @@ func (in *Instr) Step(live Demand) (during, after Demand) {
 // PeakDemand returns the most registers that are live at once.
 func (p *Program) PeakDemand() (peak Demand) {
 	for _, b := range p.Blocks {
-		live := p.DemandOf(b.LiveIn)
-		peak = peak.AtLeast(live)
-		for _, in := range b.Instrs {
-			var during Demand
-			during, live = in.Step(live)
-			peak = peak.AtLeast(during)
-		}
+		peak = peak.AtLeast(p.PeakIn(b))
+	}
+	return peak
+}
+
+// PeakIn is [Program.PeakDemand] for one block.
+func (p *Program) PeakIn(b *Block) Demand {
+	live := p.DemandOf(b.LiveIn)
+	peak := live
+	for _, in := range b.Instrs {
+		var during Demand
+		during, live = in.Step(live)
+		peak = peak.AtLeast(during)
 	}
 	return peak
 }

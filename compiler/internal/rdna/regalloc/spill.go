@@ -16,8 +16,9 @@ import (
 // the start of a block, and is reloaded at its first use there. Within a block,
 // the value whose next use is furthest away gives up its register (Belady).
 func Spill(p *mir.Program) {
+	peak := p.PeakDemand()
 	for _, k := range mir.Banks {
-		if p.PeakDemand()[k] <= p.Limit(k) {
+		if peak[k] <= p.Limit(k) {
 			continue
 		}
 		s := spiller{Program: p, bank: k}
@@ -37,6 +38,7 @@ func Spill(p *mir.Program) {
 			p.Counts.SpillVGPRs = slots
 		}
 		mir.ComputeLiveness(p)
+		peak = p.PeakDemand()
 	}
 }
 

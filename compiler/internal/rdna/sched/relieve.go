@@ -13,23 +13,28 @@ import (
 //	a = load; b = load; f(a); g(b)    becomes    a = load; f(a); b = load; g(b)
 func relieve(p *mir.Program) (vgprs int) {
 	before := p.Counts.PreVGPRs
-	if wavesWith(p, before) == wavesWith(p, 0) {
+	waves := wavesWith(p, before)
+	if waves == wavesWith(p, 0) {
 		return before
 	}
 	r := reliever{waiting: make([]*mir.Instr, len(p.Classes))}
-	orders := make([][]*mir.Instr, len(p.Blocks))
-	for i, b := range p.Blocks {
-		orders[i], b.Instrs = b.Instrs, r.reorder(b)
+	var crowded []*mir.Block
+	var orders [][]*mir.Instr
+	for _, b := range p.Blocks {
+		if wavesWith(p, p.PeakIn(b)[mir.VGPR]) == waves {
+			crowded, orders = append(crowded, b), append(orders, b.Instrs)
+			b.Instrs = r.reorder(b)
+		}
 	}
-	mir.ComputeLiveness(p)
+	mir.MarkKills(p, crowded)
 	after := p.PeakDemand()
-	if wavesWith(p, after[mir.VGPR]) > wavesWith(p, before) && after[mir.SGPR] <= p.Limit(mir.SGPR) {
+	if wavesWith(p, after[mir.VGPR]) > waves && after[mir.SGPR] <= p.Limit(mir.SGPR) {
 		return after[mir.VGPR]
 	}
-	for i, b := range p.Blocks {
+	for i, b := range crowded {
 		b.Instrs = orders[i]
 	}
-	mir.ComputeLiveness(p)
+	mir.MarkKills(p, crowded)
 	return before
 }
 
