@@ -1,6 +1,7 @@
 package db
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -24,13 +25,10 @@ type packedExecutable struct {
 	Stats       packedReadings
 }
 
-type packedReadings struct {
-	_     struct{} `cbor:",toarray"`
-	Names []int64  // in the table cache_name
-	Kinds []byte   // indices of kinds
-	// Values have their bytes reversed, which makes round numbers short.
-	Values []uint64
-}
+// packedReadings has three varints for each: its name's ID in the table cache_name, the
+// index of its kind, and its value. That has its bytes reversed, which makes round
+// numbers short.
+type packedReadings []byte
 
 var kinds = []Kind{Number, Boolean, Bits}
 
@@ -43,17 +41,37 @@ func encodeOutcome(o *Outcome, idOf func(name string) int64) ([]byte, error) {
 }
 
 func pack(readings []Reading, idOf func(name string) int64) packedReadings {
-	n := len(readings)
-	p := packedReadings{Names: make([]int64, n), Kinds: make([]byte, n), Values: make([]uint64, n)}
-	for i, r := range readings {
-		p.Names[i] = idOf(r.Name)
-		p.Kinds[i] = byte(slices.Index(kinds, r.Kind))
-		p.Values[i] = bits.ReverseBytes64(uint64(r.Value))
+	var p []byte
+	for _, r := range readings {
+		p = binary.AppendUvarint(p, uint64(idOf(r.Name)))
+		p = binary.AppendUvarint(p, uint64(slices.Index(kinds, r.Kind)))
+		p = binary.AppendUvarint(p, bits.ReverseBytes64(uint64(r.Value)))
 	}
 	return p
 }
 
-// An outcomeDecoder keeps its slices from one entry to the next.
+// unpack appends the readings, and reports whether they were whole.
+func (p packedReadings) unpack(readings []Reading, names map[int64]string) ([]Reading, bool) {
+	for len(p) > 0 {
+		var fields [3]uint64
+		for i := range fields {
+			x, size := binary.Uvarint(p)
+			if size <= 0 {
+				return readings, false
+			}
+			fields[i], p = x, p[size:]
+		}
+		id, kind, value := fields[0], fields[1], fields[2]
+		name, known := names[int64(id)]
+		if !known || kind >= uint64(len(kinds)) {
+			return readings, false
+		}
+		readings = append(readings, Reading{name, kinds[kind], Value(bits.ReverseBytes64(value))})
+	}
+	return readings, true
+}
+
+// An outcomeDecoder keeps its room from one entry to the next.
 type outcomeDecoder struct {
 	names map[int64]string
 	entry cacheEntry
@@ -63,17 +81,11 @@ type outcomeDecoder struct {
 // not is a miss, and will be replaced.
 func (d *outcomeDecoder) decode(encoded []byte, o *Outcome) bool {
 	e := &d.entry
-	e.Failure, e.Executables = nil, nil
+	*e = cacheEntry{}
 	whole := cbor.Unmarshal(encoded, e) == nil
 	unpack := func(readings []Reading, p packedReadings) []Reading {
-		for i, id := range p.Names {
-			name, known := d.names[id]
-			if !known || i >= min(len(p.Kinds), len(p.Values)) || int(p.Kinds[i]) >= len(kinds) {
-				whole = false
-				break
-			}
-			readings = append(readings, Reading{name, kinds[p.Kinds[i]], Value(bits.ReverseBytes64(p.Values[i]))})
-		}
+		readings, ok := p.unpack(readings, d.names)
+		whole = whole && ok
 		return readings
 	}
 	o.Wave, o.Failure, o.Executables = e.Wave, e.Failure, nil

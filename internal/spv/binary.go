@@ -30,7 +30,10 @@ const (
 type Binary []uint32
 
 // Read decodes a module of either byte order.
-func Read(code []byte) (Binary, error) {
+func Read(code []byte) (Binary, error) { return readInto(nil, code) }
+
+// readInto is [Read] that may use the room of an earlier result.
+func readInto(room Binary, code []byte) (Binary, error) {
 	switch {
 	case !HasMagic(code):
 		return nil, errors.New("not a SPIR-V module: no magic number")
@@ -43,7 +46,7 @@ func Read(code []byte) (Binary, error) {
 		code = slices.Clone(code)
 		ToLittleEndian(code)
 	}
-	b := make(Binary, len(code)/4)
+	b := slices.Grow(room[:0], len(code)/4)[:len(code)/4]
 	for i := range b {
 		b[i] = word(code, i)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 var stages = map[ExecutionModel]string{
@@ -33,18 +34,24 @@ func (in *Instruction) EntryPoint() (EntryPoint, error) {
 	return EntryPoint{name, model, stages[model], in.At(1), variables}, nil
 }
 
+// rooms spares the reading of a large corpus a copy of each module as garbage.
+var rooms = sync.Pool{New: func() any { return new(Binary) }}
+
 // EntryPoints lists the entry points of a module, of which there is at least one.
 // It also checks that the module is whole: SPIR-V records no length, so one that is
 // cut between instructions shows only in what it lacks.
 func EntryPoints(code []byte) ([]EntryPoint, error) {
-	b, err := Read(code)
+	room := rooms.Get().(*Binary)
+	defer rooms.Put(room)
+	b, err := readInto(*room, code)
 	if err != nil {
 		return nil, err
 	}
+	*room = b
 	var entries []EntryPoint
 	var needed, defined []uint32 // function IDs
 	inFunction := false
-	for in := range b.Instructions {
+	for in := range b.instructionsOf(OpEntryPoint, OpFunction, OpFunctionEnd, OpFunctionCall) {
 		switch in.Op {
 		case OpEntryPoint:
 			e, err := in.EntryPoint()

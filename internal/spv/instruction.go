@@ -3,6 +3,7 @@ package spv
 import (
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -51,19 +52,37 @@ func splitHead(head uint32) (op Op, words int) { return Op(head & 0xffff), int(h
 // Instructions yields each instruction.
 func (b Binary) Instructions(yield func(Instruction) bool) {
 	for rest := b[headerWords:]; len(rest) > 0; {
-		op, size := splitHead(rest[0])
-		in, info := Instruction{Op: op, Operands: rest[1:size]}, op.Info()
-		if info.HasType {
-			in.Type, in.Operands = in.At(0), in.From(1)
-		}
-		if info.HasResult {
-			in.Result, in.Operands = in.At(0), in.From(1)
-		}
-		if !yield(in) {
+		_, size := splitHead(rest[0])
+		if !yield(decode(rest[:size])) {
 			return
 		}
 		rest = rest[size:]
 	}
+}
+
+// instructionsOf yields those with some opcodes, and spends next to nothing on the others.
+func (b Binary) instructionsOf(ops ...Op) iter.Seq[Instruction] {
+	return func(yield func(Instruction) bool) {
+		for rest := b[headerWords:]; len(rest) > 0; {
+			op, size := splitHead(rest[0])
+			if slices.Contains(ops, op) && !yield(decode(rest[:size])) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
+}
+
+func decode(words []uint32) Instruction {
+	op, _ := splitHead(words[0])
+	in, info := Instruction{Op: op, Operands: words[1:]}, op.Info()
+	if info.HasType {
+		in.Type, in.Operands = in.At(0), in.From(1)
+	}
+	if info.HasResult {
+		in.Result, in.Operands = in.At(0), in.From(1)
+	}
+	return in
 }
 
 // At returns operand i, or 0 if there is none.
