@@ -66,9 +66,10 @@ type step struct {
 func once(passes ...*Pass) step   { return step{false, passes} }
 func repeat(passes ...*Pass) step { return step{true, passes} }
 
+// The second dead_cf keeps unrolling from copying code that has just been found dead.
 var simplify = repeat(
 	passScalarize, passSplitPhis, passCopyProp, passFold, passSimplifyPhis, passUndef, passDeadCF, passHoistSides,
-	passCSE, passDCE, passAlgebraic, passKnownBits, passImplied, passRanges, passDiscardIf, passIfToSelect,
+	passCSE, passDCE, passAlgebraic, passKnownBits, passImplied, passRanges, passDeadCF, passDiscardIf, passIfToSelect,
 	passOffsets, passForward, passDeadStores, passUnroll, passPeel, passVarsToSSA,
 )
 
