@@ -17,3 +17,14 @@ func imageFormat(format uint32) ir.Format {
 	}
 	return imageFormats[format]
 }
+
+// channelsIn returns how many a format has, or 0 for an unknown one. A channel of 64
+// bits counts as two.
+func channelsIn(format ir.Format) uint8 {
+	const r64Uint, r64Sint = 110, 111
+	if format == r64Uint || format == r64Sint {
+		return 2
+	}
+	channels, _ := format.Channels()
+	return uint8(channels.Count)
+}

@@ -146,7 +146,8 @@ func (t *Table) declareType() *Type {
 		texel := t.Type(in.ID(0))
 		ty.Kind, ty.Dim = texel.Kind, spv.Dim(in.Word(1))
 		ty.Arrayed, ty.Multisampled, ty.Storage = in.Word(3) != 0, in.Word(4) != 0, in.Word(5) == 2
-		ty.Channels, ty.Format = channelsOf(in.Word(6)), imageFormat(in.Word(6))
+		ty.Format = imageFormat(in.Word(6))
+		ty.Channels = channelsIn(ty.Format)
 	case spv.OpTypeSampledImage:
 		ty.Elem = t.Type(in.ID(0))
 		if ty.Elem.Op != spv.OpTypeImage {
@@ -233,15 +234,4 @@ func InMemory(t ir.Type) ir.Type {
 		t.Bits = 32
 	}
 	return t
-}
-
-// channelsOf returns how many a SPIR-V image format has, or 0 for an unknown one. A
-// channel of 64 bits counts as two.
-func channelsOf(format uint32) uint8 {
-	// These are the unknown format, those of floats, of signed and of unsigned integers, and of 64 bits.
-	const channels = "0" + "44144223144221142211" + "444122211" + "4441422211" + "22"
-	if int(format) >= len(channels) {
-		return 0
-	}
-	return channels[format] - '0'
 }
