@@ -15,12 +15,27 @@ type scoreboard struct {
 	finish [isa.NumQueues][]int32
 }
 
+// spareBoards are those whose blocks are done.
+type spareBoards []*scoreboard
+
+// take returns an empty scoreboard.
+func (s *spareBoards) take() *scoreboard {
+	last := len(*s) - 1
+	if last < 0 {
+		return new(scoreboard)
+	}
+	board := (*s)[last]
+	*s, *board = (*s)[:last], scoreboard{}
+	return board
+}
+
 // estimateCycles returns Latency and InvThroughput.
 func estimateCycles(p *Program) (latency, invThroughput float64) {
 	var use [isa.NumUnits]float64
 	// A block's scoreboard exists from its first predecessor until its own turn.
 	boards := make([]*scoreboard, len(p.Blocks))
 	boards[0] = new(scoreboard)
+	var spare spareBoards
 	for range p.PrologLoads() {
 		boards[0].finish[isa.QueueLoad] = append(boards[0].finish[isa.QueueLoad], int32(p.Chip.Costs[isa.ClassVMEM].Latency))
 	}
@@ -43,10 +58,11 @@ func estimateCycles(p *Program) (latency, invThroughput float64) {
 				continue
 			}
 			if boards[succ] == nil {
-				boards[succ] = new(scoreboard)
+				boards[succ] = spare.take()
 			}
 			boards[succ].inherit(board)
 		}
+		spare = append(spare, board)
 	}
 	// More waves help only until the busiest unit is never idle.
 	overlap := min(float64(p.waves()), latency/max(slices.Max(use[:]), 1))

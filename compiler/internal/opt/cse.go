@@ -13,7 +13,10 @@ import (
 //	a = x + y; b = y + x; f(a, b)    becomes    a = x + y; f(a, a)
 func cse(c *context) bool {
 	// The table is open-addressed, and at most half full.
-	table := make([]*ir.Value, 2<<bits.Len(uint(c.NumValues())))
+	size := 2 << bits.Len(uint(c.NumValues()))
+	c.room = slices.Grow(c.room[:0], size)
+	table := c.room[:size]
+	clear(table)
 	mask := uint64(len(table) - 1)
 	progress := false
 	for v := range c.Values() {

@@ -13,7 +13,9 @@ func dce(c *context) bool {
 	live := make([]bool, c.NumValues())
 	// Going backwards meets a value after its users, unless those are a loop's
 	// phis. What they keep alive is marked afterwards.
-	var unneeded, late []*ir.Value
+	c.room = slices.Grow(c.room[:0], c.NumValues())
+	unneeded := c.room
+	var late []*ir.Value
 	for _, b := range slices.Backward(c.Blocks) {
 		for v := range b.Backward() {
 			if !live[v.ID] && !v.HasEffect() {

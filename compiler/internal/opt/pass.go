@@ -39,7 +39,9 @@ func (s setting) equal(t setting) bool {
 type context struct {
 	*ir.Shader
 	applied map[*rules.Rule]int
-	spent   map[*rules.Rule]time.Duration // nil unless the rules are timed
+	// room is for a pass to use while it runs, so that each run makes no garbage of it.
+	room  []*ir.Value
+	spent map[*rules.Rule]time.Duration // nil unless the rules are timed
 }
 
 func required(name string, run func(*context) bool, doc string) *Pass {

@@ -63,6 +63,7 @@ func Serve(open func(Setup) (Backend, error)) error {
 			return fmt.Errorf("reading a request: %w", err)
 		}
 		if setup.Driver == nil && setup.Command == nil {
+			memory.tidy()
 			memory.expect(len(req.input().Module.SPIRV))
 		}
 		stop := watch(limits, func(r reply) {
@@ -100,22 +101,9 @@ func tuneRuntime(l Limits) {
 	runtime.GOMAXPROCS(1)
 	// Little outlives a shader, so rare collections are cheap. The soft limit
 	// keeps garbage from counting against the hard one.
-	debug.SetGCPercent(800)
+	debug.SetGCPercent(1200)
 	debug.SetMemoryLimit(l.Memory / 4 * 3)
 	// Endless recursion should be reported as that, before it fills the memory.
 	debug.SetMaxStack(int(min(l.Memory/4, 1<<30)))
 	debug.SetTraceback("single")
-}
-
-// A heap is what the worker has had backed with huge pages.
-type heap struct{ prepared, limit int64 }
-
-// expect prepares for compiling a module of some size. A module allocates some 200
-// times its size, and the garbage of ordinary ones stays below 256 MiB. Advice on
-// pages that are never touched costs nothing.
-func (h *heap) expect(moduleBytes int) {
-	if size := min(max(256<<20, 200*int64(moduleBytes)), h.limit); size > 2*h.prepared {
-		preferHugePages(int(size))
-		h.prepared = size
-	}
 }
