@@ -49,7 +49,7 @@ func (c *collector) addFolder(dir string, files []foundFile) {
 		paths = append(paths, f.file)
 	}
 	scans := scanAll(paths)
-	s := newResolver(dir, scans)
+	s := newResolver(dir, scans, &c.moduleBytes)
 	var archives []*archive
 	var pipelines, modules []item
 	for i, scan := range scans {

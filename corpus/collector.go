@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/revision"
 	"github.com/shaderstat/shaderstat/internal/apps"
@@ -13,6 +14,8 @@ type collector struct {
 	Corpus
 	found  []foundFile
 	copies []*revision.Copy
+
+	moduleBytes atomic.Int64 // that have been read from archives
 
 	seen   map[identity]int // indices into Shaders
 	owners map[string]owner // by the app's name

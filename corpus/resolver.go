@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
 	"github.com/shaderstat/shaderstat/internal/shader"
@@ -20,6 +21,8 @@ type resolver struct {
 	own catalogue // of the archives that are in the corpus
 	// rest is of the folder's other archives, which are scanned only if needed.
 	rest func() catalogue
+
+	met *atomic.Int64 // how many bytes of modules the corpus has had so far
 
 	modules memo[foz.Hash, *blob] // those that pipelines have asked for
 	passes  memo[foz.Hash, *foz.RenderPass]
@@ -48,12 +51,13 @@ type scan struct {
 
 // newResolver returns the resolver of a folder, given those of its archives that are
 // in the corpus.
-func newResolver(dir string, scans []scan) *resolver {
+func newResolver(dir string, scans []scan, met *atomic.Int64) *resolver {
 	scanned := map[string]bool{}
 	for _, s := range scans {
 		scanned[filepath.Base(s.file)] = true
 	}
 	return &resolver{
+		met:    met,
 		own:    newCatalogue(scans),
 		rest:   sync.OnceValue(func() catalogue { return newCatalogue(scanAll(otherArchives(dir, scanned))) }),
 		linked: map[foz.Hash]bool{},
@@ -151,13 +155,20 @@ func (r *resolver) copies(key foz.Key) iter.Seq[location] {
 	}
 }
 
+// maxKeptBytes is how much of a corpus stays in memory, to be unpacked only once.
+const maxKeptBytes = 32 << 20
+
 // readModule returns a module's code, and a blob that can read it again.
 func (r *resolver) readModule(hash foz.Hash) (*blob, []byte, error) {
 	code, at, err := find(r, foz.Key{Tag: foz.TagModule, Hash: hash}, foz.Entry.Module)
 	if err != nil {
 		return nil, nil, err
 	}
-	return newBlob(at.file, code, func() ([]byte, error) { return readAt(at, foz.Entry.Module) }), code, nil
+	read := func() ([]byte, error) { return readAt(at, foz.Entry.Module) }
+	if r.met.Add(int64(len(code))) <= maxKeptBytes {
+		read = func() ([]byte, error) { return code, nil }
+	}
+	return newBlob(at.file, code, read), code, nil
 }
 
 // module returns a module for a pipeline's use.
