@@ -80,7 +80,7 @@ func (c *Compiler) finish(result *opt.Result, earlier []*Program, observe rdna.O
 		return nil, failure(result.Err)
 	}
 	for _, p := range earlier {
-		if p.backEnd == c.backEnd && ir.Equal(p.final, result.Shader) {
+		if p.backEnd == c.backEnd && result.Shader.Source == nil && ir.Equal(p.final, result.Shader) {
 			return newProgram(result, p.machine, p.backEnd), nil
 		}
 	}

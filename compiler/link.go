@@ -20,6 +20,7 @@ const maxSummaries = 4096
 // translated again for each neighbour that it has.
 type linker struct {
 	hardware spirv.Hardware
+	lines    bool // whether translation follows them
 
 	mutex     sync.Mutex
 	summaries map[[sha256.Size]byte]*link.Summary // nil for a stage that is broken
@@ -50,7 +51,7 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 	if s.Module.Stage == "gs" {
 		return l.translateGeometry(s)
 	}
-	code, err := translate(s, l.hardware, nil)
+	code, err := l.unlinked(s, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 		plan = newPlan(l.summary(producer, s.Pipeline, code), l.summary(fragment, s.Pipeline, nil))
 	}
 	if plan == nil {
-		return translate(s, l.hardware, spirv.Mentioned(s.Pipeline))
+		return l.unlinked(s, spirv.Mentioned(s.Pipeline))
 	}
 	plan.Apply(code)
 	return code, nil
@@ -72,9 +73,9 @@ func (l *linker) translate(s shader.Input) (*ir.Shader, error) {
 func (l *linker) translateGeometry(s shader.Input) (*ir.Shader, error) {
 	plan := newPlan(link.Opaque(), l.summary(s.Pipeline.Next, s.Pipeline, nil))
 	if plan == nil {
-		return translate(s, l.hardware, spirv.Mentioned(s.Pipeline))
+		return l.unlinked(s, spirv.Mentioned(s.Pipeline))
 	}
-	code, err := translate(s, l.hardware, plan.Carries)
+	code, err := l.unlinked(s, plan.Carries)
 	if err == nil {
 		plan.Apply(code)
 	}
@@ -112,7 +113,7 @@ func (l *linker) summary(m *shader.Module, p *shader.Pipeline, translated *ir.Sh
 		return summary
 	}
 	if translated == nil {
-		translated, _ = translate(shader.Input{Module: *m, Pipeline: &state}, l.hardware, nil)
+		translated, _ = l.unlinked(shader.Input{Module: *m, Pipeline: &state}, nil)
 	}
 	if translated != nil {
 		summary = link.Summarize(translated)

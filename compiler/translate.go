@@ -10,12 +10,12 @@ import (
 
 // A frontEnd holds the options that take effect before the optimiser does.
 type frontEnd struct {
-	hardware spirv.Hardware
-	links    bool
+	hardware     spirv.Hardware
+	links, lines bool
 }
 
 func (c *Compiler) frontEnd(s shader.Input) frontEnd {
-	return frontEnd{c.linker.hardware.For(s.Pipeline), c.config.Options[options.Link] == "on" && isLinked(s)}
+	return frontEnd{c.linker.hardware.For(s.Pipeline), c.config.Options[options.Link] == "on" && isLinked(s), c.linker.lines}
 }
 
 // translate returns the IR that the optimiser starts from.
@@ -27,17 +27,20 @@ func (c *Compiler) translate(s shader.Input) (*ir.Shader, error) {
 	if f.links {
 		return c.linker.translate(s)
 	}
-	return translate(s, f.hardware, spirv.Mentioned(s.Pipeline))
+	return c.linker.unlinked(s, spirv.Mentioned(s.Pipeline))
 }
 
-// translate returns the IR of a shader whose inputs and outputs stay where they
+// unlinked returns the IR of a shader whose inputs and outputs stay where they
 // were declared. The next stage reads some slots, or all if consumed is nil.
-func translate(s shader.Input, hardware spirv.Hardware, consumed func(slot uint32) bool) (*ir.Shader, error) {
-	o, err := spirv.OptionsFor(s, hardware)
+func (l *linker) unlinked(s shader.Input, consumed func(slot uint32) bool) (*ir.Shader, error) {
+	o, err := spirv.OptionsFor(s, l.hardware)
 	if err != nil {
 		return nil, err
 	}
-	o.Consumed = consumed
+	o.Consumed, o.Lines = consumed, l.lines
+	if o.First != nil {
+		o.First.Lines = l.lines
+	}
 	return spirv.Translate(s.Module.SPIRV, o)
 }
 

@@ -66,6 +66,9 @@ func readInto(room Binary, code []byte) (Binary, error) {
 // Version returns the version of SPIR-V, as in 0x10400 for 1.4.
 func (b Binary) Version() uint32 { return b[1] }
 
+// Generator returns the number that Khronos has given the tool that made the module.
+func (b Binary) Generator() uint32 { return b[2] >> 16 }
+
 // Bound returns the number that the module claims all its IDs to be below.
 func (b Binary) Bound() uint32 { return b[3] }
 

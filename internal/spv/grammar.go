@@ -1292,6 +1292,24 @@ const (
 	GLSLNClamp                GLSL = 81
 )
 
+// Debug is an enumeration of the grammar.
+type Debug uint32
+
+const (
+	DebugGlobalVariable            Debug = 18
+	DebugFunction                  Debug = 20
+	DebugLexicalBlock              Debug = 21
+	DebugLexicalBlockDiscriminator Debug = 22
+	DebugScope                     Debug = 23
+	DebugNoScope                   Debug = 24
+	DebugDeclare                   Debug = 28
+	DebugValue                     Debug = 29
+	DebugSource                    Debug = 35
+	DebugSourceContinued           Debug = 102
+	DebugLine                      Debug = 103
+	DebugNoLine                    Debug = 104
+)
+
 // ImageOperands is an enumeration of the grammar.
 type ImageOperands uint32
 

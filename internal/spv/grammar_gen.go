@@ -61,6 +61,7 @@ func main() {
 	writeEnum("Op", opcodes(core))
 	writeInstructions(core.Instructions)
 	writeEnum("GLSL", opcodes(glsl))
+	writeEnum("Debug", opcodes(read("extinst.nonsemantic.shader.debuginfo.100.grammar.json")))
 	for _, kind := range core.OperandKinds {
 		writeEnum(kind.Kind, kind.Enumerants)
 	}
@@ -113,7 +114,7 @@ func writeEnum(kind string, list []enumerant) {
 		value := bytes.Trim(e.Value, `"`)
 		fmt.Fprintf(&names, "%s: %q,\n", value, e.Enumerant)
 		for _, name := range append(e.Aliases, e.Enumerant) {
-			if kind != "Op" {
+			if kind != "Op" && kind != "Debug" { // whose names start so
 				name = kind + name
 			}
 			if used[name] {

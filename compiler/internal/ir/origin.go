@@ -60,7 +60,7 @@ func (s *Source) Return() Place {
 // Suggest names v unless it has a name. If v only arranges other values, it
 // names those too, since they will outlive it.
 func (v *Value) Suggest(name Name) {
-	if v.Origin.Name != 0 || v.IsConst() || v.IsUndef() {
+	if name == 0 || v.Origin.Name != 0 || v.IsConst() || v.IsUndef() {
 		return
 	}
 	v.Origin.Name = name

@@ -29,8 +29,8 @@ func (s *spareBoards) take() *scoreboard {
 	return board
 }
 
-// estimateCycles returns Latency and InvThroughput.
-func estimateCycles(p *Program) (latency, invThroughput float64) {
+// estimateCycles returns Latency and InvThroughput. The ledger may be nil.
+func estimateCycles(p *Program, l *ledger) (latency, invThroughput float64) {
 	var use [isa.NumUnits]float64
 	// A block's scoreboard exists from its first predecessor until its own turn.
 	boards := make([]*scoreboard, len(p.Blocks))
@@ -47,7 +47,11 @@ func estimateCycles(p *Program) (latency, invThroughput float64) {
 		boards[index] = nil
 		var busy [isa.NumUnits]int
 		for i := range b.Instrs {
+			before := board.now
 			board.issue(p, &b.Instrs[i], &busy)
+			if l != nil {
+				l.charge(p, index, i, board, before)
+			}
 		}
 		latency += b.Weight * float64(board.now)
 		for u, cycles := range busy {
@@ -61,6 +65,9 @@ func estimateCycles(p *Program) (latency, invThroughput float64) {
 				boards[succ] = spare.take()
 			}
 			boards[succ].inherit(board)
+			if l != nil {
+				l.handOn(index, succ, board.now)
+			}
 		}
 		spare = append(spare, board)
 	}

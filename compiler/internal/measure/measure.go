@@ -73,7 +73,7 @@ func Measure(p *Program, counts Counts) Stats {
 			s.count(&b.Instrs[i])
 		}
 	}
-	latency, invThroughput := estimateCycles(p)
+	latency, invThroughput := estimateCycles(p, nil)
 	s.Latency, s.InvThroughput = int(math.Round(latency)), int(math.Round(invThroughput))
 	return s
 }

@@ -51,9 +51,11 @@ func (t *translator) blockAt(label uint32) []module.Instruction {
 
 func (t *translator) block(body []module.Instruction) uint32 {
 	label, last := body[0].Result, len(body)-1
+	first := t.Module.Index(label)
 	var merge, control uint32
 	for i := 1; i < last; i++ {
 		t.In = &body[i]
+		t.lines.Begin(first + i)
 		switch t.In.Op {
 		case spv.OpLoopMerge:
 		case spv.OpSelectionMerge:
@@ -64,9 +66,11 @@ func (t *translator) block(body []module.Instruction) uint32 {
 			}
 		default:
 			t.instruction()
+			t.lines.End()
 		}
 	}
 	t.In = &body[last]
+	t.lines.Begin(first + last)
 	switch t.In.Op {
 	case spv.OpBranch:
 		return t.edge(label, t.In.ID(0))
@@ -84,6 +88,9 @@ func (t *translator) block(body []module.Instruction) uint32 {
 		t.rings.StoreCounts(ir.Task, 3)
 		fallthrough
 	case spv.OpReturn:
+		if t.frame.caller == nil {
+			t.lines.Returning()
+		}
 		t.paths.Jump(t.frame.exit)
 	case spv.OpKill, spv.OpTerminateInvocation:
 		t.kill(ir.OpDiscardIf)
@@ -142,18 +149,23 @@ func (t *translator) selection(from, merge uint32, control spv.SelectionControl)
 	c.DontFlatten = control&spv.SelectionControlDontFlatten != 0
 	t.walk(t.edge(from, then))
 	t.Else(c)
+	t.Place = c.Place
 	t.walk(t.edge(from, otherwise))
+	t.Place = c.Place
 	return t.reach(merge)
 }
 
 func (t *translator) loopConstruct(header []module.Instruction) uint32 {
 	in := &header[len(header)-2]
 	merge, control := t.expect(in.ID(0)), spv.LoopControl(in.Word(2))
+	t.lines.Begin(t.Module.Index(header[0].Result) + len(header) - 2)
 	c := t.paths.EnterLoop(t.frame.targets[in.ID(0)])
 	c.Unroll, c.DontUnroll = control&spv.LoopControlUnroll != 0, control&spv.LoopControlDontUnroll != 0
 	backEdge, continuing := t.expect(header[0].Result), t.expect(in.ID(1))
 	t.walk(t.block(header))
+	t.Place = c.Place
 	t.walk(t.reach(continuing))
+	t.Place = c.Place
 	t.reach(backEdge)
 	t.paths.LeaveLoop()
 	return t.reach(merge)
@@ -212,8 +224,10 @@ func (t *translator) switchConstruct(from, merge uint32) uint32 {
 	// A case must come before the one that it falls into.
 	order := t.postorder()
 	slices.SortStableFunc(labels, func(a, b uint32) int { return cmp.Compare(order[b], order[a]) })
+	place := t.Place
 	for _, label := range labels {
 		t.walk(t.reach(label))
+		t.Place = place
 	}
 	return t.reach(merge)
 }

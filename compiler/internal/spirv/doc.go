@@ -10,6 +10,7 @@
 //
 //	module, arith                   the indexed module; a builder of IR arithmetic
 //	value, flow                     types and values by ID; jumps in a structured IR
+//	debug                           source lines and names, if they are asked for
 //	alu, memory, subgroup, varying  instructions by subject; the slots of variables
 //	image, ray, ring                images; ray queries; inputs and outputs in memory
 //	cooperative                     cooperative matrices

@@ -56,8 +56,10 @@ func (t *translator) call(function uint32, args []value.Value) (value.Value, boo
 		f.slot = t.newTemporary(resultType)
 	}
 	t.frame, f.exit = f, t.paths.NewTarget()
+	place, outer := t.Place, t.lines.Call()
 	t.walk(f.entry)
-	t.frame, t.In = f.caller, site
+	t.lines.Return(outer)
+	t.frame, t.In, t.Place = f.caller, site, place
 	if !t.paths.Arrive(f.exit) {
 		return value.Value{}, false
 	}

@@ -58,27 +58,31 @@ func FuzzTranslate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, stage uint8) { translateOrFault(t, module{data, ir.Stage(stage % 3)}) })
 }
 
-// TestDamagedModules changes whole operands and opcodes, which gets further
-// into the translator than changing bytes does.
 func TestDamagedModules(t *testing.T) {
 	modules, r := smallModules(t), rand.New(rand.NewPCG(1, 1))
 	for range *mutants {
 		m := modules[r.IntN(len(modules))]
-		words, err := spv.Read(m.data)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for range 1 + r.IntN(3) {
-			switch word := &words[5+r.IntN(len(words)-5)]; {
-			case *word>>16 != 0:
-				*word = *word&^0xffff | r.Uint32N(400)
-			case r.IntN(2) == 0:
-				*word += r.Uint32N(9) - 4
-			default:
-				*word = r.Uint32N(words.Bound())
-			}
-		}
-		m.data = words.Bytes()
+		m.data = damaged(t, m.data, r)
 		translateOrFault(t, m)
 	}
+}
+
+// damaged changes whole operands and opcodes, which gets further into the
+// translator than changing bytes does.
+func damaged(t *testing.T, code []byte, r *rand.Rand) []byte {
+	words, err := spv.Read(code)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 1 + r.IntN(3) {
+		switch word := &words[5+r.IntN(len(words)-5)]; {
+		case *word>>16 != 0:
+			*word = *word&^0xffff | r.Uint32N(400)
+		case r.IntN(2) == 0:
+			*word += r.Uint32N(9) - 4
+		default:
+			*word = r.Uint32N(words.Bound())
+		}
+	}
+	return words.Bytes()
 }

@@ -35,6 +35,7 @@ func translateMerged(binary []byte, o Options) *ir.Shader {
 
 	first.executionModes()
 	first.half(ir.WaveVertices)
+	first.Place = ir.Epilogue
 	first.workgroupBarrier()
 	firstPush, firstRounding := s.Push, s.RoundToZero
 

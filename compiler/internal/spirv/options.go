@@ -37,6 +37,8 @@ type Options struct {
 	First       *Options
 	FirstBinary []byte
 
+	// Lines asks for the origins of values; see [ir.Source].
+	Lines bool
 	// Reference asks for a shader that shows all that Vulkan leaves to a driver, for
 	// the interpreter to judge one by. It cannot be compiled; see [ir.Leeway].
 	Reference bool

@@ -3,6 +3,7 @@ package spirv
 import (
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/debug"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/flow"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/input"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/memory"
@@ -10,6 +11,7 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/output"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/ring"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A translator follows an entry point's control flow, and hands each instruction to
@@ -22,6 +24,7 @@ type translator struct {
 	rings     *ring.Set
 	inputs    *input.Reader
 	outputs   *output.Writer
+	lines     *debug.Follower
 
 	specialization map[uint32][]byte
 	specialized    bool   // a specialization constant has been evaluated
@@ -52,6 +55,7 @@ func Translate(binary []byte, o Options) (s *ir.Shader, err error) {
 
 // body translates the entry point at the cursor.
 func (t *translator) body() {
+	t.Place = ir.Prologue
 	if t.Shader.Stage == ir.Geometry {
 		t.outputs.StartGeometry()
 	}
@@ -59,6 +63,12 @@ func (t *translator) body() {
 		memory.ClearShared(t.Table, t.inputs.LaunchIndex)
 	}
 	_, returns := t.call(t.Module.Entry.Function, nil)
+	t.lines.Finish()
+	// The code that sends an output on is for the line that last stored it.
+	t.Place = ir.Unplaced
+	if t.Shader.Stage == ir.Geometry {
+		t.Place = ir.Epilogue
+	}
 	if returns {
 		t.outputs.Finish()
 	}
@@ -67,6 +77,7 @@ func (t *translator) body() {
 // complete finishes a shader whose stages have been translated.
 func complete(s *ir.Shader, o Options, stages ...*translator) {
 	for _, t := range stages {
+		t.Place = ir.Unplaced
 		memory.ResolveChoices(t.Table)
 	}
 	for _, t := range stages {
@@ -97,7 +108,7 @@ func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot ui
 	defer fault.Catch(&err)
 	o := Options{Entry: entry, Stage: stage}
 	t := newTranslator(newShader(o), binary, o)
-	slots := input.Declared(t.Table, t.Module.Mentioned())
+	slots := input.Declared(t.Table, t.Module.Mentioned(t.Module.Variables(spv.StorageClassInput)))
 	// The pipeline may give a specialized array any length.
 	all := t.specialized
 	return func(slot uint32) bool { return all || int(slot) >= len(slots) || slots[slot] }, nil
@@ -106,8 +117,12 @@ func InputSlots(binary []byte, entry string, stage ir.Stage) (reads func(slot ui
 func newShader(o Options) *ir.Shader {
 	state := o.state()
 	epilog := state.Epilog && o.Stage == ir.Fragment
+	var source *ir.Source
+	if o.Lines {
+		source = ir.NewSource()
+	}
 	return ir.NewShader(ir.Interface{
-		Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}, FeedsRing: o.FeedsRing && o.Stage.MakesVertex(),
+		Source: source, Stage: o.Stage, WaveSize: o.WaveSize, Workgroup: [3]uint32{1, 1, 1}, FeedsRing: o.FeedsRing && o.Stage.MakesVertex(),
 		Prolog: state.Prolog && o.Stage == ir.Vertex, Epilog: epilog, Layout: o.Layout, Unoptimised: o.Unoptimised,
 		NullDescriptors: o.Robust.NullDescriptors,
 		// Only the export of depth has room for an alpha beside the colour's.
@@ -119,7 +134,8 @@ func newTranslator(s *ir.Shader, binary []byte, o Options) *translator {
 	state, loose := o.state(), o.Pipeline == nil
 	t := &translator{specialization: o.Specialization}
 	t.Table = value.NewTable(module.Parse(binary, o.Entry, o.Stage), s, t.global)
-	t.Reference = o.Reference
+	t.Reference, t.Place = o.Reference, ir.Prologue
+	t.lines = debug.Follow(t.Table, binary)
 	t.paths = flow.NewPaths(t.Builder)
 	t.allocator = &memory.Allocator{Table: t.Table, Robust: o.Robust}
 	t.rings = &ring.Set{Table: t.Table}

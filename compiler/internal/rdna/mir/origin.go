@@ -18,22 +18,22 @@ type Origin struct {
 	Live uint16
 }
 
-// NameTemps records that some temporaries hold a value. The first value to be held in
-// one keeps it, unless a later one has a name.
+// NameTemps records that some temporaries hold a value. The first name that one gets
+// stays, unless the source has another for that component alone.
 func (p *Program) NameTemps(v *ir.Value, operands []Operand) {
-	if p.Held == nil {
+	if v.Origin.Name == 0 {
 		return
 	}
 	for _, o := range operands {
-		held, known := p.Held[o.Temp]
-		if o.IsTemp() && (!known || held.Name == 0 && v.Origin.Name != 0 || v.IsMov() && v.Origin.Name != 0) {
-			p.Held[o.Temp] = v.Origin
+		if o.IsTemp() && (p.Held[o.Temp] == 0 || v.IsMov()) {
+			p.Held[o.Temp] = v.Origin.Name
 		}
 	}
 }
 
 // SettleOrigins ends a phase, by giving each instruction that has no origin that of
-// the next one, or else that of its block's end.
+// the next one, or else that of its block's end. A vector that is split takes the name
+// of its first part.
 func (p *Program) SettleOrigins() {
 	p.Origin = Origin{}
 	if p.Interface.Source == nil {
@@ -46,6 +46,9 @@ func (p *Program) SettleOrigins() {
 				in.Origin = next
 			}
 			next = in.Origin
+			if in.Op == OpSplit && p.Held[in.Args[0].Temp] == 0 {
+				p.Held[in.Args[0].Temp] = p.Held[in.Defs[0].Temp]
+			}
 		}
 	}
 }

@@ -39,8 +39,11 @@ type Program struct {
 	Allocated bool
 	// Origin is given to each new instruction.
 	Origin Origin
-	// Held says what temporaries hold. It is nil unless the shader has a source.
-	Held map[Temp]ir.Origin
+	// Held names what temporaries hold. It is nil unless the shader has a source.
+	Held map[Temp]ir.Name
+	// Peak is that of the scheduled code, and Unscheduled that before loads were moved
+	// up. They too are only found if the shader has a source.
+	Peak, Unscheduled Peak
 
 	instrs   []Instr
 	operands []Operand
@@ -54,7 +57,7 @@ func NewProgram(s *ir.Shader, target *Target) *Program {
 		Origin: Origin{Place: ir.Prologue},
 	}
 	if s.Source != nil {
-		p.Held = map[Temp]ir.Origin{}
+		p.Held = map[Temp]ir.Name{}
 	}
 	return p
 }

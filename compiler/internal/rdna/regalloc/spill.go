@@ -17,6 +17,7 @@ import (
 // the value whose next use is furthest away gives up its register (Belady).
 func Spill(p *mir.Program) {
 	peak := p.PeakDemand()
+	p.Peak = p.NotePressure()
 	for _, k := range mir.Banks {
 		if peak[k] <= p.Limit(k) {
 			continue

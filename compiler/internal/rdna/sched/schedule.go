@@ -26,6 +26,7 @@ func Schedule(p *mir.Program) {
 		return
 	}
 	vgprs := relieve(p)
+	p.Unscheduled = p.NotePressure()
 	waves := wavesWith(p, vgprs)
 	s := scheduler{
 		Program: p, marks: make([]mark, len(p.Classes)), level: make([]int32, len(p.Classes)), readyAt: make([]int32, len(p.Classes)),
@@ -53,6 +54,7 @@ func KeepOrder(p *mir.Program) {
 	mir.ComputeLiveness(p)
 	peak := p.PeakDemand()
 	p.Counts.PreSGPRs, p.Counts.PreVGPRs = peak[mir.SGPR], peak[mir.VGPR]
+	p.Unscheduled = p.NotePressure()
 }
 
 type scheduler struct {

@@ -46,7 +46,7 @@ func NewBuilder(s *ir.Shader, source func() string) *Builder {
 // InPrologue runs f with the cursor in the prologue, and with folding on.
 func (b *Builder) InPrologue(f func()) {
 	saved, folding := b.Builder, b.Folding
-	b.Cursor, b.Exact, b.Folding = b.prologue, false, true
+	b.Cursor, b.Place, b.Exact, b.Folding = b.prologue, ir.Prologue, false, true
 	f()
 	b.Builder, b.Folding = saved, folding
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shaderstat/shaderstat/compiler/internal/fault"
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // attribute reads n components of a vertex input. One that the pipeline lacks
@@ -65,7 +66,7 @@ func (r *Reader) LayOut() {
 	if r.Shader.Stage != ir.Vertex || !r.Loose {
 		return
 	}
-	declared := Declared(r.Table, func(uint32) bool { return true })
+	declared := Declared(r.Table, r.Module.Variables(spv.StorageClassInput))
 	var offset uint32
 	for location := range uint32(ir.NumLocations) {
 		n := 4

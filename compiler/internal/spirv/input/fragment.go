@@ -89,8 +89,8 @@ func (r *Reader) sampleMask() *ir.Value {
 // pipeline says so or because it has an input that differs between them.
 func (r *Reader) shadesSamples() bool {
 	for _, variable := range r.Module.Variables(spv.StorageClassInput) {
-		q := r.Qualifiers(variable.Result)
-		if isPerSample(&q) || hasPerSampleMember(r.Pointee(r.Type(variable.Type))) {
+		q := r.Qualifiers(variable)
+		if isPerSample(&q) || hasPerSampleMember(r.Pointee(r.Type(r.Module.Definition(variable).Type))) {
 			return true
 		}
 	}

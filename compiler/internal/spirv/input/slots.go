@@ -10,15 +10,12 @@ import (
 // A slotSet has an entry for each slot that has a location.
 type slotSet [4 * ir.NumLocations]bool
 
-// Declared returns the slots of some of the entry point's input variables.
-func Declared(t *value.Table, include func(id uint32) bool) *slotSet {
+// Declared returns the slots of some input variables.
+func Declared(t *value.Table, variables []uint32) *slotSet {
 	slots := new(slotSet)
-	for _, variable := range t.Module.Variables(spv.StorageClassInput) {
-		if !include(variable.Result) {
-			continue
-		}
-		t.In = variable
-		ty, q := t.Pointee(t.ResultType()), t.Qualifiers(variable.Result)
+	for _, variable := range variables {
+		t.In = t.Module.Definition(variable)
+		ty, q := t.Pointee(t.ResultType()), t.Qualifiers(variable)
 		if (t.Shader.Stage > ir.Compute || q.PerVertex) && ty.IsArray() && !varying.IsPerPrimitive(ty, &q) {
 			ty = ty.Elem // one for each vertex
 		}

@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"slices"
-
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
 	"github.com/shaderstat/shaderstat/internal/spv"
@@ -60,9 +58,5 @@ func initialisedShared(t *value.Table) (variables []uint32) {
 		}
 		variables = append(variables, in.Result)
 	}
-	if variables == nil {
-		return nil
-	}
-	mentioned := t.Module.Mentioned()
-	return slices.DeleteFunc(variables, func(id uint32) bool { return !mentioned(id) })
+	return t.Module.Mentioned(variables)
 }

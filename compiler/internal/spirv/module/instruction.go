@@ -46,3 +46,29 @@ func (in *Instruction) ID(i int) uint32 {
 	}
 	return in.Operands[i]
 }
+
+// possiblePointers returns the operands that may be variables. It leaves out literals: if
+// one were taken for an ID, the code would depend on how IDs are numbered, which debug
+// information changes.
+func (in *Instruction) possiblePointers() []uint32 {
+	leading := func(n int) []uint32 { return in.Operands[:min(n, len(in.Operands))] }
+	switch in.Op {
+	case spv.OpExtInst:
+		return in.From(2)
+	case spv.OpVariable:
+		return in.From(1)
+	case spv.OpLoad, spv.OpArrayLength, spv.OpCompositeExtract, spv.OpCooperativeMatrixLoadKHR, spv.OpCooperativeMatrixStoreKHR:
+		return leading(1)
+	case spv.OpStore, spv.OpCopyMemory, spv.OpCompositeInsert, spv.OpUntypedArrayLengthKHR:
+		return leading(2)
+	case spv.OpFunction, spv.OpSelectionMerge, spv.OpLoopMerge, spv.OpBranchConditional, spv.OpSwitch, spv.OpVectorShuffle, spv.OpCooperativeMatrixMulAddKHR:
+		return nil
+	}
+	switch op := in.Op; {
+	case op >= spv.OpImageSampleImplicitLod && op <= spv.OpImageQuerySamples,
+		op >= spv.OpImageSparseSampleImplicitLod && op <= spv.OpImageSparseDrefGather, op == spv.OpImageSparseRead,
+		op >= spv.OpGroupNonUniformElect && op <= spv.OpGroupNonUniformQuadSwap:
+		return nil
+	}
+	return in.Operands
+}

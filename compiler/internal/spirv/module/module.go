@@ -117,6 +117,14 @@ func isNonSemantic(set string) bool {
 // Definition returns the instruction that defines an ID.
 func (m *Module) Definition(id uint32) *Instruction { return &m.Instructions[m.Index(id)] }
 
+// Lookup is Definition for an ID that need not be defined, and is then a Nop.
+func (m *Module) Lookup(id uint32) *Instruction {
+	if int(id) >= len(m.definitions) {
+		return &m.Instructions[0]
+	}
+	return &m.Instructions[m.definitions[id]]
+}
+
 // Index returns the index of the instruction that defines an ID.
 func (m *Module) Index(id uint32) int {
 	if int(id) >= len(m.definitions) || m.definitions[id] == 0 {
@@ -147,26 +155,31 @@ func (m *Module) entryPoint(name string, stage ir.Stage) spv.EntryPoint {
 }
 
 // Variables returns those of the entry point's interface that have a storage class.
-func (m *Module) Variables(class spv.StorageClass) (variables []*Instruction) {
+func (m *Module) Variables(class spv.StorageClass) (variables []uint32) {
 	for _, id := range m.Entry.Interface {
 		in := m.Definition(id)
 		if in.Op == spv.OpVariable && spv.StorageClass(in.Word(0)) == class {
-			variables = append(variables, in)
+			variables = append(variables, id)
 		}
 	}
 	return variables
 }
 
-// Mentioned returns a test of whether the functions may use an ID. A literal may
-// look like one, which errs on the safe side.
-func (m *Module) Mentioned() func(id uint32) bool {
-	mentioned := make([]bool, len(m.definitions))
-	for _, in := range m.Instructions[m.FirstCode:] {
-		for _, id := range in.Operands {
-			if int(id) < len(mentioned) {
-				mentioned[id] = true
+// Mentioned returns those of some variables that the functions may use, in the order in
+// which they first do. Unlike the order of declarations or of IDs, debug information does
+// not change that.
+func (m *Module) Mentioned(variables []uint32) (mentioned []uint32) {
+	wanted := make([]bool, len(m.definitions))
+	for _, id := range variables {
+		wanted[id] = true
+	}
+	for i := m.FirstCode; i < len(m.Instructions) && len(mentioned) < len(variables); i++ {
+		for _, id := range m.Instructions[i].possiblePointers() {
+			if int(id) < len(wanted) && wanted[id] {
+				wanted[id] = false
+				mentioned = append(mentioned, id)
 			}
 		}
 	}
-	return func(id uint32) bool { return mentioned[id] }
+	return mentioned
 }

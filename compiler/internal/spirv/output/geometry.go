@@ -1,6 +1,8 @@
 package output
 
 import (
+	"slices"
+
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/ring"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
@@ -15,8 +17,9 @@ func (w *Writer) StartGeometry() {
 	w.StoreVar(w.emitted, zero, zero)
 	w.StoreVar(w.openStrips, zero, zero)
 	// In a loop, an output may be first mentioned after the vertex that has it.
-	for _, variable := range w.Module.Variables(spv.StorageClassOutput) {
-		w.Value(variable.Result)
+	declared := w.Module.Variables(spv.StorageClassOutput)
+	for _, variable := range slices.Concat(w.Module.Mentioned(declared), declared) {
+		w.Value(variable)
 	}
 	if w.Strips != nil {
 		w.startStrips()

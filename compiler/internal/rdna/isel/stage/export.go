@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
@@ -10,11 +11,12 @@ import (
 
 // StoreOutput notes an output, which is exported at the end.
 func (s *Selector) StoreOutput(v *ir.Value) {
-	s.outputs[v.Base], s.stored[v.Base/4] = s.Values[v.Args[0].ID][0], s.Origin
+	s.outputs[v.Base] = s.Values[v.Args[0].ID][0]
+	s.stored[v.Base/4] = max(s.stored[v.Base/4], v.Origin.Place)
 }
 
-// sending charges the code that follows to the store of a slot.
-func (s *Selector) sending(slot uint32) { s.Origin = s.stored[slot/4] }
+// sending charges the code that follows to the store of a slot, if the source has one.
+func (s *Selector) sending(slot uint32) { s.Origin.Place = cmp.Or(s.stored[slot/4], ir.Epilogue) }
 
 // ExitEarly ends a wave that has no vertex, or whose fragments have all been discarded.
 func (s *Selector) ExitEarly() {
@@ -50,6 +52,7 @@ func (s *Selector) FinishOutputs() {
 	case s.Interface.Stage == ir.Fragment:
 		s.exportFragment()
 	case s.Interface.ExportsVertices():
+		s.Origin.Place = ir.Epilogue
 		s.exportVertex()
 	}
 	s.Origin = end

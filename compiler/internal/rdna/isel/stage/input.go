@@ -18,7 +18,7 @@ type Selector struct {
 	// MustExport has a fragment shader export something, even if it has no output.
 	MustExport bool
 	outputs    [ir.NumSlots]mir.Operand
-	stored     [ir.NumSlots / 4]mir.Origin // of the last store to each location
+	stored     [ir.NumSlots / 4]ir.Place // of the last store to each location
 }
 
 // Sysval reads a system value.

@@ -90,6 +90,7 @@ func (s *Selector) storeParameters() {
 		s.sending(4 * location)
 		parameters = append(parameters, s.Tuple(mir.VGPR, s.outputs[4*location:][:4]...))
 	}
+	s.sending(4 * s.Locations[0])
 	vertices := s.Masks(isa.SMov, s.Exec())
 	s.EnableFirst(width)
 	index := s.LanesFrom(firstVertex)
@@ -98,5 +99,6 @@ func (s *Selector) storeParameters() {
 		store := s.Emit(isa.BufferStoreDwordx4, nil, descriptor, index, offset, data)
 		store.Imm, store.Flags = int32(parameterBytes*i), mir.FlagIdxen
 	}
+	s.sending(4 * s.Locations[0])
 	s.SetExec(isa.SMov, vertices)
 }
