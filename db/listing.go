@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/shaderstat/shaderstat/internal/lines"
 )
 
 // A Listing is the code of one shader in one run, as far as it can be had.
@@ -18,6 +20,8 @@ type Listing struct {
 	Steps    []Step   `json:"steps,omitempty"`
 	Phases   []Step   `json:"phases,omitempty"` // of the back end
 	Fired    []Firing `json:"fired,omitempty"`
+	// Profile is nil unless the compiler follows source lines.
+	Profile *lines.Profile `json:"profile,omitempty"`
 	// Missing says why a part that was asked for is empty.
 	Missing string `json:"-"`
 }
@@ -64,6 +68,9 @@ func (d *DB) Listing(run int64, s Shader) (l Listing, found bool, err error) {
 		z, err := zlib.NewReader(bytes.NewReader(packed))
 		if err == nil {
 			err = json.NewDecoder(z).Decode(&l)
+		}
+		if err == nil {
+			err = l.Profile.Check()
 		}
 		if err != nil {
 			return fmt.Errorf("damaged listing of %s: %w", s, err)

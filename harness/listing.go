@@ -115,7 +115,7 @@ func (rc *Recompiler) list(ctx context.Context, r *db.Run, shaders []db.Shader, 
 		case sameCompiler:
 			listings[i].Missing = "its compiler now gives other code, perhaps for another environment or pipeline"
 		case same:
-			listings[i] = db.Listing{Assembly: listed[n].Assembly, Missing: compilerGone(r)}
+			listings[i] = db.Listing{Assembly: listed[n].Assembly, Profile: listed[n].Profile, Missing: compilerGone(r)}
 		default:
 			listings[i].Missing = compilerGone(r)
 		}

@@ -11,10 +11,11 @@ func explainCommand() *cobra.Command {
 		Use:   "explain BEFORE AFTER [SHADER]",
 		Short: "Find the pass that changed a shader, or group all changes by cause",
 		Long: `For one shader, show the first pass whose output differs, the rules that fired
-differently, and the instructions and register pressure along the pipeline.
+differently, and the instructions and register pressure along the pipeline. Where
+the shader has source lines, show which gained or lost instructions and registers.
 
 With no shader, group the affected ones by how their instructions changed, each
-group with its smallest example, and sum the change per opcode.
+group with its smallest example, and sum the change per opcode and per line.
 
 ` + shaderHelp + "\n\n" + runHelp + "\n\n" + codeHelp,
 		Example: `  shaderstat explain before after

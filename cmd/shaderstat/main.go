@@ -61,8 +61,8 @@ failed gate, and 2 for wrong usage or unreadable input.`,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
-		compareCommand(), seriesCommand(), runCommand(), reportCommand(), diffCommand(), explainCommand(), sweepCommand(),
-		reduceCommand(), grepCommand(), rulesCommand(),
+		compareCommand(), seriesCommand(), runCommand(), reportCommand(), diffCommand(), explainCommand(), annotateCommand(),
+		sweepCommand(), reduceCommand(), grepCommand(), rulesCommand(),
 		verifyCommand(), runsCommand(), failuresCommand(),
 		importCommand(), exportCommand(), compileCommand(), corpusCommand(), experimentsCommand(), optionsCommand(),
 		nightlyCommand(), historyCommand(), timesCommand(), pinCommand(), bisectCommand(),

@@ -43,11 +43,14 @@ func (p Pool) List(ctx context.Context, wanted []Wanted, passes bool) ([]survey.
 	})
 }
 
+// NoLongerCompiles comes before a failure, where that is why a listing is missing.
+const NoLongerCompiles = "it no longer compiles: "
+
 // sample takes the wanted executable from an outcome.
 func (w Wanted) sample(o *worker.Outcome) (s survey.Sample) {
 	switch {
 	case o.Failure != nil:
-		s.Missing = "it no longer compiles: " + o.Failure.Kind + ": " + o.Failure.Detail
+		s.Missing = NoLongerCompiles + o.Failure.Kind + ": " + o.Failure.Detail
 	case o.Executables != nil:
 		s = w.among(o.Executables)
 	case o.Listing != nil:

@@ -10,10 +10,10 @@ import (
 
 // list compiles a shader for its assembly.
 func list(c *compiler.Compiler, s shader.Input) Outcome {
-	p, err := c.Compile(s)
+	p, err := c.WithLines().Compile(s)
 	o := outcomeOf(compiler.Outcome{Program: p, Err: err})
 	if err == nil {
-		o.Listing = &db.Listing{Assembly: p.Listing()}
+		o.Listing = &db.Listing{Assembly: p.Listing(), Profile: p.Profile()}
 	}
 	return o
 }
@@ -22,7 +22,7 @@ func list(c *compiler.Compiler, s shader.Input) Outcome {
 func trace(c *compiler.Compiler, s shader.Input) Outcome {
 	var steps, phases []db.Step
 	var last db.Step
-	p, err := c.Trace(s, func(s *compiler.Step) {
+	p, err := c.WithLines().Trace(s, func(s *compiler.Step) {
 		if s.Changed {
 			h := fnv.New64a()
 			h.Write([]byte(s.Code.String()))
@@ -39,7 +39,7 @@ func trace(c *compiler.Compiler, s shader.Input) Outcome {
 	if err != nil {
 		return o
 	}
-	o.Listing = &db.Listing{Assembly: p.Listing(), IR: p.IR(), Steps: steps, Phases: phases}
+	o.Listing = &db.Listing{Assembly: p.Listing(), IR: p.IR(), Steps: steps, Phases: phases, Profile: p.Profile()}
 	for _, f := range p.Fired {
 		o.Listing.Fired = append(o.Listing.Fired, db.Firing{Name: f.Name, Times: f.Value, Shaders: 1})
 	}

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 
+	"github.com/shaderstat/shaderstat/reports/internal/annotate"
 	"github.com/shaderstat/shaderstat/reports/internal/listing"
 )
 
@@ -12,6 +13,8 @@ type Causes struct {
 	// Before and After count the opcodes of all the groups, and Shaders those
 	// shaders in which each changed.
 	Before, After, Shaders map[string]int
+	// Lines sums the changes of source lines, where those are known.
+	Lines annotate.Tally
 	// Unlisted shaders are in no group. Missing says why for the first.
 	Unlisted int
 	Missing  string
@@ -22,7 +25,7 @@ type Causes struct {
 
 // NewCauses returns the causes of no shaders.
 func NewCauses() *Causes {
-	return &Causes{Before: map[string]int{}, After: map[string]int{}, Shaders: map[string]int{}}
+	return &Causes{Before: map[string]int{}, After: map[string]int{}, Shaders: map[string]int{}, Lines: annotate.Tally{}}
 }
 
 // Add counts the opcodes of a shader, and does not keep its code.
@@ -42,6 +45,9 @@ func (c *Causes) Add(e *Example) {
 	delta := listing.Subtract(before, after)
 	for op := range delta {
 		c.Shaders[op]++
+	}
+	if change := e.Lines(); change != nil {
+		c.Lines.Add(change)
 	}
 	c.listed = append(c.listed, e.Pair)
 	c.deltas = append(c.deltas, delta)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/db"
+	"github.com/shaderstat/shaderstat/reports/internal/annotate"
 )
 
 // An Example is a shader with its code on both sides.
@@ -21,6 +22,14 @@ func (e *Example) HasCode() bool { return e.Old.Assembly != "" && e.New.Assembly
 
 // HasPasses reports whether both sides have their steps.
 func (e *Example) HasPasses() bool { return len(e.Old.Steps) > 0 && len(e.New.Steps) > 0 }
+
+// Lines returns how the cost of its source lines changed, or nil unless both sides have lines.
+func (e *Example) Lines() *annotate.Change {
+	if !e.Old.Profile.HasLines() || !e.New.Profile.HasLines() {
+		return nil
+	}
+	return annotate.Compare(annotate.New(&e.Old), annotate.New(&e.New))
+}
 
 // Firings returns the passes and rules that fired differently in the shader.
 func (e *Example) Firings() []Firing { return firings(e.Old.Fired, e.New.Fired) }

@@ -22,7 +22,11 @@ const (
 func Explain(w *bufio.Writer, c *compare.Comparison, e *compare.Example) {
 	writeShader(w, c, e.Pair)
 	fmt.Fprintf(w, "\n%s%s\n", onset(e), firstDifference(e))
-	var grids []titledGrid
+	lines := newLineChanges(c, e, explainedLines, Printable)
+	for _, note := range lines.notes {
+		fmt.Fprintln(w, note)
+	}
+	grids := []titledGrid{lines.titledGrid}
 	if e.HasPasses() {
 		g := grid{header: []string{"Pass or rule", "Before", "After"}, left: 1}
 		for _, f := range e.Firings() {
@@ -193,7 +197,7 @@ func Causes(w *bufio.Writer, c *compare.Comparison, causes *compare.Causes, exam
 	if more := len(causes.Groups) - len(examples); more > 0 {
 		fmt.Fprintf(w, "\nAnd %s in %s, which --causes %d shows.\n", Count(rest, "shader"), Count(more, "smaller group"), len(causes.Groups))
 	}
-	drawAll(w, opcodeGrid(causes.Before, causes.After, causes.Shaders))
+	drawAll(w, opcodeGrid(causes.Before, causes.After, causes.Shaders), tallyGrid(causes.Lines))
 }
 
 func describe(c listing.Change) string {

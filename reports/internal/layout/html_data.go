@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/shaderstat/shaderstat/db"
 	"github.com/shaderstat/shaderstat/reports/internal/compare"
@@ -9,13 +10,22 @@ import (
 
 // htmlData is what the script reads. Its lists have an item for each affected shader.
 type htmlData struct {
-	Shaders    []string         `json:"shaders"`
-	Apps       htmlCategory     `json:"apps"`
-	Stages     htmlCategory     `json:"stages"`
-	Statistics []htmlColumn     `json:"statistics"`
-	Diffs      map[int][]string `json:"diffs"`
-	Missing    map[int]string   `json:"missing"` // why a diff could not be made
-	Command    string           `json:"command"` // that shows a diff, less the shader
+	Shaders    []string          `json:"shaders"`
+	Apps       htmlCategory      `json:"apps"`
+	Stages     htmlCategory      `json:"stages"`
+	Statistics []htmlColumn      `json:"statistics"`
+	Diffs      map[int][]string  `json:"diffs"`
+	Lines      map[int]htmlLines `json:"lines"`
+	Missing    map[int]string    `json:"missing"` // why a diff could not be made
+	Command    string            `json:"command"` // that shows a diff, less the shader
+}
+
+// htmlLines are the source lines that changed in a shader.
+type htmlLines struct {
+	Note   string     `json:"note"`
+	Title  string     `json:"title"`
+	Header []string   `json:"header"`
+	Rows   [][]string `json:"rows"`
 }
 
 type htmlColumn struct {
@@ -32,7 +42,7 @@ func newHTMLData(r *Report) htmlData {
 		Shaders: mapped(r.Affected, func(p compare.Pair) string { return Printable(p.Shader().String()) }),
 		Apps:    newHTMLCategory(r.Affected, func(s db.Shader) string { return s.App }),
 		Stages:  newHTMLCategory(r.Affected, func(s db.Shader) string { return s.Stage }),
-		Diffs:   map[int][]string{}, Missing: map[int]string{},
+		Diffs:   map[int][]string{}, Lines: map[int]htmlLines{}, Missing: map[int]string{},
 	}
 	if r.hasCode() {
 		d.Command = command(diffWords(r.Comparison)...)
@@ -54,6 +64,10 @@ func newHTMLData(r *Report) htmlData {
 		if !e.HasCode() {
 			d.Missing[i] = Printable(e.Missing())
 			continue
+		}
+		if source := newLineChanges(r.Comparison, &e, exampleLines, Printable); len(source.notes)+len(source.rows) > 0 {
+			rows := mapped(source.rows, func(row []string) []string { return mapped(row, Printable) })
+			d.Lines[i] = htmlLines{strings.Join(source.notes, " "), source.title, source.header, rows}
 		}
 		lines := exampleDiff(&e, 3)
 		if more := len(lines) - htmlDiff; more > 0 {

@@ -248,11 +248,23 @@ func (m *comment) diffs() {
 			m.paragraph("No code: %s", code(e.Missing()))
 			continue
 		}
+		m.sourceLines(&e)
 		lines, n := exampleDiff(&e, 2), min(markdownDiff, m.rows)
 		fenced(m.w, "diff", mapped(first(lines, n), func(line string) string { return clip(line, 200) }))
 		if len(lines) > n {
 			m.paragraph("%s left out: %s shows them.", Count(len(lines)-n, "more line"), code(diffCommand(m.Comparison, e.Pair)))
 		}
+	}
+}
+
+func (m *comment) sourceLines(e *compare.Example) {
+	lines := newLineChanges(m.Comparison, e, min(exampleLines, m.rows), code)
+	if len(lines.notes) > 0 {
+		m.paragraph("%s", strings.Join(lines.notes, " "))
+	}
+	if len(lines.rows) > 0 {
+		m.paragraph("%s:", lines.title)
+		m.table(lines.grid, code)
 	}
 }
 

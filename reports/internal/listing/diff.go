@@ -62,6 +62,13 @@ func Compare(before, after string, exact bool) *Diff {
 	return d
 }
 
+// CompareLines is [Compare] for lines that are to be taken as they are.
+func CompareLines(before, after []string) *Diff {
+	d := new(Diff)
+	d.align(side{before, before}, side{after, after})
+	return d
+}
+
 // A side is some lines, and what they are compared by.
 type side struct{ text, keys []string }
 

@@ -13,9 +13,11 @@
 
 /** @typedef {{names: string[], of: number[]}} Category Apps or stages, and that of each shader. */
 
+/** @typedef {{note: string, title: string, header: string[], rows: string[][]}} Lines Those of a source that changed. */
+
 /**
  * @type {{shaders: string[], apps: Category, stages: Category, statistics: Statistic[],
- *   diffs: Record<number, string[]>, missing: Record<number, string>, command: string}}
+ *   diffs: Record<number, string[]>, lines: Record<number, Lines>, missing: Record<number, string>, command: string}}
  */
 const data = JSON.parse(byId("data").textContent);
 

@@ -16,6 +16,24 @@ function diffCommand(shader) {
   return data.command && `${data.command} ${name.startsWith("-") ? "-- " : ""}'${name.replaceAll("'", "'\\''")}'`;
 }
 
+/** @param {Lines | undefined} lines */
+function showLines(lines) {
+  const table = byId("shader-lines").firstChild;
+  byId("shader-source").textContent = lines?.note ?? "";
+  byId("shader-lines").hidden = !lines?.rows.length;
+  table.replaceChildren();
+  if (!lines?.rows.length) return;
+  const cell = (tag) => (text, column) => {
+    const made = element(tag, text, column > 1 ? "number" : "");
+    made.dataset.column = lines.header[column];
+    return made;
+  };
+  table.createCaption().textContent = lines.title;
+  table.createTHead().insertRow().append(...lines.header.map(cell("th")));
+  const body = table.createTBody();
+  for (const row of lines.rows) body.insertRow().append(...row.map(cell("td")));
+}
+
 /** @param {number} shader */
 function showShader(shader) {
   const moved = data.statistics.filter((s) => tone(s, shader));
@@ -25,6 +43,7 @@ function showShader(shader) {
   byId("shader-name").textContent = data.shaders[shader];
   byId("shader-link").href = linkTo({});
   byId("shader-moves").replaceChildren(...moved.map((s) => element("li", describe(s), judgement(s, shader))));
+  showLines(data.lines[shader]);
   byId("shader-note").textContent = codeNote(shader);
   byId("shader-command").textContent = diffCommand(shader);
   byId("shader-caveat").hidden = !lines.some((line) => line.startsWith("!"));
