@@ -44,9 +44,12 @@ func (f *foundFile) planned() Shader {
 
 // narrow leaves out the sources that a name rules out, if it stands for just one of them.
 func narrow(sources []foundFile, name string) []foundFile {
+	if name == "" {
+		return sources
+	}
 	ids := func(f foundFile) []string { return []string{f.planned().ID()} }
 	chosen, err := shader.Lookup(slices.Values(sources), name, ids)
-	if name == "" || err != nil {
+	if err != nil {
 		return sources
 	}
 	id := chosen.planned().ID()

@@ -46,6 +46,8 @@ func reword(message string) string {
 		return `keys like this take a table of strings, such as { a = "b" }`
 	case strings.HasSuffix(message, "type string"):
 		return "expected a string, in quotes"
+	case strings.Contains(message, "into struct field"):
+		return "the key takes another kind of value"
 	}
 	return message
 }

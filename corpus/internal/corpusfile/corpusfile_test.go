@@ -82,6 +82,7 @@ func TestMistakes(t *testing.T) {
 		"files = []":                            "put it in a [[shader]] table",
 		"[options]\nwave = 32":                  "give a configuration another name",
 		"include = 'a'":                         "line 1, column 11: keys like this take a list of strings",
+		"shader = 3":                            "another kind of value",
 		"shader-model = 6.6":                    "expected a string",
 		"shader-model = '6.6'":                  "only dxc",
 		"front-end = '/bin/sh'":                 "there is no front end",
