@@ -15,6 +15,7 @@ type frontEnd struct {
 	// given the file's text on its standard input too.
 	args func(r Recipe, file string) []string
 	// outputs returns the further arguments of each run that it takes to write both files.
+	// The first writes the module.
 	outputs func(module, depfile string) [][]string
 	// included reads a depfile, whose paths are from dir.
 	included func(depfile, dir string) ([]string, error)

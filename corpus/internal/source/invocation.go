@@ -30,6 +30,7 @@ type invocation struct {
 	name     string   // the source's path from the root
 	dir      string   // its real folder, in which the front end runs
 	include  []string // from there
+	debug    []string // only for the run that writes the module, since dxc fails on them in its other
 }
 
 type input struct {
@@ -40,7 +41,7 @@ type input struct {
 // key hashes all that the answer depends on, but for included files.
 func (call invocation) key(build string) string {
 	h := sha256.New()
-	fmt.Fprintf(h, "%d %q %q %d %s", cacheFormat, build, call.args, len(call.source), call.source)
+	fmt.Fprintf(h, "%d %q %q %d %s", cacheFormat, build, slices.Concat(call.args, call.debug), len(call.source), call.source)
 	for _, in := range call.inputs {
 		fmt.Fprintf(h, "%d %s", len(in.text), in.text)
 	}
@@ -78,6 +79,7 @@ func (call invocation) execute(program string) (*answer, error) {
 	dir, runs, depfile := scratch, [][]string{nil}, filepath.Join(scratch, "out.d")
 	if call.frontEnd != nil {
 		dir, runs = call.dir, call.frontEnd.outputs(filepath.Join(scratch, "out.spv"), depfile)
+		runs[0] = append(runs[0], call.debug...)
 	}
 	a := new(answer)
 	for _, outputs := range runs {

@@ -111,7 +111,7 @@ func (s Source) invocation(text []byte, lines bool) (invocation, error) {
 	}
 	if lines {
 		call.args = slices.DeleteFunc(call.args, func(arg string) bool { return arg == "-g0" })
-		call.args = append(call.args, f.lines)
+		call.debug = []string{f.lines}
 	}
 	return call, nil
 }
