@@ -53,10 +53,14 @@ func (s *Selector) carryIn(v *ir.Value) (mir.Operand, bool) {
 // so the first one usually goes.
 func (s *Selector) scalarCarryIn(v *ir.Value, x, y mir.Operand, bit *ir.Value) (mir.Operand, bool) {
 	c, ok := emit.CarryOf(bit)
-	if !ok || v.Op != ir.OpIAdd || s.InVGPRs[c.Sum.ID] || x.InVGPR() || y.InVGPR() || mir.IsLiteral(x, isa.B32) && mir.IsLiteral(y, isa.B32) {
+	if !ok || v.Op != ir.OpIAdd || mir.IsLiteral(x, isa.B32) && mir.IsLiteral(y, isa.B32) {
 		return mir.Operand{}, false
 	}
-	low := s.SALU(isa.SAddU32, s.Word(c.Term), s.Word(c.Other()))
+	term, other := s.Word(c.Term), s.Word(c.Other())
+	if term.InVGPR() || other.InVGPR() || x.InVGPR() || y.InVGPR() {
+		return mir.Operand{}, false
+	}
+	low := s.SALU(isa.SAddU32, term, other)
 	if c.Sum.Block == v.Block {
 		s.Values[c.Sum.ID] = s.One(low)
 	}

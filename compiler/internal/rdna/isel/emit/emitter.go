@@ -24,7 +24,9 @@ type Emitter struct {
 	// component, or one mask for each boolean.
 	Values   [][]mir.Operand
 	Producer []*mir.Instr // by IR value: the last instruction emitted for it
-	InVGPRs  []bool       // by IR value: whether the vector units compute it
+	// InVGPRs says, by IR value, that the vector units must compute it. Another value may
+	// be in a VGPR too, for want of a scalar instruction: only its operand tells.
+	InVGPRs []bool
 	// LiveLanes has those that are not helpers, and is undefined while no helper runs.
 	LiveLanes mir.Operand
 	// InWholeQuads says that all four lanes of a quad are active, or none is needed again.
