@@ -48,9 +48,8 @@ func (s *Selector) globalAddress(address *ir.Value, far uint32) (vector, scalar 
 
 // loadFromAddress selects a scalar load of global memory.
 func (s *Selector) loadFromAddress(v *ir.Value) []mir.Operand {
-	n, far := emit.Dwords(v.Type), v.Base&^s.Target.MaxScalarOffset
+	n, far := emit.Dwords(v.Type), v.Base&^(s.Target.MaxScalarOffset&^droppedBits)
 	base, offset, ok := s.baseAndOffset(v.Offset())
-	// The hardware drops the two low bits of each part.
 	if ok && far == 0 && offset.IsTemp() && s.isAligned(v.Offset()) {
 		return s.loadExactly(base, s.Scalar(offset), v.Base, n)
 	}
@@ -60,8 +59,8 @@ func (s *Selector) loadFromAddress(v *ir.Value) []mir.Operand {
 	return s.loadExactly(address, mir.Operand{}, v.Base-far, n)
 }
 
-// isAligned reports whether an address that has a base and an offset is known to have
-// them in whole words.
+// isAligned reports whether a word's address that has a base and an offset is known to
+// have them in whole words. If one is, so is the other.
 func (s *Selector) isAligned(address *ir.Value) bool {
 	low := address.Args[0]
 	return max(s.Ranges.Int(low.Args[0]).Zeros, s.Ranges.Int(low.Args[1]).Zeros) >= 2

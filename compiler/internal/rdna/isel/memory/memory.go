@@ -12,6 +12,10 @@ import (
 // maxInlinePush is how many words of push constants may arrive in SGPRs.
 const maxInlinePush = 16
 
+// droppedBits are those that a scalar load ignores in each part of its address, before it
+// adds the parts. So two that are aligned only together must be added beforehand.
+const droppedBits = 3
+
 // A Selector selects loads, stores, atomics and operations on images.
 type Selector struct {
 	*emit.Emitter
@@ -168,6 +172,7 @@ func (s *Selector) loadUniformly(v *ir.Value) []mir.Operand {
 		offset, base = mir.Operand{}, base+uint32(offset.Value)
 	default:
 		offset, base = s.addWrapping(v, offset)
+		offset, base = s.Add(offset, base&droppedBits), base&^droppedBits
 	}
 	loaded := s.ScalarLoad(isa.SBufferLoad[4*int(emit.ScalarSize(n))], s.buffer(v), offset, base)
 	if offset.IsTemp() {
