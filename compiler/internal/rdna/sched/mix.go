@@ -44,7 +44,11 @@ func mixExports(p *mir.Program) {
 }
 
 // roundsLikeHalves reports whether in may follow the rounding mode of halves and doubles.
+// LLVM takes the narrowing of a double to do so.
 func roundsLikeHalves(in *mir.Instr) bool {
+	if in.Op == isa.VCvtToF32.For(64) {
+		return true
+	}
 	return in.Op.Dst == isa.F16 || in.Op.Dst == isa.F16x2 || in.Op.Dst == isa.F64 || in.Bits == 16 || in.Bits == 64
 }
 
