@@ -52,9 +52,9 @@ func skip(*mir.Program) {}
 
 // Phases lists the steps in order. The first makes the program.
 var Phases = [...]Phase{
-	{"select", "choose instructions on temporaries", skip, nil, nil},
+	{"select", "choose instructions on temporaries", skip, nil, mir.Check},
 	{"simplify", "remove and merge what selection made in vain", sched.Simplify, skip, nil},
-	{"schedule", "move loads up, and fill stalls", sched.Schedule, sched.KeepOrder, nil},
+	{"schedule", "move loads up, and fill stalls", sched.Schedule, sched.KeepOrder, mir.Check},
 	{"spill", "bring the live values within the registers", regalloc.Spill, nil, nil},
 	{"regalloc", "give each temporary its registers", regalloc.Allocate, nil, regalloc.Check},
 	{"lower_pseudos", "expand copies, reductions and spills", lower.Pseudos, nil, nil},

@@ -69,13 +69,18 @@ func (r *reliever) reorder(b *mir.Block) []*mir.Instr {
 }
 
 // setsUpBranch reports whether the instruction at a position may give SCC to something
-// that nothing is put off past, and from which it must not be parted.
+// that nothing is put off past, and from which it must not be parted. Other readers
+// of SCC may stand between the two.
 func setsUpBranch(b *mir.Block, at int) bool {
-	if at+1 == len(b.Instrs) {
-		return b.Branch != nil
+	for _, next := range b.Instrs[at+1:] {
+		switch {
+		case !next.Op.Has(isa.ReadsSCC):
+			return false
+		case next.HasEffect():
+			return true
+		}
 	}
-	next := b.Instrs[at+1]
-	return next.Op.Has(isa.ReadsSCC) && next.HasEffect()
+	return b.Branch != nil
 }
 
 // canWait reports whether in holds no more registers before it runs than after.
