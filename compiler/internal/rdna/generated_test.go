@@ -125,7 +125,7 @@ func TestGeneratedPrograms(t *testing.T) {
 // Without the optional phases, these programs have idle phis in a block that needs every SGPR.
 func TestAnIdlePhiGivesUpItsRegisters(t *testing.T) {
 	plain := setting{testcorpus.Config(t, nil), true, Navi21, true}
-	for _, seed := range []uint64{5708, 9764} {
+	for _, seed := range []uint64{5708, 9764, 702839} {
 		if _, r, err := plain.compileAndCheck(generate.Program(seed)); err != nil || r.Status != verdict.Correct {
 			t.Errorf("program %d: %v %s", seed, err, r)
 		}

@@ -129,9 +129,6 @@ func (a *allocator) allocatePhis(phis []*mir.Instr) {
 		def := &phi.Defs[0]
 		def.Reg = a.where[def.Temp]
 		a.settle(a.hints[def.Temp].group, def.Reg)
-		if def.Kill {
-			a.release(def.Temp)
-		}
 	}
 	a.out, a.position = append(a.out, phis...), a.position+len(phis)
 }

@@ -16,6 +16,7 @@ import (
 // the start of a block, and is reloaded at its first use there. Within a block,
 // the value whose next use is furthest away gives up its register (Belady).
 func Spill(p *mir.Program) {
+	removeIdlePhis(p)
 	peak := p.PeakDemand()
 	p.Peak = p.NotePressure()
 	for _, k := range mir.Banks {

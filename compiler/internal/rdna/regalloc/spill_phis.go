@@ -6,6 +6,19 @@ import (
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 )
 
+// removeIdlePhis removes those that nothing reads, which selection leaves unless it is
+// simplified. They count for no demand, yet all of a block's need registers at once.
+func removeIdlePhis(p *mir.Program) {
+	isIdle := func(in *mir.Instr) bool { return in.IsPhi() && in.Defs[0].Kill }
+	hasIdle := func(b *mir.Block) bool { return slices.ContainsFunc(b.Phis(), isIdle) }
+	for slices.ContainsFunc(p.Blocks, hasIdle) {
+		for _, b := range p.Blocks {
+			b.Instrs = slices.DeleteFunc(b.Instrs, isIdle)
+		}
+		mir.ComputeLiveness(p)
+	}
+}
+
 // detachPhis leaves no phi that reads or defines a spilled temp. One that
 // defines one becomes a store in each predecessor, and one that reads one gets
 // a copy there instead.
