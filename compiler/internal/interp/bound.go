@@ -178,6 +178,11 @@ func (o *operation) boundRounded(a float64, x, y, z cell, result uint64) Toleran
 	if !alone && ((x.bits|y.bits|z.bits|result)&p.tail != 0 || r != o.inDouble(a, b, c)) {
 		return s
 	}
+	// A sum or product that only rounding made short must not pass for such a number.
+	isMergeable := o.op == ir.OpFAdd || o.op == ir.OpFMul
+	if isMergeable && result&p.tail == 0 && r != o.inDouble(a, b, c) {
+		return s
+	}
 	if !s.Known() {
 		return -least
 	}

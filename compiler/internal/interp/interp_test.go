@@ -133,6 +133,13 @@ var cases = map[string]struct {
 		},
 		[8]int{1, 1, 2, 2, 3, 3, 4, 4},
 	},
+	"unless only rounding made one short": {
+		func(b builder) *ir.Value {
+			tenths := b.ALU(ir.OpFMul, b.asFloat(b.lane), b.float(0.1))
+			return b.asWord(b.ALU(ir.OpFAdd, tenths, b.float(0.5)))
+		},
+		[8]int{0, 0, 0, 0, 0, unspecified, 1, 1},
+	},
 	"an inexact infinity is unspecified": {
 		func(b builder) *ir.Value { return b.asWord(b.ALU(ir.OpFRcp, b.asFloat(b.lane))) },
 		[8]int{unspecified, 1, 0, 0, 0, 0, 0, 0},

@@ -50,7 +50,7 @@ var Table = [count]Option{
 	UniformIf: {"uniform-if", []string{"on", "off"},
 		"whether an if with a uniform condition branches on SCC instead of masking EXEC"},
 	Validate: {"validate", []string{"off", "on"},
-		"check the IR after every pass, and the allocation of registers"},
+		"check the IR after every pass, and what the back end makes of it"},
 	Wave: {"wave", []string{"64", "32"},
 		"lanes per wave"},
 }
