@@ -164,7 +164,7 @@ func (e *encoder) vector(in *mir.Instr) {
 	}
 	if format == isa.VOP3 || in.Has(mir.FlagLong) {
 		scale := bit(in, mir.FlagTimes2|mir.FlagHalve, 27) | bit(in, mir.FlagTimes4|mir.FlagHalve, 28)
-		e.put(0xd4000000|(longOpcodes[format]+code)<<16|bit(in, mir.FlagClamp, 15)|abs<<8|e.carry(in)<<8|dst, neg<<29|scale|src2<<18|src1<<9|src0)
+		e.put(0xd4000000|(longOpcodes[format]+code)<<16|bit(in, mir.FlagClamp, 15)|highHalves(in)<<11|abs<<8|e.carry(in)<<8|dst, neg<<29|scale|src2<<18|src1<<9|src0)
 		return
 	}
 	if in.Op == isa.VFmamkF32 {
@@ -221,6 +221,11 @@ func each(in *mir.Instr, test func(mir.Operand) bool) (bits uint32) {
 		}
 	}
 	return bits
+}
+
+// highHalves returns the op_sel of a VOP3 instruction.
+func highHalves(in *mir.Instr) uint32 {
+	return each(in, func(o mir.Operand) bool { return o.Piece == mir.HighHalf })
 }
 
 // packedFields returns op_sel, op_sel_hi, neg_lo and neg_hi. For v_fma_mix, the second

@@ -144,6 +144,9 @@ func (l *line) arithmetic(in *mir.Instr) {
 		}
 	case f == isa.VOP3P:
 		l.packed(in)
+	case highHalves(in) != 0:
+		high := highHalves(in)
+		l.modifier(fmt.Sprintf("op_sel:[%d,%d,%d,0]", high&1, high>>1&1, high>>2), true)
 	case in.Has(mir.FlagLong):
 		l.name += "_e64"
 	case in.Op == isa.VFmaakF32 || in.Op == isa.VFmamkF32 || in.Op == isa.VSwapB32 || in.Op == isa.VReadfirstlaneB32 || in.Op == isa.VPermlane64B32:

@@ -45,7 +45,7 @@ func reachesAll(target *mir.Target, in *mir.Instr) bool {
 // hasModifiers reports whether in needs a field that only VOP3 has.
 func hasModifiers(in *mir.Instr) bool {
 	for i := range in.Args {
-		if in.Args[i].Neg || in.Args[i].Abs {
+		if in.Args[i].Modifiers != (mir.Modifiers{}) {
 			return true
 		}
 	}

@@ -168,7 +168,7 @@ func pseudo(name string, flags isa.Flags) *isa.Op { return &isa.Op{Name: name, F
 func (in *Instr) UsesSDWA() bool {
 	for i := range in.Args {
 		if in.Args[i].Piece != WholeWord {
-			return in.Op.Format != isa.VOP3P
+			return in.Op.Format != isa.VOP3P && in.Op.Format != isa.VOP3
 		}
 	}
 	return false

@@ -134,6 +134,9 @@ func onlyMixed(v *ir.Value) bool {
 // withPieces gives a VOP1 or VOP2 instruction, as its operands, the registers
 // that some of them are extracted from (SDWA). That leaves no room for a literal.
 func (s *Selector) withPieces(op *isa.Op, values []*ir.Value, args []mir.Operand) []mir.Operand {
+	if op == isa.VFma.For(16) {
+		return s.withHighHalves(values, args)
+	}
 	if !s.Target.SDWA || op.Format != isa.VOP1 && op.Format != isa.VOP2 || op.Dst == isa.F64 || op.Src[0] == isa.F64 {
 		return args
 	}
@@ -152,6 +155,20 @@ func (s *Selector) withPieces(op *isa.Op, values []*ir.Value, args []mir.Operand
 			signs := args[i].Modifiers
 			args[i] = s.Word(whole)
 			args[i].Modifiers = mir.Modifiers{Neg: signs.Neg, Abs: signs.Abs, Piece: part, Signed: signed}
+		}
+	}
+	return args
+}
+
+// withHighHalves is withPieces for an instruction that picks halves by op_sel.
+func (s *Selector) withHighHalves(values []*ir.Value, args []mir.Operand) []mir.Operand {
+	for i, v := range values {
+		v, _ = unsigned(v)
+		whole, upper := v.HalfOf()
+		if upper && s.Word(whole).InVGPR() {
+			signs := args[i].Modifiers
+			args[i] = s.Word(whole)
+			args[i].Modifiers = mir.Modifiers{Neg: signs.Neg, Abs: signs.Abs, Piece: mir.HighHalf}
 		}
 	}
 	return args
