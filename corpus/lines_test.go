@@ -10,7 +10,7 @@ import (
 	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
-// linesOf returns the text of each file in a shader's module, and how many OpLine it has.
+// linesOf returns the text of each file in a shader's module, and how often it gives a line.
 func linesOf(t *testing.T, s corpus.Shader) (texts map[string]string, lines int) {
 	t.Helper()
 	in, err := s.LoadWithLines()
@@ -30,6 +30,10 @@ func linesOf(t *testing.T, s corpus.Shader) (texts map[string]string, lines int)
 			texts[last] += more
 		case spv.OpLine:
 			lines++
+		case spv.OpExtInst:
+			if in.At(1) == uint32(spv.DebugLine) { // a number that GLSL.std.450 does not reach
+				lines++
+			}
 		}
 	}
 	return texts, lines

@@ -38,6 +38,7 @@ func TestMessages(t *testing.T) {
 		{dxc, "dxc failed : no such profile\n", "dxc failed : no such profile"},
 		{glslc, "<stdin>:9: warning: so\nshaderc: internal error: it failed: here\n", "it failed: here"},
 		{slangc, "./a.hlsl(1): warning 15205: so\n/tree/b.h(7): error 30015: no x\n", "b.h:7: no x"},
+		{slangc, "(0): error 100: no spirv-opt\n(0): note 99999: so\n", "no spirv-opt"},
 		{slangc, "error[E30015]: no x\n --> ./a.hlsl:8:5\n  |\n", "fx/a.hlsl:8: no x"},
 		{slangc, "error[E38000]: no function\n", "no function"},
 	} {

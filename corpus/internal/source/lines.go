@@ -3,6 +3,7 @@ package source
 import (
 	"crypto/sha256"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -59,6 +60,9 @@ func embedSources(module spv.Binary, rename func(string) string, texts map[strin
 			language, version, isFile[in.At(2)] = in.At(0), in.At(1), true
 		case spv.OpLine:
 			isFile[in.At(0)] = true
+		case spv.OpString: // which may be for NonSemantic.Shader.DebugInfo, as an older slangc's are
+			name, _, _ := in.Text(0)
+			isFile[in.Result] = filepath.IsAbs(name) && texts[rename(name)] != nil
 		}
 	}
 	edited := module.Header()

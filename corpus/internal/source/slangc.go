@@ -11,7 +11,7 @@ var slangc = &frontEnd{
 	tool: tool{
 		program: "slangc", from: "it comes with the Vulkan SDK", version: "-version",
 		// Newer versions put the place on a line of its own.
-		message: regexp.MustCompile(`(?m)^(?:(?P<file>.+)\((?P<line>\d+)\): (?:fatal )?error \d+: (?P<text>.*)` +
+		message: regexp.MustCompile(`(?m)^(?:(?P<file>.*)\((?P<line>\d+)\): (?:fatal )?error \d+: (?P<text>.*)` +
 			`|(?:fatal )?error\[\w+\]: (?P<text>.*)(?:\n *\S+ (?P<file>.+):(?P<line>\d+):\d+$)?)`),
 	},
 	languages: []string{"slang", "hlsl"},
