@@ -174,8 +174,8 @@ var causes = []struct{ machine, spirv *regexp.Regexp }{
 	{regexp.MustCompile(`^\w+_atomic`), regexp.MustCompile(`^OpAtomic`)},
 	{regexp.MustCompile(`^v_(sin|cos|exp|log|sqrt|rsq)_f32`), regexp.MustCompile(`^Op(ExtInst|FDiv|FMul|FMod|FRem)`)},
 	{regexp.MustCompile(`^(tbuffer_load|v_interp_p1_)`), regexp.MustCompile(`^Op(Load|ExtInst|CopyMemory|AccessChain)`)},
-	{regexp.MustCompile(`^s_barrier`), regexp.MustCompile(`^OpControlBarrier`)},
-	{regexp.MustCompile(`^exp (mrt[1-7]|param)`), regexp.MustCompile(`^Op(Store|CopyMemory|ExtInst)`)},
+	{regexp.MustCompile(`^s_barrier`), regexp.MustCompile(`^Op(ControlBarrier|Emit)`)},
+	{regexp.MustCompile(`^exp (mrt[1-7]|param)`), regexp.MustCompile(`^Op(Store|CopyMemory|ExtInst|Emit)`)},
 	{regexp.MustCompile(`^s_cbranch_execn?z`), regexp.MustCompile(`^Op(Branch|Switch|FunctionCall|Image|ArrayLength|Load|Store|Atomic|Ray|Emit|Group|Kill|Terminate|Demote|.Div|.Mod|SRem|SetMesh|EndPrim|Cooperative)`)},
 }
 

@@ -120,6 +120,38 @@ void main() {
     EmitVertex();
 }`
 
+// checkCharges wants all instructions that start in some way to be charged to one line.
+func checkCharges(t *testing.T, program *compiler.Program, p *lines.Profile, want map[string]int) {
+	t.Helper()
+	for prefix, line := range want {
+		var got []int
+		for i, code := range instructionsOf(program) {
+			if strings.HasPrefix(code, prefix) {
+				got = append(got, p.Places[p.Code[i].Place].Line)
+			}
+		}
+		if !slices.Equal(slices.Compact(got), []int{line}) {
+			t.Errorf("%s is charged to the lines %d, want %d", prefix, got, line)
+		}
+	}
+}
+
+// checkAllHaveLines wants one for each instruction outside the prologue.
+func checkAllHaveLines(t *testing.T, program *compiler.Program, p *lines.Profile) {
+	t.Helper()
+	for i, code := range instructionsOf(program) {
+		if place := p.Code[i].Place; place == lines.NoLine || place == lines.Epilogue {
+			t.Errorf("%s has place %d", code, place)
+		}
+	}
+}
+
+func TestStripsAreChargedToEmitsAndStores(t *testing.T) {
+	program, p := profiled(t, built(t, "geom", []byte(geometrySource), "-g"))
+	checkCharges(t, program, p, map[string]int{"exp param1": 8, "exp param0": 9, "exp pos0": 10, "exp prim": 11, "s_barrier": 11})
+	checkAllHaveLines(t, program, p)
+}
+
 // Under -gVS, glslang 16 lists the interface by declaration, and otherwise by use.
 func TestTheOrderOfTheInterfaceChangesNothing(t *testing.T) {
 	c, s := newCompiler(t), built(t, "geom", []byte(geometrySource))

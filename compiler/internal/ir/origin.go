@@ -18,6 +18,14 @@ const (
 	FirstLine
 )
 
+// LineOr returns p if it is a line, and otherwise another place.
+func (p Place) LineOr(other Place) Place {
+	if p >= FirstLine {
+		return p
+	}
+	return other
+}
+
 // A Name indexes [Source.Names]. Zero is none.
 type Name uint16
 

@@ -35,7 +35,7 @@ func translateMerged(binary []byte, o Options) *ir.Shader {
 
 	first.executionModes()
 	first.half(ir.WaveVertices)
-	first.Place = ir.Epilogue
+	first.Place = ir.Prologue // of the second stage
 	first.workgroupBarrier()
 	firstPush, firstRounding := s.Push, s.RoundToZero
 
@@ -46,8 +46,7 @@ func translateMerged(binary []byte, o Options) *ir.Shader {
 	}
 	second.half(ir.WaveInvocations)
 	if strips != nil {
-		second.workgroupBarrier()
-		second.outputs.ExportStrips()
+		second.exportStrips()
 	}
 	if firstPush.Size() > 0 {
 		s.Push = ir.Layout{Fields: []ir.Layout{firstPush, s.Push}}
@@ -67,8 +66,7 @@ func translateExporting(alone *translator, strips *output.Strips, binary []byte,
 	s.Stage = o.Stage
 	t.executionModes()
 	t.half(ir.WaveInvocations)
-	t.workgroupBarrier()
-	t.outputs.ExportStrips()
+	t.exportStrips()
 	complete(s, o, t)
 	return s
 }
@@ -79,6 +77,13 @@ func (t *translator) half(lanes ir.Sysval) {
 	runs.DontFlatten = true
 	t.body()
 	t.Leave(runs)
+}
+
+// exportStrips waits for all of a geometry shader's invocations, and exports their vertices.
+func (t *translator) exportStrips() {
+	t.Place = t.outputs.Emitting()
+	t.workgroupBarrier()
+	t.outputs.ExportStrips()
 }
 
 func (t *translator) workgroupBarrier() {

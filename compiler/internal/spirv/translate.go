@@ -66,9 +66,6 @@ func (t *translator) body() {
 	t.lines.Finish()
 	// The code that sends an output on is for the line that last stored it.
 	t.Place = ir.Unplaced
-	if t.Shader.Stage == ir.Geometry {
-		t.Place = ir.Epilogue
-	}
 	if returns {
 		t.outputs.Finish()
 	}

@@ -58,9 +58,7 @@ func (f *Follower) Call() (outer ir.Place) {
 		return ir.Unplaced
 	}
 	outer = f.caller
-	if f.table.Place >= ir.FirstLine {
-		f.caller = f.table.Place
-	}
+	f.caller = f.table.Place.LineOr(outer)
 	return outer
 }
 

@@ -26,7 +26,11 @@ func (w *Writer) StartGeometry() {
 	}
 }
 
+// Emitting returns the place of what a geometry shader does for its vertices at its end.
+func (w *Writer) Emitting() ir.Place { return w.lastEmit.LineOr(ir.Epilogue) }
+
 func (w *Writer) finishGeometry() {
+	w.Place = w.Emitting()
 	if w.Strips != nil {
 		w.countOf(w.Rings.Lane()).Emit(w.Table, ir.OpStoreShared, ir.Void, 0, w.LoadVar(w.emitted, w.Word(0)))
 		return
@@ -52,6 +56,7 @@ func (w *Writer) stream() uint32 {
 
 // EmitVertex adds a vertex to a stream, of which only the first is rasterised.
 func (w *Writer) EmitVertex() {
+	w.lastEmit = w.Place
 	switch stream := w.stream(); {
 	case w.Strips == nil:
 		w.emitToRing(stream)

@@ -35,6 +35,7 @@ type Writer struct {
 	floatColours [maxTargets]bool // by location
 	// A geometry shader counts its vertices, and notes which streams have an open strip.
 	emitted, openStrips *ir.Variable
+	lastEmit            ir.Place
 }
 
 // A leaf is a scalar or vector of an output variable. The shader works on a

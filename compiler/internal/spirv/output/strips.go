@@ -17,6 +17,8 @@ type Strips struct {
 
 	written [][]uint8    // for each leaf, by the end of the shader
 	length  *ir.Variable // of the open strip
+	// places has the line for which each slot is sent on.
+	places [ir.NumSlots]ir.Place
 }
 
 // PlanStrips studies a geometry shader that has been translated. It returns nil if its
@@ -52,13 +54,19 @@ func (w *Writer) extendStrip() {
 	count, length := w.LoadVar(w.emitted, zero), w.LoadVar(w.Strips.length, zero)
 	fits := w.If(w.WithInt(ir.OpULt, count, int64(w.Rings.OutputVertices)))
 	vertex := w.ALU(ir.OpIAdd, w.WithInt(ir.OpIMul, w.Rings.Lane(), room), count)
+	// A word has the place of the last store to its output, if the builder has none.
+	w.Place = ir.Unplaced
 	slots := w.slots()
+	w.Place = w.lastEmit
 	slots[ir.SlotConnectivity] = w.connect(vertex, length)
 	for slot, word := range slots {
 		if word != nil {
+			w.Place = word.Origin.Place.LineOr(w.lastEmit)
+			w.Strips.places[slot] = w.Place
 			w.Strips.Store(w.Table, vertex, uint32(slot), word)
 		}
 	}
+	w.Place = w.lastEmit
 	w.StoreVar(w.emitted, zero, w.WithInt(ir.OpIAdd, count, 1))
 	w.StoreVar(w.Strips.length, zero, w.WithInt(ir.OpIAdd, length, 1))
 	w.Leave(fits)
@@ -100,13 +108,16 @@ func (w *Writer) ExportStrips() {
 	var slots [ir.NumSlots]*ir.Value
 	for slot := range uint32(ir.NumSlots) {
 		if w.Strips.Slots[slot] {
+			w.Place = w.Strips.places[slot].LineOr(w.Emitting())
 			slots[slot] = w.Strips.Load(w.Table, vertex, slot)
 		}
 	}
+	w.Place = w.Emitting()
 	// A lane's number is so small that a reciprocal of 16 bits divides it exactly.
 	invocation := w.WithInt(ir.OpUShr, w.WithInt(ir.OpIMul, vertex, (1<<16+room-1)/room), 16)
 	count := w.countOf(invocation).Emit(w.Table, ir.OpLoadShared, ir.Word, 0, nil)
 	wasEmitted := w.ALU(ir.OpULt, vertex, w.ALU(ir.OpIAdd, w.WithInt(ir.OpIMul, invocation, room), count))
 	slots[ir.SlotConnectivity] = w.ALU(ir.OpSelect, wasEmitted, slots[ir.SlotConnectivity], w.Word(ir.NullPrimitive))
+	w.Place = ir.Unplaced
 	w.storeOutputs(slots)
 }

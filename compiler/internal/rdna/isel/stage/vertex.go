@@ -13,6 +13,7 @@ func (s *Selector) ExportPrimitive(connectivity mir.Operand) {
 
 func (s *Selector) exportVertex() {
 	if s.Interface.IsMerged() {
+		s.sending(ir.SlotConnectivity)
 		s.ExportPrimitive(mir.OrZero(s.outputs[ir.SlotConnectivity]))
 		s.outputs[ir.SlotConnectivity] = mir.Operand{}
 	}
