@@ -84,6 +84,7 @@ func (c *Compiler) finish(result *opt.Result, earlier []*Program, observe rdna.O
 			return newProgram(result, p.machine, p.backEnd), nil
 		}
 	}
+	result.Shader.AdoptUnlined()
 	machine, err := rdna.Compile(result.Shader, c.backEnd, observe)
 	if err != nil {
 		return nil, failure(err)

@@ -152,6 +152,22 @@ func TestStripsAreChargedToEmitsAndStores(t *testing.T) {
 	checkAllHaveLines(t, program, p)
 }
 
+// assembled returns the fragment shader in a file of testdata/lines.
+func assembled(t *testing.T, file string) named {
+	text, err := os.ReadFile("testdata/lines/" + file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	code := testcorpus.Transform(t, text, "spirv-as")
+	return named{shader.Input{Module: shader.Module{SPIRV: code, Entry: "main", Stage: "fs"}}, file}
+}
+
+func TestAnEntryPointWithoutLinesIsChargedToWhatItCalls(t *testing.T) {
+	program, p := profiled(t, assembled(t, "wrapped.spvasm"))
+	checkCharges(t, program, p, map[string]int{"v_interp": 2, "v_add_f32": 3, "exp mrt0": 4, "s_endpgm": 4})
+	checkAllHaveLines(t, program, p)
+}
+
 // Under -gVS, glslang 16 lists the interface by declaration, and otherwise by use.
 func TestTheOrderOfTheInterfaceChangesNothing(t *testing.T) {
 	c, s := newCompiler(t), built(t, "geom", []byte(geometrySource))

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // A Place says which part of the source some code is for. It is one of the constants,
 // or else indexes [Source.Lines].
 //
@@ -77,6 +79,34 @@ func (v *Value) Suggest(name Name) {
 			a.Suggest(name)
 		}
 	}
+}
+
+// AdoptUnlined gives each value for which the module has no line the earliest of its
+// users' lines. Such are DXC's reads of inputs, and much that spirv-opt builds.
+func (s *Shader) AdoptUnlined() {
+	if s.Source == nil {
+		return
+	}
+	for _, b := range slices.Backward(s.Blocks) {
+		for v := range b.Backward() {
+			if v.Origin.Place == NoLine {
+				v.Origin.Place = v.firstUse()
+			}
+		}
+	}
+}
+
+// firstUse returns the line of a user that has one, or else NoLine. Lines are numbered
+// in the order in which translation meets them.
+func (v *Value) firstUse() Place {
+	first := NoLine
+	for _, u := range v.Uses {
+		place := u.User.Origin.Place
+		if place >= FirstLine && (first == NoLine || place < first) {
+			first = place
+		}
+	}
+	return first
 }
 
 // place returns the place that b is building for, if it has one.

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/shaderstat/shaderstat/compiler/internal/ir"
+	"github.com/shaderstat/shaderstat/compiler/internal/spirv/module"
 	"github.com/shaderstat/shaderstat/compiler/internal/spirv/value"
+	"github.com/shaderstat/shaderstat/internal/spv"
 )
 
 // A Follower keeps a builder's place at the line that is being translated, and names
@@ -16,6 +18,8 @@ type Follower struct {
 	source *ir.Source
 	// caller is the place of the call that is being inlined.
 	caller ir.Place
+	// latest is the last place that was a line.
+	latest ir.Place
 	// mark is the last value before those of the current instruction.
 	mark *ir.Value
 	// loads are named after the memory that they read, unless a variable takes them.
@@ -46,9 +50,24 @@ func Follow(t *value.Table, code []byte) *Follower {
 
 // Begin starts on the module's instruction at an index.
 func (f *Follower) Begin(index int) {
-	if f != nil {
-		f.table.Place, f.mark = f.place(f.positions[index], value.MaxNesting), f.last()
+	if f == nil {
+		return
 	}
+	place := f.place(f.positions[index], value.MaxNesting)
+	if place == ir.NoLine && f.handsOver(&f.module.Instructions[index]) {
+		place = f.latest.LineOr(ir.NoLine)
+	}
+	f.table.Place, f.latest, f.mark = place, place.LineOr(f.latest), f.last()
+}
+
+// handsOver reports whether an instruction stores an output or returns. DXC does both in
+// a function of its own, which has no lines, for the return statement that came last.
+func (f *Follower) handsOver(in *module.Instruction) bool {
+	if in.Op != spv.OpStore {
+		return in.Op == spv.OpReturn
+	}
+	pointer := f.module.Lookup(f.module.Lookup(in.At(0)).Type)
+	return spv.StorageClass(pointer.At(0)) == spv.StorageClassOutput
 }
 
 // Call starts on a function that the current instruction calls. It returns what
