@@ -168,6 +168,20 @@ func TestAnEntryPointWithoutLinesIsChargedToWhatItCalls(t *testing.T) {
 	checkAllHaveLines(t, program, p)
 }
 
+// callerOf returns the place of the call that the first instruction of some kind is in.
+func callerOf(program *compiler.Program, p *lines.Profile, prefix string) lines.Place {
+	i := slices.IndexFunc(instructionsOf(program), func(code string) bool { return strings.HasPrefix(code, prefix) })
+	return p.Places[p.Places[p.Code[i].Place].Caller]
+}
+
+func TestOpenCLsSetGivesTextsAndCalls(t *testing.T) {
+	program, p := profiled(t, assembled(t, "inlined.spvasm"))
+	caller := callerOf(program, p, "v_sqrt")
+	if caller.Line != 2 || !strings.HasPrefix(p.Files[caller.File].Text, "float root") {
+		t.Errorf("the root is called from %+v, in %+v", caller, p.Files)
+	}
+}
+
 // Under -gVS, glslang 16 lists the interface by declaration, and otherwise by use.
 func TestTheOrderOfTheInterfaceChangesNothing(t *testing.T) {
 	c, s := newCompiler(t), built(t, "geom", []byte(geometrySource))

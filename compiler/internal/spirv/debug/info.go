@@ -1,8 +1,9 @@
 // Package debug follows a module's debug information during translation, and gives the
 // IR its places and names.
 //
-// Lines come from OpLine, and from DebugLine of NonSemantic.Shader.DebugInfo.100. None
-// of this can change the code or fail a shader: what is malformed is passed over.
+// Lines come from OpLine, and from DebugLine of NonSemantic.Shader.DebugInfo.100. That
+// set, or OpenCL.DebugInfo.100 which it grew from, may add texts, names and inlined calls.
+// None of this can change the code or fail a shader: what is malformed is passed over.
 package debug
 
 import (
@@ -52,6 +53,9 @@ type reader struct {
 // debugSet starts the name of each version of the set. Later ones only add to the first.
 const debugSet = "NonSemantic.Shader.DebugInfo."
 
+// openCLSet has the same instructions but for lines, with literals in place of constants.
+const openCLSet = "OpenCL.DebugInfo.100"
+
 // The numbers of glslang, and of shaderc around it, in Khronos's list of generators.
 const glslang, shaderc = 8, 13
 
@@ -95,7 +99,8 @@ func (r *reader) instruction(in *spv.Instruction) {
 	case spv.OpFunctionEnd:
 		r.plain, r.rich, r.at = position{}, position{}, 0
 	case spv.OpExtInst, spv.OpExtInstWithForwardRefsKHR:
-		if strings.HasPrefix(r.module.Imports[in.At(0)], debugSet) {
+		set := r.module.Imports[in.At(0)]
+		if strings.HasPrefix(set, debugSet) || set == openCLSet {
 			r.debugInstruction(in)
 		} else {
 			r.code(in)
@@ -188,13 +193,15 @@ func (d *info) constant(id uint32) uint32 {
 // callSite returns the position that a DebugInlinedAt gives.
 func (d *info) callSite(id uint32) position {
 	in := d.extended[id]
-	site := position{line: d.constant(in.At(2))}
+	site := position{line: in.At(2), inlinedAt: in.At(4)}
+	if d.module.Imports[in.At(0)] != openCLSet {
+		site.line = d.constant(site.line)
+	}
 	switch scope := d.extended[in.At(3)]; spv.Debug(scope.At(1)) {
 	case spv.DebugFunction:
 		site.file = scope.At(4)
 	case spv.DebugLexicalBlock, spv.DebugLexicalBlockDiscriminator:
 		site.file = scope.At(2)
 	}
-	site.inlinedAt = in.At(4)
 	return site
 }
