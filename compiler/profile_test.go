@@ -182,6 +182,14 @@ func TestOpenCLsSetGivesTextsAndCalls(t *testing.T) {
 	}
 }
 
+func TestATextIsRightOrAbsent(t *testing.T) {
+	source := geometrySource + "\n// é\n// é\n// éé\n// é \n"
+	_, p := profiled(t, built(t, "geom", []byte(source), "-g"))
+	if text := p.Files[0].Text; text != "" && !strings.HasSuffix(text, source) {
+		t.Errorf("the text is %q", text)
+	}
+}
+
 // Under -gVS, glslang 16 lists the interface by declaration, and otherwise by use.
 func TestTheOrderOfTheInterfaceChangesNothing(t *testing.T) {
 	c, s := newCompiler(t), built(t, "geom", []byte(geometrySource))

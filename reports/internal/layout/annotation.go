@@ -202,7 +202,7 @@ func (a *Annotation) findings() (sentences []string) {
 	}
 	for _, f := range a.Files {
 		if !f.HasText {
-			say("There is no text of %s in the module. --source-dir can name a folder that has it.", Printable(f.Name))
+			say("There is no text of %s in the module, or only a damaged one. --source-dir can name a folder that has it.", Printable(f.Name))
 		}
 	}
 	return sentences

@@ -45,9 +45,8 @@ type reader struct {
 	// plain is what OpLine has said, and rich what the debug set has.
 	plain, rich position
 	// at is the index in the module of the last instruction of a block that was met.
-	at int
-	// linesOutlastBlocks is set for glslang, which gives a line only when it changes.
-	linesOutlastBlocks bool
+	at        int
+	byGlslang bool
 }
 
 // debugSet starts the name of each version of the set. Later ones only add to the first.
@@ -55,9 +54,6 @@ const debugSet = "NonSemantic.Shader.DebugInfo."
 
 // openCLSet has the same instructions but for lines, with literals in place of constants.
 const openCLSet = "OpenCL.DebugInfo.100"
-
-// The numbers of glslang, and of shaderc around it, in Khronos's list of generators.
-const glslang, shaderc = 8, 13
 
 // read returns the debug information of a binary, from which m was parsed.
 func read(code []byte, m *module.Module) *info {
@@ -67,10 +63,13 @@ func read(code []byte, m *module.Module) *info {
 			module: m, positions: make([]position, len(m.Instructions)),
 			files: map[uint32]*ir.File{}, names: map[uint32]string{}, members: map[member]string{}, extended: map[uint32]spv.Instruction{},
 		},
-		strings: map[uint32]string{}, linesOutlastBlocks: b.Generator() == glslang || b.Generator() == shaderc,
+		strings: map[uint32]string{}, byGlslang: b.Generator() == glslang || b.Generator() == shaderc,
 	}
 	for in := range b.Instructions {
 		r.instruction(&in)
+	}
+	if r.byGlslang {
+		r.dropDamagedTexts()
 	}
 	return &r.info
 }
@@ -110,10 +109,10 @@ func (r *reader) instruction(in *spv.Instruction) {
 	}
 }
 
-// beginBlock ends the lines of the block before. One that precedes a function lasts
-// into its first block.
+// beginBlock ends the lines of the block before, unless they are glslang's, which gives a
+// line only when it changes. One that precedes a function lasts into its first block.
 func (r *reader) beginBlock(label uint32) {
-	if r.at != 0 && !r.linesOutlastBlocks {
+	if r.at != 0 && !r.byGlslang {
 		r.plain, r.rich = position{}, position{}
 	}
 	r.at, r.rich.inlinedAt = r.module.Index(label), 0
