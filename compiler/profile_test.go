@@ -190,6 +190,35 @@ func TestATextIsRightOrAbsent(t *testing.T) {
 	}
 }
 
+func TestASelectionOnAVariableHasItsOwnLine(t *testing.T) {
+	const source = `#version 450
+		layout(local_size_x = 64) in; layout(binding = 0) buffer Data { uint items[]; };
+		void main() {
+			uint mode = gl_LocalInvocationID.x;
+			bool isSet = items[mode] != 0;
+			if (isSet)
+				items[mode] = 0;
+			mode = items[mode + 64];
+			switch (mode) {
+			// if (all is well)
+			case 7:
+				atomicAdd(items[0], 1);
+			}
+		}`
+	for _, flag := range []string{"-g", "-gVS"} {
+		program, p := profiled(t, built(t, "comp", []byte(source), flag))
+		var got []int
+		for i, code := range instructionsOf(program) {
+			if strings.HasPrefix(code, "s_cbranch") {
+				got = append(got, p.Places[p.Code[i].Place].Line)
+			}
+		}
+		if len(got) < 2 || !slices.Equal(got[:2], []int{6, 9}) {
+			t.Errorf("with %s, the branches are charged to the lines %d", flag, got)
+		}
+	}
+}
+
 // Under -gVS, glslang 16 lists the interface by declaration, and otherwise by use.
 func TestTheOrderOfTheInterfaceChangesNothing(t *testing.T) {
 	c, s := newCompiler(t), built(t, "geom", []byte(geometrySource))

@@ -7,6 +7,7 @@ package lines
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 )
 
@@ -57,6 +58,11 @@ type File struct {
 	Name string `json:"name"`
 	Text string `json:"text,omitempty"`
 }
+
+var preamble = regexp.MustCompile(`\A(// OpModuleProcessed .*\n)+#line 1\n`)
+
+// WithoutPreamble removes what glslang puts before a text, for SPIR-V 1.0.
+func WithoutPreamble(text string) string { return preamble.ReplaceAllString(text, "") }
 
 // The places that are not lines.
 const (

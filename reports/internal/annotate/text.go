@@ -14,8 +14,6 @@ import (
 )
 
 var (
-	// preamble matches what glslang puts before a text, for SPIR-V 1.0.
-	preamble  = regexp.MustCompile(`\A(// OpModuleProcessed .*\n)+#line 1\n`)
 	directive = regexp.MustCompile(`^#\s*line\s+(\d{1,9})\b(?:\s*"([^"]*)")?`)
 	// oldVersion matches the versions of GLSL in which #line numbers its own line.
 	oldVersion = regexp.MustCompile(`^#\s*version\s+1[1-5]0\b`)
@@ -59,7 +57,7 @@ func clean(name string) string {
 // add gives each line of a text to the file and the number that its directives say,
 // unless that file has a text of its own.
 func (x *index) add(f lines.File, hasOwnText map[string]bool) {
-	text := strings.TrimPrefix(preamble.ReplaceAllString(f.Text, ""), "\ufeff")
+	text := strings.TrimPrefix(lines.WithoutPreamble(f.Text), "\ufeff")
 	own := clean(f.Name)
 	name, next, skew, depth := own, 1, 0, 0
 	var comments commentFilter

@@ -70,6 +70,7 @@ func read(code []byte, m *module.Module) *info {
 	}
 	if r.byGlslang {
 		r.dropDamagedTexts()
+		r.placeSelections()
 	}
 	return &r.info
 }
