@@ -50,6 +50,15 @@ func TestLinesNameFilesFromTheRoot(t *testing.T) {
 	}
 }
 
+func TestLinesNameFilesOutsideASCII(t *testing.T) {
+	needGlslang(t)
+	root := files{"a.frag": including("größe.glsl"), "größe.glsl": one}.write(t)
+	texts, _ := linesOf(t, open(t, root).Shaders[0])
+	if texts["größe.glsl"] != string(one) {
+		t.Errorf("the texts are %q", texts)
+	}
+}
+
 func TestACommentChangesOnlyTheLines(t *testing.T) {
 	needGlslang(t)
 	root := files{"a.frag": including("c.glsl"), "c.glsl": one}.write(t)

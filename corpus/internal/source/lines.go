@@ -3,6 +3,7 @@ package source
 import (
 	"crypto/sha256"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,7 +72,7 @@ func embedSources(module spv.Binary, rename func(string) string, texts map[strin
 		case in.Op == spv.OpSource, in.Op == spv.OpSourceContinued:
 		case in.Op == spv.OpString && isFile[in.Result]:
 			name, _, _ := in.Text(0)
-			name = rename(name)
+			name = repaired(rename(name), texts)
 			in.Operands = spv.EncodeText(name)
 			edited = append(edited.Append(in), encodeSource([]uint32{language, version, in.Result}, texts[name])...)
 		default:
@@ -79,6 +80,17 @@ func embedSources(module spv.Binary, rename func(string) string, texts map[strin
 		}
 	}
 	return edited
+}
+
+// repaired returns the file that a name stands for. After a character outside ASCII,
+// glslang 12 fills the rest of the word with ones.
+func repaired(name string, texts map[string][]byte) string {
+	for _, file := range slices.Sorted(maps.Keys(texts)) {
+		if slices.EqualFunc([]byte(name), []byte(file), func(got, want byte) bool { return got == want || got == 0xff }) {
+			return file
+		}
+	}
+	return name
 }
 
 // encodeSource returns an OpSource with some first operands, and what continues it.
