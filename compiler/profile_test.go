@@ -219,6 +219,21 @@ func TestASelectionOnAVariableHasItsOwnLine(t *testing.T) {
 	}
 }
 
+func TestAnInlinedCallInAnIncludeIsInThatFile(t *testing.T) {
+	const source = `#version 450
+		#extension GL_GOOGLE_include_directive : require
+		#include "nested.glsl"
+		layout(location = 0) in float x; layout(location = 0) out float y;
+		void main() { y = outer(x); }`
+	s := built(t, "frag", []byte(source), "-gVS", "-Itestdata/lines")
+	s.Module.SPIRV = testcorpus.Transform(t, s.Module.SPIRV, "spirv-opt", "--skip-validation", "--inline-entry-points-exhaustive")
+	program, p := profiled(t, s)
+	caller := callerOf(program, p, "v_sqrt")
+	if name := p.Files[caller.File].Name; caller.Line != 7 || filepath.Base(name) != "nested.glsl" {
+		t.Errorf("the root is called from %s:%d", name, caller.Line)
+	}
+}
+
 // Under -gVS, glslang 16 lists the interface by declaration, and otherwise by use.
 func TestTheOrderOfTheInterfaceChangesNothing(t *testing.T) {
 	c, s := newCompiler(t), built(t, "geom", []byte(geometrySource))

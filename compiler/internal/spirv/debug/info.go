@@ -25,6 +25,9 @@ type info struct {
 	names     map[uint32]string
 	members   map[member]string
 	extended  map[uint32]spv.Instruction // the instructions of the debug set, by ID
+	// scopeFiles has the file of each scope's lines. glslang 12 declares them all in the
+	// main file.
+	scopeFiles map[uint32]uint32
 }
 
 // A position is a line, or none if that is zero.
@@ -44,6 +47,7 @@ type reader struct {
 	unfinished *ir.File
 	// plain is what OpLine has said, and rich what the debug set has.
 	plain, rich position
+	scope       uint32
 	// at is the index in the module of the last instruction of a block that was met.
 	at        int
 	byGlslang bool
@@ -62,6 +66,7 @@ func read(code []byte, m *module.Module) *info {
 		info: info{
 			module: m, positions: make([]position, len(m.Instructions)),
 			files: map[uint32]*ir.File{}, names: map[uint32]string{}, members: map[member]string{}, extended: map[uint32]spv.Instruction{},
+			scopeFiles: map[uint32]uint32{},
 		},
 		strings: map[uint32]string{}, byGlslang: b.Generator() == glslang || b.Generator() == shaderc,
 	}
@@ -116,7 +121,7 @@ func (r *reader) beginBlock(label uint32) {
 	if r.at != 0 && !r.byGlslang {
 		r.plain, r.rich = position{}, position{}
 	}
-	r.at, r.rich.inlinedAt = r.module.Index(label), 0
+	r.at, r.scope, r.rich.inlinedAt = r.module.Index(label), 0, 0
 }
 
 // code notes the position of an instruction, if it is in a block and the module has kept it.
@@ -142,12 +147,15 @@ func (r *reader) debugInstruction(in *spv.Instruction) {
 		r.continueFile(r.strings[in.At(2)])
 	case spv.DebugLine:
 		r.rich.file, r.rich.line = in.At(2), r.constant(in.At(3))
+		if r.rich.line != 0 && r.scopeFiles[r.scope] == 0 {
+			r.scopeFiles[r.scope] = r.rich.file
+		}
 	case spv.DebugNoLine:
 		r.rich.line = 0
 	case spv.DebugScope:
-		r.rich.inlinedAt = in.At(3)
+		r.scope, r.rich.inlinedAt = in.At(2), in.At(3)
 	case spv.DebugNoScope:
-		r.rich.inlinedAt = 0
+		r.scope, r.rich.inlinedAt = 0, 0
 	case spv.DebugGlobalVariable:
 		r.name(in.At(9), in.At(2))
 	case spv.DebugDeclare, spv.DebugValue:
@@ -203,5 +211,6 @@ func (d *info) callSite(id uint32) position {
 	case spv.DebugLexicalBlock, spv.DebugLexicalBlockDiscriminator:
 		site.file = scope.At(2)
 	}
+	site.file = cmp.Or(d.scopeFiles[in.At(3)], site.file)
 	return site
 }
