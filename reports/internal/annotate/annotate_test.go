@@ -40,6 +40,22 @@ func TestNumbering(t *testing.T) {
 	}
 }
 
+func TestWhatALineAssigns(t *testing.T) {
+	for text, want := range map[string]string{
+		"taps[k + 1].rgb = image.Sample(s, uv);": "taps[].rgb",
+		"const float4 mean = a +":                "mean",
+		"acc.weight += w;":                       "acc.weight",
+		"a = 1; b = 2;":                          "",
+		"a == b &&":                              "",
+		"for (int i = 0; i < 4; i++)":            "",
+		"return a >= b;":                         "",
+	} {
+		if got := (&Line{bare: text}).Assigned(); got != want {
+			t.Errorf("%s assigns %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestLinesAddUp(t *testing.T) {
 	l := testruns.Listing("f", "a;\nb;\nc;\nd;\n")
 	p := l.Profile

@@ -173,3 +173,18 @@ func (x *index) sorted() []*File {
 	}
 	return files
 }
+
+var (
+	// assignment matches a line that is one assignment or declaration, or the start of one.
+	assignment = regexp.MustCompile(`^(?:\w+\s+)*(\w+(?:\.\w+|\[[^\]]*\])*)\s*[-+*/%&|^]?=[^=;][^;]*;?$`)
+	subscript  = regexp.MustCompile(`\[[^\]]*\]`)
+)
+
+// Assigned returns what a line assigns to, as in "taps[].rgb", if that is all that it does.
+func (l *Line) Assigned() string {
+	m := assignment.FindStringSubmatch(l.bare)
+	if m == nil {
+		return ""
+	}
+	return subscript.ReplaceAllString(m[1], "[]")
+}

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -172,10 +171,21 @@ func (a *Annotation) valueGrids() []titledGrid {
 			g.title += " before scheduling"
 		}
 		for _, v := range p.Values {
-			g.rows = append(g.rows, []string{cmp.Or(v.Name, "(unnamed)"), v.Line.String(), quotation(v.Line), strconv.Itoa(v.VGPRs)})
+			g.rows = append(g.rows, []string{valueName(v), v.Line.String(), quotation(v.Line), strconv.Itoa(v.VGPRs)})
 		}
 		return g
 	})
+}
+
+// valueName falls back on the text, since optimisers drop the names of variables.
+func valueName(v annotate.Value) string {
+	switch assigned := v.Line.Assigned(); {
+	case v.Name != "":
+		return v.Name
+	case assigned != "":
+		return "(for " + assigned + ")"
+	}
+	return "(unnamed)"
 }
 
 // findings returns the sentences that sum an annotation up.
