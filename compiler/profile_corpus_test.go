@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/shaderstat/shaderstat/compiler"
@@ -129,7 +130,8 @@ func withLines(t *testing.T, s corpus.Shader) (shader.Input, []spv.Op) {
 func hasLines(code []byte) bool {
 	b, _ := spv.Read(code)
 	for in := range b.Instructions {
-		if in.Op == spv.OpLine {
+		set, _, _ := in.Text(0)
+		if in.Op == spv.OpLine || in.Op == spv.OpExtInstImport && strings.HasPrefix(set, "NonSemantic.Shader.DebugInfo.") {
 			return true
 		}
 	}
