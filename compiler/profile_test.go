@@ -180,6 +180,7 @@ func TestOpenCLsSetGivesTextsAndCalls(t *testing.T) {
 	if caller.Line != 2 || !strings.HasPrefix(p.Files[caller.File].Text, "float root") {
 		t.Errorf("the root is called from %+v, in %+v", caller, p.Files)
 	}
+	checkCharges(t, program, p, map[string]int{"v_sqrt": 1, "exp mrt0": 2})
 }
 
 func TestATextIsRightOrAbsent(t *testing.T) {

@@ -60,8 +60,8 @@ func (f *Follower) Begin(index int) {
 	f.table.Place, f.latest, f.mark = place, place.LineOr(f.latest), f.last()
 }
 
-// handsOver reports whether an instruction stores an output or returns. DXC does both in
-// a function of its own, which has no lines, for the return statement that came last.
+// handsOver reports whether an instruction stores an output or returns. Older DXC gives
+// neither a line, and does both for the return statement that came last.
 func (f *Follower) handsOver(in *module.Instruction) bool {
 	if in.Op != spv.OpStore {
 		return in.Op == spv.OpReturn

@@ -135,6 +135,21 @@ func (r *reader) code(in *spv.Instruction) {
 	if r.rich.line == 0 {
 		r.positions[r.at].file, r.positions[r.at].line = r.plain.file, r.plain.line
 	}
+	if in.Op == spv.OpReturn {
+		r.extendReturn()
+	}
+}
+
+// extendReturn gives the line of a return to the code before it that has none. That is
+// where DXC stores the outputs.
+func (r *reader) extendReturn() {
+	for i := r.at - 1; r.positions[i].line == 0; i-- {
+		op := r.module.Instructions[i].Op
+		if op == spv.OpLabel || op == spv.OpFunctionCall {
+			return
+		}
+		r.positions[i] = r.positions[r.at]
+	}
 }
 
 func (r *reader) debugInstruction(in *spv.Instruction) {
