@@ -235,6 +235,25 @@ func TestAnInlinedCallInAnIncludeIsInThatFile(t *testing.T) {
 	}
 }
 
+func TestASampleIsNamedAfterItsVariable(t *testing.T) {
+	const source = `#version 450
+		layout(binding = 0) uniform sampler2D image; layout(location = 0) out vec4 colour;
+		void main() { vec4 texel = texture(image, vec2(0)); colour = texel * texel.wxyz; }`
+	s := built(t, "frag", []byte(source), "-g")
+	b, _ := spv.Read(s.Module.SPIRV)
+	asSlangDoes := b
+	for in := range b.Instructions {
+		if in.Op == spv.OpImageSampleImplicitLod {
+			asSlangDoes = append(asSlangDoes, spv.Encode(spv.OpName, append([]uint32{in.Result}, spv.EncodeText("sampled")...)...)...)
+		}
+	}
+	s.Module.SPIRV = asSlangDoes.Bytes()
+	_, p := profiled(t, s)
+	if p.Peak.Values[0].Name != "texel" {
+		t.Errorf("live at the peak are %+v", p.Peak.Values)
+	}
+}
+
 // Under -gVS, glslang 16 lists the interface by declaration, and otherwise by use.
 func TestTheOrderOfTheInterfaceChangesNothing(t *testing.T) {
 	c, s := newCompiler(t), built(t, "geom", []byte(geometrySource))

@@ -91,7 +91,10 @@ func (r *reader) instruction(in *spv.Instruction) {
 		text, _, _ := in.Text(0)
 		r.continueFile(text)
 	case spv.OpName:
-		r.names[in.At(0)], _, _ = in.Text(1)
+		name, _, _ := in.Text(1)
+		if !r.isSlangsOwn(in.At(0), name) {
+			r.names[in.At(0)] = name
+		}
 	case spv.OpMemberName:
 		r.members[member{in.At(0), in.At(1)}], _, _ = in.Text(2)
 	case spv.OpLine:

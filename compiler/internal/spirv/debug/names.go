@@ -86,6 +86,12 @@ func (d *info) nameOf(id uint32) string {
 	return name
 }
 
+// isSlangsOwn reports whether a name is the one that Slang's library gives to every sample.
+func (d *info) isSlangsOwn(id uint32, name string) bool {
+	op := d.module.Lookup(id).Op
+	return name == "sampled" && op != spv.OpVariable && op != spv.OpFunctionParameter
+}
+
 // pathOf names what a pointer points to, as in "lights[].colour".
 func (d *info) pathOf(pointer uint32) string {
 	return strings.TrimLeft(d.path(pointer, maxChains), ".[]")
