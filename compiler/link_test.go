@@ -189,10 +189,10 @@ func TestLinkedFossilsDrawTheSame(t *testing.T) {
 func TestGeometryShaderStoresWhatIsRead(t *testing.T) {
 	producer, _ := linkCase(t, "geometry.txtar")
 	stores := func(c *compiler.Compiler) int {
-		return strings.Count(source(t, c, producer).String(), "store_buffer")
+		return strings.Count(source(t, c, producer).String(), "store_shared")
 	}
-	if apart, linked := stores(newCompiler(t, "link", "off")), stores(newCompiler(t)); linked != apart-1 {
-		t.Errorf("%d stores become %d, want one fewer", apart, linked)
+	if apart, linked := stores(newCompiler(t, "link", "off")), stores(newCompiler(t)); linked != apart-6 {
+		t.Errorf("%d stores become %d, though six of the eight words are not read", apart, linked)
 	}
 }
 
