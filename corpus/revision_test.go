@@ -40,6 +40,7 @@ func TestARevisionHasItsOwnIncludes(t *testing.T) {
 		"outside PATH":       {include: "../inc/k.glsl", setup: plain},
 		"by way of a folder": {include: "../void/../inc/k.glsl", setup: plain + "mkdir repo/void; touch repo/void/x"},
 		"link to a file":     {include: "alias.glsl", setup: plain + "ln -s ../inc/k.glsl repo/s/alias.glsl"},
+		"name with brackets": {include: "b<i>.glsl", setup: plain + "ln -s ../inc/k.glsl 'repo/s/b<i>.glsl'"},
 		"link to a folder":   {include: "../alias/k.glsl", setup: plain + "ln -s inc repo/alias"},
 		"absolute link":      {include: "alias/k.glsl", setup: plain + "ln -s repo door; ln -s $WORK/door/inc repo/s/alias"},
 		"loop of links":      {include: "../inc/k.glsl", setup: plain + "ln -s . repo/s/self; ln -s y repo/inc/main; ln -s main repo/inc/y"},

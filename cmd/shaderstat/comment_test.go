@@ -127,7 +127,7 @@ func TestExamplesKeepOneComment(t *testing.T) {
 			term.write("comment.sh", read(t, example(t, "gate/comment.sh")))
 			term.write("gate.txt", "affected")
 			term.write("export.sh", "shaderstat run --name main --config $1 shaders && shaderstat export main > baseline.csv")
-			term.run("mv corpus shaders")
+			term.run("mv modules shaders")
 
 			for _, step := range []struct{ prepare, want, link string }{
 				{"sh export.sh default", "**No change: ", s.link},

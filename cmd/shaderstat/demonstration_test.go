@@ -39,7 +39,7 @@ type terminal struct {
 	env []string
 }
 
-// newTerminal puts every n'th built-in shader in the folder "corpus".
+// newTerminal puts every n'th built-in shader in the folder "modules".
 func newTerminal(t *testing.T, n int) *terminal {
 	// With -trimpath, builds in different folders share Go's cache.
 	term := &terminal{T: t, dir: t.TempDir(), env: []string{"SHADERSTAT_CACHE=" + t.TempDir(), "GOFLAGS=-trimpath"}}
@@ -48,7 +48,7 @@ func newTerminal(t *testing.T, n int) *terminal {
 	for i := 0; i < len(c.Shaders); i += n {
 		in, err := c.Shaders[i].Load()
 		must(term, err)
-		term.write(fmt.Sprintf("corpus/%s/%d.spv", c.Shaders[i].App, i), string(in.Module.SPIRV))
+		term.write(fmt.Sprintf("modules/%s/%d.spv", c.Shaders[i].App, i), string(in.Module.SPIRV))
 	}
 	return term
 }
@@ -120,12 +120,12 @@ func TestKills(t *testing.T) {
 	kills := sized(8, 100)
 	term := newTerminal(t, 8)
 	start := time.Now()
-	term.run("shaderstat run --db calm.db corpus")
+	term.run("shaderstat run --db calm.db modules")
 	length, want := time.Since(start), term.run("shaderstat export default --db calm.db")
 	unfinished := 0
 	for i, killed := 0, 0; killed < kills; i++ {
 		// Every second run has a new database, and the others carry on in one.
-		line := fmt.Sprintf("shaderstat run --db %d.db corpus", i/2)
+		line := fmt.Sprintf("shaderstat run --db %d.db modules", i/2)
 		cmd := term.command(line)
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		must(term, cmd.Start())
@@ -174,9 +174,9 @@ func TestProcessesShareADatabase(t *testing.T) {
 	term := newTerminal(t, 40)
 	var runs errgroup.Group
 	for i := 1; i <= 4; i++ {
-		runs.Go(term.command(fmt.Sprintf("shaderstat run --db all.db --shard %d/4 corpus", i)).Run)
+		runs.Go(term.command(fmt.Sprintf("shaderstat run --db all.db --shard %d/4 modules", i)).Run)
 	}
-	runs.Go(term.command("shaderstat run --db all.db --name whole corpus").Run)
+	runs.Go(term.command("shaderstat run --db all.db --name whole modules").Run)
 	must(term, runs.Wait())
 	term.run("shaderstat merge --db all.db all.db")
 	if term.run("shaderstat export default --db all.db") != term.run("shaderstat export whole --db all.db") {
@@ -204,7 +204,7 @@ func TestBisectSixteenCommits(t *testing.T) {
 		}
 	}
 	start := time.Now()
-	out := term.run("shaderstat bisect HEAD~15 HEAD --fail-on Branches>1% corpus")
+	out := term.run("shaderstat bisect HEAD~15 HEAD --fail-on Branches>1% modules")
 	t.Logf("in %.0f s:\n%s", time.Since(start).Seconds(), out)
 	if !strings.Contains(out, "The first bad commit is "+culprit) || !strings.Contains(out, "is skipped") {
 		t.Errorf("want %s, and a commit skipped", culprit)
@@ -217,7 +217,7 @@ func TestTwentyRepeats(t *testing.T) {
 	runs, percent := sized(3, 20), sized(200, 20)
 	term := newTerminal(t, sized(20, 4))
 	term.copyProject()
-	const night = "shaderstat run --name nightly --config git:HEAD --repeats 5 corpus"
+	const night = "shaderstat run --name nightly --config git:HEAD --repeats 5 modules"
 	for range runs {
 		term.run(night)
 	}

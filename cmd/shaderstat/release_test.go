@@ -17,7 +17,7 @@ func TestFirstReleaseServesEveryRequest(t *testing.T) {
 	testenv.Require(t, exec.Command("git", "cat-file", "-e", firstRelease+"^{commit}").Run())
 	term := newTerminal(t, 60)
 	term.write("wrong.rules", "[early]\n(fadd a b) => a\n")
-	corpus := filepath.Join(term.dir, "corpus")
+	corpus := filepath.Join(term.dir, "modules")
 	revision, rules := "git:"+firstRelease, ",rules="+filepath.Join(term.dir, "wrong.rules")
 	for _, c := range []struct {
 		line   string

@@ -24,7 +24,7 @@ func (t *terminal) exampleLines(name, pattern string) (lines []string) {
 func TestShardedCIExample(t *testing.T) {
 	term := newTerminal(t, 60)
 	lines := term.exampleLines("gitlab-ci.yml", `- bin/(shaderstat .*)`)
-	script := fmt.Sprintf("CI_NODE_TOTAL=4\nfor CI_NODE_INDEX in 1 2 3 4; do %s corpus; done\n%s\n", lines[0], strings.Join(lines[1:], "\n"))
+	script := fmt.Sprintf("CI_NODE_TOTAL=4\nfor CI_NODE_INDEX in 1 2 3 4; do %s modules; done\n%s\n", lines[0], strings.Join(lines[1:], "\n"))
 	term.write("pipeline.sh", script)
 	term.run("sh -e pipeline.sh")
 	if out := term.run("sh -e pipeline.sh"); !strings.Contains(out, "Run 2 against the previous run, 1") || !strings.Contains(out, "Compile time: ") {

@@ -10,7 +10,7 @@ func TestSeriesWritesNoBranchForWrongCode(t *testing.T) {
 	term.copyProject()
 	term.edit(optimiser+"rules/float.rules", "[early]\n", "[early]\nwrong: (fmax a b) => (fmin a b)\n")
 	term.commit("Swap")
-	out, err := term.command("shaderstat series HEAD~..HEAD --write measured corpus").CombinedOutput()
+	out, err := term.command("shaderstat series HEAD~..HEAD --write measured modules").CombinedOutput()
 	if err == nil || !strings.Contains(string(out), "The branch measured is not made") {
 		t.Errorf("got %v:\n%s", err, out)
 	}

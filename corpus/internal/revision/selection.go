@@ -167,7 +167,7 @@ func (s *selection) takeMentioned(text []byte) {
 		return
 	}
 	words := strings.ToLower(string(text) + "\n" + strings.Join(source.IncludedNames(text), "\n"))
-	for _, separators := range []string{"\"<>/\\\r\n", "'/"} {
+	for _, separators := range []string{"\"<>/\\\r\n", "\"/\n", "'/"} {
 		for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 			for _, e := range s.named[word] {
 				s.take(e)

@@ -41,13 +41,13 @@ type footprint struct {
 	Probed []string
 }
 
-var includeDirective = regexp.MustCompile(`include(?:_next)?\s*\(?\s*["<]([^">\n]+)[">]`)
+var includeDirective = regexp.MustCompile(`include(?:_next)?\s*\(?\s*(?:"([^"\n]+)"|<([^>\n]+)>)`)
 
 // IncludedNames returns the names by which a text may ask for other files.
 func IncludedNames(text []byte) []string {
 	names := importedNames(text)
 	for _, m := range includeDirective.FindAllSubmatch(text, -1) {
-		names = append(names, strings.ReplaceAll(string(m[1]), `\`, "/"))
+		names = append(names, strings.ReplaceAll(string(m[1])+string(m[2]), `\`, "/"))
 	}
 	return names
 }
