@@ -47,6 +47,7 @@ func TestSystemdExample(t *testing.T) {
 	term.run("git init")
 	term.commit("Start")
 	term.run("git clone . source")
+	term.run("mv modules corpus")
 
 	commands := term.exampleLines("shaderstat.service", `(?m)^Exec\w+=(.*)`)
 	term.dir = filepath.Join(term.dir, "source")
