@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/shaderstat/shaderstat/internal/shader"
 )
@@ -135,9 +136,13 @@ func (l *lazyInput) describeModule() string {
 	if l == nil {
 		return ""
 	}
-	text := fmt.Appendf(nil, "module %s %q %s\n", l.code.digest, l.entry, l.stage)
-	for _, id := range slices.Sorted(maps.Keys(l.specialization)) {
-		text = fmt.Appendf(text, "constant %d %x\n", id, l.specialization[id])
+	text := "module " + l.code.digest.String() + " " + strconv.Quote(l.entry) + " " + l.stage + "\n"
+	if len(l.specialization) == 0 {
+		return text
 	}
-	return string(text)
+	var constants []byte
+	for _, id := range slices.Sorted(maps.Keys(l.specialization)) {
+		constants = fmt.Appendf(constants, "constant %d %x\n", id, l.specialization[id])
+	}
+	return text + string(constants)
 }
