@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/shaderstat/shaderstat/corpus/internal/foz"
 	"github.com/shaderstat/shaderstat/corpus/internal/source"
@@ -32,6 +33,7 @@ func (c *collector) addFound() (archives, sources []foundFile) {
 			f.err = f.read()
 		}
 	})
+	c.Shaders = slices.Grow(c.Shaders, len(c.found))
 	for _, f := range c.found {
 		switch {
 		case f.err != nil:

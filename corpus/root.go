@@ -109,6 +109,7 @@ func (c *collector) addRoot(r root) error {
 	if !info.IsDir() {
 		dir = path.Dir(dir)
 	}
+	c.found = slices.Grow(c.found, len(w.hits))
 	for _, found := range w.hits {
 		if found.scope == nil {
 			f := r.name(dir, found.below)

@@ -63,6 +63,7 @@ func (w *walk) folder(dir spot, inside []fs.FileInfo) {
 	if hasOwn && (dir.scope == nil || dir.path != "") {
 		dir.scope, dir.path = w.open(filepath.Join(dir.file, corpusfile.Name), true), ""
 	}
+	w.hits = slices.Grow(w.hits, len(entries))
 	for _, entry := range entries {
 		at := dir.child(entry.Name())
 		switch {

@@ -8,6 +8,7 @@ package apps
 import (
 	"path"
 	"regexp"
+	"strings"
 )
 
 // An App is a name, and what it was taken from. Files whose apps have one name
@@ -28,7 +29,10 @@ var archiveName = regexp.MustCompile(`(?is)^(.+?)(\.[0-9a-f]{16})?(\.[0-9]+)?\.f
 // the same name, if the archive is in that folder or beside it.
 func OfArchive(file string) App {
 	dir, base := path.Split(file)
-	parts := archiveName.FindStringSubmatch(base)
+	var parts []string
+	if strings.EqualFold(path.Ext(base), ".foz") { // which spares each loose shader the pattern
+		parts = archiveName.FindStringSubmatch(base)
+	}
 	if parts == nil {
 		return App{Name: base, Origin: file}
 	}
