@@ -1,6 +1,10 @@
 package mir
 
-import "github.com/shaderstat/shaderstat/compiler/internal/isa"
+import (
+	"math"
+
+	"github.com/shaderstat/shaderstat/compiler/internal/isa"
+)
 
 // A Bank is a register file.
 type Bank uint8
@@ -89,8 +93,15 @@ const (
 // Word returns a constant of 32 bits.
 func Word(x uint32) Operand { return Operand{Kind: Constant, Class: S1, Value: uint64(x)} }
 
-// MinusZero is that float, for an instruction that can negate an operand.
-var MinusZero = Operand{Kind: Constant, Class: S1, Modifiers: Modifiers{Neg: true}}
+// SumAsFma returns the operands of an fma that is x + y to the bit: x * 1 + y.
+func SumAsFma(x, y Operand) []Operand { return []Operand{x, Word(math.Float32bits(1)), y} }
+
+// ProductAsFma returns the operands of an fma that is x * y to the bit: x * y + -0.
+func ProductAsFma(x, y Operand) []Operand {
+	minusZero := Word(0)
+	minusZero.Neg = true
+	return []Operand{x, y, minusZero}
+}
 
 // Register returns some registers that are not a temporary.
 func Register(r isa.Reg, size int) Operand {

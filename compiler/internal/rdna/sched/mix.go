@@ -3,7 +3,6 @@ package sched
 import (
 	"slices"
 
-	"github.com/shaderstat/shaderstat/compiler/internal/ir"
 	"github.com/shaderstat/shaderstat/compiler/internal/isa"
 	"github.com/shaderstat/shaderstat/compiler/internal/rdna/mir"
 )
@@ -103,14 +102,13 @@ func (m *mixer) canMix(o mir.Operand) bool {
 	return isFma && !hasLiteral && in.Flags&^mir.FlagClamp == 0
 }
 
-// mix gives an add, a multiply or an fma another opcode. x + y is x * 1 + y, and x * y
-// is x * y + -0, to the bit.
+// mix gives an add, a multiply or an fma another opcode.
 func mix(in *mir.Instr, op *isa.Op) {
 	switch x, y := in.Args[0], in.Args[1]; in.Op {
 	case isa.VAddF32:
-		in.Args = []mir.Operand{x, mir.Word(uint32(ir.FloatBits(32, 1))), y}
+		in.Args = mir.SumAsFma(x, y)
 	case isa.VMulF32:
-		in.Args = []mir.Operand{x, y, mir.MinusZero}
+		in.Args = mir.ProductAsFma(x, y)
 	}
 	in.Op = op
 }

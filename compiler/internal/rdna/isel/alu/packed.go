@@ -93,8 +93,7 @@ func (s *Selector) pack16(v *ir.Value) mir.Operand {
 }
 
 // mixed selects a single-precision add, multiply or fma that converts halves
-// itself, if that makes a conversion unnecessary. x + y is x * 1 + y, and x * y
-// is x * y + -0, to the bit.
+// itself, if that makes a conversion unnecessary.
 func (s *Selector) mixed(v *ir.Value) (mir.Operand, bool) {
 	if !mixes(v) || !slices.ContainsFunc(v.Args, func(a *ir.Value) bool { a, _ = unsigned(a); return isWidenedHalf(a) && onlyMixed(a) }) {
 		return mir.Operand{}, false
@@ -112,9 +111,9 @@ func (s *Selector) mixed(v *ir.Value) (mir.Operand, bool) {
 	}
 	switch v.Op {
 	case ir.OpFAdd:
-		args = append(args[:1], mir.Word(uint32(ir.FloatBits(32, 1))), args[1])
+		args = mir.SumAsFma(args[0], args[1])
 	case ir.OpFMul:
-		args = append(args, mir.MinusZero)
+		args = mir.ProductAsFma(args[0], args[1])
 	}
 	return s.VALU(isa.VFmaMixF32, args...), true
 }
