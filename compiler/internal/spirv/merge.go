@@ -31,7 +31,7 @@ func translateMerged(binary []byte, o Options) *ir.Shader {
 	s := newShader(*o.First)
 	first, second := newTranslator(s, o.FirstBinary, *o.First), newTranslator(s, binary, o)
 	first.rings.SharedOut, second.rings.SharedIn, second.outputs.Strips = inputs, inputs, strips
-	alone.planWorkgroup(&s.Interface, inputs, strips)
+	alone.planWorkgroup(&s.Interface, o.First.Stage, inputs, strips)
 
 	first.executionModes()
 	first.half(ir.WaveVertices)
@@ -61,9 +61,7 @@ func translateExporting(alone *translator, strips *output.Strips, binary []byte,
 	s := newShader(o)
 	t := newTranslator(s, binary, o)
 	t.outputs.Strips = strips
-	s.Stage = ir.Vertex
-	alone.planWorkgroup(&s.Interface, new(ring.Packing), strips)
-	s.Stage = o.Stage
+	alone.planWorkgroup(&s.Interface, ir.Vertex, new(ring.Packing), strips)
 	t.executionModes()
 	t.half(ir.WaveInvocations)
 	t.exportStrips()
@@ -90,10 +88,10 @@ func (t *translator) workgroupBarrier() {
 	t.Emit(ir.OpBarrier, ir.Void, ir.Attr{Imm: uint64(ir.BarrierWorkgroup | ir.BarrierShared)})
 }
 
-// planWorkgroup sizes the workgroups in which t's stage follows the one that an
-// interface has, and lays out their shared memory.
-func (t *translator) planWorkgroup(merged *ir.Interface, inputs *ring.Packing, strips *output.Strips) {
-	m := ir.Merge{First: merged.Stage, Corners: t.corners}
+// planWorkgroup sizes the workgroups in which t's stage follows a first one, and lays
+// out their shared memory.
+func (t *translator) planWorkgroup(merged *ir.Interface, first ir.Stage, inputs *ring.Packing, strips *output.Strips) {
+	m := ir.Merge{First: first, Corners: t.corners}
 	each, lanes, most := t.Shader.Workgroup[0], uint32(maxPrimitives), uint32(maxPrimitives)
 	if t.Shader.Stage == ir.TessControl {
 		m.Corners, lanes, most = t.inputs.State.PatchVertices, ir.MaxMergedLanes, maxPatches
