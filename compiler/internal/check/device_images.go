@@ -60,10 +60,12 @@ func newUpload(r *dispatch.Resource) upload {
 	return upload{r, device.Key{Class: device.Image, Descriptor: descriptorOf(r)}, format}
 }
 
+func texelBytes(format ir.Channels) int { return format.Count * format.Bits / 8 }
+
 // texels yields each one's address in the world, and its offset in the bytes.
 func (u upload) texels() iter.Seq2[uint64, int] {
 	return func(yield func(uint64, int) bool) {
-		offset, size := 0, u.format.Count*u.format.Bits/8
+		offset, size := 0, texelBytes(u.format)
 		for level := range max(u.View.Levels, 1) {
 			extent := u.View.Extent(level)
 			switch {
@@ -92,7 +94,7 @@ func (u upload) fill(initial *device.World, want *interp.Run) (inBounds bool) {
 	for _, page := range want.World.Memory(u.key).Touched() {
 		touched[page] = true
 	}
-	found, size := 0, u.format.Count*u.format.Bits/8
+	found, size := 0, texelBytes(u.format)
 	u.Data = nil
 	for address, offset := range u.texels() {
 		isTouched := touched[address&^(device.PageSize-1)]
@@ -116,7 +118,13 @@ func (u upload) fill(initial *device.World, want *interp.Run) (inBounds bool) {
 
 // steps returns how many a normalised channel has between 0 and 1, and 0 for any other.
 func (u upload) steps() float32 {
-	return map[ir.Numeric]float32{ir.UNorm: float32(ir.Ones(uint8(u.format.Bits))), ir.SNorm: float32(ir.Ones(uint8(u.format.Bits - 1)))}[u.format.Numeric]
+	switch u.format.Numeric {
+	case ir.UNorm:
+		return float32(ir.Ones(uint8(u.format.Bits)))
+	case ir.SNorm:
+		return float32(ir.Ones(uint8(u.format.Bits - 1)))
+	}
+	return 0
 }
 
 func (u upload) encode(x uint32) uint32 {
@@ -157,7 +165,7 @@ func (u upload) storeChanges(world *device.World, want *interp.Run, given []byte
 			memory.Store(address, 4, wanted.Load(address, 4))
 		}
 	}
-	size := u.format.Count * u.format.Bits / 8
+	size := texelBytes(u.format)
 	for address, offset := range u.texels() {
 		texel := u.Data[offset:][:size]
 		if !written[address&^(device.PageSize-1)] && bytes.Equal(texel, given[offset:][:size]) {

@@ -129,7 +129,7 @@ func bind(work *dispatch.Work, world *device.World, use interp.Use) bool {
 	case view.Dim == ir.DimBuffer:
 		r.Format = uint32(texelFormat(view))
 		format, _ := ir.Format(r.Format).Channels()
-		r.Kind, r.Bytes = dispatch.TexelBuffer, uint64(format.Count*format.Bits/8)*uint64(world.TexelCount(d))
+		r.Kind, r.Bytes = dispatch.TexelBuffer, uint64(texelBytes(format))*uint64(world.TexelCount(d))
 	default:
 		r.Kind, r.Format, r.View = dispatch.Image, uint32(texelFormat(view)), viewOf(view, world.Shape(d))
 		if view.Kind == ir.CombinedImage {
