@@ -127,7 +127,7 @@ func (call invocation) readDepfile(file string) ([]string, error) {
 	for i := range included {
 		included[i] = relative(call.dir, included[i])
 	}
-	return slices.Compact(slices.Sorted(slices.Values(included))), err
+	return sortedSet(included), err
 }
 
 func readModules(dir string) ([][]byte, error) {
