@@ -63,11 +63,7 @@ type pressurePlot struct {
 
 // AnnotationHTML writes a page that needs no other file.
 func AnnotationHTML(w *bufio.Writer, a *Annotation) error {
-	t, err := template.ParseFS(pageFiles, "page/report.html")
-	if err != nil {
-		return err
-	}
-	t, err = t.New("annotation").Parse(annotationTemplate)
+	t, err := parsePage("annotation", annotationTemplate)
 	if err != nil {
 		return err
 	}

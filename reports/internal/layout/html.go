@@ -157,3 +157,12 @@ var titleWord = regexp.MustCompile(`[a-z]+`)
 func sectionID(title string) string {
 	return strings.Join(titleWord.FindAllString(strings.ToLower(title), 3), "-")
 }
+
+// parsePage returns the template of a page that may use what the report's defines.
+func parsePage(name, text string) (*template.Template, error) {
+	t, err := template.ParseFS(pageFiles, "page/report.html")
+	if err != nil {
+		return nil, err
+	}
+	return t.New(name).Parse(text)
+}

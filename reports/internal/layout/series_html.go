@@ -33,11 +33,7 @@ type framedPage struct {
 
 // SeriesHTML writes a page that needs no other file. It has the page of the total on each chip.
 func SeriesHTML(w *bufio.Writer, s *Series) error {
-	t, err := template.ParseFS(pageFiles, "page/report.html")
-	if err != nil {
-		return err
-	}
-	t, err = t.New("series").Parse(seriesTemplate)
+	t, err := parsePage("series", seriesTemplate)
 	if err != nil {
 		return err
 	}
